@@ -27,7 +27,7 @@ benchmark: $(VENV)/.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 trial: $(VENV)/.installed
-	$(BIN)/python -m benchmarks.trial $(ARGS)
+	$(BIN)/python -m benchmarks.accuracy $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

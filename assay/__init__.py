@@ -1,7 +1,6 @@
-"""The public Python API of assay-hooks.
+"""The public Python API: run our hooks, or write one of your own.
 
-Names are imported on first use, so that the `assay` command can put its own packages first on
-`sys.path` before any of them is looked up.
+Names are imported on first use, because every hook's start-up passes through this module.
 """
 
 from __future__ import annotations
@@ -11,18 +10,26 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from assay.api import run as run
-    from assay.registry import hook_ids as hook_ids
-    from controls.errors import UsageError as UsageError
-    from controls.model import Finding as Finding
-    from controls.reports import Report as Report
-    from hooks.prompt_echo.knowledge import knew as knew
+    from assay.detectors import hook_ids as hook_ids
+    from assay.detectors.prompt_echo.knowledge import knew as knew
+    from assay.errors import UsageError as UsageError
+    from assay.gate.entry import main as main
+    from assay.gate.model import Finding as Finding
+    from assay.gate.model import Hook as Hook
+    from assay.gate.model import Rule as Rule
+    from assay.gate.model import Setting as Setting
+    from assay.gate.reports.report import Report as Report
 
 _HOMES = {
-    "Finding": "controls.model",
-    "Report": "controls.reports",
-    "UsageError": "controls.errors",
-    "hook_ids": "assay.registry",
-    "knew": "hooks.prompt_echo.knowledge",
+    "Finding": "assay.gate.model",
+    "Hook": "assay.gate.model",
+    "Report": "assay.gate.reports.report",
+    "Rule": "assay.gate.model",
+    "Setting": "assay.gate.model",
+    "UsageError": "assay.errors",
+    "hook_ids": "assay.detectors",
+    "knew": "assay.detectors.prompt_echo.knowledge",
+    "main": "assay.gate.entry",
     "run": "assay.api",
 }
 __all__ = list(_HOMES)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from assay.registry import load_hook
-from controls import gate
-from controls.errors import UsageError
-from controls.reports import Report
-from controls.selection import ALL_FILES, NAMED, STAGED
+from assay.detectors import load_hook
+from assay.errors import UsageError
+from assay.gate import gate
+from assay.gate.reports.report import Report
+from assay.gate.selection import ALL_FILES, NAMED, STAGED
 
 
 def run(

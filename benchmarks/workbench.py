@@ -12,8 +12,8 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
-from controls.git import git, names
-from controls.scratch import Scratch
+from assay.repo.git import git, names
+from assay.repo.scratch import Scratch
 
 PROJECT = Path(__file__).parent.parent
 CACHE = Path(os.environ.get("ASSAY_BENCHMARK_CACHE", PROJECT / ".cache" / "benchmarks"))

@@ -1,98 +1,14 @@
-"""conflict-markers: what a merge left behind, whether or not one is under way."""
+"""Finds the markers that a merge left behind.
 
-from __future__ import annotations
+It reads every text file, whether or not a merge is under way.
 
-from controls.entry import main
-from controls.model import Finding, Hook, Rule
+See docs/hooks/conflict-markers.md.
+"""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from assay import main
+from assay.detectors.conflict_markers import HOOK
 
-    from controls.readers.text import File, Passage
-    from controls.scan import Scan
-
-RULE = Rule("conflict-marker", "a line that git wrote to mark a merge conflict")
-ROLES = {"<": "opening", "|": "base", "=": "dividing", ">": "closing"}
-USUAL_SIZE = 7
-# In these, and in files with no extension, a row of `=` underlines or rules off at any length.
-PROSE: tuple[str, ...] = (
-    ".md",
-    ".mdx",
-    ".markdown",
-    ".rmd",
-    ".qmd",
-    ".rst",
-    ".adoc",
-    ".asciidoc",
-    ".rdoc",
-    ".txt",
-)
-PROSE += (".log", ".out", ".snap", ".golden", ".in", ".inc", ".j2", ".jinja", ".tmpl")
-
-
-def scan(inputs: Scan) -> Iterator[Finding]:
-    return inputs.each_file(check)
-
-
-def check(file: File) -> Iterator[Finding]:
-    name = file.path.rpartition("/")[2].lower()
-    is_prose = name.endswith(PROSE) or ("." not in name and not name.endswith("file"))
-    if not file.holds(b"<<<<<<<", b">>>>>>>", b"|||||||", *(() if is_prose else (b"=======",))):
-        return
-    opened: dict[int, int] = {}  # by marker size, the line of the opening marker
-    divided: set[int] = set()
-    for passage in file.passages():
-        for offset, sign, size in markers(passage):
-            line, _ = passage.locate(offset)
-            if sign == "<":
-                opened[size] = line
-            elif sign == "=" and size in opened:
-                divided.add(size)
-                continue
-            if size == USUAL_SIZE:
-                if sign != "=" or not (is_prose or is_heading_rule(passage.text, offset)):
-                    yield finding(file, line, sign)
-            elif sign == ">" and size in divided:
-                # Longer runs are mostly decoration, so only a whole conflict of one size counts.
-                yield finding(file, opened[size], "<")
-                yield finding(file, line, ">")
-            if sign == ">":
-                opened.pop(size, None)
-                divided.discard(size)
-
-
-def markers(passage: Passage) -> list[tuple[int, str, int]]:
-    """The offset, sign and size of each line that has the shape of a marker."""
-    text, found = passage.text, []
-    for sign in ROLES:
-        for offset in passage.line_starts(sign * USUAL_SIZE):
-            line = text[offset : offset + 1000].partition("\n")[0].rstrip()
-            label = line.lstrip(sign)
-            in_table = bool(label) or text.endswith("|\n", 0, offset)
-            is_table_row = sign == "|" and line.endswith("|") and in_table
-            if not is_table_row and (not label or (label[0] in " \t" and sign != "=")):
-                found.append((offset, sign, len(line) - len(label)))
-    return sorted(found)
-
-
-def is_heading_rule(text: str, offset: int) -> bool:
-    """Whether a row of `=` in code is under or over a title, as in a docstring."""
-    above = text[max(offset - 200, 0) : offset].split("\n")[-3:-1]
-    below = text[offset : offset + 200].split("\n")[1:3]
-    rule = "=" * USUAL_SIZE
-    title = above[-1].rpartition('"""')[2].rpartition("'''")[2].strip("\"' :") if above else ""
-    is_words = title.replace(" ", "").replace("-", "").isalnum()
-    is_title = is_words and (title[0].isupper() or len(title) == USUAL_SIZE)
-    return is_title or below[1:] == [rule] or above[:-1] == [rule]
-
-
-def finding(file: File, line: int, sign: str) -> Finding:
-    message = f"{ROLES[sign]} marker {sign * USUAL_SIZE} of a merge conflict; finish the merge here"
-    return Finding(file.path, line, 1, RULE.id, message)
-
-
-HOOK = Hook("conflict-markers", "leftover merge conflict markers", rules=[RULE], scan=scan)
+__all__ = ["HOOK"]
 
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

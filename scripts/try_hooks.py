@@ -11,15 +11,15 @@ from pathlib import Path
 
 import yaml
 
-from assay.applicability import why_not
-from assay.manifest import local_entry
-from assay.registry import all_hooks, module_name
-from assay.workplace import current_repository
-from controls.entry import guarded
-from controls.errors import UsageError
-from controls.listing import RunnerFilter
-from controls.model import MESSAGE
-from controls.readers.precommit import read_config
+from assay.checks.listing import RunnerFilter
+from assay.checks.precommit import read_config
+from assay.cli.adoption.applicability import why_not
+from assay.cli.adoption.manifest import local_entry
+from assay.cli.workplace import current_repository
+from assay.detectors import all_hooks, module_name
+from assay.errors import UsageError
+from assay.gate.entry import guarded
+from assay.gate.model import MESSAGE
 
 
 def try_hooks(folder: str) -> int:

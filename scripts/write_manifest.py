@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
-from assay.manifest import manifest_entry
-from assay.registry import all_hooks
+from assay.cli.adoption.manifest import manifest_entry
+from assay.detectors import all_hooks
 
 MANIFEST = Path(__file__).parent.parent / ".pre-commit-hooks.yaml"
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import tomli_w
 
-from assay.registry import load_hook
-from controls.control import Control
-from controls.control_files import built_in_controls
-from controls.proof import sample_scan
-from controls.readers.sample import Sample
-from controls.scratch import Scratch, lay_out
-from controls.settings import defaults, parse_values
+from assay.detectors import load_hook
+from assay.gate.control import Control
+from assay.gate.control_files import built_in_controls
+from assay.gate.proof import sample_scan
+from assay.gate.settings import defaults, parse_values
+from assay.repo.sample import Sample
+from assay.repo.scratch import Scratch
 
 PROJECT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
@@ -61,7 +61,7 @@ class Repo:
             settings = {"assay.toml": tomli_w.dumps(tables)}
             control = control.replace(untracked={**control.untracked, **settings})
         Path(root).mkdir()
-        lay_out(Sample(control), Scratch(str(root)))
+        Sample(control).lay_out(Scratch(str(root)))
         return cls(root)
 
     def write(self, files):

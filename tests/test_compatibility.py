@@ -4,13 +4,13 @@ import pytest
 import tomli
 
 import assay
-from assay.registry import load_hook
-from controls.control import Control
-from controls.control_files import read_control_file
-from controls.readers.sample import Sample
-from controls.readers.text import File
-from controls.reports import FORMATS
-from controls.settings import read_settings_file, settings_for
+from assay.detectors import load_hook
+from assay.gate.control import Control
+from assay.gate.control_files import read_control_file
+from assay.gate.reports import FORMATS
+from assay.gate.settings import read_settings_file, settings_for
+from assay.repo.sample import Sample
+from assay.repo.text import File
 from tests.support import PROJECT
 
 RELEASES = sorted((PROJECT / "tests" / "saved").iterdir())

@@ -10,10 +10,10 @@ import shutil
 
 import pytest
 
-from assay import commands
-from assay.registry import all_hooks, members
-from controls.control_files import CONTROL_KEYS
-from controls.reports import FORMATS
+from assay.cli import COMMANDS
+from assay.detectors import all_hooks
+from assay.gate.control_files import CONTROL_KEYS
+from assay.gate.reports import FORMATS
 from tests.support import PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
@@ -60,6 +60,6 @@ def test_the_readme_leads_to_every_page():
 
 def test_every_command_format_and_control_key_is_described():
     running, controls = (text_of(PROJECT / "docs" / f"{n}.md") for n in ("running", "controls"))
-    assert [name for name in members(commands) if f"`assay {name}" not in running] == []
+    assert [name for name in COMMANDS if f"`assay {name}" not in running] == []
     assert [name for name in FORMATS if f"| `{name}` |" not in running] == []
     assert [key for key in CONTROL_KEYS if f"`{key}`" not in controls] == []

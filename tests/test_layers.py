@@ -1,55 +1,77 @@
 """The rules of docs/architecture.md that a reviewer would otherwise have to keep."""
 
 import ast
+import graphlib
 import sys
 
 import pytest
 
+from assay.detectors import hook_ids, module_name
 from tests.support import PROJECT
 
-MAY_IMPORT = {
-    "assay": {"assay", "hooks", "controls"},
-    "hooks": {"controls"},
-    "controls": {"controls"},
+# A room may import itself and those after it.
+ROOMS = ["__main__", "__init__", "api", "cli", "detectors", "checks", "rules", "gate", "formats"]
+ROOMS += ["repo", "errors"]
+SOURCES = {
+    ".".join(path.relative_to(PROJECT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (PROJECT / "assay").rglob("*.py")
 }
-SOURCES = [
-    path.relative_to(PROJECT) for top in MAY_IMPORT for path in (PROJECT / top).rglob("*.py")
-]
 
 
-def nodes_of(path):
-    return ast.walk(ast.parse((PROJECT / path).read_text(encoding="utf-8")))
+def syntax_of(module):
+    return ast.parse(SOURCES[module].read_text(encoding="utf-8"))
 
 
-def imported_by(path):
-    for node in nodes_of(path):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield node.module
+def imports_in(node, *, for_types=True):
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        members = (f"{node.module}.{alias.name}" for alias in node.names)
+        yield from (member if member in SOURCES else node.module for member in members)
+    elif for_types or not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from imports_in(child, for_types=for_types)
 
 
-def test_imports_run_one_way_and_no_hook_imports_another():
-    crossings = [
-        f"{path} imports {name}"
-        for path in SOURCES
-        for name in imported_by(path)
-        if name.split(".")[0] in MAY_IMPORT.keys() - MAY_IMPORT[path.parts[0]]
-        and tuple(name.split(".")[:2]) != path.with_suffix("").parts[:2]
-    ]
-    assert crossings == []
+def may_import(module, imported):
+    if imported.partition(".")[0] != "assay":
+        return imported.partition(".")[0] not in ("hooks", "controls")
+    (_, room, *inside), (_, other, *within) = (
+        f"{m}.__init__".split(".") for m in (module, imported)
+    )
+    if room == other == "detectors":
+        return inside[0] == within[0]
+    return ROOMS.index(room) <= ROOMS.index(other)
 
 
-def test_no_hook_prints_opens_a_file_or_runs_a_program_by_itself():
-    hooks = [path for path in SOURCES if path.parts[0] == "hooks"]
+def test_imports_run_down_and_no_detector_imports_another():
+    pairs = [(module, name) for module in SOURCES for name in imports_in(syntax_of(module))]
+    assert [pair for pair in pairs if not may_import(*pair)] == []
+
+
+def test_imports_make_no_circle():
+    graph = {module: set(imports_in(syntax_of(module), for_types=False)) for module in SOURCES}
+    assert set(graphlib.TopologicalSorter(graph).static_order()) >= set(SOURCES)
+
+
+def test_each_hook_is_a_small_entry_point():
+    files = {f"hooks.{path.stem}": path for path in (PROJECT / "hooks").glob("*.py")}
+    assert sorted(files) == sorted(map(module_name, hook_ids()))
+    for path in files.values():
+        text = path.read_text(encoding="utf-8")
+        assert text.startswith('"""Finds ')
+        assert text.count("\n") <= 30
+
+
+def test_no_detector_prints_or_exits():
     calls = [
-        f"{path}:{node.lineno}"
-        for path in hooks
-        for node in nodes_of(path)
-        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("print", "open", "sys.exit")
+        f"{module}:{node.lineno}"
+        for module in SOURCES
+        if module.startswith("assay.detectors.")
+        for node in ast.walk(syntax_of(module))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("print", "sys.exit")
     ]
-    forbidden = {"subprocess", "controls.git"}
-    assert calls + [str(path) for path in hooks if forbidden & set(imported_by(path))] == []
+    assert calls == []
 
 
 @pytest.mark.parametrize("module", ["conflict_markers", "private_keys", "debug_statements"])

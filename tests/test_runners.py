@@ -133,7 +133,7 @@ def probe(use_hooks, code):
 @pytest.mark.parametrize("in_worktree", [False, True])
 def test_scratch_work_leaves_the_real_repository_alone(repo, use_hooks, tmp_path, in_worktree):
     code = """
-from controls.scratch import scratch_repository
+from assay.repo.scratch import scratch_repository
 with scratch_repository() as scratch:
     scratch.write({"planted.txt": b"x"})
     scratch.commit()
@@ -153,7 +153,7 @@ raise SystemExit(1)
 def test_the_users_commands_get_the_users_python_and_can_nest_a_run(runner, repo, use_hooks):
     code = """
 import sys
-from controls.process import run, user_environment
+from assay.repo.process import run, user_environment
 env = user_environment()
 theirs = run(["python", "-c", "import sys; print(sys.prefix)"], ".", env, 60).stdout
 print("theirs is", theirs.strip(), "and ours is active:", env.get("VIRTUAL_ENV") == sys.prefix)

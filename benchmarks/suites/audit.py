@@ -10,9 +10,9 @@ from pathlib import Path
 
 import yaml
 
+from assay.repo.scratch import Scratch
 from benchmarks.timing import Row, compare
 from benchmarks.workbench import CACHE, Workbench, tracked
-from controls.scratch import Scratch
 
 FILES = 1000
 ONE_FILE = "django/utils/itercompat.py"

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import tomli_w
 
+from assay.formats.filetypes import matching
+from assay.repo.worktree import WorkTree
 from benchmarks.timing import Row, compare
 from benchmarks.workbench import Workbench, tracked
-from controls.readers.filetypes import matching
-from controls.readers.worktree import WorkTree
 
 # Checks of the kind that pygrep is used for: a pattern, a sample, and whether case is ignored.
 PATTERNS = (

@@ -7,9 +7,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from assay.repo.scratch import Scratch
 from benchmarks.timing import Row, compare
 from benchmarks.workbench import Workbench, tracked
-from controls.scratch import Scratch
 
 COPIES = 10
 

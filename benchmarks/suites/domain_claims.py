@@ -8,9 +8,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from assay.repo.scratch import Scratch
 from benchmarks.timing import Row, usage
 from benchmarks.workbench import Workbench
-from controls.scratch import Scratch
 
 ANSWERS = 40_000
 SECONDS_ALLOWED = 10

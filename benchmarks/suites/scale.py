@@ -7,10 +7,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from assay.repo.scratch import Scratch
 from benchmarks.suites.doc_refs import markdown_tree
 from benchmarks.timing import Command, Row, usage
 from benchmarks.workbench import Workbench, tracked
-from controls.scratch import Scratch
 
 MEMORY_CAP = 400 << 20  # of address space: less than the large file
 LINEAR, FLAT = 12, 1.25

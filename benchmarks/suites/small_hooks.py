@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from assay.formats.filetypes import matching
+from assay.repo.worktree import WorkTree
 from benchmarks.timing import Row, compare
 from benchmarks.workbench import Workbench, tracked
-from controls.readers.filetypes import matching
-from controls.readers.worktree import WorkTree
 
 ONE_FILE = "django/utils/html.py"
 # Our hook, its peer, the file type that the peer's manifest asks for, the target on all files.

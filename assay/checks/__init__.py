@@ -1,0 +1,1 @@
+"""The inventory of a repository's own checks, with one reader for each source."""

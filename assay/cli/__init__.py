@@ -1,0 +1,54 @@
+"""The `assay` command. Each subcommand is a module with a `main(argv)` and a docstring."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+
+from assay.errors import UsageError
+from assay.gate.entry import guarded, own_the_process
+from assay.gate.schema import suggestion
+from assay.gate.terminal import write
+
+COMMANDS = (
+    "add-control",
+    "audit",
+    "check",
+    "doctor",
+    "explain",
+    "init",
+    "list",
+    "mutate",
+    "run",
+)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        own_the_process()
+    return guarded("assay", lambda: _dispatch(sys.argv[1:] if argv is None else argv))
+
+
+def _command(name: str) -> ModuleType:
+    return import_module("assay.cli." + name.replace("-", "_"))
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    if not argv:
+        raise UsageError("name a command: " + ", ".join(COMMANDS))
+    if argv[0] in ("-h", "--help"):
+        write("usage: assay COMMAND [--help]\n")
+        for name in COMMANDS:
+            write(f"  {name:<12} {str(_command(name).__doc__).splitlines()[0]}")
+        return 0
+    if argv[0] == "--version":
+        from importlib.metadata import version
+
+        write(f"assay {version('assay-hooks')}")
+        return 0
+    if argv[0] not in COMMANDS:
+        raise UsageError(f'unknown command "{argv[0]}"; {suggestion(argv[0], COMMANDS)}')
+    code: int = _command(argv[0]).main([*argv[1:]])
+    return code

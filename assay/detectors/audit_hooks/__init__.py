@@ -1,0 +1,64 @@
+"""audit-hooks: proves that the other hooks in a repository can see."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from assay.checks.listing import our_entries
+from assay.checks.precommit import read_config
+from assay.detectors.audit_hooks.audit import Audit
+from assay.detectors.audit_hooks.settings_files import PATTERN
+from assay.gate.model import REPOSITORY, Finding, Hook, Rule, Setting
+from assay.gate.scan import Scan
+from assay.gate.schema import BOOLEAN, SECONDS, STRING, Kind, table_of
+
+RULES = (
+    Rule("blind-at-commit", "a hook that passes a known-bad file when it is staged"),
+    Rule("blind-in-ci", "a hook that passes a known-bad file once it is committed"),
+    Rule("noisy", "a hook that reports the clean twin of a known-bad file"),
+    Rule("broken", "a hook that does not start, or exits with an unexpected code"),
+    Rule("unproven", "with `strict`, a hook that could not be put to the test"),
+    Rule("partial", "with `strict`, a hook that sees only some folders"),
+)
+_COUNT = Kind("a whole number from 1 up", lambda value: type(value) is int and value > 0)
+_REASONS = table_of(STRING, 'a table of reasons by hook id, such as black = "CI runs it"')
+
+
+def _with_reasons(accepted: Mapping[str, str]) -> Mapping[str, str]:
+    for hook_id, reason in accepted.items():
+        if not reason.strip():
+            raise ValueError(f"{hook_id} has no reason; say why its blindness is accepted")
+    return accepted
+
+
+SETTINGS = (
+    Setting("strict", BOOLEAN, False, "report unproven and partial hooks as findings"),
+    Setting("accept", _REASONS, {}, "why a hook's blindness is accepted", parse=_with_reasons),
+    Setting("timeout", SECONDS, 120, "the seconds that one run of a hook may take"),
+    Setting("folders", _COUNT, 4, "in how many folders each hook is tried"),
+)
+
+
+def scan(inputs: Scan) -> Iterator[Finding]:
+    return Audit(inputs).findings()
+
+
+def applies(inputs: Scan) -> bool:
+    """Whether there is anyone else's hook: ours have a gate of their own."""
+    config = read_config(inputs.tree)
+    ours = [entry for entries in our_entries(config).values() for entry in entries]
+    return any(
+        hook not in ours and hook.repo != "meta" for hook in (config.hooks if config else ())
+    )
+
+
+HOOK = Hook(
+    "audit-hooks",
+    "other hooks that pass a known-bad file",
+    rules=RULES,
+    scan=scan,
+    takes=REPOSITORY,
+    files=PATTERN,
+    settings=SETTINGS,
+    applies=applies,
+)

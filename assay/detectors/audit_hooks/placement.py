@@ -1,0 +1,230 @@
+"""Where a sample goes: beside tracked files of its own kind, under an ordinary name."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate, zip_longest
+from typing import NamedTuple
+
+from assay.checks.precommit import Config
+from assay.detectors.audit_hooks.recognition import words_of
+from assay.detectors.audit_hooks.subjects import Subject
+from assay.detectors.audit_hooks.trial.copy import Plant
+from assay.formats.filetypes import tags
+from assay.gate.control import Control
+from assay.repo.sample import Sample
+from assay.repo.tree import Tree
+
+# This word in a sample's name differs by folder, as mypy refuses two modules of one name.
+STEM = "ledger"
+_STEMS = (STEM, "parcel", "harbor", "meadow", "lantern", "orchard", "compass", "pebble")
+# A tool for any text may still skip data, locks and images, so these neighbours are preferred.
+_ORDINARY = (".py", ".js", ".ts", ".tsx", ".go", ".rs", ".java", ".rb", ".c", ".md", ".rst", ".txt")
+_GENERIC_TAGS = {"file", "text", "binary", "executable", "non-executable"}
+WIDEST = 300  # folders that are planted in at once
+
+
+class Site(NamedTuple):
+    """A folder to plant in. `neighbour` is a tracked file there, if there is one."""
+
+    folder: str
+    neighbour: str = ""
+    stem: str = STEM
+
+
+class Survey:
+    """The tracked files and their types, found once for all hooks."""
+
+    def __init__(self, tree: Tree, config: Config, paths: Sequence[str]) -> None:
+        self.tree = tree
+        self.config = config
+        self.tags = {path: tags(tree, path) for path in paths}
+
+
+def first_path(control: Control) -> str:
+    return next(iter([*(control.staged or control.files), *control.symlinks]), "")
+
+
+def is_pinned(control: Control, tree: Tree) -> bool:
+    """Whether the sample means something only at the paths that it is written with."""
+    if control.pinned or control.staged or control.message is not None or control.branch:
+        return True
+    is_several = len(control.files) + len(control.symlinks) > 1
+    return bool(control.source) and (is_several or first_path(control) in tree.tracked())
+
+
+class Placement:
+    """The sites for one hook's samples of one kind of file, of which `example` is one."""
+
+    def __init__(self, survey: Survey, subject: Subject, example: Control) -> None:
+        self._survey = survey
+        self._subject = subject
+        self._example = example
+        self._path = first_path(example)
+        self._suffix = posixpath.splitext(self._path)[1]
+        # Such a tool reads files of any name, so its samples take their neighbours' suffix.
+        self._takes_any = bool(subject.tool.types) and not example.source
+        self.pinned = is_pinned(example, survey.tree)
+        self.neglected: Sequence[str] = ()  # files of another kind that the tool should be given
+
+    @cached_property
+    def kin(self) -> list[str]:
+        """The tracked files that are the hook's business, whatever its filter says."""
+        if self.pinned:
+            return []
+        tool, tagged = self._subject.tool, self._survey.tags
+        wanted = set(tool.types) if self._takes_any else _name_tags(self._path) - _GENERIC_TAGS
+        if wanted:
+            kin = [path for path in tagged if wanted <= tagged[path]]
+        else:
+            ending = self._suffix or "/" + posixpath.basename(self._path)
+            kin = [path for path in tagged if f"/{path}".endswith(ending)]
+        kin = list(filter(re.compile(tool.files).search, kin))
+        return [path for path in kin if self._has_types(tagged[path])] or kin
+
+    @cached_property
+    def selected(self) -> list[str]:
+        return [path for path in self.kin if self.selects(path, self._survey.tags[path])]
+
+    @cached_property
+    def filtered_out(self) -> list[str]:
+        """The outermost folders with its kind of file from which the filter lets none through."""
+        # Where users put the sample for a hook of their own inside its filter, the filter is meant.
+        if not self._subject.tool.controls and "/" in self._path and self.selects(self._path):
+            return []
+        reached = _folders(self.selected)
+        on_the_way = {outer for folder in reached for outer in _with_parents(folder)}
+        left_out = _folders([*self.kin, *self.neglected]) - reached
+        return sorted(
+            {next((f for f in _with_parents(out) if f not in on_the_way), out) for out in left_out}
+        )
+
+    def selects(self, path: str, file_tags: set[str] | None = None) -> bool:
+        """pre-commit's filter, to choose sites by. A verdict always comes from a real run."""
+        hook = self._subject.hook
+        if hook.always_run and not hook.pass_filenames:
+            return True
+        is_named = re.search(hook.files, path) and not re.search(hook.exclude, path)
+        has_types = self._has_types(file_tags or self._tags_of_plant(path))
+        return bool(is_named) and has_types and self._survey.config.selects(path)
+
+    def _has_types(self, file_tags: set[str]) -> bool:
+        hook = self._subject.hook
+        has_one = not hook.types_or or not file_tags.isdisjoint(hook.types_or)
+        return (
+            has_one
+            and file_tags.issuperset(hook.types)
+            and file_tags.isdisjoint(hook.exclude_types)
+        )
+
+    def _tags_of_plant(self, path: str) -> set[str]:
+        if self._example.symlinks:
+            return {"symlink"}
+        mode = "executable" if self._example.executable else "non-executable"
+        return {"file", mode} | (_name_tags(path) or {"text"})
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        """A site in each folder, the most telling first: one from each top folder, then again."""
+        by_folder = defaultdict(list)
+        for path in self.selected or self.kin:
+            by_folder[posixpath.dirname(path)].append(path)
+        if not by_folder:
+            return [Site(posixpath.dirname(self._path))]
+        named = {word.strip("./") for word in words_of(self._subject.hook.command)}
+        written = posixpath.dirname(self._path) if self._example.source else None
+
+        def rank(folder: str) -> tuple[bool, bool, bool, int, str]:
+            ordinary = sum(path.endswith(_ORDINARY) for path in by_folder[folder])
+            is_named = bool(folder) and not named.isdisjoint((folder, folder.partition("/")[0]))
+            weight = ordinary if self._takes_any else len(by_folder[folder])
+            return folder != written, not is_named, "/." in f"/{folder}", -weight, folder
+
+        by_top = defaultdict(list)
+        for folder in sorted(by_folder, key=rank):
+            by_top[folder.partition("/")[0]].append(folder)
+        folders = [f for turn in zip_longest(*by_top.values()) for f in turn if f is not None]
+        return [
+            Site(folder, _typical(by_folder[folder]), _stem(number))
+            for number, folder in enumerate(folders[:WIDEST])
+        ]
+
+    def plant(self, control: Control, sites: Sequence[Site]) -> Plant:
+        sample = Sample(control)
+        written = {path: sample.files[path] for path in control.staged or control.files}
+        return Plant(
+            files={
+                self.path(p, site, control): data for site in sites for p, data in written.items()
+            },
+            links={
+                self.path(path, site, control): target
+                for site in sites
+                for path, target in control.symlinks.items()
+            },
+            ground=sample.commits[-1] if control.staged else {},
+            executable=control.executable,
+            size=control.size * 1024,
+            branch=control.branch,
+            message=control.message,
+        )
+
+    def path(self, written: str, site: Site, control: Control) -> str:
+        """The first name that the filter lets through; failing all, the neighbour's own."""
+        if self.pinned:
+            return written
+        name = posixpath.basename(written).replace(STEM, site.stem)
+        name = name.replace(STEM.title(), site.stem.title())
+        stem, suffix = posixpath.splitext(name)
+        neighbour = posixpath.basename(site.neighbour).lstrip(".")
+        its_stem, its_suffix = posixpath.splitext(neighbour)
+        names = [name, f"{stem}_2{suffix}"]
+        if neighbour:
+            like_it = stem + its_suffix
+            names = [like_it, *names] if self._takes_any and its_suffix in _ORDINARY else names
+            if len(control.files) == 1:
+                names += [
+                    like_it,
+                    f"{its_stem}_{site.stem}{its_suffix}",
+                    f"{site.stem}_{neighbour}",
+                ]
+        paths = (posixpath.join(site.folder, name) for name in names)
+        free = [path for path in paths if path not in self._survey.tree.tracked()]
+        replaces = site.neighbour in self._selected_set and len(control.files) == 1
+        return next(filter(self.selects, free), site.neighbour if replaces or not free else free[0])
+
+    @cached_property
+    def _selected_set(self) -> set[str]:
+        return set(self.selected)
+
+
+def _name_tags(path: str) -> set[str]:
+    from identify import identify
+
+    return identify.tags_from_filename(path)
+
+
+def _folders(paths: Iterable[str]) -> set[str]:
+    return set(map(posixpath.dirname, paths))
+
+
+def _with_parents(folder: str) -> Iterable[str]:
+    return accumulate(folder.split("/"), posixpath.join)
+
+
+def _stem(number: int) -> str:
+    return _STEMS[number % len(_STEMS)] + str(number // len(_STEMS) or "")
+
+
+def _typical(paths: Sequence[str]) -> str:
+    """A file with an ordinary name and the folder's most common suffix."""
+    common = Counter(posixpath.splitext(path)[1] for path in paths)
+
+    def rank(path: str) -> tuple[bool, bool, int]:
+        name, suffix = posixpath.basename(path), posixpath.splitext(path)[1]
+        return name.startswith((".", "_")), suffix not in _ORDINARY, -common[suffix]
+
+    return min(paths, key=rank)

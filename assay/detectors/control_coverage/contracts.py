@@ -1,0 +1,76 @@
+"""What a detector's controls must hold."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from datetime import date
+
+from assay.detectors.control_coverage.detectors import Detector, Orphan
+from assay.gate.control import LIMITATION, MISTAKE_CATEGORIES, Control
+from assay.gate.model import Finding, Rule
+from assay.gate.schema import suggestion
+
+MISSING_CATEGORY = Rule("missing-category", "a detector that lacks one of the mistake categories")
+INCOMPLETE_LIMITATION = Rule("incomplete-limitation", "a limitation without its pair, cost or date")
+STALE_CONTRACT = Rule("stale-contract", "controls that were reviewed against another version")
+ORPHAN_CONTROLS = Rule("orphan-controls", "a control file for no known detector")
+RULES = (MISSING_CATEGORY, INCOMPLETE_LIMITATION, STALE_CONTRACT, ORPHAN_CONTROLS)
+
+
+def check(detector: Detector) -> Iterator[Finding]:
+    path, file = detector.controls_path, detector.file
+    own = file.controls if file else []
+    controls = [*detector.given, *own]
+    present = {control.category for control in controls}
+    if missing := [category for category in MISTAKE_CATEGORIES if category not in present]:
+        message = f"{detector.id} has no {' or '.join(missing)} control; add to {path}"
+        place = (path, 1) if file else detector.home
+        yield Finding(*place, 1, MISSING_CATEGORY.id, message)
+    names = {control.name for control in controls}
+    for control in own:
+        if control.category == LIMITATION and (gaps := list(_gaps(control, names))):
+            line = _line_of(
+                detector.text, rf"name[\"']?\s*=\s*[\"']+{re.escape(control.name)}[\"']"
+            )
+            message = f'the accepted limitation "{control.name}" ' + ", and ".join(gaps)
+            yield Finding(path, line, 1, INCOMPLETE_LIMITATION.id, message)
+    if file and detector.version not in (None, 1 if file.covers is None else file.covers):
+        covered = "state no `covers`" if file.covers is None else f"cover version {file.covers}"
+        message = (
+            f"{detector.id} is at version {detector.version}, and these controls {covered}; "
+            f"review them, then set covers = {detector.version}"
+        )
+        yield Finding(path, _line_of(detector.text, r"covers\s*="), 1, STALE_CONTRACT.id, message)
+
+
+def orphan(file: Orphan) -> Finding:
+    message = f'no rule or hook is called "{file.id}", so these controls never run'
+    hint = suggestion(file.id, file.known)
+    remedy = hint if hint.endswith("?") else "rename or delete the file"
+    return Finding(file.path, 1, 1, ORPHAN_CONTROLS.id, f"{message}; {remedy}")
+
+
+def _gaps(control: Control, names: Collection[str]) -> Iterator[str]:
+    if not control.paired.strip():
+        yield "has no `paired` control, the one that the obvious fix would break"
+    elif control.paired == control.name:
+        yield "is `paired` with itself"
+    elif control.paired not in names:
+        yield f'is `paired` with "{control.paired}", which does not exist'
+    if not control.cost.strip():
+        yield "does not give the `cost` of lifting it"
+    if not _is_date(control.verified):
+        yield "has no `verified` date, such as 2026-01-31"
+
+
+def _is_date(value: object) -> bool:
+    try:
+        return bool(date.fromisoformat(str(value)[:10]))
+    except ValueError:
+        return False
+
+
+def _line_of(text: str, key: str) -> int:
+    found = re.search(rf"^[ \t]*[\"']?{key}", text, re.MULTILINE)
+    return text.count("\n", 0, found.start()) + 1 if found else 1

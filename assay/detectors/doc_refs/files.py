@@ -1,0 +1,137 @@
+"""The files that a reference can reach: those that git tracks, now or before the change."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+
+from assay.repo.history import with_folders
+from assay.repo.text import File
+from assay.repo.tree import REGULAR, SUBMODULE, SYMLINK, Tree
+
+# In one path, as on Linux.
+_MOST_SYMLINKS = 40
+_LONGEST_PATH = 4096
+
+
+class Undecided(Exception):
+    """The repository alone cannot tell. The argument is the reason under which it is counted."""
+
+
+@lru_cache(maxsize=4096)
+def join(folder: str, path: str) -> str:
+    """A path from the root, which is itself empty. One that leaves it starts with `..`."""
+    joined = posixpath.normpath(f"{folder or '.'}/{path}")
+    return "" if joined == "." else joined
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+@lru_cache(maxsize=4096)
+def suffix(path: str) -> str:
+    stem, dot, ending = path.rpartition("/")[2].rpartition(".")
+    return dot + ending.lower() if stem.strip(".") else ""
+
+
+def is_outside(path: str) -> bool:
+    return f"{path}/".startswith("../")
+
+
+class Files:
+    """Git's list decides, so the answer is the same on every machine and in every clone."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._link_targets: dict[str, str] = {}
+
+    @cached_property
+    def modes(self) -> Mapping[str, str]:
+        return self.tree.tracked()
+
+    @cached_property
+    def folders(self) -> set[str]:
+        return with_folders({parent(path) for path in self.modes}) | {""}
+
+    @cached_property
+    def by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in (*self.folders, *self.modes)}
+
+    @cached_property
+    def by_stem(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self.modes:
+            found.setdefault(posixpath.splitext(path)[0], []).append(path)
+        return found
+
+    def find(self, path: str) -> str | None:
+        """The file or folder that is at this path, with symlinks followed."""
+        if len(path) > _LONGEST_PATH:
+            return None
+        for _ in range(_MOST_SYMLINKS):
+            if path in self.folders or self.modes.get(path, SYMLINK) != SYMLINK:
+                return path
+            entry = path
+            while entry and entry not in self.modes:
+                entry = parent(entry)
+            if self.modes.get(entry) == SUBMODULE:
+                raise Undecided("submodule links")
+            if not entry or not self._is_symlink(entry):
+                return None
+            if entry not in self._link_targets:
+                self._link_targets[entry] = self._link_target(entry)
+            target = self._link_targets[entry]
+            path = join(parent(entry), target + path[len(entry) :])
+            if target.startswith("/") or is_outside(path):
+                raise Undecided("outside links")
+        return None
+
+    def open(self, path: str) -> File | None:
+        file = self.tree.open(path)
+        return None if file.skipped else file
+
+    def text(self, path: str) -> str:
+        """The text of a tracked file; nothing for any other path."""
+        try:
+            found = self.find(path)
+        except Undecided:
+            return ""
+        file = self.open(found) if found and found in self.modes else None
+        return "".join(file.chunks()) if file else ""
+
+    def _is_symlink(self, path: str) -> bool:
+        return self.modes[path] == SYMLINK
+
+    def _link_target(self, path: str) -> str:
+        return self.tree.link_target(path)
+
+
+class FilesBefore(Files):
+    """The files as the change found them. Those that it adds are listed, but have no text."""
+
+    @cached_property
+    def _changed(self) -> set[str]:
+        return self.tree.change().written | self.tree.change().deleted
+
+    @cached_property
+    def modes(self) -> Mapping[str, str]:
+        return {**self.tree.tracked(), **dict.fromkeys(self.tree.change().deleted, REGULAR)}
+
+    def open(self, path: str) -> File | None:
+        if path not in self._changed:
+            return super().open(path)
+        file = self.tree.before(path)
+        return file if file and not file.skipped else None
+
+    def _is_symlink(self, path: str) -> bool:
+        """Asked of an entry that a path leads through, which no regular file can be."""
+        return path in self._changed or super()._is_symlink(path)
+
+    def _link_target(self, path: str) -> str:
+        if path not in self._changed:
+            return super()._link_target(path)
+        if link := self.tree.before(path):
+            return link.head[:_LONGEST_PATH].decode(errors="replace")
+        raise Undecided("submodule links")

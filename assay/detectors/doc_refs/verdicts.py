@@ -1,0 +1,126 @@
+"""Turns suspects into findings. Git is asked about all of them at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from assay.detectors.doc_refs.files import is_outside, parent
+from assay.detectors.doc_refs.library import Library
+from assay.detectors.doc_refs.sites import GITHUB, OTHER, SPHINX
+from assay.detectors.doc_refs.targets import Fault
+from assay.formats.markup import CODE, Reference
+from assay.gate.model import Finding, Rule
+from assay.gate.scan import Scan
+from assay.repo.globs import Globs
+from assay.repo.history import with_folders
+
+MISSING_FILE = Rule(
+    "missing-file", "a link, image, include or path whose target git does not track"
+)
+MISSING_ANCHOR = Rule("missing-anchor", "a link to a heading or id that its document does not have")
+UNCLOSED_FENCE = Rule("unclosed-fence", "a code fence that hides the rest of its document")
+
+
+class Suspect(Finding):
+    """A finding that waits for git's word and, if it is about a file, for its message."""
+
+    __slots__ = ("fault", "reference")
+
+    def __init__(self, path: str, reference: Reference, fault: Fault) -> None:
+        rule = MISSING_ANCHOR if fault.fragment else MISSING_FILE
+        super().__init__(path, reference.line, reference.column, rule.id, "")
+        self.reference = reference
+        self.fault = fault
+
+
+class Verdicts:
+    def __init__(self, scan: Scan, library: Library) -> None:
+        self._scan = scan
+        self._tree = scan.tree
+        self._library = library
+
+    def on(self, suspects: Sequence[Suspect]) -> Iterator[Finding]:
+        ignore = Globs(self._scan.settings["ignore"])
+        missing = []
+        for suspect in suspects:
+            written = suspect.reference.target.lstrip("/")
+            names = filter(None, (suspect.fault.paths[0], written, written.partition("#")[0]))
+            if any(name in ignore for name in names):
+                self._scan.leave_out("ignored targets")
+            elif suspect.fault.fragment:
+                yield self._finding(suspect, suspect.message)
+            else:
+                missing.append(suspect)
+        if missing and MISSING_FILE.id in self._scan.rules:
+            yield from self._on_files(missing)
+
+    def _on_files(self, suspects: Sequence[Suspect]) -> Iterator[Finding]:
+        doubted = {p for s in suspects if not s.fault.is_certain for p in s.fault.paths}
+        gone = self._tree.once_tracked(doubted) if doubted else set()
+        accused = []
+        for suspect in suspects:
+            paths = suspect.fault.paths
+            known = [path for path in paths if path in gone or path in self._deleted]
+            if known or suspect.fault.is_certain:
+                accused.append((suspect, (known or paths)[0]))
+            elif suspect.reference.kind != CODE:
+                self._scan.leave_out("site routes")
+        asked = {p + end for _, p in accused if not is_outside(p) for end in ("", "/")}
+        built = {path.rstrip("/") for path in self._tree.ignored(asked)} if asked else set()
+        for suspect, path in accused:
+            is_lost = path in self._deleted and not self._tree.exists(path)
+            if path in built and not is_lost and not self._in_other_case(path):
+                self._scan.leave_out("git-ignored targets")
+            else:
+                yield self._finding(suspect, self._about_file(suspect, path))
+
+    @staticmethod
+    def _finding(suspect: Suspect, message: str) -> Finding:
+        return Finding(suspect.path, suspect.line, suspect.column, suspect.rule, message)
+
+    @cached_property
+    def _deleted(self) -> set[str]:
+        return with_folders(self._tree.change().deleted)
+
+    @cached_property
+    def _moves(self) -> dict[str, str]:
+        """Where the change takes each file, and each folder whose files keep their names."""
+        moves = {}
+        for old, new in self._tree.change().renamed.items():
+            moves[old] = new
+            while parent(old) and old.rpartition("/")[2] == new.rpartition("/")[2]:
+                old, new = parent(old), parent(new)
+                moves.setdefault(old, new or ".")
+        return moves
+
+    def _in_other_case(self, path: str) -> str:
+        found = self._library.files.by_lower_case.get(path.lower(), "")
+        return "" if found == path else found
+
+    def _about_file(self, suspect: Suspect, path: str) -> str:
+        written = suspect.reference.target
+        if path in self._moves:
+            advice = f"was renamed to {self._moves[path]}"
+        elif path in self._deleted:
+            advice = "is deleted by this change"
+        elif is_outside(path):
+            advice = "is outside the repository; take out a `../`"
+        elif actual := self._in_other_case(path):
+            advice = f"differs in letter case from {actual}"
+        elif path in self._library.files.modes:
+            advice = "is a symlink to a file that git does not track"
+        elif self._tree.exists(path):
+            advice = "is not tracked; `git add` it"
+        else:
+            advice = "does not exist" if suspect.fault.is_certain else "no longer exists"
+        return f"{path} {advice}" + ("" if written in path else f" (written as {written})")
+
+
+def about_anchor(library: Library, fault: Fault, *, suggest: bool) -> str:
+    (path,), fragment = fault.paths, fault.fragment
+    kind = library.sites.of(path).kind
+    rules = "" if kind in (GITHUB, OTHER) else f" under {'MyST' if kind == SPHINX else kind}"
+    anchors = library.anchors(path) if suggest else None
+    nearest = anchors.nearest(fragment) if anchors else ""
+    return f"{path} has no anchor #{fragment}{rules}" + (nearest and f"; did you mean #{nearest}?")

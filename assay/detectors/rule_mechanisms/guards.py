@@ -1,0 +1,47 @@
+"""The hooks and custom rules that a repository has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assay.checks.precommit import read_config
+from assay.gate.settings import read_settings_file
+from assay.repo.tree import Tree
+from assay.rules import read_rules
+
+_ID_KEY = re.compile(r"""\bid\s*=\s*["']([^"'\n]+)""")
+_SCRIPT = re.compile(r"(?<![\w./-])(?:\./)?([\w./-]++)")
+
+
+class Guard(NamedTuple):
+    """`names` are its id and alias. One that `is_own` to the repository needs explaining."""
+
+    kind: str
+    names: list[str]
+    path: str
+    line: int
+    is_own: bool
+    scripts: list[str]
+
+
+def read_guards(tree: Tree) -> Iterator[Guard]:
+    if config := read_config(tree):
+        for hook in config.hooks:
+            names = [hook.id, *([str(hook.keys["alias"])] if hook.keys.get("alias") else [])]
+            scripts = _scripts(tree, str(hook.keys.get("entry") or ""))
+            yield Guard("local hook", names, config.path, hook.line, hook.repo == "local", scripts)
+    if rules := read_rules(tree):
+        path = read_settings_file(tree).path
+        lines = enumerate(tree.require(path).lines(), 1)
+        places = {name: number for number, line in lines for name in _ID_KEY.findall(line)}
+        for rule in rules:
+            scripts = _scripts(tree, " ".join([*rule.words, rule.module]))
+            yield Guard("custom rule", [rule.id], path, places.get(rule.id, 1), True, scripts)
+
+
+def _scripts(tree: Tree, command: str) -> list[str]:
+    """The first tracked file in a command, which is what it runs unless an option comes first."""
+    before_options = re.split(r"\s--\w", command, maxsplit=1)[0]
+    return [word for word in _SCRIPT.findall(before_options) if word in tree.tracked()][:1]

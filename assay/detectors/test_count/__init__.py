@@ -1,0 +1,158 @@
+"""test-count: a number of tests that a commit message claims is true."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from assay.detectors.test_count.added import Added, count_added
+from assay.detectors.test_count.claims import ADDED, OTHER, PASSING, TOTAL, Claim, read_claims
+from assay.detectors.test_count.commit import differences, is_merge, read_message
+from assay.detectors.test_count.tallies import Tally
+from assay.detectors.test_count.totals import count_suite, has_a_source, parse_command
+from assay.gate.model import MESSAGE, Finding, Hook, Rule, Setting
+from assay.gate.scan import Scan
+from assay.gate.schema import SECONDS, STRING
+from assay.gate.terminal import plural
+
+WRONG_TOTAL = Rule("wrong-total", "a total that the test command or report does not bear out")
+WRONG_ADDED = Rule("wrong-added", "a number of new tests that the change does not bear out")
+
+# GitHub's squash of a pull request, whose body is the messages of its commits.
+_SQUASHED = re.compile(r"#\d+\)$")
+
+
+def scan(inputs: Scan) -> Iterator[Finding]:
+    message = inputs.tree.open(inputs.paths[0])
+    lines = read_message(inputs.tree, message)
+    claims = read_claims(lines)
+    exact = [claim for claim in claims if claim.kind != OTHER]
+    inputs.count("files")
+    inputs.count("claims", len(exact))
+    inputs.leave_out("partial or inexact counts", len(claims) - len(exact))
+    checker = Checker(inputs, next(filter(str.strip, lines), "").strip())
+    if WRONG_ADDED.id in inputs.rules:
+        yield from checker.check_added([claim for claim in claims if claim.kind == ADDED])
+    if WRONG_TOTAL.id in inputs.rules:
+        yield from checker.check_totals([c for c in claims if c.kind in (TOTAL, PASSING)])
+
+
+class Checker:
+    def __init__(self, inputs: Scan, subject: str) -> None:
+        self.inputs = inputs
+        self.subject = subject
+
+    @cached_property
+    def readings(self) -> list[Added]:
+        changes = differences(self.inputs.tree, self.subject)
+        return [count_added(self.inputs, change) for change in changes]
+
+    def adds(self, number: int) -> bool:
+        return any(added.fewest <= number <= added.most for added in self.readings)
+
+    def check_added(self, claims: list[Claim]) -> Iterator[Finding]:
+        if not claims:
+            return
+        if self.subject.startswith("Merge ") or is_merge(self.inputs.tree):
+            self._pass_over(claims, "a merge brings the tests of other commits")
+            return
+        # Several numbers are the parts of a whole, which one of them may state.
+        numbers = [claim.number for claim in claims]
+        if self.adds(sum(numbers)) or self.adds(max(numbers)):
+            return
+        if doubt := self._doubt(sum(numbers), any("case" in c.words.lower() for c in claims)):
+            self._pass_over(claims, doubt)
+            return
+        added = self.readings[-1]
+        if _SQUASHED.search(self.subject) and claims[0].line > 1 and sum(numbers) < added.fewest:
+            self._pass_over(claims, "it may be about one of the squashed commits")
+            return
+        truth = f"the change adds {plural(added.most, 'tests')}"
+        if 0 < added.fewest < added.most:
+            truth += f", or {added.fewest:,} without replacements and subtests"
+        words = " and ".join(f'"{claim.words}"' for claim in claims[:5])
+        yield self._finding(claims[0], WRONG_ADDED, f"{words}, but {truth}")
+
+    def check_totals(self, claims: list[Claim]) -> Iterator[Finding]:
+        claims = [claim for claim in claims if not self._is_of_the_change(claim)]
+        if not claims:
+            return
+        tally, source = count_suite(self.inputs, claims[0].words)
+        for claim in claims:
+            # Far below the total, it is more likely the number of new tests that we cannot count.
+            is_small = claim.may_be_added and claim.number < tally.total / 2
+            if is_small and (doubt := self._doubt(claim.number, False)):
+                self._pass_over([claim], doubt)
+                continue
+            new = self.readings[-1].fewest if claim.says_existing else 0
+            if not any(holds(claim._replace(number=claim.number + n), tally) for n in {0, new}):
+                yield self._finding(
+                    claim, WRONG_TOTAL, f'"{claim.words}", but {source} counts {tally}'
+                )
+            elif claim.kind == PASSING and tally.passed is None:
+                self.inputs.note(
+                    f"{source} only counts the tests, so that they pass is not checked"
+                )
+
+    def _is_of_the_change(self, claim: Claim) -> bool:
+        if not claim.may_be_added:
+            return False
+        if self.adds(claim.number):
+            return True
+        # With no way to count the suite, the number is more likely that of tests we cannot count.
+        doubt = "" if has_a_source(self.inputs) else self._doubt(claim.number, False)
+        if doubt:
+            self._pass_over([claim], doubt)
+        return bool(doubt)
+
+    def _doubt(self, number: int, says_cases: bool) -> str:
+        for added in self.readings:
+            if number > added.most and (added.doubt or (says_cases and added.edits_tests)):
+                return added.doubt or "cases may be rows or assertions in the tests that it edits"
+        return ""
+
+    def _pass_over(self, claims: list[Claim], reason: str) -> None:
+        self.inputs.leave_out("uncheckable claims", len(claims))
+        self.inputs.note(f'"{claims[0].words}" is not checked: {reason}')
+
+    def _finding(self, claim: Claim, rule: Rule, text: str) -> Finding:
+        path = self.inputs.paths[0]
+        return Finding(path, claim.line, claim.column, rule.id, f"the message says {text}")
+
+
+def holds(claim: Claim, tally: Tally) -> bool:
+    """People count a suite with its skipped tests or without, but a skipped test has not passed."""
+    sizes = (tally.total, tally.total - tally.skipped)
+    if claim.kind == TOTAL:
+        return claim.number in sizes
+    if claim.out_of is not None and claim.out_of not in sizes:
+        return False
+    if tally.passed is None:
+        if claim.out_of is not None:
+            return claim.number <= claim.out_of
+        return tally.total in (claim.number, claim.number + claim.not_passing)
+    return claim.number == tally.passed and not (claim.says_all and tally.failed)
+
+
+HOOK = Hook(
+    "test-count",
+    "a number of tests in the commit message that is not true",
+    rules=[WRONG_TOTAL, WRONG_ADDED],
+    scan=scan,
+    takes=MESSAGE,
+    applies=has_a_source,
+    settings=[
+        # Our own controls get the defaults, so none of them runs the user's command.
+        Setting(
+            "command",
+            STRING,
+            [],
+            "a command that runs or lists the tests",
+            parse=parse_command,
+            describes_files=True,
+        ),
+        Setting("report", STRING, "", "the path or glob of JUnit XML", describes_files=True),
+        Setting("timeout", SECONDS, 600, "seconds that `command` may take", describes_files=True),
+    ],
+)

@@ -1,0 +1,97 @@
+"""Which tasks of which files a call to make, just, npm, tox or another task runner asks for."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from assay.checks.ci import Variables
+from assay.checks.tasks import tox_names
+from assay.detectors.unwired_guards.calls import Function, Module, dotted
+from assay.detectors.unwired_guards.launchers import operands, option_values
+from assay.detectors.unwired_guards.paths import as_glob, join
+
+MAKE, JUST, TASKFILE, TOX, NOX = "make", "just", "task", "tox", "nox"
+PACKAGE, PROJECT = "package", "project"
+FILE_NAMES = {
+    MAKE: ("GNUmakefile", "makefile", "Makefile", "Makefile.am", "Makefile.in"),
+    JUST: ("justfile", "Justfile", ".justfile"),
+    PACKAGE: ("package.json", "composer.json", "deno.json"),
+    TOX: ("tox.ini", "tox.toml", "setup.cfg", "pyproject.toml"),
+    TASKFILE: ("Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml"),
+    PROJECT: ("pyproject.toml", "pixi.toml", "hatch.toml", "mise.toml", ".mise.toml"),
+    NOX: ("noxfile.py",),
+}
+_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun", "composer", "deno")
+_FAN_OUT = ("turbo", "lerna", "nx", "npm-run-all", "npm-run-all2", "run-s", "run-p", "concurrently")
+_WORKSPACES = re.compile(r"-[rwF]|-ws|--(?:recursive|filter|workspace).*|workspaces?")
+_ON_INSTALL = ["preinstall", "install", "postinstall", "prepare"]
+_ON_PUBLISH = ["prepublishOnly", "prepublish", "prepack", "prepare", "postpack", "postpublish"]
+_IMPLIED = {"ci": _ON_INSTALL, "install": _ON_INSTALL, "i": _ON_INSTALL, "t": ["test"]}
+_IMPLIED |= {"publish": _ON_PUBLISH, "pack": _ON_PUBLISH, "version": ["preversion", "postversion"]}
+
+
+class Request(NamedTuple):
+    """`tasks` are globs, and none stands for the default. `files` replace the usual names."""
+
+    kind: str
+    folders: Sequence[str]
+    tasks: Sequence[str]
+    files: Sequence[str] = ()
+
+
+def requests(
+    name: str, words: list[str], folders: Sequence[str], variables: Variables
+) -> Iterator[Request]:
+    def moved(*options: str) -> Sequence[str]:
+        given = option_values(words, *options)
+        return [join(folder, path) for folder in folders for path in given] or folders
+
+    if name in ("make", "gmake", "mingw32-make"):
+        given = operands(words, "-C", "-f", "--file", "--directory", "-I", "-o")
+        tasks = [word for word in given if "=" not in word and not word.isdigit()]
+        yield Request(MAKE, moved("-C", "--directory"), tasks, option_values(words, "-f", "--file"))
+    elif name == "just":
+        tasks = [word.rpartition("::")[2] for word in operands(words, "-f", "--justfile")]
+        yield Request(JUST, [*folders, ""], tasks, option_values(words, "-f", "--justfile"))
+    elif name in _PACKAGE_MANAGERS or name in _FAN_OUT or words[:2] == ["node", "--run"]:
+        everywhere = name in _FAN_OUT[:3] or any(map(_WORKSPACES.fullmatch, words))
+        tasks = [word.removeprefix("npm:") for word in operands(words)] or ["install"]
+        tasks += [*_IMPLIED.get(tasks[0], ()), *option_values(words, "--target", "--targets")]
+        yield Request(
+            PACKAGE, ["*"] if everywhere else moved("--prefix", "-C", "--dir", "--cwd"), tasks
+        )
+    elif name == "tox":
+        given = option_values(words, "-e", "--env") or variables.get("TOXENV", [])
+        given = [*given, *(word[2:] for word in words if re.match(r"-e.", word))]
+        tasks = [task for text in given for task in tox_names(as_glob(text))]
+        if {"-m", "-f", "ALL"} & {*words}:
+            tasks = ["*"]
+        yield Request(TOX, [*folders, ""], tasks, option_values(words, "-c", "--conf"))
+    elif name == "nox":
+        tasks = operands(words, "-f", "-p", "--python") or variables.get("NOXSESSION", [])
+        tasks = ["*"] if {"-t", "--tags", "-k"} & {*words} else tasks
+        yield Request(NOX, folders, tasks, option_values(words, "-f", "--noxfile"))
+    elif name in ("task", "poe", "pdm", "hatch", "pixi", "rye", "mise"):
+        tasks = [part for word in operands(words) for part in (word, word.rpartition(":")[2])]
+        yield Request(PROJECT, [*folders, ""], tasks)
+        if name == "task":
+            yield Request(TASKFILE, [*moved("-d", "--dir"), ""], tasks)
+
+
+def nox_sessions(module: Module) -> tuple[dict[str, str], list[str]]:
+    """The function of each session, and the sessions that a bare `nox` runs."""
+    functions, default, chosen = {}, [], None
+    for node in ast.walk(module.tree):
+        if isinstance(node, Function) and node.decorator_list:
+            calls = (d for d in node.decorator_list if isinstance(d, ast.Call))
+            given = {k.arg: getattr(k.value, "value", None) for c in calls for k in c.keywords}
+            name = str(given.get("name") or node.name)
+            functions[name] = node.name
+            default += [name] if given.get("default") is not False else []
+        elif isinstance(node, ast.Assign) and dotted(node.targets[0]).endswith("options.sessions"):
+            items = getattr(node.value, "elts", [None])
+            chosen = [str(item.value) if isinstance(item, ast.Constant) else "*" for item in items]
+    return functions, default if chosen is None else chosen

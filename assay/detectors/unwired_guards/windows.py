@@ -1,0 +1,54 @@
+"""Finds the checks whose exit code a PowerShell or cmd step overwrites before it ends."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from assay.checks.powershell import Statement, read_powershell
+from assay.detectors.unwired_guards.checks import names
+from assay.detectors.unwired_guards.flow import Loss
+from assay.detectors.unwired_guards.launchers import unwrap
+
+# Keywords, aliases and built-ins, which leave the last program's exit code as it is.
+_BUILT_IN = names(
+    """echo cd ls dir cat type cp copy mv move rm del mkdir md rmdir pwd sleep tee sort select where
+    set pushd popd write if else elseif foreach for while try catch finally switch function param
+    return throw exit rem gci gc then fi do done"""
+)
+_READS_STATUS = re.compile(r"lastexitcode|\$\?|errorlevel", re.IGNORECASE)
+_STOPS = re.compile(r"PSNativeCommandUseErrorActionPreference\s*=\s*\$true", re.IGNORECASE)
+_CARRIES_ON = (
+    "can fail while {} carries on and keeps only the last exit code; "
+    "give it a step of its own, or use `shell: bash`"
+)
+_OR = "is followed by `|| {}`, so its failure is lost; remove that"
+
+
+def losses(script: str, language: str, is_check: Callable[[Sequence[str]], bool]) -> Iterator[Loss]:
+    statements = read_powershell(script)
+    carries_on = "" if _STOPS.search(script) else _CARRIES_ON.format(language)
+    pending: list[Statement] = []
+    for statement in statements:
+        text, how = " ".join(statement.words), ""
+        if statement.operator == "||":
+            # `|| echo` is a cmdlet, so the check's exit code still ends the step.
+            how = _OR.format(text) if text in ("true", "exit 0") else ""
+        elif text == "exit 0" or (_is_program(statement) and not statement.operator):
+            # A program inside braces may be on another branch than the check.
+            how = carries_on if not statement.depth else ""
+        elif not _READS_STATUS.search(text):
+            pending += [statement] if is_check(statement.words) else []
+            continue
+        yield from (Loss(check.line, unwrap(check.words), how, []) for check in pending if how)
+        pending = [statement] if is_check(statement.words) else []
+
+
+def _is_program(statement: Statement) -> bool:
+    is_assignment = statement.words[1:2] == ["="] and len(statement.words) > 3
+    first = statement.words[2 * is_assignment]
+    if is_assignment and not first.isalpha():
+        return False
+    is_cmdlet = re.fullmatch(r"(?:[A-Z][a-z]+){1,2}-[A-Z]\w+|(?:write|get|set|new|out)-\w+", first)
+    is_command = re.match(r"[\w&]|\.[/\\]", first) and not first.lower().endswith(".ps1")
+    return bool(is_command) and not is_cmdlet and first.partition("(")[0].lower() not in _BUILT_IN

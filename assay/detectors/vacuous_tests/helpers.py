@@ -1,0 +1,89 @@
+"""Which names lead to an assertion, through the helpers of a file and of those that it imports.
+
+Helpers are followed by name alone. Two that share a name count as one, which errs towards silence.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from assay.detectors.vacuous_tests.intent import words
+from assay.errors import Unreadable
+from assay.formats.tests import has_test_name, is_in_test_folder
+from assay.repo.text import File
+from assay.repo.tree import Tree
+
+ASSERTS = "assert"  # stands among a function's names for an `assert`, `raise` or `throw`
+
+_CHECKING_WORDS = frozenset(
+    (
+        *("assert", "asserts", "expect", "should", "must", "verify", "check", "ensure"),
+        *("raises", "throws", "rejects", "warns", "fail", "fails", "snapshot", "benchmark"),
+    )
+)
+_CHECKING_NAMES = frozenset(
+    (
+        *("eq_", "ne_", "ok_", "is_", "is_not", "in_", "not_in", "is_true", "is_false"),
+        *("deprecated_call", "fnmatch_lines", "re_match_lines", "no_fnmatch_line", "failUnless"),
+        *("testmod", "reveal_type", "plan"),
+    )
+)
+_SUPPORT = re.compile(r"(?i)test|spec|helper")
+
+
+class Outline(NamedTuple):
+    """The names that each function of a file uses, and the paths that its imports may be at."""
+
+    uses: dict[str, set[str]]
+    imports: list[str]
+
+
+def sounds_like_a_check(name: str) -> bool:
+    return name in _CHECKING_NAMES or not _CHECKING_WORDS.isdisjoint(words(name))
+
+
+class Helpers:
+    """Only test code is followed: an `assert` in the code under test is not the test's check."""
+
+    def __init__(self, tree: Tree, outline: Callable[[File], Outline]) -> None:
+        self._tree = tree
+        self._outline = outline
+        self._outlines: dict[str, Outline | None] = {}
+
+    def that_check(self, own: Outline) -> set[str]:
+        callers = defaultdict(list)
+        for outline in self._reached_from(own):
+            for function, names in outline.uses.items():
+                for name in names:
+                    callers[name].append(function)
+        pending = list(filter(sounds_like_a_check, callers))
+        checking = set(pending)
+        while pending:
+            found = set(callers.get(pending.pop(), ())) - checking
+            checking |= found
+            pending += found
+        return checking
+
+    def _reached_from(self, own: Outline) -> Iterable[Outline]:
+        reached, seen = [own], set()
+        for outline in reached:
+            for path in outline.imports:
+                if path not in seen and (found := self._read(path)):
+                    reached.append(found)
+                seen.add(path)
+        return reached
+
+    def _read(self, path: str) -> Outline | None:
+        if path not in self._outlines:
+            self._outlines[path] = None
+            is_support = is_in_test_folder(path) or has_test_name(path) or _SUPPORT.search(path)
+            if is_support and path in self._tree.tracked():
+                try:
+                    file = self._tree.open(path)
+                    self._outlines[path] = None if file.skipped else self._outline(file)
+                except Unreadable:
+                    pass  # its helpers then count as checking nothing, which hides no finding
+        return self._outlines[path]

@@ -1,0 +1,114 @@
+"""What an assertion is, and what it claims, in jest, vitest, chai and node:assert."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from assay.detectors.vacuous_tests.javascript.source import steps_of, value_of
+from assay.formats.javascript import FUNCTIONS, Script, arguments, chain, text_of, unwrap
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+TRUTHY, FALSY, EQUAL, DEFINED = "truthy", "falsy", "equal", "defined"
+
+# The words of chai that only join others.
+CONNECTIVES = frozenset(
+    (
+        *("to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "at", "of"),
+        *("same", "but", "does", "still", "also", "deep", "soft"),
+    )
+)
+_OF_EXPECT = {
+    **dict.fromkeys(("toBe", "toEqual", "toStrictEqual", "toMatchObject", "toBeCloseTo"), EQUAL),
+    **dict.fromkeys(("equal", "equals", "eq", "eql"), EQUAL),
+    **dict.fromkeys(("toBeTruthy", "ok"), TRUTHY),
+    **dict.fromkeys(("toBeDefined", "exist"), DEFINED),
+    "toBeFalsy": FALSY,
+    **dict.fromkeys(("true", "toBeTrue"), "true"),
+    **dict.fromkeys(("false", "toBeFalse"), "false"),
+    **dict.fromkeys(("null", "toBeNull"), "null"),
+    **dict.fromkeys(("undefined", "toBeUndefined"), "undefined"),
+}
+_OF_ASSERT = {
+    **dict.fromkeys(("assert", "ok", "isOk"), TRUTHY),
+    **dict.fromkeys(("equal", "strictEqual", "deepEqual", "deepStrictEqual"), EQUAL),
+    **dict.fromkeys(("notOk", "isNotOk"), FALSY),
+    "isTrue": "true",
+    "isFalse": "false",
+}
+_CONTRADICTIONS = {("false", TRUTHY), ("false", "true"), ("true", FALSY), ("true", "false")}
+
+
+class Claim(NamedTuple):
+    """That `subject` is truthy, falsy, defined, a keyword such as `null`, or equal to `other`.
+
+    For any but the last, `other` is what stands in the place of the message.
+    """
+
+    kind: str
+    subject: Node
+    other: Node | None
+
+
+def claim_of(value: Node, steps: list[str]) -> Claim | None:
+    """What the expression claims, where that is one of the plain claims. A negation is not."""
+    names = [step for step in steps if step != "()"]
+    given = [unwrap(node) for node in arguments(value)] if steps[-1] == "()" else []
+    if steps[0] == "expect":
+        subjects = arguments(first_call(value)) if "()" in steps else []
+        if subjects and names[-1] in _OF_EXPECT and CONNECTIVES.issuperset(names[1:-1]):
+            is_whole = steps[-1] == "()" or not names[-1].startswith(("to", "eq"))
+            claim = Claim(_OF_EXPECT[names[-1]], unwrap(subjects[0]), given[0] if given else None)
+            return claim if is_whole else None
+    elif given and _is_of_assert(steps) and names[-1] in _OF_ASSERT and steps.count("()") == 1:
+        return Claim(_OF_ASSERT[names[-1]], given[0], given[1] if len(given) > 1 else None)
+    return None
+
+
+def _is_of_assert(steps: list[str]) -> bool:
+    """A console's `assert` only prints."""
+    return "assert" in steps[:2] and not steps[0].lower().endswith("console")
+
+
+def first_call(value: Node) -> Node:
+    """The `expect(x)` of `expect(x).to.equal(y)`."""
+    found = value
+    while inner := value.child_by_field_name("function") or value.child_by_field_name("object"):
+        value = unwrap(inner)
+        found = value if value.type == "call_expression" else found
+    return found
+
+
+def is_assertion(statement: Node) -> bool:
+    """Whether this throws when it fails. `expect.assertions(1)` does not, nor a soft one."""
+    steps = steps_of(statement)
+    if steps[0] == "expect":
+        return len(steps) > 2 and steps[1] in ("()", "poll", "fail", "unreachable")
+    is_asserting = _is_of_assert(steps) and steps[-1] == "()"
+    return is_asserting or "should" in steps[1:] or steps == ["fail", "()"]
+
+
+def always_fails(statement: Node) -> bool:
+    """Whether this marks a place that the test must not reach."""
+    if statement.type == "throw_statement":
+        return True
+    value = value_of(statement)
+    steps = chain(value) if value else []
+    if steps[-2:] in (["fail", "()"], ["unreachable", "()"]):
+        return True
+    if not value or not (claim := claim_of(value, steps)):
+        return False
+    wanted = text_of(claim.other) if claim.kind == EQUAL else claim.kind
+    return (claim.subject.type, wanted) in _CONTRADICTIONS
+
+
+def run_by(script: Script, statements: Iterable[Node]) -> Iterator[Node]:
+    """These statements and those inside them, but not the bodies of functions that they define."""
+    for statement in statements:
+        if statement.type == "arrow_function":
+            yield statement
+        else:
+            nodes = script.walk(statement, stop_at=FUNCTIONS)
+            yield from (node for node in nodes if node.type.endswith(("statement", "declaration")))

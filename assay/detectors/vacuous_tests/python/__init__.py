@@ -1,0 +1,44 @@
+"""The checks for pytest and unittest. Each module looks at one block of statements at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from assay.detectors.vacuous_tests.helpers import Helpers
+from assay.detectors.vacuous_tests.python import (
+    always_true,
+    definitions,
+    discarded,
+    messages,
+    mocks,
+    shadowed,
+    swallowed,
+    unchecked,
+    unreachable,
+)
+from assay.detectors.vacuous_tests.python.source import Source, blocks
+from assay.detectors.vacuous_tests.rules import NO_ASSERTION
+from assay.formats.python import read_python
+from assay.formats.tests import python_tests
+from assay.gate.model import Finding
+from assay.gate.scan import Scan
+from assay.repo.text import File
+
+PLUGINS = (always_true, discarded, mocks, messages, swallowed, unreachable, definitions, shadowed)
+
+
+class Checker:
+    def __init__(self, inputs: Scan) -> None:
+        self.inputs = inputs
+        self.helpers = Helpers(inputs.tree, unchecked.outline)
+
+    def check(self, file: File) -> Iterator[Finding]:
+        if not file.holds(b"def", b"assert"):
+            return
+        source = Source(read_python(file))
+        self.inputs.count("tests", sum(1 for _ in python_tests(source.module.tree)))
+        for block in blocks(source):
+            for plugin in PLUGINS:
+                yield from plugin.check(block)
+        if NO_ASSERTION.id in self.inputs.rules:
+            yield from unchecked.check(source, self.helpers)

@@ -1,0 +1,91 @@
+"""When `x == x` is a slip, and when it is the point of the test."""
+
+from __future__ import annotations
+
+import ast
+from bisect import bisect_right
+from typing import NamedTuple
+
+from assay.detectors.vacuous_tests import intent
+from assay.detectors.vacuous_tests.python.assertions import claim_of
+from assay.detectors.vacuous_tests.python.source import Block, Source, root_name, run_by
+from assay.formats.tests import Function, last_name
+
+_WITHOUT_EFFECT = (ast.Name, ast.Attribute, ast.Subscript, ast.Constant, ast.Tuple, ast.List)
+_WITHOUT_EFFECT_PARTS = (*_WITHOUT_EFFECT, ast.expr_context, ast.UnaryOp, ast.unaryop, ast.Slice)
+_DIGESTS = ("key", "_key", "hash", "_hash", "fingerprint")
+
+
+class _Signs(NamedTuple):
+    """What a function shows of being about equality."""
+
+    names_the_method: bool
+    told_apart: set[str]  # what it asserts to differ from something
+    with_own_equality: set[str]  # what it makes from a class of this file that has `__eq__`
+    self_comparisons: int
+
+
+def are_one_value(left: ast.expr, right: ast.expr) -> bool:
+    """Two calls may give two values, so `f() == f()` is a real check."""
+    return (
+        type(left) is type(right)
+        and isinstance(left, _WITHOUT_EFFECT)
+        and last_name(left) == last_name(right)
+        and root_name(left) == root_name(right)
+        and all(isinstance(node, _WITHOUT_EFFECT_PARTS) for node in ast.walk(left))
+        and ast.dump(left) == ast.dump(right)
+    )
+
+
+def is_the_point(operand: ast.expr, block: Block) -> bool:
+    """Whether `__eq__`, or a property that is read twice, is what is under test."""
+    if any(intent.is_about_equality(scope.name) for scope in block.scopes):
+        return True
+    if block.function is None:
+        return False
+    signs = block.source.once(_signs, block.function)
+    if signs.names_the_method or ast.dump(operand) in signs.told_apart:
+        return True
+    if isinstance(operand, ast.Name):
+        return operand.id in signs.with_own_equality
+    is_habit = signs.self_comparisons > 1 or intent.is_about_caching(block.function.name)
+    return is_habit or _is_derived(operand, block) or _is_read_next(operand, block.statements)
+
+
+def _is_derived(operand: ast.expr, block: Block) -> bool:
+    """Whether its name or a comment says that each read works the value out anew."""
+    is_nested = isinstance(operand, ast.Attribute) and isinstance(operand.value, ast.Attribute)
+    is_digest = is_nested and root_name(operand) != "self" and last_name(operand) in _DIGESTS
+    comment = block.source.module.lines[operand.lineno - 1].partition("#")[2]
+    return is_digest or "deterministic" in comment
+
+
+def _signs(function: Function, source: Source) -> _Signs:
+    told_apart: set[str] = set()
+    with_own_equality, self_comparisons = set(), 0
+    for statement in run_by(function.body):
+        claim = claim_of(statement)
+        is_negated = isinstance(claim, ast.UnaryOp)
+        claim = claim.operand if isinstance(claim, ast.UnaryOp) else claim
+        if isinstance(claim, ast.Compare):
+            sides = claim.left, claim.comparators[0]
+            self_comparisons += are_one_value(*sides)
+            if is_negated or isinstance(claim.ops[0], ast.NotEq):
+                told_apart.update(map(ast.dump, sides))
+        elif isinstance(statement, ast.Assign):
+            made = source.classes.get(last_name(statement.value))
+            if made and source.once(_names_equality, made):
+                with_own_equality.add(root_name(statement.targets[0]))
+    return _Signs(
+        _names_equality(function, source), told_apart, with_own_equality, self_comparisons
+    )
+
+
+def _names_equality(definition: ast.stmt, source: Source) -> bool:
+    return "__eq__" in source.text_of(definition)
+
+
+def _is_read_next(operand: ast.expr, statements: list[ast.stmt]) -> bool:
+    index = bisect_right(statements, operand.lineno, key=lambda statement: statement.lineno)
+    nodes = (node for statement in statements[index : index + 1] for node in ast.walk(statement))
+    return any(isinstance(node, ast.expr) and are_one_value(operand, node) for node in nodes)

@@ -1,0 +1,245 @@
+"""Collects what the Markdown reader keeps from the parser's events."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from assay.errors import Unreadable
+from assay.formats import dialects, rst
+from assay.formats.dialects import MDX, MKDOCS, MYST
+from assay.formats.markup import (
+    CODE,
+    HTML,
+    LINK,
+    TAG,
+    Places,
+    Reference,
+    attributes,
+    blank,
+    rendered,
+    without_entities,
+)
+from assay.repo.text import EXCLUDE_IT
+
+if TYPE_CHECKING:
+    from assay.formats.markdown import Markdown
+
+DEPTH_LIMIT = 20
+MAY_DEFINE_A_PATH = re.compile(r"\]:(?![ \n]*+https?://)")
+
+_HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>((?:[^<]|<(?!/?h[1-6]))*+)</h", re.I)
+_FENCE = re.compile(rb"[ \t]*(`{3,}|~{3,})")
+_WEB = ("https://", "http://")
+_URL_ATTRIBUTES = ("href", "src", "poster")
+
+
+class Blocks(NamedTuple):
+    """What a pass found, by UTF-8 offset. Few documents are asked for it, so it is not placed."""
+
+    text: str
+    line: int
+    margin: int
+    headings: list[tuple[int, int, str]]  # offset, level and text
+    code: list[tuple[int, int, bool]]  # start, end and whether it runs on
+
+    def items(self) -> Iterator[tuple[int, int]]:
+        spans = (span for event, span in _events(self.text) if event == {"Start": "Item"})
+        return ((span["start"], span["end"]) for span in spans)
+
+
+def _events(text: str, *, math: bool = False) -> Iterator[tuple[Any, Any]]:
+    import pyromark
+
+    options = _options() | pyromark.Options.ENABLE_MATH if math else _options()
+    return pyromark.events_with_range(text, options=options, merge_text=True)
+
+
+@cache
+def _options() -> Any:
+    from pyromark import Options
+
+    return Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH
+
+
+class Pass:
+    """One run of the parser: over the document, or over a block that holds more Markdown."""
+
+    def __init__(self, document: Markdown, text: str, line: int, margin: int, depth: int) -> None:
+        if depth > DEPTH_LIMIT:
+            cause = f"has blocks nested more than {DEPTH_LIMIT} levels deep"
+            raise Unreadable(document.path, cause, f"flatten it, or {EXCLUDE_IT}", line)
+        self.document = document
+        self.blocks = Blocks(text, line, margin, [], [])
+        document.blocks.append(self.blocks)
+        self.text = text
+        self.data = text.encode()
+        self.depth = depth
+        self.margin = margin
+        self.places = Places(self.data, line, margin)
+        self.labels: set[str] = set()  # of the definitions that a link uses
+        self.link_end = self.image_end = 0
+
+    def run(self) -> None:
+        """This loop is most of doc-refs' time, so the commonest events leave it first."""
+        events, has_roles = _events(self.text), self.document.dialect == MYST
+        for event, span in events:
+            if "Text" in event or "End" in event:
+                continue
+            if "Start" in event:
+                tag = event["Start"]
+                if tag.__class__ is dict or tag == "HtmlBlock":
+                    self._start(tag, span, events)
+            elif "Code" in event:
+                text = event["Code"]
+                if "." in text or "/" in text or has_roles:
+                    self._code(text, span["start"])
+            elif "InlineHtml" in event:
+                self._html(span["start"], span["end"])
+        if MAY_DEFINE_A_PATH.search(self.text):
+            self._definitions()
+
+    def _start(self, tag: Any, span: Any, events: Iterator[tuple[Any, Any]]) -> None:
+        if "Link" in tag:
+            self.link_end = span["end"]
+            self._link(tag["Link"], span["start"])
+        elif "Heading" in tag:
+            self._heading(int(tag["Heading"]["level"][1]), span["start"], events)
+        elif "CodeBlock" in tag:
+            body_end = 0
+            for event, inner in events:
+                if "End" in event:
+                    break
+                body_end = inner["end"]
+            self._code_block(tag["CodeBlock"], span["start"], body_end, span["end"])
+        elif "Image" in tag:
+            self.image_end = span["end"]
+            self._link(tag["Image"], span["start"])
+        elif tag == "HtmlBlock":
+            self._html_block(span["start"], span["end"])
+
+    def _heading(self, level: int, start: int, events: Iterator[tuple[Any, Any]]) -> None:
+        words = []
+        for event, span in events:
+            if "Text" in event:
+                if span["start"] >= self.image_end:
+                    words.append(event["Text"])
+            elif "End" in event and "Heading" in event["End"]:
+                break
+            elif "Code" in event:
+                words.append(event["Code"])
+                self._code(event["Code"], span["start"])
+            elif "Start" in event:
+                self._start(event["Start"], span, events)
+            elif "InlineHtml" in event:
+                self._html(span["start"], span["end"])
+        self.blocks.headings.append((start, level, "".join(words)))
+
+    def _add(self, kind: str, target: str, offset: int) -> None:
+        self.document.references.append(Reference(kind, target, *self.places.at(offset)))
+
+    def _link(self, link: Any, start: int) -> None:
+        if link["link_type"] != "Inline":
+            self.labels.add(link["id"].casefold())
+        elif not link["dest_url"].startswith(_WEB) and start not in self._links_in_formulas:
+            self._add(LINK, link["dest_url"], start)
+
+    @cached_property
+    def _links_in_formulas(self) -> set[int]:
+        """Where `f[x](y)` is mathematics. The parser alone would also pair `[$a](a) [$b](b)`."""
+        if "$" not in self.text or not dialects.MAY_HOLD_A_FORMULA.search(self.text):
+            return set()
+        return {
+            bracket
+            for event, span in _events(self.text, math=True)
+            if "DisplayMath" in event or "InlineMath" in event
+            if not self.data[span["end"] : span["end"] + 1].isalnum()
+            for bracket in range(span["start"], span["end"])
+        }
+
+    def _code(self, text: str, start: int) -> None:
+        if self.document.dialect == MYST and self.data[start - 1 : start] == b"}":
+            role = self.data[max(start - 40, 0) : start - 1].rpartition(b"{")[2]
+            if found := rst.role_reference(role.decode(errors="ignore"), text):
+                self._add(*found, start)
+        # As the text of a link, code is only a name for the target.
+        elif ("." in text or "/" in text) and start >= self.link_end:
+            self._add(CODE, text, start)
+
+    def _definitions(self) -> None:
+        import pyromark
+
+        for label, found in pyromark.reference_definitions(self.text, options=_options()).items():
+            # Unused definitions such as `[//]: # (note)` and `[todo]: later` serve as comments.
+            is_used = label.casefold() in self.labels or re.search(r"[./#][\w%]", found["dest"])
+            if is_used and not found["dest"].startswith(_WEB):
+                self._add(LINK, found["dest"], found["span"]["start"])
+
+    def _html(self, start: int, end: int) -> str:
+        html = self.data[start:end].decode()
+        html = html if html.startswith("</") and html.count("<") == 1 else rendered(html)
+        if "=" not in html:
+            return html
+        line, column = self.places.at(start)
+        counted, line_start = 0, 1 - column + self.margin
+        for name, value, offset in attributes(html):
+            if (newline := html.rfind("\n", counted, offset)) >= 0:
+                line, line_start = line + html.count("\n", counted, offset), newline + 1
+            counted = offset
+            place = line, offset - line_start + 1 + self.margin
+            if name in ("id", "name"):
+                self.document.ids.add(value)
+            elif name in _URL_ATTRIBUTES and not value.startswith(_WEB):
+                self.document.references.append(Reference(HTML, value.strip(), *place))
+            elif name == "srcset" and ":" not in value:
+                urls = (choice.split()[0] for choice in value.split(",") if choice.strip())
+                self.document.references += (Reference(HTML, url, *place) for url in urls)
+        return html
+
+    def _html_block(self, start: int, end: int) -> None:
+        html = self._html(start, end)
+        counted, offset = 0, start
+        for found in _HTML_HEADING.finditer(html):
+            offset += len(html[counted : found.start()].encode())
+            counted, text = found.start(), without_entities(TAG.sub("", found[2]))
+            self.blocks.headings.append((offset, int(found[1]), text.strip()))
+        dialect = self.document.dialect
+        if dialect == MDX or (dialect == MKDOCS and re.search(r"\smarkdown[\s=>]", html)):
+            inside = TAG.sub(lambda tag: blank(tag[0]), html)
+            if "<" not in inside and not html.startswith(("<pre", "<code")):
+                line, column = self.places.at(start)
+                self._nested(" " * (column - 1 - self.margin) + inside, line)
+
+    def _code_block(self, kind: Any, start: int, body_end: int, end: int) -> None:
+        dialect = self.document.dialect
+        if kind == "Indented" and dialect == MDX:
+            line_start = self.data.rfind(b"\n", 0, start) + 1
+            if self.data[line_start:start].decode().isspace():
+                self._nested(self.data[line_start:end].decode(), self.places.at(start)[0])
+                return
+        fence = _FENCE.match(self.data, start) if kind != "Indented" else None
+        is_open = fence is not None and fence[1] not in self.data[body_end:end]
+        runs_on = is_open and not self.depth and end >= self._content_end
+        if runs_on:
+            self.document.unclosed_fence = self.places.at(start)
+        elif fence and dialect == MYST:
+            line, column = self.places.at(start)
+            source = self.data[start:end].decode()
+            found, inside = dialects.read_directive(kind["Fenced"], source, line, column)
+            self.document.references += found
+            if inside is not None:
+                self._nested(inside, line + 1)
+                return
+        self.blocks.code.append((start, end, runs_on))
+
+    @cached_property
+    def _content_end(self) -> int:
+        return len(self.data.rstrip())
+
+    def _nested(self, text: str, line: int) -> None:
+        lines = text.split("\n")
+        margin = min((len(each) - len(each.lstrip()) for each in lines if each.strip()), default=0)
+        inside = "\n".join(each[margin:] for each in lines)
+        Pass(self.document, inside, line, self.margin + margin, self.depth + 1).run()

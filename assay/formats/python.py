@@ -1,0 +1,78 @@
+"""Python source, as a syntax tree."""
+
+from __future__ import annotations
+
+import ast
+import sys
+import warnings
+
+from assay.errors import Unreadable
+from assay.repo.encoding import UTF_8
+from assay.repo.text import EXCLUDE_IT, MEGABYTE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from assay.repo.text import File
+
+SIZE_LIMIT = 5 * MEGABYTE
+
+
+class Module:
+    def __init__(self, path: str, source: str, tree: ast.Module) -> None:
+        self.path = path
+        self.tree = tree
+        self.lines = source.split("\n")
+
+    def locate(self, node: ast.stmt | ast.expr | ast.excepthandler) -> tuple[int, int]:
+        """The line and column of a node, in characters where `ast` counts UTF-8 bytes."""
+        before = self.lines[node.lineno - 1].encode()[: node.col_offset]
+        return node.lineno, len(before.decode(errors="ignore")) + 1
+
+
+def could_name(file: File, *identifiers: bytes) -> bool:
+    """A prefilter for identifiers, which Python compares after NFKC normalisation."""
+    if file.holds(*identifiers):
+        return True
+    if file.size == len(file.head) and file.head.isascii():
+        return False
+    from unicodedata import normalize
+
+    texts = (normalize("NFKC", passage.text) for passage in file.passages())
+    return any(name.decode() in text for text in texts for name in identifiers)
+
+
+def read_python(file: File) -> Module:
+    source = _decode(file)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # invalid escapes are not our concern
+            tree = ast.parse(source)
+    except (SyntaxError, ValueError) as error:
+        raise _refusal(file.path, error) from None
+    except (RecursionError, MemoryError):
+        cause = "is nested more deeply than Python's parser allows"
+        raise Unreadable(file.path, cause, f"flatten it, or {EXCLUDE_IT}") from None
+    return Module(file.path, source, tree)
+
+
+def _decode(file: File) -> str:
+    """The source, in the encoding that a coding comment declares, if one does."""
+    source = file.text(SIZE_LIMIT)
+    if source.isascii() or file.encoding != UTF_8 or b"coding" not in file.head[:1000]:
+        return source
+    from importlib.util import decode_source
+
+    try:
+        return decode_source(b"".join(file.blocks()))
+    except (SyntaxError, UnicodeError, LookupError):
+        return source
+
+
+def _refusal(path: str, error: SyntaxError | ValueError) -> Unreadable:
+    version = "{}.{}".format(*sys.version_info)
+    cause = f"does not parse as Python {version}: {getattr(error, 'msg', error)}"
+    remedy = (
+        f"correct it; if its syntax is newer than {version}, set `language_version` on this hook "
+        "to a newer Python"
+    )
+    return Unreadable(path, cause, remedy, getattr(error, "lineno", None))

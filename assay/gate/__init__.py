@@ -1,0 +1,1 @@
+"""Why a verdict can be trusted: entry, proof, scan, settings and reports."""

@@ -1,0 +1,169 @@
+"""Runs a hook's controls with the user's real settings, and explains those that fail."""
+
+from __future__ import annotations
+
+import os
+
+from assay.errors import Blind, Disagreement, UsageError
+from assay.gate.control import INPUT_PARSE, LIMITATION, POSITIVE, VACUUM, Control, Outcome
+from assay.gate.control_files import built_in_controls, user_controls, user_path
+from assay.gate.model import MESSAGE, REPOSITORY
+from assay.gate.scan import Scan
+from assay.gate.schema import suggestion
+from assay.gate.settings import parse_values
+from assay.repo.globs import Globs
+from assay.repo.sample import MESSAGE_PATH, Sample
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from assay.gate.model import Finding, Hook, Settings
+    from assay.gate.settings import SettingsFile
+
+
+def prove(real: Scan, source: SettingsFile) -> Iterator[Outcome]:
+    """The outcome of each control: ours, those built from the settings, and the user's."""
+    hook = real.hook
+    controls: list[Control | Outcome] = [*built_in_controls(hook.id).controls]
+    controls += hook.derive(real) if hook.derive else ()
+    if not real.rules:
+        cause = f"disable = {real.settings['disable']} in {source.path} leaves no rule enabled"
+        raise Blind("a-rule-is-enabled", cause, "enable a rule, or remove the hook")
+    if users := user_controls(real.tree, hook.id):
+        controls += users.controls
+    proven: set[tuple[str, str]] = set()
+    for control in controls:
+        if isinstance(control, Outcome):
+            yield control
+            continue
+        scan = sample_scan(hook, control, real.settings)
+        if scan.rules:
+            proven.update((control.kind, rule_id) for rule_id in _proves(control, scan))
+            detail = judge(control, scan)
+            outcome = Outcome(control.name, control.kind, detail, control=control)
+            yield _explain(outcome, control, real, source) if detail else outcome
+    yield from _gaps(real, proven)
+
+
+def sample_scan(hook: Hook, control: Control, settings: Settings) -> Scan:
+    """A scan of the control's sample. It has no rules if the control's own is switched off."""
+    where = f"{control.source or hook.id}, control {control.name!r}"
+    own = parse_values(hook, control.settings, where) if control.settings else {}
+    if not control.source:
+        own = {s.name: s.default for s in hook.settings if s.describes_files} | own
+    # `exclude` is checked against tracked files instead, as it may match a sample's name by chance.
+    settings = {**settings, "exclude": [], **own}
+    scan = Scan(hook, Sample(control), settings)
+    if control.rule:
+        known = [rule.id for rule in hook.all_rules(settings)]
+        if control.rule not in known:
+            hint = suggestion(control.rule, known)
+            raise UsageError(f'{where}: unknown rule "{control.rule}"; {hint}')
+        scan.rules &= {control.rule}
+    scan.paths = named_files(hook, control)
+    if hook.takes != MESSAGE:
+        scan.paths = scan.without_excluded(scan.paths)
+    return scan
+
+
+def named_files(hook: Hook, control: Control) -> Sequence[str]:
+    """The files of a sample that a runner would pass to the hook."""
+    if hook.takes == MESSAGE:
+        return [MESSAGE_PATH]
+    if control.named is not None:
+        return control.named
+    has_change = control.staged or control.deleted
+    if has_change and hook.takes != REPOSITORY:
+        return list(control.staged)
+    return list(Sample(control).tracked())
+
+
+def judge(control: Control, scan: Scan) -> str:
+    """What is wrong with the detector's answer on a control's sample, or an empty string."""
+    try:
+        findings = scan.findings()
+        refusal = next(iter(scan.unreadable), "")
+    except (Blind, Disagreement) as error:
+        findings, refusal = [], str(error)
+    except Exception as error:
+        return describe_crash(error)
+    if control.refused:
+        return "" if refusal else "expected the sample to be refused, got a verdict"
+    if refusal:
+        return f"gave no verdict on the sample: {refusal}"
+    counted = scan.counts | scan.left_out
+    for what, expected in control.counts.items():
+        if counted.get(what, 0) != expected:
+            return f"expected {expected} {what}, got {counted.get(what, 0)}"
+    places = [f"{finding.path}:{finding.line}" for finding in findings]
+    if control.kind == POSITIVE and not (control.at in places if control.at else places):
+        place = f" at {control.at}" if control.at else ""
+        return f"expected {control.rule or 'a finding'}{place}, got {_list(findings)}"
+    if control.kind == VACUUM and findings:
+        return f"expected nothing, got {_list(findings)}"
+    return ""
+
+
+def describe_crash(error: Exception) -> str:
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    name = os.path.basename(trace.tb_frame.f_code.co_filename) if trace else ""
+    place = f" ({name}:{trace.tb_lineno})" if trace else ""
+    if isinstance(error, ImportError):
+        return f"a dependency is broken: {error}{place}; reinstall assay-hooks"
+    return f"the detector crashed: {type(error).__name__}: {error}{place}"
+
+
+def _list(findings: Sequence[Finding]) -> str:
+    shown = ", ".join(f"{found.rule} at {found.path}:{found.line}" for found in findings[:3])
+    return (shown or "nothing") + (f" and {len(findings) - 3} more" if len(findings) > 3 else "")
+
+
+def _proves(control: Control, scan: Scan) -> frozenset[str]:
+    """The rules that a control speaks for. A finding of any rule says nothing about the others."""
+    ambiguous = control.kind == POSITIVE and len(scan.rules) > 1
+    return frozenset() if ambiguous or control.refused else scan.rules
+
+
+def _explain(outcome: Outcome, control: Control, real: Scan, source: SettingsFile) -> Outcome:
+    """Add the setting that made a control fail, found by running it again without each."""
+    hook, written = real.hook, source.written_for(real.hook.id)
+    for setting in hook.settings:
+        if setting.name not in written or setting.required or setting.name in control.settings:
+            continue
+        try:
+            retry = sample_scan(hook, control, {**real.settings, setting.name: setting.default})
+        except UsageError:
+            continue  # the setting is what defines this control's rule
+        if judge(control, retry):
+            continue
+        value = written[setting.name]
+        if setting.silences and not control.source and not Globs(value).match_everything():
+            return Outcome(control.name, control.kind, control=control)
+        effect = "hides it" if control.kind == POSITIVE else "brings this about"
+        shown = repr(value).replace("'", '"')
+        outcome.advice.append(f"cause: {setting.name} = {shown:.200} in {source.path} {effect}")
+    if control.category == LIMITATION:
+        outcome.advice.append(f"this is an accepted limitation; lifting it costs: {control.cost}")
+        outcome.advice.append(f'its pair is "{control.paired}": if that passes, retire this one')
+    elif control.why:
+        outcome.advice.append(f"why it exists: {control.why}")
+    if control.source:
+        outcome.advice.append(f"it comes from {control.source}")
+    return outcome
+
+
+def _gaps(real: Scan, proven: set[tuple[str, str]]) -> Iterator[Outcome]:
+    """A rule that lacks a kind of control has not been shown to work."""
+    if not any(kind == INPUT_PARSE for kind, _ in proven):
+        yield Outcome("has-controls", INPUT_PARSE, f"{real.hook.id} has no input-parse control")
+    ours = {rule.id for rule in real.hook.rules}
+    for rule_id in sorted(real.rules):
+        for kind in (POSITIVE, VACUUM):
+            if (kind, rule_id) not in proven:
+                add = f"add `{kind} = [...]` to the rule, or a control to {user_path(rule_id)}"
+                remedy = "reinstall assay-hooks" if rule_id in ours else add
+                detail = f"the rule {rule_id} has no {kind} control"
+                yield Outcome(f"{rule_id}-has-controls", kind, detail, [f"remedy: {remedy}"])

@@ -1,0 +1,95 @@
+"""Which files a run is about."""
+
+from __future__ import annotations
+
+import os
+
+from assay.errors import Blind
+from assay.gate.model import FILES, MESSAGE, REPOSITORY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+
+    from assay.gate.model import Hook
+    from assay.gate.scan import Scan
+    from assay.repo.tree import Tree
+
+    Filter = Callable[[Hook, Tree, Iterable[str]], list[str]]
+
+NAMED, STAGED, ALL_FILES = "named", "staged", "all files"
+
+
+def from_root(names: Iterable[str], folder: str, root: str) -> list[str]:
+    """Names as typed in `folder`, as paths from the root, once each."""
+    paths = (
+        os.path.relpath(os.path.join(folder, name), root)
+        if folder != root or os.path.isabs(name)
+        else os.path.normpath(name)
+        for name in names
+    )
+    return list(dict.fromkeys(path.replace(os.sep, "/") for path in paths))
+
+
+def manifest_selects(hook: Hook, tree: Tree, paths: Iterable[str]) -> list[str]:
+    """Those of these paths that a runner would pass to the hook."""
+    if hook.takes in (REPOSITORY, MESSAGE) or not (hook.files or hook.types_or):
+        return list(paths)
+    from assay.formats.filetypes import matching
+
+    return matching(tree, paths, files=hook.files, types_or=hook.types_or)
+
+
+def select(scan: Scan, mode: str, named: Sequence[str], offers: Filter) -> list[str]:
+    hook, tree = scan.hook, scan.tree
+    if hook.takes == MESSAGE:
+        if len(named) != 1:
+            remedy = "run it at the commit-msg stage, or name the one file that holds the message"
+            raise Blind("has-input", "no commit message was given", remedy)
+        return list(named)
+    if hook.takes == REPOSITORY:
+        return scan.without_excluded(_tracked(tree))
+    if mode == ALL_FILES:
+        offered = offers(hook, tree, _tracked(tree))
+        if not offered and hook.takes == FILES:
+            raise _nothing_selected(hook)
+    elif mode == STAGED and tree.change():
+        offered = offers(hook, tree, sorted(tree.change().written))
+        scan.leave_out("unselected", len(tree.change().written) - len(offered))
+        scan.leave_out("deleted", len(tree.change().deleted) if hook.takes == FILES else 0)
+    else:
+        offered = list(named)
+        if not offered and hook.takes == FILES:
+            cause = "nothing is staged" if mode == STAGED else "no file was named"
+            remedy = "name files, stage a change, or use --all-files"
+            raise Blind("has-input", f"there is nothing to read: {cause}", remedy)
+    return scan.without_excluded(offered)
+
+
+def _nothing_selected(hook: Hook) -> Blind:
+    if hook.files:
+        cause = f"no tracked file passes this hook's `files` filter (see docs/hooks/{hook.id}.md)"
+    elif hook.types_or:
+        cause = f"no tracked file is of a type that this hook reads ({', '.join(hook.types_or)})"
+    else:
+        cause = "no tracked file passes the filters in the pre-commit config"
+    return Blind("has-input", cause, "name the files to check, or remove the hook")
+
+
+def _tracked(tree: Tree) -> list[str]:
+    if not tree.tracked() and not tree.change():
+        raise Blind("has-input", "git lists no tracked file", "add files with `git add`")
+    return list(tree.tracked())
+
+
+def check_exclude(scan: Scan, named: Sequence[str]) -> None:
+    """Fail if `exclude` leaves the hook nothing. One named file that survives is proof enough."""
+    hook, tree = scan.hook, scan.tree
+    reads_named = hook.takes not in (REPOSITORY, MESSAGE)
+    if reads_named and any(path not in scan.excluded for path in named):
+        return
+    # A named file outside the manifest's filter means that the user has set a filter of their own.
+    has_own_filter = len(manifest_selects(hook, tree, named)) < len(named)
+    candidates = [] if has_own_filter else manifest_selects(hook, tree, tree.tracked())
+    # The file that holds the `exclude` is not what the hook was installed to read.
+    scan.require_some([path for path in candidates or tree.tracked() if path != "assay.toml"])

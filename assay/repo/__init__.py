@@ -1,0 +1,1 @@
+"""The work tree, a sample, history, scratch copies and processes."""

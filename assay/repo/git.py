@@ -1,0 +1,93 @@
+"""Calls to git."""
+
+from __future__ import annotations
+
+import os
+
+from assay.errors import Blind
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+    from subprocess import Popen
+    from typing import IO
+
+# Some git clients run hooks with GIT_LITERAL_PATHSPECS set, which `check-ignore` refuses.
+_GIT = ("git", "--no-optional-locks", "--no-literal-pathspecs")
+_BLOCK_SIZE = 1 << 16
+
+
+class GitFailed(Blind):
+    def __init__(self, command: str, stderr: bytes) -> None:
+        said = stderr.decode(errors="replace").strip().partition("\n")[0] or "no message"
+        remedy = "run this inside a git repository in which that command works"
+        super().__init__("git-answers", f"`git {command}` failed: {said}", remedy)
+
+
+def require_git() -> None:
+    name = "git.exe" if os.name == "nt" else "git"
+    folders = os.environ.get("PATH", os.defpath).split(os.pathsep)
+    if not any(os.access(os.path.join(folder, name), os.X_OK) for folder in folders):
+        raise Blind("git-is-installed", "git is not on PATH", "install git, or add it to PATH")
+
+
+def git(
+    folder: str,
+    *arguments: str,
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    accepted: tuple[int, ...] = (0,),
+) -> bytes:
+    """Git's output. With no `env` it inherits `GIT_*`, which name the index being committed."""
+    import subprocess
+
+    command = [*_GIT, *arguments]
+    try:
+        done = subprocess.run(command, cwd=folder, env=env, input=stdin, capture_output=True)
+    except OSError as error:
+        require_git()
+        raise GitFailed(arguments[0], str(error).encode()) from None
+    if done.returncode not in accepted:
+        raise GitFailed(arguments[0], done.stderr)
+    return done.stdout
+
+
+def start(folder: str, *arguments: str, output: int | IO[bytes]) -> Popen[bytes]:
+    """Git in the background. If it fails, run it again through `git` to learn why."""
+    from subprocess import DEVNULL, Popen
+
+    try:
+        return Popen([*_GIT, *arguments], cwd=folder, stdin=DEVNULL, stdout=output, stderr=DEVNULL)
+    except OSError as error:
+        require_git()
+        raise GitFailed(arguments[0], str(error).encode()) from None
+
+
+def each_name(folder: str, *arguments: str) -> Iterator[str]:
+    """The fields of a `-z` listing that is too long to hold twice."""
+    from subprocess import PIPE
+
+    with start(folder, *arguments, output=PIPE) as process:
+        rest = b""
+        while process.stdout and (block := process.stdout.read(_BLOCK_SIZE)):
+            whole, end, rest = (rest + block).rpartition(b"\0")
+            yield from names(whole + end)
+    if process.returncode:
+        git(folder, *arguments)
+        raise GitFailed(arguments[0], b"it was cut short")
+
+
+def names(output: bytes) -> list[str]:
+    """The fields of a `-z` listing."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def find_root(folder: str) -> str:
+    """The top of the work tree that holds `folder`; outside any, `folder` itself."""
+    if os.path.lexists(os.path.join(folder, ".git")):
+        return folder
+    try:
+        top = git(folder, "rev-parse", "--show-toplevel")
+    except GitFailed:
+        return folder
+    return os.path.normpath(os.fsdecode(top).removesuffix("\n"))

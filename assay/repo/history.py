@@ -1,0 +1,146 @@
+"""What git knows beyond the present files: the change under review and earlier commits."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
+
+from assay.repo.git import git, names, start
+from assay.repo.text import File
+from assay.repo.tree import Change
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable, Iterator
+    from subprocess import Popen
+    from typing import IO
+
+# Git compares each pathspec with each entry, so past this many an unfiltered walk is quicker.
+_MOST_PATHSPECS = 8
+_LONGEST_COMMAND = 20_000  # leaves room within what Windows allows
+_COMES_AND_GOES = 5  # deletions of one path
+_LOG = ("log", "--no-show-signature", "--name-only", "-z")
+_DELETIONS = ("--format=", "--diff-filter=D", "--no-renames", "--no-follow", "--full-history", "--")
+
+
+class History:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._from_ref = os.environ.get("PRE_COMMIT_FROM_REF", "")
+        self._to_ref = os.environ.get("PRE_COMMIT_TO_REF", "") if self._from_ref else ""
+        self._walk: tuple[Popen[bytes], IO[bytes]] | None = None
+
+    @cached_property
+    def base(self) -> str:
+        """The commit that the change starts from. Before the first commit there is none."""
+        if not self._to_ref:
+            return self.resolve("HEAD")
+        # As pre-commit does: from the common ancestor, where a shallow clone still has it.
+        ancestor = git(self.root, "merge-base", self._from_ref, self._to_ref, accepted=(0, 1))
+        return ancestor.decode().strip() or self._from_ref
+
+    @cached_property
+    def change(self) -> Change:
+        compared = (self.base, self._to_ref) if self._to_ref else ("--cached",)
+        options = ("--name-status", "-z", "--find-renames", "--no-relative", "--no-ext-diff")
+        fields = iter(names(git(self.root, "diff", *options, *compared, "--")))
+        change = Change(set(), set(), {})
+        for status in fields:
+            path = next(fields)
+            if status[0] == "R":
+                change.renamed[path] = next(fields)
+                change.written.add(change.renamed[path])
+            (change.deleted if status[0] in "DR" else change.written).add(path)
+        return change
+
+    @cached_property
+    def lacks_trees(self) -> bool:
+        """Whether this is a partial clone in which a walk would download each commit's files."""
+        query = ("config", "--get-regexp", r"^remote\..*\.partialclonefilter$", "tree:")
+        return bool(git(self.root, *query, accepted=(0, 1)))
+
+    def resolve(self, revision: str) -> str:
+        """The commit that `revision` names, or an empty string."""
+        command = ("rev-parse", "--quiet", "--verify", "--end-of-options", revision + "^{commit}")
+        return git(self.root, *command, accepted=(0, 1)).decode().strip()
+
+    def blob(self, revision: str, path: str) -> File | None:
+        if not revision:
+            return None
+        request = os.fsencode(f"{revision}:{path}")
+        if b"\n" in request:  # the batch protocol is by line
+            found = git(self.root, "cat-file", "blob", f"{revision}:{path}", accepted=(0, 128))
+            return File(path, found) if found else None
+        answer = git(self.root, "cat-file", "--batch=%(objecttype)", stdin=request + b"\n")
+        kind, _, content = answer.partition(b"\n")
+        return File(path, content[:-1]) if kind == b"blob" else None
+
+    def versions(self, path: str) -> Iterator[File]:
+        if not self.resolve("HEAD"):
+            return
+        listing = self._log("--follow", "--format=%H", "--diff-filter=d", "--", _literal(path))
+        for commit, name in zip(listing[::2], listing[1::2], strict=True):
+            if version := self.blob(commit, name):
+                yield version
+
+    @contextmanager
+    def reading_ahead(self) -> Iterator[None]:
+        from tempfile import TemporaryFile
+
+        with ExitStack() as stack:
+            if not self.lacks_trees:
+                with suppress(OSError):  # with no temporary folder, the walk waits its turn
+                    output = stack.enter_context(TemporaryFile())
+                    walk = stack.enter_context(start(self.root, *_LOG, *_DELETIONS, output=output))
+                    stack.callback(walk.kill)
+                    stack.callback(setattr, self, "_walk", None)
+                    self._walk = walk, output
+            yield
+
+    def once_tracked(self, paths: Collection[str]) -> set[str]:
+        deletions = self._deletions(paths) if paths and not self.lacks_trees else []
+        return with_folders(gone_for_good(deletions) | self.change.deleted).intersection(paths)
+
+    def _deletions(self, paths: Collection[str]) -> list[str]:
+        """What commits have deleted: at least all that is at or under these paths."""
+        if self._walk:
+            walk, output = self._walk
+            if walk.wait() == 0:
+                output.seek(0)
+                return _fields(output.read())
+        are_few = len(paths) <= _MOST_PATHSPECS and sum(map(len, paths)) < _LONGEST_COMMAND
+        wanted = map(_literal, paths) if are_few else ()
+        return self._log(*_DELETIONS, *wanted) if self.resolve("HEAD") else []
+
+    def _log(self, *arguments: str) -> list[str]:
+        return _fields(git(self.root, *_LOG, *arguments))
+
+
+def _fields(listing: bytes) -> list[str]:
+    return [field.lstrip("\n") for field in names(listing) if field.strip("\n")]
+
+
+def gone_for_good(deletions: Iterable[str]) -> set[str]:
+    """These deleted paths, less those that keep coming back, such as a release's notes."""
+    return {path for path, times in Counter(deletions).items() if times < _COMES_AND_GOES}
+
+
+def is_under_a_runner() -> bool:
+    """Whether pre-commit or prek started this run, which may then be one batch of several."""
+    return os.environ.get("PRE_COMMIT") == "1"
+
+
+def _literal(path: str) -> str:
+    return f":(literal){path}"
+
+
+def with_folders(paths: Iterable[str]) -> set[str]:
+    """These paths and every folder that holds one of them."""
+    found: set[str] = set()
+    for path in paths:
+        while path and path not in found:
+            found.add(path)
+            path = path.rpartition("/")[0]
+    return found

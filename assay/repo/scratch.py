@@ -1,0 +1,87 @@
+"""Scratch repositories, in which commands can run without reaching the user's index or refs."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+
+from assay.repo.git import git
+from assay.repo.process import user_environment
+
+
+@cache
+def _repository_variables() -> frozenset[str]:
+    return frozenset(git(os.curdir, "rev-parse", "--local-env-vars").decode().split())
+
+
+def scratch_environment() -> dict[str, str]:
+    """The user's environment, less what ties git or a hook to their repository and change.
+
+    With the inherited `GIT_INDEX_FILE`, a `git add` in a scratch folder writes the real index.
+    """
+    tied = _repository_variables() | {"PRE_COMMIT_FROM_REF", "PRE_COMMIT_TO_REF"}
+    return {name: value for name, value in user_environment().items() if name not in tied}
+
+
+class Scratch:
+    """A new git repository in an existing, empty folder."""
+
+    def __init__(self, root: str, branch: str = "work") -> None:
+        self.root = root
+        self.env = scratch_environment()
+        # Our own git calls ignore the user's config: its hooks, signing and filters must not run.
+        self._git_env = self.env | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+        for role in ("AUTHOR", "COMMITTER"):
+            self._git_env |= {f"GIT_{role}_NAME": "assay", f"GIT_{role}_EMAIL": "assay@invalid"}
+        self.git("init", "--quiet", "--template=", f"--initial-branch={branch}")
+
+    def git(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        return git(self.root, *arguments, stdin=stdin, env=self._git_env)
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        """Write files. One that starts with `#!` is made executable."""
+        for path, data in files.items():
+            location = self._make_room(path)
+            with open(location, "wb") as stream:
+                stream.write(data)
+            if data.startswith(b"#!"):
+                os.chmod(location, 0o755)
+
+    def advance(self, old: Mapping[str, bytes], new: Mapping[str, bytes]) -> None:
+        """Turn the tracked files `old` into `new`."""
+        if gone := old.keys() - new.keys():
+            self.git("--literal-pathspecs", "rm", "--quiet", "--", *gone)
+        self.write({path: data for path, data in new.items() if old.get(path) != data})
+
+    def link(self, links: Mapping[str, str]) -> None:
+        for path, target in links.items():
+            os.symlink(target, self._make_room(path))
+
+    def _make_room(self, path: str) -> str:
+        location = os.path.join(self.root, path)
+        os.makedirs(os.path.dirname(location), exist_ok=True)
+        return location
+
+    def stage(self) -> None:
+        self.git("add", "--all", "--force")
+
+    def commit(self) -> None:
+        self.stage()
+        self.git("commit", "--quiet", "--allow-empty", "--message=sample")
+
+
+@contextmanager
+def scratch_repository() -> Iterator[Scratch]:
+    with tempfile.TemporaryDirectory(prefix="assay-", ignore_cleanup_errors=True) as folder:
+        yield Scratch(os.path.realpath(folder))
+
+
+@contextmanager
+def filled_repository(fill: Callable[[Scratch], None]) -> Iterator[tuple[str, dict[str, str]]]:
+    """The root of a scratch repository that `fill` has laid out, and the environment for it."""
+    with scratch_repository() as scratch:
+        fill(scratch)
+        yield scratch.root, scratch.env

@@ -1,0 +1,147 @@
+"""A file as text: whole, by line or by passage, in bounded memory and never truncated."""
+
+from __future__ import annotations
+
+from assay.errors import Unreadable
+from assay.repo.encoding import BINARY, UTF_8, decode, decode_stream, sniff
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+MEGABYTE = 1 << 20
+BLOCK_SIZE = MEGABYTE
+CONTEXT_SIZE = 1 << 16
+PARSE_LIMIT = 10 * MEGABYTE
+EXCLUDE_IT = "add it to this hook's `exclude` setting"
+
+
+class Passage:
+    """Text that knows its place in a file. `start:end` is its own part; the rest is context."""
+
+    def __init__(
+        self, text: str, start: int = 0, end: int | None = None, line: int = 1, column: int = 1
+    ) -> None:
+        self.text = text
+        self.start = start
+        self.end = len(text) if end is None else end
+        self._first_column = column
+        self._offset = 0
+        self._line = line
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset. Counts from the last call, so order makes it quick."""
+        if offset >= self._offset:
+            self._line += self.text.count("\n", self._offset, offset)
+        else:
+            self._line -= self.text.count("\n", offset, self._offset)
+        self._offset = offset
+        newline = self.text.rfind("\n", 0, offset)
+        return self._line, offset - newline if newline >= 0 else offset + self._first_column
+
+    def find_all(self, literal: str) -> Iterator[int]:
+        """The offset of each occurrence that starts in this passage's own part."""
+        offset = self.text.find(literal, self.start)
+        while 0 <= offset < self.end:
+            yield offset
+            offset = self.text.find(literal, offset + 1)
+
+    def line_starts(self, literal: str) -> Iterator[int]:
+        """The offset of each line that starts with `literal`. Each is in one passage only."""
+        if self.start == 0 and self.text.startswith(literal):
+            yield 0
+        yield from (offset + 1 for offset in self.find_all("\n" + literal))
+
+
+class File:
+    """One input. `head` is all of it, unless the rest waits on disk at `location`.
+
+    `skipped` is the counted reason for which a file holds no text, or empty.
+    """
+
+    __slots__ = ("_location", "encoding", "head", "path", "size", "skipped")
+
+    def __init__(
+        self, path: str, head: bytes, *, location: str = "", size: int = 0, skipped: str = ""
+    ) -> None:
+        self.path = path
+        self.head = head
+        self.size = size or len(head)
+        self.encoding = sniff(head)
+        self.skipped = skipped or ("binary" if self.encoding == BINARY else "")
+        self._location = location
+
+    def blocks(self) -> Iterator[bytes]:
+        """The raw bytes."""
+        yield self.head
+        if self._location:
+            try:
+                with open(self._location, "rb") as stream:
+                    stream.seek(len(self.head))
+                    while block := stream.read(BLOCK_SIZE):
+                        yield block
+            except OSError as error:
+                raise Unreadable(self.path, str(error.strerror), "make it readable") from None
+
+    def chunks(self, *, keep_cr: bool = False) -> Iterator[str]:
+        """The decoded text, cut anywhere. With `keep_cr`, lines end as they do in the file."""
+        if self.encoding == BINARY:
+            raise Unreadable(self.path, "is binary, not text", "save it as UTF-8")
+        try:
+            if self._location or keep_cr:
+                yield from decode_stream(self.blocks(), self.encoding, keep_cr)
+            else:
+                yield decode(self.head, self.encoding)
+        except UnicodeDecodeError as error:
+            cause = f"starts as {self.encoding.upper()} but cannot be decoded ({error.reason})"
+            raise Unreadable(self.path, cause, f"save it as UTF-8, or {EXCLUDE_IT}") from None
+
+    def holds(self, *literals: bytes, ignoring: bytes = b"") -> bool:
+        """Whether any of these ASCII literals, which hold no line break, is in the text.
+
+        The bytes in `ignoring` are taken out of the text first.
+        """
+        if self.encoding == UTF_8 and not self._location:
+            window = self.head.translate(None, ignoring) if ignoring else self.head
+            return any(map(window.__contains__, literals))
+        blocks = self.blocks() if self.encoding == UTF_8 else map(str.encode, self.chunks())
+        overlap = max(map(len, literals))
+        window = b""
+        for block in blocks:
+            window = window[-overlap:] + (block.translate(None, ignoring) if ignoring else block)
+            if any(map(window.__contains__, literals)):
+                return True
+        return False
+
+    def text(self, limit: int = PARSE_LIMIT) -> str:
+        """All of the text, for a parser. A file of more than `limit` bytes is refused."""
+        if self.size > limit:
+            cause = f"is {self.size / MEGABYTE:.1f} MB, over the limit of {limit / MEGABYTE:g} MB"
+            raise Unreadable(self.path, cause, f"split it, or {EXCLUDE_IT}")
+        return "".join(self.chunks())
+
+    def lines(self) -> Iterator[str]:
+        """Each line, without its line break."""
+        pending: list[str] = []
+        for chunk in self.chunks():
+            *complete, rest = chunk.split("\n")
+            if complete:
+                complete[0] = "".join([*pending, complete[0]])
+                pending.clear()
+                yield from complete
+            pending.append(rest)
+        if last := "".join(pending):
+            yield last
+
+    def passages(self) -> Iterator[Passage]:
+        """The text in bounded pieces, each with `CONTEXT_SIZE` characters on either side."""
+        text, start, line, column = "", 0, 1, 1
+        for chunk in self.chunks():
+            text += chunk
+            end = len(text) - CONTEXT_SIZE
+            if end - start > CONTEXT_SIZE and self._location:
+                passage = Passage(text, start, end, line, column)
+                yield passage
+                line, column = passage.locate(end - CONTEXT_SIZE)
+                text, start = text[end - CONTEXT_SIZE :], CONTEXT_SIZE
+        yield Passage(text, start, None, line, column)

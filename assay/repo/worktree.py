@@ -1,0 +1,175 @@
+"""The user's repository, which is only ever read."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+
+from assay.errors import Unreadable
+from assay.repo import text
+from assay.repo.git import each_name, git, names
+from assay.repo.text import File
+from assay.repo.tree import SUBMODULE, SYMLINK, Change, Tree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterator, Mapping
+    from contextlib import AbstractContextManager
+
+    from assay.repo.history import History
+
+_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+
+
+class WorkTree(Tree):
+    """Reads files from disk, and from the index those that are tracked but not checked out.
+
+    `named` files were asked for by name: one that is gone is an error unless the clone is sparse.
+    With `as_staged`, unstaged edits are left out, as they are when pre-commit stashes them.
+    """
+
+    def __init__(self, root: str, *, named: Collection[str] = (), as_staged: bool = False) -> None:
+        self.root = root
+        self._prefix = os.path.join(root, "")
+        self._named = named
+        self._modes: dict[str, str] | None = None
+        self._sparse: set[str] = set()
+        self._history: History | None = None
+        self._edited = set(names(git(root, "diff-files", "--name-only", "-z"))) if as_staged else ()
+
+    def tracked(self) -> Mapping[str, str]:
+        if self._modes is None:
+            modes = {}
+            for entry in each_name(self.root, "ls-files", "-z", "-t", "--stage"):
+                path = entry.partition("\t")[2]
+                modes[path] = sys.intern(entry[2:8])
+                if entry[0] == "S":
+                    self._sparse.add(path)
+            self._modes = modes
+        return self._modes
+
+    def exists(self, path: str) -> bool:
+        if os.path.lexists(self._prefix + path):
+            return True
+        # Asking git about every absent settings file would double a small hook's start-up.
+        return (self._modes is not None or self._may_be_sparse()) and path in self.tracked()
+
+    def _may_be_sparse(self) -> bool:
+        folder = self._prefix + ".git"
+        if os.path.isfile(folder):  # a linked worktree or a submodule
+            with open(folder, "rb") as pointer:
+                target = os.fsdecode(pointer.read()).removeprefix("gitdir:").strip()
+            folder = os.path.join(self.root, target)
+        return os.path.exists(os.path.join(folder, "info", "sparse-checkout"))
+
+    def open(self, path: str) -> File:
+        if path in self._edited:
+            return self._from_index(path)
+        return self._from_disk(path, self._prefix + path)
+
+    def find(self, path: str) -> File | None:
+        file = super().find(path)
+        if file and file.skipped == "symlinks":
+            return self._from_disk(path, os.path.realpath(self._prefix + path))
+        return file
+
+    def _from_disk(self, path: str, location: str) -> File:
+        try:
+            status = os.lstat(location)
+            if not stat.S_ISREG(status.st_mode):
+                return self._irregular(path, status.st_mode)
+            descriptor = os.open(location, _OPEN_FLAGS)
+            try:
+                head = os.read(descriptor, min(status.st_size, text.BLOCK_SIZE))
+            finally:
+                os.close(descriptor)
+        except (FileNotFoundError, NotADirectoryError):
+            return self._absent(path)
+        except OSError as error:
+            raise Unreadable(path, str(error.strerror), "make it readable") from None
+        if len(head) == status.st_size:
+            return File(path, head)
+        return File(path, head, location=location, size=status.st_size)
+
+    def _irregular(self, path: str, mode: int) -> File:
+        if stat.S_ISLNK(mode):
+            return File(path, b"", skipped="symlinks")
+        if stat.S_ISDIR(mode) and self.tracked().get(path) == SUBMODULE:
+            return File(path, b"", skipped="submodules")
+        cause = "is a folder" if stat.S_ISDIR(mode) else "is not a regular file"
+        raise Unreadable(path, cause, "name files, or use --all-files")
+
+    def _absent(self, path: str) -> File:
+        in_repository = os.path.lexists(self._prefix + ".git")
+        tracked = in_repository and path in self.tracked()
+        if tracked and (path in self._sparse or path not in self._named):
+            return self._from_index(path)
+        raise Unreadable(path, "does not exist", "restore it, or correct the path that names it")
+
+    def _from_index(self, path: str) -> File:
+        if skipped := {SYMLINK: "symlinks", SUBMODULE: "submodules"}.get(self.tracked()[path]):
+            return File(path, b"", skipped=skipped)
+        return self.history.blob(":0", path) or self._from_disk_during_merge(path)
+
+    def _from_disk_during_merge(self, path: str) -> File:
+        """An unmerged path has no staged version."""
+        if os.path.lexists(self._prefix + path):
+            return self._from_disk(path, self._prefix + path)
+        return File(path, b"", skipped="unmerged")
+
+    def link_target(self, path: str) -> str:
+        link = self.history.blob(":0", path)
+        return os.fsdecode(link.head) if link else ""
+
+    def modified_at(self, path: str) -> float:
+        location = self._prefix + path
+        return os.path.getmtime(location) if os.path.exists(location) else 0.0
+
+    @property
+    def history(self) -> History:
+        if self._history is None:
+            from assay.repo.history import History
+
+            self._history = History(self.root)
+        return self._history
+
+    def change(self) -> Change:
+        return self.history.change
+
+    def before(self, path: str) -> File | None:
+        return self.history.blob(self.history.base, path)
+
+    def versions(self, path: str) -> Iterator[File]:
+        return self.history.versions(path)
+
+    def once_tracked(self, paths: Collection[str]) -> set[str]:
+        return self.history.once_tracked(paths)
+
+    def reading_history_ahead(self) -> AbstractContextManager[None]:
+        return self.history.reading_ahead()
+
+    def has_commit(self, commit: str) -> bool:
+        return bool(self.history.resolve(commit))
+
+    def is_shallow(self) -> bool:
+        answer = git(self.root, "rev-parse", "--is-shallow-repository")
+        return answer.strip() == b"true" or self.history.lacks_trees
+
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        # git stops at a path beyond a symlink or inside a submodule, and "./" keeps ":" literal.
+        links = tuple(f"{p}/" for p, mode in self.tracked().items() if mode in (SYMLINK, SUBMODULE))
+        asked = b"".join(os.fsencode(f"./{p}\0") for p in paths if not p.startswith(links))
+        command = ("check-ignore", "--no-index", "-z", "--stdin")
+        found = git(self.root, *command, stdin=asked, accepted=(0, 1)) if asked else b""
+        return {path.removeprefix("./") for path in names(found)}
+
+    def differs_on_disk(self, path: str) -> bool:
+        return path in self._edited or not os.path.lexists(self._prefix + path)
+
+    def on_disk(self) -> AbstractContextManager[tuple[str, dict[str, str]]]:
+        from contextlib import nullcontext
+
+        from assay.repo.process import user_environment
+
+        return nullcontext((self.root, user_environment()))

@@ -1,0 +1,82 @@
+"""The files of the repository that a rule runs from: its script, and whatever it `needs`."""
+
+from __future__ import annotations
+
+import os
+
+from assay.errors import Blind
+from assay.repo.globs import Globs
+from assay.repo.tree import EXECUTABLE
+from assay.rules import FUNCTION, is_inside, plain_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from assay.repo.process import Result
+    from assay.repo.tree import Tree
+    from assay.repo.worker import Worker
+    from assay.rules import UserRule
+
+
+class Kit:
+    """What a rule takes with it from the real repository, at `home`, to a control's sample.
+
+    files       copied
+    installed   used where they are: submodules, and what git ignores, like `node_modules`
+    results     of every run of the command, for the mutation harness to read
+    """
+
+    def __init__(self, home: str, env: dict[str, str]) -> None:
+        self.home = home
+        self.env = env
+        self.files: dict[str, bytes] = {}
+        self.executables: set[str] = set()
+        self.installed: set[str] = set()
+        self.results: list[Result] = []
+        self.worker: Worker | None = None
+
+    def with_file(self, path: str, data: bytes) -> Kit:
+        changed = Kit(self.home, self.env)
+        changed.files = self.files | {path: data}
+        changed.executables, changed.installed = self.executables, self.installed
+        return changed
+
+
+def named_paths(rule: UserRule) -> Iterator[str]:
+    """Each path that the rule's command or function may be naming."""
+    paths = [rule.module] if rule.kind == FUNCTION else []
+    for before, word in zip(["", *rule.words], rule.words, strict=False):
+        paths += [word, word.partition("=")[2]]
+        if before == "-m":
+            module = word.replace(".", "/")
+            paths += [f"{module}.py", f"{module}/__main__.py", f"{module}/__init__.py"]
+        elif before == "-c":  # sh -c "scripts/check.sh | sort"
+            paths += [part.strip("\"'();") for part in word.split()]
+    return filter(is_inside, map(plain_path, paths))
+
+
+def pack(rule: UserRule, tree: Tree) -> Kit:
+    """Read a rule's kit from the real repository."""
+    with tree.on_disk() as (home, env):
+        kit = Kit(home, env)
+    tracked = tree.tracked()
+    named = [p for p in named_paths(rule) if p in tracked or os.path.isfile(os.path.join(home, p))]
+    for need in rule.needs:
+        globs = Globs([f"/{need}"])
+        found = [need] if need in tracked else [path for path in tracked if path in globs]
+        if not found and not tree.exists(need):
+            cause = f"the rule {rule.id} needs {need}, which does not exist"
+            raise Blind(f"{rule.id}-has-its-files", cause, "restore it, or correct `needs`")
+        named += found or [need]
+    untracked = [path for path in named if path not in tracked and path != rule.module]
+    kit.installed = tree.ignored(untracked) if untracked else set()
+    kit.installed |= {path for path in named if os.path.isdir(os.path.join(home, path))}
+    for path in named:
+        if path not in kit.installed and (file := tree.find(path)):
+            kit.files[path] = b"".join(file.blocks())
+    kit.executables = {path for path in kit.files if tracked.get(path) == EXECUTABLE}
+    if rule.kind == FUNCTION and rule.module not in kit.files:
+        cause = f"the rule {rule.id} names {rule.module}, which does not exist"
+        raise Blind(f"{rule.id}-has-its-files", cause, "restore it, or correct `function`")
+    return kit

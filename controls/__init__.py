@@ -1,1 +1,0 @@
-"""Why a verdict can be trusted: the gate, its settings, its readers and its reports."""

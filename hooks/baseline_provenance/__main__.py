@@ -1,4 +1,0 @@
-from controls.entry import main
-from hooks.baseline_provenance import HOOK
-
-raise SystemExit(main(HOOK))

@@ -1,4 +1,0 @@
-from controls.entry import main
-from hooks.frozen_metrics import HOOK
-
-raise SystemExit(main(HOOK))

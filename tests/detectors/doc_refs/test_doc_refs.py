@@ -1,0 +1,226 @@
+"""What doc-refs makes of one state of a repository."""
+
+import pytest
+
+from assay.detectors.doc_refs import HOOK
+from assay.formats.dialects import MYST
+from assay.formats.markdown import Markdown
+from assay.gate.control import POSITIVE, Control
+from assay.gate.proof import sample_scan
+from assay.gate.settings import defaults
+from assay.repo.text import File
+
+MKDOCS = {"mkdocs.yml": "site_name: Tea\n"}
+SPHINX = {"docs/conf.py": "extensions = ['myst_parser']\n"}
+AUTODOC = {"docs/conf.py": "extensions = ['myst_parser', 'sphinx.ext.autodoc']\n"}
+DOCUSAURUS = {"docusaurus.config.js": ""}
+VITEPRESS = {"docs/.vitepress/config.ts": ""}
+OLD = {"history": [{"bin/seed.py": "", "seed.sh": "", "setup.py": "", "docs/old.md": ""}]}
+
+
+def scan_of(files, **keys):
+    return sample_scan(HOOK, Control("", POSITIVE, files=files, **keys), defaults(HOOK))
+
+
+def found(files, **keys):
+    scan = scan_of(files, **keys)
+    findings = scan.findings()
+    assert not scan.unreadable
+    return findings
+
+
+def page(text, site=None, name="a.md", **others):
+    """docs/a.md, or another page, beside docs/b.md and docs/img/p.png."""
+    beside = {"docs/b.md": "# Tea\n", "docs/img/p.png": ""}
+    return beside | (site or {}) | {f"docs/{name}": text} | others
+
+
+def rst(text, site=SPHINX, **others):
+    return page(text, site, "a.rst", **others)
+
+
+def mkdocs(*lines):
+    return {"mkdocs.yml": "\n".join(lines) + "\n"}
+
+
+SILENT = [
+    page("[a](b.md) [a](./b.md?plain=1) [a](/docs/b.md) [a](img) [a](img/) [a](..) [a](/) [a]()"),
+    page("[a](<c d.md>) [a](c%20d.md) [a](c&#32;d.md 'title')", **{"docs/c d.md": ""}),
+    page("[a](https://x.test/a) [a](mailto:a@x.test) [a](//x.test/a) <img src='data:a,b'>"),
+    page("`[a](x)`\n\n    [a](x)\n\n~~~\n[a](x)\n~~~\n\n\\[a](x) <!-- [a](x) <img src=x> -->"),
+    page("<!--\n\n<img src=x>\n\n-->\n<script>let a = '<img src=x>'</script>"),
+    page("---\nsee: '[a](x)'\n---\n$f[a](x)$ and $$\ng[a](x)\n$$"),
+    page("[//]: # (note)\n[todo]: later\n\nText[^1]\n\n[^1]: a.b"),
+    page("[a](../../../issues/1) [a](../../../other/README.md) [a]({{site}}/x) [a]($URL)"),
+    page("---\ntitle: a\n---\n[a](/pricing) ![a](/logo.png)"),
+    page("[a](/issues) [a](/owner/tea/pull/1) [a](../blob/main/a.md) [a](b.html)"),
+    page("[a](#) [a](#top) [a](b.md#L1-L2) [a](b.md#Tea) [a](b.md#user-content-tea)"),
+    page("[a](b.md#tea:~:text=x) [a](img/p.png#gh-dark-mode-only)"),
+    page(
+        "Set *up* [it](b.md)\n===\n<h2 align=center>In HTML</h2>\n\n[a](#set-up-it) [a](#in-html)"
+    ),
+    page("# 🚀 Go\n# ![logo](img/p.png) Us\n# a_b <kbd>c</kbd>\n[a](#-go) [a](#-us) [a](#a_b-c)"),
+    page("# A\n# A\n# A-1\n<a name=old></a>[a](#a-1-1) [a](#old)"),
+    page("[a](../lib#use)", **{"lib/README.md": "# Use"}),
+    page("[a](../out/x.pdf)", **{".gitignore": "out/\n"}),
+    page("- ```\n  code\n- item\n\n```\n```\n"),
+    page("# A / é\n# A / é\n# B {: #c .d }\n[a](#a-e) [a](#a-e_1) [a](#c)", MKDOCS),
+    page("[a](../b/#tea) [a](b.html) <img src='../img/p.png'> [a](/elsewhere/)", MKDOCS),
+    page("!!! note\n\n    ```\n    [a](x)\n    ```\n\n        [a](x)\n", MKDOCS),
+    page("--8<-- 'more.md'\n\n[a](#from-it)", MKDOCS),
+    page("::: tea.Pot\n\n[a](#tea.Pot.fill)", mkdocs("plugins: [mkdocstrings]")),
+    page("[a](api/pot.md)", mkdocs("plugins: [gen-files]")),
+    page("# Чай\n[a](#чай)", mkdocs("slugify: !!python/name:pymdownx.slugs.uslugify")),
+    page("# A b\n[a](#a_b)", mkdocs("markdown_extensions:", "  - toc:", "      separator: _")),
+    page("# A / b\n[a](#a--b)", mkdocs("docs_dir: manual")),
+    page("# A / b\n", MKDOCS, **{"README.md": "[a](docs/a.md#a--b)"}),
+    {"en/mkdocs.yml": "", "en/docs/b.md": "", "de/docs/a.md": "# Tee {#t}\n[a](#t) [a](b.md)"},
+    page("[a](#pot) [a](pot) [a](b) {doc}`b` [a](/b.md)", SPHINX, **{"docs/c.rst": ".. _pot:"}),
+    page("[](#fill_pot)", AUTODOC, **{"tea.py": "async def fill_pot(): ..."}),
+    page("```{code-block} md\n[a](x)\n```\n% [a](x)\n", SPHINX),
+    page("(pot)=\n```{include} ../NEWS.md\n```", SPHINX, **{"NEWS.md": "[a](#pot)"}),
+    page("[a](./b) [a](c) [a](/docs/b#tea)", DOCUSAURUS, **{"docs/01-c.md": ""}),
+    page("[a](new)", DOCUSAURUS, **{"docs/c.md": "---\nid: new\n---\n"}),
+    page("![a](/p.png) ![a](@site/static/p.png)", DOCUSAURUS, **{"static/p.png": ""}),
+    page("# A {/* #c */}\n\n{/* [a](x.md) */}\n\n[a](#c) <img src={a} />", DOCUSAURUS, "a.mdx"),
+    page("# a.b\n[a](#a-b) [a](/guide/) [a](./b) ![a](/logo.svg)", VITEPRESS),
+    rst(".. image:: /img/p.png\n.. figure:: img/p.*\n.. include:: <isonum.txt>\n"),
+    rst(":doc:`b` :doc:`the\nsame </b>` :doc:`py:intro` :doc:`!x` ``:doc:`x```\n:doc:`../b`"),
+    rst(".. a comment\n   .. image:: x\n\n..\n   :doc:`x`\n\n- So::\n\n    :doc:`x`\n"),
+    rst(".. image::\n   img/p.png\n   :alt: a\n\n.. image:: https://x.test/a.png\n"),
+    rst(".. image:: /x.png\n\n:doc:`x`", site={}),
+    rst(":doc:`library/re`", {"docs/conf.py": "intersphinx_disabled_reftypes = []"}),
+    rst(".. include:: in/c.rst", **{"docs/in/c.rst": ".. image:: img/p.png"}),
+    page(".. include:: x", SPHINX, "notes.txt"),
+]
+
+FILE, ANCHOR, FENCE = "missing-file", "missing-anchor", "unclosed-fence"
+REPORTED = [
+    (page("é [a](x.md)"), FILE, "1:3"),
+    (page("[![a](x.png)](b.md)"), FILE, "1:2"),
+    (page("[a][r] [r]\n\n[r]: x"), FILE, "3:1"),
+    (page("[unused]: x.md"), FILE, "1:1"),
+    (page("> <p>\n> <IMG SRC='x.png'>"), FILE, "2:13"),
+    (page("a <source srcset='img/p.png 1x, x.png 2x'>"), FILE, "1:19"),
+    (page("| a |\n|---|\n| [a](x) |"), FILE, "3:3"),
+    (page("[$a](x.md) [$b](b.md)"), FILE, "1:1"),
+    (page("[a](IMG/p.png)"), FILE, "1:1"),
+    (page("[a](../../docs/b.md)"), FILE, "1:1"),
+    (page("[a](/docs/x.md)"), FILE, "1:1"),
+    (page("[a](/recipes)"), FILE, "1:1"),
+    (page("[a](b)"), FILE, "1:1"),
+    (page("[a](x%00.md)"), FILE, "1:1"),
+    (page("---\n\n[a](x)\n\n---\n"), FILE, "3:1"),
+    (page("---\ntitle: a\n---\n[a](#title-a)"), ANCHOR, "4:1"),
+    (page("```\n# A\n```\n[a](#a)"), ANCHOR, "4:1"),
+    (page("# A\n[a](#a-1)"), ANCHOR, "2:1"),
+    (page("# A {#c}\n[a](#c)"), ANCHOR, "2:1"),
+    (page("[a](../lib/#x)", **{"lib/README.md": "# Use"}), ANCHOR, "1:1"),
+    (page("a\n\n~~~\ncode\n```\n"), FENCE, "3:1"),
+    (page("```\ncode\n    ```\n# A"), FENCE, "1:1"),
+    (page("# A {#c}\n[a](#a)", MKDOCS), ANCHOR, "2:1"),
+    (page("[a](../b/#x)", MKDOCS), ANCHOR, "1:1"),
+    (page("[a](../x/)", MKDOCS), FILE, "1:1"),
+    (page('=== "A"\n\n    ??? tip\n\n        [a](x.md)', MKDOCS), FILE, "5:9"),
+    (page("<div markdown>\n  [a](x.md)\n</div>", MKDOCS), FILE, "2:3"),
+    (page("::: tea.Pot\n\n[a](#x)", mkdocs("plugins: [mkdocstrings]")), ANCHOR, "3:1"),
+    (page("````{note}\n```{tip}\n[a](x.md)\n```\n````", SPHINX), FILE, "3:1"),
+    (page("```{literalinclude} x.py\n```", SPHINX), FILE, "1:1"),
+    (page(":::{figure} x.png\n:::", SPHINX), FILE, "1:1"),
+    (page("```{eval-rst}\n.. image:: x.png\n```", SPHINX), FILE, "2:12"),
+    (page("{doc}`a <x>`", SPHINX), FILE, "1:6"),
+    (page("[a](#x)", SPHINX), ANCHOR, "1:1"),
+    (page("[a](#use)", AUTODOC, **{"tea.py": "def use(): ..."}), ANCHOR, "1:1"),
+    (page("---\nsee: x\n---\n[a](#x)", VITEPRESS), ANCHOR, "4:1"),
+    (page("[a](./x)", DOCUSAURUS), FILE, "1:1"),
+    (page("![a](/x.png)", DOCUSAURUS), FILE, "1:1"),
+    (page("[a](/docs/b#x)", DOCUSAURUS), ANCHOR, "1:1"),
+    (page("<Tabs>\n\n    [a](x.md)\n\n</Tabs>", DOCUSAURUS, "a.mdx"), FILE, "3:5"),
+    (page("[a](./b#x)", VITEPRESS), ANCHOR, "1:1"),
+    (rst(".. |a| image:: x.png"), FILE, "1:16"),
+    (rst(".. note::\n\n   .. literalinclude:: x.py"), FILE, "3:24"),
+    (rst(".. csv-table::\n   :file: x.csv"), FILE, "2:11"),
+    (rst("So::\n\n  code\n\n:download:`x.zip`"), FILE, "5:1"),
+    (rst(".. image:: x.*"), FILE, "1:12"),
+    (page(":doc:`x`", {"docs/conf.py": "source_suffix = '.txt'"}, "a.txt"), FILE, "1:1"),
+]
+
+
+@pytest.mark.parametrize("files", SILENT)
+def test_stays_silent(files):
+    assert found(files) == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        page("`bin/other.py` `a/b` `*.sh` `/bin` `setup.py` [`bin/seed.py`](https://x.test)"),
+        page("```\nbin/seed.py\n```"),
+        page("`seed.sh`", **{"tools/seed.sh": ""}),
+        page("`bin/seed.py`", **{".gitignore": "bin/\n"}),
+        *({name: "`bin/seed.py`"} for name in ("CHANGES.md", "doc/releases/a.md", "doc/v1.2.md")),
+    ],
+)
+def test_inline_code_stays_silent(files):
+    assert found(files, **OLD) == []
+
+
+@pytest.mark.parametrize(("files", "rule", "place"), REPORTED)
+def test_reports(files, rule, place):
+    assert [(f.rule, f"{f.line}:{f.column}") for f in found(files)] == [(rule, place)]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        *map(page, ("`bin/seed.py`", "`./bin/seed.py:12`", "`bin/`", "`seed.sh`", "`old.md`")),
+        page("`pytest bin/seed.py::test_a -x`"),
+        page("`bin/seed.py`", name="making-changes.md"),
+        page("[a](/old)", VITEPRESS),
+        rst("``bin/seed.py``"),
+        rst(":file:`bin/seed.py`"),
+    ],
+)
+def test_reports_what_git_once_tracked(files):
+    assert ["no longer exists" in f.message for f in found(files, **OLD)] == [True]
+
+
+def test_links_lead_through_symlinks():
+    links = {"here": "docs", "docs/c.md": "b.md", "loop": "loop", "dead.md": "x.md"}
+    text = "[a](here/c.md#tea)\n[a](here/c.md#x)\n[a](here/x.md)\n[a](loop)\n[a](dead.md)"
+    findings = found(page("", **{"README.md": text}), symlinks=links)
+    assert [f.line for f in findings] == [2, 3, 4, 5]
+
+
+def test_an_untracked_target_is_missing_for_everyone_else():
+    (finding,) = found(page("[a](new.md)"), untracked={"docs/new.md": ""})
+    assert "`git add`" in finding.message
+
+
+def test_what_is_left_out_is_counted():
+    text = "[a]({{x}}) [a](../../../issues) [a](../out/a) [a](../build/a) [a](img/p.png#a)"
+    scan = scan_of(page(text, **{".gitignore": "out/"}), settings={"ignore": ["build/**"]})
+    assert scan.findings() == []
+    assert scan.left_out == {
+        "other files": 2,
+        "templates": 1,
+        "outside links": 1,
+        "git-ignored targets": 1,
+        "ignored targets": 1,
+        "non-Markdown anchors": 1,
+    }
+
+
+def test_directives_nested_too_deeply_are_refused():
+    fences = ["`" * width for width in range(30, 2, -1)]
+    text = "\n".join([*(f"{fence}{{note}}" for fence in fences), *reversed(fences)])
+    scan = scan_of(page(text, SPHINX))
+    scan.findings()
+    assert ["docs/a.md" in cause and "nested" in cause for cause in scan.unreadable] == [True]
+
+
+def test_the_reader_gives_headings_and_items_with_their_lines():
+    text = "---\na: b\n---\n# One `x`\n\n- é\n  1. two\n\n```{note}\n## Three\n```\n"
+    document = Markdown(File("a.md", text.encode()), MYST)
+    assert document.headings == [(1, "One x", 4), (2, "Three", 10)]
+    assert [(item.line, item.column) for item in document.items] == [(6, 1), (7, 3)]

@@ -1,0 +1,86 @@
+"""The shortcuts that make doc-refs quick give what the long way gives."""
+
+from collections import Counter
+
+import pyromark
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from assay.detectors.doc_refs import library, slugs
+from assay.detectors.doc_refs.anchors import labels
+from assay.formats.dialects import GFM, MDX, MKDOCS, MYST, as_commonmark
+from assay.formats.markdown import Markdown
+from assay.repo.text import File
+from tests.support import findings_in
+
+DIALECTS = st.sampled_from([GFM, MKDOCS, MYST, MDX])
+LINES = ["", "", "thé", "# A", "## B `c`", "===", "<h2>D</h2>", "<div markdown>", "</div>", "- e"]
+LINES += ["```", "~~~", "````{note}", "````", "    # F", "> # G", "> ```", "  ```"]
+DOCUMENTS = st.lists(st.sampled_from(LINES), max_size=14).map("\n".join)
+DEFINITIONS = st.tuples(
+    st.sampled_from(["[a]:", "> [b]:", "[c\\]: https://x.test]:"]),
+    st.sampled_from(["", " ", "\t", "\n", "\n  ", "\n> ", "\xa0"]),
+    st.sampled_from(["https://x.test", "http://x.test", "<http://x.test>", "http.md", "#https://"]),
+).map("".join)
+
+
+def parse(text, dialect=GFM):
+    return Markdown(File("a.md", text.encode()), dialect)
+
+
+@settings(max_examples=300)
+@given(st.lists(DEFINITIONS, max_size=2).map("\n\n".join))
+def test_no_definition_of_a_path_is_passed_over(definitions):
+    text = definitions + "\n\n[a] [b] [c\\]: https://x.test]"
+    targets = [found["dest"] for found in pyromark.reference_definitions(text).values()]
+    local = [target for target in targets if not target.startswith(("https://", "http://"))]
+    assert [reference.target for reference in parse(text).references] == local
+
+
+@settings(max_examples=300)
+@given(DOCUMENTS, DIALECTS)
+def test_what_is_known_without_placing_every_block(text, dialect):
+    document = parse(text, dialect)
+    assert document.titles == [heading.text for heading in document.headings]
+    running_on = [(block.line, block.column) for block in document.code_blocks if block.runs_on]
+    assert running_on == ([document.unclosed_fence] if document.unclosed_fence else [])
+
+
+@given(st.text(st.characters(max_codepoint=127)))
+def test_an_ascii_title_has_the_slug_that_it_has_beside_other_letters(title):
+    assert slugs.github(title) + "é" == slugs.github(title + "é")
+
+
+@pytest.mark.parametrize(
+    ("dialect", "line", "respelt"),
+    [(MKDOCS, "!!! note", "-   note"), (MYST, "% note", ""), (MDX, "{/* a */}", " " * 9)],
+)
+def test_dialects_are_respelt_on_the_first_line_and_on_lines_in_a_row(dialect, line, respelt):
+    assert as_commonmark(f"{line}\n{line}", dialect) == f"{respelt}\n{respelt}"
+
+
+def test_labels_are_found_on_the_first_line_and_on_lines_in_a_row():
+    assert labels("(a)=\n.. _b:\n:name: c") == {"a", "b", "c"}
+
+
+def test_links_from_afar_do_not_have_a_page_parsed_again_and_again(monkeypatch):
+    count, parsed = 3 * library._MOST_PARSED, Counter()
+
+    def counted(file, dialect):
+        parsed[file.path] += 1
+        return Markdown(file, dialect)
+
+    def page(number):
+        return "# Tea\n" + "".join(f"[a](p{(number + n * 37) % count}.md#tea)" for n in range(8))
+
+    monkeypatch.setattr(library, "Markdown", counted)
+    monkeypatch.setattr("assay.repo.parallel.process_count", lambda: 1)
+    assert findings_in("doc-refs", {f"p{number}.md": page(number) for number in range(count)}) == []
+    assert (len(parsed), max(parsed.values())) == (count, 2)
+
+
+@pytest.mark.parametrize("fragment", ["tea", "pot", "ea-po", "tea-pottea-cup", "tea-pot%00tea-cup"])
+def test_part_of_a_remembered_anchor_is_not_an_anchor(fragment):
+    files = {"a.md": f"[a](b.md#tea-pot)\n[a](b.md#{fragment})", "b.md": "# Tea pot\n# Tea cup"}
+    assert [finding.line for finding in findings_in("doc-refs", files)] == [2]
