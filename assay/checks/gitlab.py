@@ -35,7 +35,7 @@ class Written(NamedTuple):
     place: Place
 
 
-class Pipeline:
+class GitLabPipeline:
     """`open_file` gives None for a file that is not there."""
 
     def __init__(self, path: str, paths: list[str], open_file: Callable[[str], File | None]):

@@ -14,7 +14,7 @@ _TOKEN = re.compile(
 )
 
 
-class Statement(NamedTuple):
+class PowerShellStatement(NamedTuple):
     """`operator` joins it to the one before, and `depth` counts its braces. Lines count from 0."""
 
     line: int
@@ -23,13 +23,13 @@ class Statement(NamedTuple):
     depth: int
 
 
-def read_powershell(source: str) -> list[Statement]:
-    statements: list[Statement] = []
+def read_powershell(source: str) -> list[PowerShellStatement]:
+    statements: list[PowerShellStatement] = []
     line, depth, operator, is_open = 0, 0, "", False
     for token in _TOKEN.finditer(source):
         if word := token["word"]:
             if not is_open:
-                statements.append(Statement(line, [], operator, depth))
+                statements.append(PowerShellStatement(line, [], operator, depth))
             statements[-1].words.append(word.strip("'\"") or word)
             operator, is_open = "", True
         elif mark := token["mark"]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -12,17 +13,9 @@ from assay.gate.entry import guarded, own_the_process
 from assay.gate.schema import suggestion
 from assay.gate.terminal import write
 
-COMMANDS = (
-    "add-control",
-    "audit",
-    "check",
-    "doctor",
-    "explain",
-    "init",
-    "list",
-    "mutate",
-    "run",
-)
+# The packages in this folder are what the commands are made of.
+_MODULES = (name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py"))
+COMMANDS = sorted(name.replace("_", "-") for name in _MODULES if name != "__init__")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

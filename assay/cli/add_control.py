@@ -9,7 +9,7 @@ from collections.abc import Collection
 from typing import Any
 
 from assay.checks.precommit import read_config
-from assay.cli.control_text import exact_text, save, with_control
+from assay.cli.learning.control_text import exact_text, save, with_control
 from assay.detectors import hook_ids, load_hook
 from assay.errors import Unreadable, UsageError
 from assay.gate import gate

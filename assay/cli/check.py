@@ -7,7 +7,7 @@ import time
 from assay.checks.listing import RunnerFilter
 from assay.checks.precommit import read_config
 from assay.cli.adoption.applicability import why_not
-from assay.cli.workplace import current_repository
+from assay.repo.workplace import current_repository
 from assay.detectors import all_hooks, hook_ids
 from assay.errors import Blind, Unreadable
 from assay.gate import gate

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from assay.checks.listing import our_entries
 from assay.checks.precommit import CONFIG_PATH, Config, read_config, stage_names
-from assay.cli.workplace import current_repository
+from assay.repo.workplace import current_repository
 from assay.detectors import all_hooks, load_hook
 from assay.errors import Unreadable, UsageError
 from assay.gate.arguments import Parser

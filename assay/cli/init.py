@@ -13,8 +13,8 @@ from assay.cli.adoption import config_text
 from assay.cli.adoption.applicability import why_not
 from assay.cli.adoption.drafts import drafts
 from assay.cli.adoption.manifest import local_entry
-from assay.cli.adoption.source import Source, installed_from
-from assay.cli.workplace import current_repository
+from assay.cli.adoption.source import Origin, installed_from
+from assay.repo.workplace import current_repository
 from assay.detectors import all_hooks
 from assay.errors import Unreadable, UsageError
 from assay.formats.yaml import read_yaml
@@ -59,7 +59,7 @@ def main(argv: list[str]) -> int:
     try:
         tree = Proposal(current_repository().root)
         before = tree.text
-        added = _add_all(tree, Source(given.repo, given.rev) if given.repo else installed_from())
+        added = _add_all(tree, Origin(given.repo, given.rev) if given.repo else installed_from())
     except Unreadable as error:
         raise UsageError(f"{error.cause}; {error.remedy}") from None
     if given.dry_run:
@@ -72,7 +72,7 @@ def main(argv: list[str]) -> int:
     return 0
 
 
-def _add_all(tree: Proposal, source: Source | None) -> list[Hook]:
+def _add_all(tree: Proposal, source: Origin | None) -> list[Hook]:
     """Having a config can make further hooks apply, so this goes on until none does."""
     added: list[Hook] = []
     while True:
@@ -92,7 +92,7 @@ def _add_all(tree: Proposal, source: Source | None) -> list[Hook]:
         added += wanted
 
 
-def _with(text: str, config: Config | None, hooks: list[Hook], source: Source | None) -> str:
+def _with(text: str, config: Config | None, hooks: list[Hook], source: Origin | None) -> str:
     beside = next((entries[0] for entries in our_entries(config).values()), None)
     is_local = beside.repo == "local" if beside else source is None
     entries = [local_entry(h, f"assay run {h.id}") if is_local else {"id": h.id} for h in hooks]

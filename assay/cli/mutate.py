@@ -40,7 +40,7 @@ def main(argv: list[str]) -> int:
     if given.all and given.ids:
         raise UsageError("--all and ids exclude each other; give one of them")
     require_git()
-    detectors = Detectors(WorkTree(find_root(os.path.realpath(os.curdir))))
+    detectors = Originals(WorkTree(find_root(os.path.realpath(os.curdir))))
     ids = detectors.choose(given.ids, given.all)
     prove_harness()
     totals: Counter[str] = Counter()
@@ -65,7 +65,7 @@ def main(argv: list[str]) -> int:
     return EXIT_FINDINGS if totals[SURVIVED] else EXIT_SILENT
 
 
-class Detectors:
+class Originals:
     def __init__(self, tree: WorkTree) -> None:
         self.tree = tree
         self.source = read_settings_file(tree)

@@ -25,7 +25,7 @@ _CRASH = re.compile(
 )
 
 
-class Place(NamedTuple):
+class Diagnostic(NamedTuple):
     path: str
     line: int
     column: int
@@ -42,7 +42,7 @@ def plain_lines(output: str) -> list[str]:
     return [line[:_LONGEST_LINE].rstrip() for line in lines if line.strip()]
 
 
-def places(output: str, is_file: Callable[[str], bool], only_file: str = "") -> Iterator[Place]:
+def places(output: str, is_file: Callable[[str], bool], only_file: str = "") -> Iterator[Diagnostic]:
     """Each place in the output. Given only one file, grep leaves out its name."""
     previous = ""
     for line in plain_lines(output):
@@ -50,11 +50,11 @@ def places(output: str, is_file: Callable[[str], bool], only_file: str = "") -> 
             # rustc and ruff give the message first, and then an arrow to the place.
             yield place._replace(message=previous) if line.lstrip().startswith("--> ") else place
         elif only_file and (bare := _BARE_LINE_NUMBER.match(line)):
-            yield Place(only_file, max(int(bare[1]), 1), 1, bare[2].strip())
+            yield Diagnostic(only_file, max(int(bare[1]), 1), 1, bare[2].strip())
         previous = line
 
 
-def _place(line: str, is_file: Callable[[str], bool]) -> Place | None:
+def _place(line: str, is_file: Callable[[str], bool]) -> Diagnostic | None:
     lead = _LEAD.match(line)
     for start in dict.fromkeys((0, lead.end() if lead else 0)):
         for found in _POSITIONS.finditer(line, start):
@@ -63,7 +63,7 @@ def _place(line: str, is_file: Callable[[str], bool]) -> Place | None:
                 number = found["line"] or found["line2"] or found["line3"] or 1
                 column = found["column"] or found["column2"] or found["column3"] or 1
                 message = line[found.end() :].strip()
-                return Place(path, max(int(number), 1), max(int(column), 1), message)
+                return Diagnostic(path, max(int(number), 1), max(int(column), 1), message)
     return None
 
 

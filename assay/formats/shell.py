@@ -74,7 +74,7 @@ class Chain:
 Block = list[Chain]
 
 
-class Script(NamedTuple):
+class ShellScript(NamedTuple):
     """The grammar errs on some valid scripts. One that is not `whole` may have lost commands."""
 
     block: Block
@@ -90,13 +90,13 @@ def _parser() -> Parser:
 
 
 @lru_cache(maxsize=4096)
-def read_shell(source: str) -> Script:
+def read_shell(source: str) -> ShellScript:
     data = source.replace("\r\n", "\n").encode(errors="replace") + b"\n"
     root = _parser().parse(data).root_node
     try:
-        return Script(_block(root.children), not root.has_error)
+        return ShellScript(_block(root.children), not root.has_error)
     except RecursionError:
-        return Script([], whole=False)
+        return ShellScript([], whole=False)
 
 
 def commands_in(block: Block) -> Iterator[Command]:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
+    from assay.gate.model import Hook
     from assay.repo.tree import Tree
 
 FORMAT = 1
@@ -98,6 +99,24 @@ def built_in_controls(hook_id: str) -> ControlFile:
     except (OSError, Unreadable, UsageError) as error:
         remedy = "reinstall assay-hooks (under pre-commit, run `pre-commit clean`)"
         raise Blind("built-in-controls", str(error), remedy) from None
+
+
+def controls_of(hook: Hook) -> ControlFile:
+    """The controls that come with a hook: its author's, or ours."""
+    if hook.controls:
+        try:
+            with open(hook.controls, "rb") as stream:
+                return read_control_file(File(str(hook.controls), stream.read()), source="")
+        except OSError as error:
+            remedy = "restore it, or correct `controls` in the hook's declaration"
+            raise Unreadable(str(hook.controls), str(error.strerror), remedy) from None
+    try:
+        return built_in_controls(hook.id)
+    except Blind:
+        if os.path.isdir(CASES_FOLDER) and hook.id not in built_in_ids():
+            remedy = "give it a control file with `Hook(..., controls=PATH)`"
+            raise Blind("has-controls", f"{hook.id} has no controls", remedy) from None
+        raise
 
 
 def user_path(detector_id: str) -> str:

@@ -82,6 +82,8 @@ def _prove(hook: Hook, request: Request, report: Report) -> Scan:
     source = read_settings_file(tree, hook.id)
     scan = Scan(hook, tree, settings_for(hook, source))
     scan.paths, scan.options, scan.self_test = named, request.options, request.self_test
+    if hook.controls:
+        [scan.authors_path] = from_root([os.path.realpath(hook.controls)], folder, root)
     report.rules = hook.all_rules(scan.settings)
     # One at a time, so that those that ran stay in the report if a later one raises.
     for outcome in prove(scan, source):

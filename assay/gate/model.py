@@ -6,9 +6,12 @@ These are plain classes, and `TYPE_CHECKING` is spelt out here and elsewhere, be
 
 from __future__ import annotations
 
+from assay.gate.schema import kind_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
+    from os import PathLike
     from typing import Any, TypeAlias
 
     from assay.gate.control import Control, Outcome
@@ -56,6 +59,7 @@ class Rule:
 class Setting:
     """One key of a hook's table.
 
+    `kind` may be a plain type, such as `int` or `list[str]`.
     `parse` turns a value of the right kind into what the hook uses, or raises `ValueError`.
     `required` is the advice shown when the key is absent. A setting that `silences` is a list of
     globs that hide findings: it may hide a built-in sample, as long as it does not hide all names.
@@ -67,7 +71,7 @@ class Setting:
     def __init__(
         self,
         name: str,
-        kind: Kind,
+        kind: Kind | type,
         default: object,
         summary: str,
         *,
@@ -78,7 +82,7 @@ class Setting:
         check_skipped: Callable[[File], None] | None = None,
     ) -> None:
         self.name = name
-        self.kind = kind
+        self.kind = kind_of(kind)
         self.default = default
         self.summary = summary
         self.parse = parse
@@ -92,6 +96,7 @@ class Hook:
     """A detector, declared for the gate, the manifest and the docs.
 
     scan           yields the findings; it gets every input from the `Scan` that it is given
+    controls       the control file of a hook that is not one of ours
     takes          one of the four kinds of input above
     files          with `types_or`, the manifest's filter, as in pre-commit
     version        goes up when the detector changes so much that its controls need a review
@@ -109,6 +114,7 @@ class Hook:
         *,
         rules: Sequence[Rule],
         scan: Callable[[Scan], Iterable[Finding]],
+        controls: str | PathLike[str] | None = None,
         takes: str = FILES,
         files: str = "",
         types_or: Sequence[str] = (),
@@ -123,6 +129,7 @@ class Hook:
         self.summary = summary
         self.rules = rules
         self.scan = scan
+        self.controls = controls
         self.takes = takes
         self.files = files
         self.types_or = types_or

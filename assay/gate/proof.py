@@ -6,7 +6,7 @@ import os
 
 from assay.errors import Blind, Disagreement, UsageError
 from assay.gate.control import INPUT_PARSE, LIMITATION, POSITIVE, VACUUM, Control, Outcome
-from assay.gate.control_files import built_in_controls, user_controls, user_path
+from assay.gate.control_files import controls_of, user_controls, user_path
 from assay.gate.model import MESSAGE, REPOSITORY
 from assay.gate.scan import Scan
 from assay.gate.schema import suggestion
@@ -25,12 +25,12 @@ if TYPE_CHECKING:
 def prove(real: Scan, source: SettingsFile) -> Iterator[Outcome]:
     """The outcome of each control: ours, those built from the settings, and the user's."""
     hook = real.hook
-    controls: list[Control | Outcome] = [*built_in_controls(hook.id).controls]
+    controls: list[Control | Outcome] = [*controls_of(hook).controls]
     controls += hook.derive(real) if hook.derive else ()
     if not real.rules:
         cause = f"disable = {real.settings['disable']} in {source.path} leaves no rule enabled"
         raise Blind("a-rule-is-enabled", cause, "enable a rule, or remove the hook")
-    if users := user_controls(real.tree, hook.id):
+    if real.authors_path != user_path(hook.id) and (users := user_controls(real.tree, hook.id)):
         controls += users.controls
     proven: set[tuple[str, str]] = set()
     for control in controls:
@@ -159,11 +159,12 @@ def _gaps(real: Scan, proven: set[tuple[str, str]]) -> Iterator[Outcome]:
     """A rule that lacks a kind of control has not been shown to work."""
     if not any(kind == INPUT_PARSE for kind, _ in proven):
         yield Outcome("has-controls", INPUT_PARSE, f"{real.hook.id} has no input-parse control")
-    ours = {rule.id for rule in real.hook.rules}
+    declared = {rule.id for rule in real.hook.rules}
+    restore = f"add one to {real.hook.controls}" if real.hook.controls else "reinstall assay-hooks"
     for rule_id in sorted(real.rules):
         for kind in (POSITIVE, VACUUM):
             if (kind, rule_id) not in proven:
                 add = f"add `{kind} = [...]` to the rule, or a control to {user_path(rule_id)}"
-                remedy = "reinstall assay-hooks" if rule_id in ours else add
+                remedy = restore if rule_id in declared else add
                 detail = f"the rule {rule_id} has no {kind} control"
                 yield Outcome(f"{rule_id}-has-controls", kind, detail, [f"remedy: {remedy}"])

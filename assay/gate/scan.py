@@ -48,6 +48,7 @@ class Scan:
         self.left_out: dict[str, int] = {}
         self.notes: list[str] = []
         self.unreadable: dict[str, Unreadable] = {}
+        self.authors_path = ""  # the hook's own control file, as a path from the root
         self.self_test = False  # only the controls will run, and be listed
         self.reading = ""  # names the file in the report of a crash
 
@@ -70,8 +71,8 @@ class Scan:
         self.unreadable.setdefault(problem.cause, problem)
 
     def without_excluded(self, paths: Sequence[str]) -> list[str]:
-        own_controls = user_path(self.hook.id)
-        kept = [path for path in paths if path != own_controls]
+        own_controls = (user_path(self.hook.id), self.authors_path)  # bad on purpose
+        kept = [path for path in paths if path not in own_controls]
         if self.excluded:
             kept = [path for path in kept if path not in self.excluded]
         self.leave_out("excluded", len(paths) - len(kept))

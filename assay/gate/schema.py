@@ -42,6 +42,26 @@ STRINGS = list_of(STRING, 'a list of strings, such as ["a", "b"]')
 TABLES = list_of(TABLE, "a list of tables")
 STRING_TABLE = table_of(STRING, "a table of strings")
 
+_PLAIN_TYPES: dict[object, Kind] = {
+    bool: BOOLEAN,
+    int: INTEGER,
+    float: NUMBER,
+    str: STRING,
+    list: Kind("a list", lambda value: isinstance(value, list)),
+    list[str]: STRINGS,
+    dict: TABLE,
+    dict[str, str]: STRING_TABLE,
+}
+
+
+def kind_of(declared: Kind | type) -> Kind:
+    if isinstance(declared, Kind):
+        return declared
+    if declared not in _PLAIN_TYPES:
+        known = "bool, int, float, str, list, list[str], dict or dict[str, str]"
+        raise TypeError(f"the kind of a setting must be {known}, not {declared!r}")
+    return _PLAIN_TYPES[declared]
+
 
 def suggestion(word: str, valid: Iterable[str]) -> str:
     """The nearest valid word, or all of them when none is near."""

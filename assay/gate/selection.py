@@ -68,7 +68,8 @@ def select(scan: Scan, mode: str, named: Sequence[str], offers: Filter) -> list[
 
 def _nothing_selected(hook: Hook) -> Blind:
     if hook.files:
-        cause = f"no tracked file passes this hook's `files` filter (see docs/hooks/{hook.id}.md)"
+        shown = hook.files if hook.controls else f"see docs/hooks/{hook.id}.md"
+        cause = f"no tracked file passes this hook's `files` filter ({shown})"
     elif hook.types_or:
         cause = f"no tracked file is of a type that this hook reads ({', '.join(hook.types_or)})"
     else:

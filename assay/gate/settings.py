@@ -60,6 +60,10 @@ def read_settings_file(tree: Tree, hook_id: str = RULES_HOOK) -> SettingsFile:
     if tables is not None:
         check_table({"tool.assay": tables}, {"tool.assay": TABLE}, path)
         kinds = dict.fromkeys([*built_in_ids(), hook_id], TABLE) | {RULES_KEY: TABLES}
+        if unknown := tables.keys() - kinds.keys():
+            from assay.gate.own_hooks import own_hooks_among
+
+            kinds |= dict.fromkeys(own_hooks_among(tree, unknown), TABLE)
         check_table(tables, kinds, path)
     return SettingsFile(path, tables or {})
 

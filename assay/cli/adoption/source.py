@@ -14,22 +14,22 @@ from assay.repo.git import GitFailed, git
 from assay.repo.scratch import scratch_environment
 
 
-class Source(NamedTuple):
+class Origin(NamedTuple):
     repo: str
     rev: str
 
 
-def installed_from() -> Source | None:
+def installed_from() -> Origin | None:
     """None for an installation from a wheel, which does not say."""
     record = json.loads(distribution("assay-hooks").read_text("direct_url.json") or "{}")
     if "vcs_info" in record:
-        return Source(record["url"], record["vcs_info"]["commit_id"])
+        return Origin(record["url"], record["vcs_info"]["commit_id"])
     if "dir_info" in record:
         return _checkout(url2pathname(urlsplit(record["url"]).path))
     return None
 
 
-def _checkout(folder: str) -> Source | None:
+def _checkout(folder: str) -> Origin | None:
     """A checkout's commit: at its origin if it has been pushed, so that others can fetch it."""
 
     def ask(*arguments: str) -> str:
@@ -43,4 +43,4 @@ def _checkout(folder: str) -> Source | None:
         url = ask("remote", "get-url", "origin") if is_pushed else folder
     except GitFailed:
         return None
-    return Source(re.sub(r"^(https?://)[^/@]*@", r"\1", url), commit)  # without a password
+    return Origin(re.sub(r"^(https?://)[^/@]*@", r"\1", url), commit)  # without a password

@@ -6,19 +6,19 @@ import re
 from collections.abc import Iterator, Mapping
 
 from assay.cli.mutation import INVALID, Grade, syntax
-from assay.cli.mutation.subject import Subject
+from assay.cli.mutation.subject import Original
 from assay.formats import output
 from assay.repo.sample import Sample
 from assay.rules import FUNCTION, UserRule, plain_path
 from assay.rules.kit import Kit
 
 
-def grades(subject: Subject, rule: UserRule) -> Iterator[Grade]:
+def grades(subject: Original, rule: UserRule) -> Iterator[Grade]:
     """`subject` has run its controls, so the rule's kit holds what the original printed."""
     return (grade(subject, rule, mutation) for mutation in rule.mutations)
 
 
-def grade(subject: Subject, rule: UserRule, mutation: Mapping[str, str]) -> Grade:
+def grade(subject: Original, rule: UserRule, mutation: Mapping[str, str]) -> Grade:
     """A mutant is graded only if it changed, still parses and still runs."""
     assert rule.kit
     path, find, replace = plain_path(mutation["file"]), mutation["find"], mutation["replace"]
@@ -52,7 +52,7 @@ def grade(subject: Subject, rule: UserRule, mutation: Mapping[str, str]) -> Grad
     return graded
 
 
-def _errors(subject: Subject, rule: UserRule, kit: Kit) -> Iterator[str]:
+def _errors(subject: Original, rule: UserRule, kit: Kit) -> Iterator[str]:
     """Standard error, less the findings that a command may print there."""
     samples = {path for control in subject.controls for path in Sample(control).tracked()}
     for result in kit.results:

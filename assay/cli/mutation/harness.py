@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from assay.cli.mutation import CAUGHT, INVALID, SURVIVED, declared
-from assay.cli.mutation.subject import Subject, verified
+from assay.cli.mutation.subject import Original, verified
 from assay.detectors.custom_rules import HOOK
 from assay.errors import Blind
 from assay.gate.control import POSITIVE, VACUUM, Control
@@ -43,7 +43,7 @@ def prove_harness() -> None:
         Control(kind, kind, rule=rule.id, files={"a.txt": text})
         for kind, text in ((POSITIVE, "bad\n"), (VACUUM, "good\n"))
     ]
-    subject = verified(Subject(HOOK, defaults(HOOK) | {RULES_KEY: [rule]}, controls))
+    subject = verified(Original(HOOK, defaults(HOOK) | {RULES_KEY: [rule]}, controls))
     for name, find, replace, result, reason in CONTROLS:
         mutation = {"file": "check.py", "find": find, "replace": replace}
         grade = declared.grade(subject, rule, mutation)

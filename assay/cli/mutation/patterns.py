@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from assay.cli.mutation import INVALID, SKIPPED, SURVIVED, Grade
 from assay.cli.mutation.regex_edits import edits
-from assay.cli.mutation.subject import Subject
+from assay.cli.mutation.subject import Original
 from assay.cli.mutation.witnesses import candidates
 from assay.detectors.custom_rules.patterns import Pattern
 from assay.errors import Blind
@@ -17,7 +17,7 @@ from assay.repo.text import File
 from assay.rules import PATTERN, UserRule
 
 
-def grades(subject: Subject, rule: UserRule) -> Iterator[Grade]:
+def grades(subject: Original, rule: UserRule) -> Iterator[Grade]:
     for name, mutant in _mutants(rule):
         grade = subject.with_rule(mutant).grade(name)
         yield _with_witness(grade, rule, mutant) if grade.result == SURVIVED else grade

@@ -23,12 +23,12 @@ from assay.rules import UserRule
 Detector = Callable[[Scan], Iterable[Finding]]
 
 
-class Subject(NamedTuple):
+class Original(NamedTuple):
     hook: Hook
     settings: Mapping[str, Any]
     controls: Sequence[Control]
 
-    def with_rule(self, rule: UserRule) -> Subject:
+    def with_rule(self, rule: UserRule) -> Original:
         return self._replace(settings={**self.settings, RULES_KEY: [rule]})
 
     def scan_of(self, control: Control) -> Scan:
@@ -62,7 +62,7 @@ class Subject(NamedTuple):
         return Grade(SURVIVED, mutant, "every control still passes")
 
 
-def of_rule(rule: UserRule, tree: Tree) -> Subject:
+def of_rule(rule: UserRule, tree: Tree) -> Original:
     """Raises `Blind` unless the rule's controls pass as it stands."""
     real = Scan(CUSTOM_RULES, tree, defaults(CUSTOM_RULES) | {RULES_KEY: [rule]})
     steps = list(controls_of(rule, real))
@@ -70,10 +70,10 @@ def of_rule(rule: UserRule, tree: Tree) -> Subject:
     controls = [step for step in steps if isinstance(step, Control)]
     if shared := user_controls(tree, CUSTOM_RULES.id):
         controls += [control for control in shared.controls if control.rule == rule.id]
-    return verified(Subject(CUSTOM_RULES, real.settings, controls))
+    return verified(Original(CUSTOM_RULES, real.settings, controls))
 
 
-def verified(subject: Subject) -> Subject:
+def verified(subject: Original) -> Original:
     for kind in (POSITIVE, VACUUM):
         if all(control.kind != kind for control in subject.controls):
             raise Blind("has-controls", f"it has no {kind} control", "add one")
@@ -84,7 +84,7 @@ def verified(subject: Subject) -> Subject:
     return subject
 
 
-def of_hook(hook: Hook, tree: Tree, source: SettingsFile, is_in_use: bool) -> Subject:
+def of_hook(hook: Hook, tree: Tree, source: SettingsFile, is_in_use: bool) -> Original:
     """One of our hooks, with every rule on. If it is not in use here, its example stands in."""
     written = source.written_for(hook.id)
     if not is_in_use or any(s.required and s.name not in written for s in hook.settings):
@@ -94,7 +94,7 @@ def of_hook(hook: Hook, tree: Tree, source: SettingsFile, is_in_use: bool) -> Su
     settings["enable"] = [rule.id for rule in hook.rules]
     outcomes = list(prove(Scan(hook, tree, settings), source))
     _require_passes(outcomes)
-    return Subject(hook, settings, [outcome.control for outcome in outcomes if outcome.control])
+    return Original(hook, settings, [outcome.control for outcome in outcomes if outcome.control])
 
 
 def _require_passes(outcomes: Iterable[Outcome]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from assay.cli.mutation import CAUGHT, SURVIVED, Grade
-from assay.cli.mutation.subject import Detector, Subject
+from assay.cli.mutation.subject import Detector, Original
 from assay.gate.control import POSITIVE, VACUUM
 from assay.gate.model import Finding
 from assay.gate.proof import judge
@@ -13,7 +13,7 @@ from assay.gate.scan import Scan
 from assay.gate.settings import RULES_KEY
 
 
-def grades(subject: Subject, rule_id: str) -> Iterator[Grade]:
+def grades(subject: Original, rule_id: str) -> Iterator[Grade]:
     def blind(scan: Scan) -> Iterator[Finding]:
         return (finding for finding in subject.hook.scan(scan) if finding.rule != rule_id)
 
@@ -28,7 +28,7 @@ def grades(subject: Subject, rule_id: str) -> Iterator[Grade]:
     yield _first_catch(subject, rule_id, VACUUM, f"{rule_id} reports every file", over_firing)
 
 
-def _first_catch(subject: Subject, rule_id: str, kind: str, name: str, mutant: Detector) -> Grade:
+def _first_catch(subject: Original, rule_id: str, kind: str, name: str, mutant: Detector) -> Grade:
     """These run the detector itself, so they are valid wherever it is, and one catch is enough."""
     for control in sorted(subject.controls, key=lambda c: (c.kind != kind, c.rule != rule_id)):
         if rule_id in subject.scan_of(control).rules:

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from assay.checks.catalog import CI
-from assay.detectors.audit_hooks.placement import Site
+from assay.detectors.audit_hooks.placement import Plot
 from assay.detectors.audit_hooks.subjects import Subject
 from assay.detectors.audit_hooks.trial.copy import Plant
-from assay.detectors.audit_hooks.trial.runner import Run
+from assay.detectors.audit_hooks.trial.runner import HookRun
 from assay.detectors.audit_hooks.trial.session import Bench
 from assay.gate.control import Control
 
@@ -25,7 +25,7 @@ class Attempt:
 
     control: Control
     plant: Plant
-    run: Run
+    run: HookRun
     rewritten: Mapping[str, bytes]
     quieted: bool = False  # other files were emptied so that the hook could pass
 
@@ -44,8 +44,8 @@ class Sight:
 
     state: str
     attempt: Attempt
-    seen: Sequence[Site] = ()
-    unseen: Sequence[Site] = ()
+    seen: Sequence[Plot] = ()
+    unseen: Sequence[Plot] = ()
     filtered_out: Sequence[str] = ()
 
 

@@ -20,7 +20,7 @@ from assay.detectors.audit_hooks.attempts import (
     badness,
 )
 from assay.detectors.audit_hooks.causes import likely_cause
-from assay.detectors.audit_hooks.placement import Placement, Site, Survey
+from assay.detectors.audit_hooks.placement import Placement, Plot, Survey
 from assay.detectors.audit_hooks.twins import Twins, is_users_twin
 from assay.gate.control import Control
 
@@ -73,7 +73,7 @@ class Experiment:
         cause = likely_cause(self.trier.subject, self.survey, self.trier.mode, blind)
         return not (cause and cause.default and not cause.setting)
 
-    def _look_for_gaps(self, sites: Sequence[Site], sees: Sight) -> Sight:
+    def _look_for_gaps(self, sites: Sequence[Plot], sees: Sight) -> Sight:
         """One run on all other folders points to those that it skips; each is then put to trial."""
         if sees.attempt.plant.size:
             return sees
@@ -86,7 +86,7 @@ class Experiment:
             return sees
         return Sight(PARTIAL, there.attempt, [*sees.seen, *there.seen], there.unseen)
 
-    def _look_for_sight(self, sites: Sequence[Site], blind: Sight) -> Sight:
+    def _look_for_sight(self, sites: Sequence[Plot], blind: Sight) -> Sight:
         """A hook may have been given one folder, so all the others are tried before it is blind."""
         twin, failure = self._twins.calm(sites)
         for control in () if failure else self._positives:
@@ -95,11 +95,11 @@ class Experiment:
                 return replace(blind, state=PARTIAL, seen=seen)
         return blind
 
-    def _points_to(self, attempt: Attempt, site: Site) -> bool:
+    def _points_to(self, attempt: Attempt, site: Plot) -> bool:
         paths = self._placement.plant(attempt.control, [site]).paths
         return not attempt.passed and any(map(attempt.mentions, paths))
 
-    def _at(self, sites: Sequence[Site], positives: Sequence[Control]) -> Sight:
+    def _at(self, sites: Sequence[Plot], positives: Sequence[Control]) -> Sight:
         twin, failure = self._twins.calm(sites)
         groups = [(sites, twin, failure)]
         if failure not in ("", UNCLEAR) and len(sites) > 1:  # one folder may be at fault
@@ -109,7 +109,7 @@ class Experiment:
             return max(failed, key=badness)
         if not positives:
             return Sight(SEES, twin)
-        seen: dict[Site, Attempt] = {}
+        seen: dict[Plot, Attempt] = {}
         misses: list[Attempt] = []
         for group, calm, failure in groups:
             misses += () if failure else self._try(positives, group, calm, seen)
@@ -125,9 +125,9 @@ class Experiment:
     def _try(
         self,
         positives: Sequence[Control],
-        sites: Sequence[Site],
+        sites: Sequence[Plot],
         twin: Attempt,
-        seen: dict[Site, Attempt],
+        seen: dict[Plot, Attempt],
     ) -> list[Attempt]:
         """Add to `seen` each site where some sample is seen. Gives the misses at the others."""
         misses = []
@@ -151,7 +151,7 @@ class Experiment:
                     seen[site] = alone
         return [miss for where, miss in misses if seen.keys().isdisjoint(where)]
 
-    def _beside(self, control: Control, sites: Sequence[Site], earlier: Attempt) -> Attempt:
+    def _beside(self, control: Control, sites: Sequence[Plot], earlier: Attempt) -> Attempt:
         """Run a known-bad sample in the surroundings of an earlier attempt."""
         plant = self._placement.plant(control, sites)
         ground = {**earlier.plant.ground, **plant.ground}

@@ -14,7 +14,7 @@ from assay.checks.precommit import Config
 from assay.detectors.audit_hooks.recognition import words_of
 from assay.detectors.audit_hooks.subjects import Subject
 from assay.detectors.audit_hooks.trial.copy import Plant
-from assay.formats.filetypes import tags
+from assay.formats.filetypes import has_types, tags
 from assay.gate.control import Control
 from assay.repo.sample import Sample
 from assay.repo.tree import Tree
@@ -28,7 +28,7 @@ _GENERIC_TAGS = {"file", "text", "binary", "executable", "non-executable"}
 WIDEST = 300  # folders that are planted in at once
 
 
-class Site(NamedTuple):
+class Plot(NamedTuple):
     """A folder to plant in. `neighbour` is a tracked file there, if there is one."""
 
     folder: str
@@ -109,17 +109,12 @@ class Placement:
         if hook.always_run and not hook.pass_filenames:
             return True
         is_named = re.search(hook.files, path) and not re.search(hook.exclude, path)
-        has_types = self._has_types(file_tags or self._tags_of_plant(path))
-        return bool(is_named) and has_types and self._survey.config.selects(path)
+        is_of_type = self._has_types(file_tags or self._tags_of_plant(path))
+        return bool(is_named) and is_of_type and self._survey.config.selects(path)
 
     def _has_types(self, file_tags: set[str]) -> bool:
         hook = self._subject.hook
-        has_one = not hook.types_or or not file_tags.isdisjoint(hook.types_or)
-        return (
-            has_one
-            and file_tags.issuperset(hook.types)
-            and file_tags.isdisjoint(hook.exclude_types)
-        )
+        return has_types(file_tags, hook.types, hook.types_or, hook.exclude_types)
 
     def _tags_of_plant(self, path: str) -> set[str]:
         if self._example.symlinks:
@@ -128,13 +123,13 @@ class Placement:
         return {"file", mode} | (_name_tags(path) or {"text"})
 
     @cached_property
-    def sites(self) -> list[Site]:
+    def sites(self) -> list[Plot]:
         """A site in each folder, the most telling first: one from each top folder, then again."""
         by_folder = defaultdict(list)
         for path in self.selected or self.kin:
             by_folder[posixpath.dirname(path)].append(path)
         if not by_folder:
-            return [Site(posixpath.dirname(self._path))]
+            return [Plot(posixpath.dirname(self._path))]
         named = {word.strip("./") for word in words_of(self._subject.hook.command)}
         written = posixpath.dirname(self._path) if self._example.source else None
 
@@ -149,11 +144,11 @@ class Placement:
             by_top[folder.partition("/")[0]].append(folder)
         folders = [f for turn in zip_longest(*by_top.values()) for f in turn if f is not None]
         return [
-            Site(folder, _typical(by_folder[folder]), _stem(number))
+            Plot(folder, _typical(by_folder[folder]), _stem(number))
             for number, folder in enumerate(folders[:WIDEST])
         ]
 
-    def plant(self, control: Control, sites: Sequence[Site]) -> Plant:
+    def plant(self, control: Control, sites: Sequence[Plot]) -> Plant:
         sample = Sample(control)
         written = {path: sample.files[path] for path in control.staged or control.files}
         return Plant(
@@ -172,7 +167,7 @@ class Placement:
             message=control.message,
         )
 
-    def path(self, written: str, site: Site, control: Control) -> str:
+    def path(self, written: str, site: Plot, control: Control) -> str:
         """The first name that the filter lets through; failing all, the neighbour's own."""
         if self.pinned:
             return written

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from assay.detectors.audit_hooks.attempts import BROKEN, NOISY, UNCLEAR, Attempt, Trier
-from assay.detectors.audit_hooks.placement import Placement, Site, Survey
+from assay.detectors.audit_hooks.placement import Placement, Plot, Survey
 from assay.detectors.audit_hooks.settings_files import SETTINGS_FILE
 from assay.detectors.audit_hooks.trial.copy import Plant
 from assay.errors import Unreadable
@@ -37,7 +37,7 @@ class Twins:
     placement: Placement
     controls: Sequence[Control]
 
-    def calm(self, sites: Sequence[Site]) -> tuple[Attempt, str]:
+    def calm(self, sites: Sequence[Plot]) -> tuple[Attempt, str]:
         """A twin on which the hook passes; or else one that it fails, and what that means."""
         twin = self._first_to_decide(sites, {})
         if twin.passed:
@@ -55,7 +55,7 @@ class Twins:
         is_about_the_twin = self.trier.subject.hook.pass_filenames or twin.rewritten
         return twin, NOISY if is_about_the_twin else UNCLEAR
 
-    def _first_to_decide(self, sites: Sequence[Site], ground: Mapping[str, bytes]) -> Attempt:
+    def _first_to_decide(self, sites: Sequence[Plot], ground: Mapping[str, bytes]) -> Attempt:
         """All of the user's twins must pass, and one of ours."""
         attempts = []
         for control in self.controls:
@@ -79,7 +79,7 @@ class Twins:
         files, ground = {**plant.files, **attempt.rewritten}, {**plant.ground, **others}
         return self.trier.attempt(control, replace(plant, files=files, ground=ground))
 
-    def _neighbours(self, twin: Attempt, sites: Sequence[Site]) -> Attempt:
+    def _neighbours(self, twin: Attempt, sites: Sequence[Plot]) -> Attempt:
         """Where a house style rejects our twins, a copy of the file next door stands in."""
         files = {}
         for site in sites:

@@ -20,23 +20,23 @@ from assay.rules.kit import Kit
 BATCH_BYTES = 7_000 if sys.platform == "win32" else 100_000
 
 
-class Place(NamedTuple):
+class Workspace(NamedTuple):
     folder: str
     env: Mapping[str, str]
 
 
 @contextmanager
-def place_of(tree: Tree, kit: Kit | None) -> Iterator[Place]:
+def place_of(tree: Tree, kit: Kit | None) -> Iterator[Workspace]:
     """Where a command finds this tree."""
     if not isinstance(tree, Sample) or kit is None:
         with tree.on_disk() as (folder, env):
-            yield Place(folder, env)
+            yield Workspace(folder, env)
     elif tree.change() or tree.contents.history:
         with scratch_repository() as scratch:
             _unpack(kit, scratch)
             tree.lay_out(scratch)
             _link(kit, scratch)
-            yield Place(scratch.root, scratch.env)
+            yield Workspace(scratch.root, scratch.env)
     else:
         with copy_of(tree.files, kit, tree.contents) as place:
             yield place
@@ -45,7 +45,7 @@ def place_of(tree: Tree, kit: Kit | None) -> Iterator[Place]:
 @contextmanager
 def copy_of(
     files: Mapping[str, bytes], kit: Kit | None, contents: Contents | None = None
-) -> Iterator[Place]:
+) -> Iterator[Workspace]:
     """A repository in which these files are staged, as a script that asks git expects."""
     with scratch_repository() as scratch:
         if kit:
@@ -57,7 +57,7 @@ def copy_of(
         scratch.write(Sample(contents).untracked if contents else {})
         if kit:
             _link(kit, scratch)
-        yield Place(scratch.root, scratch.env)
+        yield Workspace(scratch.root, scratch.env)
 
 
 def _unpack(kit: Kit, scratch: Scratch) -> None:
@@ -94,7 +94,7 @@ def batches(paths: Sequence[str]) -> Iterator[list[str]]:
         yield batch
 
 
-def run(rule: UserRule, place: Place, paths: Sequence[str]) -> process.Result:
+def run(rule: UserRule, place: Workspace, paths: Sequence[str]) -> process.Result:
     """One run. Its output has paths from the root, wherever that was."""
     names = [f"./{path}" if path[0] in "-@" else path for path in paths if rule.pass_filenames]
     env = {**place.env, "PWD": place.folder, "PYTHONDONTWRITEBYTECODE": "1"}
@@ -106,7 +106,7 @@ def run(rule: UserRule, place: Place, paths: Sequence[str]) -> process.Result:
     return result
 
 
-def _program(rule: UserRule, place: Place) -> list[str]:
+def _program(rule: UserRule, place: Workspace) -> list[str]:
     word = rule.words[0]
     if rule.kit and plain_path(word) in rule.kit.installed:
         word = os.path.join(rule.kit.home, word)  # a virtualenv's programs look beside themselves

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from assay.detectors.custom_rules.command_runs import Place, batches, copy_of, place_of, run
+from assay.detectors.custom_rules.command_runs import Workspace, batches, copy_of, place_of, run
 from assay.detectors.custom_rules.own_text import OwnText
 from assay.errors import Blind, Unreadable
 from assay.formats import output
@@ -56,7 +56,7 @@ def _is_input(rule: UserRule, inputs: Scan, path: str, is_new: bool) -> bool:
     return is_input
 
 
-def _findings(own: OwnText, inputs: Scan, place: Place, paths: list[str]) -> Iterator[Finding]:
+def _findings(own: OwnText, inputs: Scan, place: Workspace, paths: list[str]) -> Iterator[Finding]:
     rule = own.rule
     for batch in batches(paths) if rule.pass_filenames else [paths]:
         if rule.stalled:

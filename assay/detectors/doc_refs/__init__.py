@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import nullcontext
 
-from assay.detectors.doc_refs.files import Files, FilesBefore, Undecided
+from assay.detectors.doc_refs.files import TrackedFiles, FilesBefore, Undecided
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.mentions import Mentions, is_changelog
 from assay.detectors.doc_refs.sites import MARKDOWN_SUFFIXES, RST
@@ -33,7 +33,7 @@ MANY_DOCUMENTS = 200  # among which some inline code is sure to need git's histo
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
-    checker = Checker(inputs)
+    checker = DocumentChecker(inputs)
     documents = [path for path in inputs.paths if checker.now.sites.language(path)]
     inputs.leave_out("other files", len(inputs.paths) - len(documents))
     inputs.count("references", 0)
@@ -52,10 +52,10 @@ def scan(inputs: Scan) -> Iterator[Finding]:
         )
 
 
-class Checker:
+class DocumentChecker:
     def __init__(self, inputs: Scan) -> None:
         self.inputs = inputs
-        self.now = Library(Files(inputs.tree))
+        self.now = Library(TrackedFiles(inputs.tree))
         self.before = Library(FilesBefore(inputs.tree))
         self.mentions = Mentions(self.now.files)
         self.untouched = Untouched(inputs, self.now, self.before)

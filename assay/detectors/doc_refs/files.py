@@ -40,7 +40,7 @@ def is_outside(path: str) -> bool:
     return f"{path}/".startswith("../")
 
 
-class Files:
+class TrackedFiles:
     """Git's list decides, so the answer is the same on every machine and in every clone."""
 
     def __init__(self, tree: Tree) -> None:
@@ -108,7 +108,7 @@ class Files:
         return self.tree.link_target(path)
 
 
-class FilesBefore(Files):
+class FilesBefore(TrackedFiles):
     """The files as the change found them. Those that it adds are listed, but have no text."""
 
     @cached_property

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from assay.detectors.doc_refs.anchors import Anchors, labels
-from assay.detectors.doc_refs.files import Files, Undecided, join, parent, suffix
+from assay.detectors.doc_refs.files import TrackedFiles, Undecided, join, parent, suffix
 from assay.detectors.doc_refs.sites import MARKDOWN_SUFFIXES, Site, Sites
 from assay.errors import Unreadable
 from assay.formats.dialects import GFM, MDX
@@ -41,7 +41,7 @@ def _recent(
 class Library:
     """All of its state is a cache, so that documents can be checked in any order or process."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: TrackedFiles) -> None:
         self.files = files
         self.routes: dict[Site, dict[str, str]] = {}
         self._parsed: dict[str, Markdown] = {}

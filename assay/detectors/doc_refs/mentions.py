@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
-from assay.detectors.doc_refs.files import Files, Undecided, is_outside, join, parent
+from assay.detectors.doc_refs.files import TrackedFiles, Undecided, is_outside, join, parent
 from assay.detectors.doc_refs.targets import Fault
 from assay.repo.history import with_folders
 
@@ -48,7 +48,7 @@ def paths_in(code: str) -> Iterator[str]:
 
 
 class Mentions:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: TrackedFiles) -> None:
         self._files = files
         self.faults = lru_cache(maxsize=1024)(self._faults)  # a page names one thing many times
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from assay.detectors.doc_refs.files import Files, join, parent, suffix
+from assay.detectors.doc_refs.files import TrackedFiles, join, parent, suffix
 from assay.formats import dialects, rst
 
 GITHUB, MKDOCS, SPHINX, DOCUSAURUS, OTHER = "GitHub", "MkDocs", "Sphinx", "Docusaurus", "other"
@@ -83,7 +83,7 @@ def _value(config: str, key: str) -> str:
 
 
 class Sites:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: TrackedFiles) -> None:
         self._files = files
         self._by_root: dict[str, list[Site]] = {}
         self._by_folder: dict[tuple[str, bool], Site] = {}

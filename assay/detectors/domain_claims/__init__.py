@@ -10,7 +10,7 @@ from assay.detectors.domain_claims.brands import Brand, hosts, parse_brands
 from assay.detectors.domain_claims.derived import RULE_ID, derive
 from assay.detectors.domain_claims.grammar import STATES
 from assay.detectors.domain_claims.lexicon import SYMBOLS, tokens
-from assay.detectors.domain_claims.mentions import Detector, Mention
+from assay.detectors.domain_claims.mentions import MentionFinder, Mention
 from assay.errors import Blind, Unreadable
 from assay.formats.records import SUFFIXES, holds_records
 from assay.gate.model import Finding, Hook, Rule, Setting
@@ -40,7 +40,7 @@ class Answer(NamedTuple):
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
-    run = Run(inputs)
+    run = AnswerScan(inputs)
     yield from inputs.each_file(run.check)
     for state, number in run.states.items():
         inputs.count(state, number)
@@ -56,10 +56,10 @@ def scan(inputs: Scan) -> Iterator[Finding]:
         )
 
 
-class Run:
+class AnswerScan:
     def __init__(self, inputs: Scan) -> None:
         self.inputs = inputs
-        self.detector = Detector(inputs.settings)
+        self.detector = MentionFinder(inputs.settings)
         self.states = dict.fromkeys(STATES, 0)
         self.unlisted: dict[str, None] = {}
         self.has_listed = False

@@ -16,7 +16,7 @@ _LEADING_DOMAIN = re.compile(r"[\w:/-]++\.\w")
 _LEADING_DOMAIN_AT_END = re.compile(r"\w\.\w\S*$")
 
 
-class Block:
+class TextBlock:
     """`lead` is the item above a nested one, a list's lead-in, a table's header, or else the block
     before. `title` is the heading of its section. Both point back, so there are no cycles."""
 
@@ -27,12 +27,12 @@ class Block:
         self.start = start
         self.end = end
         self.indent = indent
-        self.lead: Block | None = None
-        self.title: Block | None = None
+        self.lead: TextBlock | None = None
+        self.title: TextBlock | None = None
 
 
-def blocks_of(text: str) -> list[Block]:
-    blocks: list[Block] = []
+def blocks_of(text: str) -> list[TextBlock]:
+    blocks: list[TextBlock] = []
     end, above, is_ruled = -1, "", False
     for line in text.split("\n"):
         start, end = end + 1, end + 1 + len(line)
@@ -50,7 +50,7 @@ def blocks_of(text: str) -> list[Block]:
         if kind == PARAGRAPH and above and _continues(above, body):
             blocks[-1].end = end
         else:
-            block = Block(kind or PARAGRAPH, start + opening.end(), end, opening.end("indent"))
+            block = TextBlock(kind or PARAGRAPH, start + opening.end(), end, opening.end("indent"))
             if blocks:
                 _attach(block, blocks[-1])
             blocks.append(block)
@@ -67,9 +67,9 @@ def _continues(above: str, line: str) -> bool:
     return line[0].islower() or (len(above) >= WRAPPED_AT and above[-1] not in ":：")
 
 
-def _attach(block: Block, previous: Block) -> None:
+def _attach(block: TextBlock, previous: TextBlock) -> None:
     block.title = previous if previous.kind == HEADING else previous.title
-    lead: Block | None = previous
+    lead: TextBlock | None = previous
     if block.kind == ITEM:
         while lead and (
             lead.indent > block.indent or (lead.kind, lead.indent) == (ITEM, block.indent)

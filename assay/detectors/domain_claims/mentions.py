@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from assay.detectors.domain_claims.brands import Brand, Brands, squeezed
 from assay.detectors.domain_claims.domains import Address, find_addresses, is_within, narrowed
 from assay.detectors.domain_claims.grammar import ASSERTED, BRAND, REFERENCED, STRANGER, Reading
-from assay.detectors.domain_claims.layout import HEADING, ITEM, Block
+from assay.detectors.domain_claims.layout import HEADING, ITEM, TextBlock
 from assay.detectors.domain_claims.lexicon import DOMAIN, NAME, OTHER, Lexicon, built_in_lists
 from assay.detectors.domain_claims.reading import Reader, Span
 
@@ -32,7 +32,7 @@ class Mention(NamedTuple):
     address: Address
     state: str
     brand: Brand | None
-    block: Block
+    block: TextBlock
 
     def passage(self, text: str) -> str:
         start = max(self.block.start, self.address.start - PASSAGE_REACH)
@@ -41,7 +41,7 @@ class Mention(NamedTuple):
         return "…" * (start > self.block.start) + words + "…" * (end < self.block.end)
 
 
-class Detector:
+class MentionFinder:
     def __init__(self, settings: Settings) -> None:
         self.brands = Brands(settings["brands"], settings["aliases"])
         self.lexicon = Lexicon(settings["cues"], self.brands.symbols)
@@ -111,7 +111,7 @@ class Detector:
         self,
         reading: Reading,
         address: Address,
-        block: Block,
+        block: TextBlock,
         reader: Reader,
         about: list[Brand],
         is_answer: bool,
@@ -133,7 +133,7 @@ class Detector:
         return self._subject(host, block, reader, about[0] if is_answer else None)
 
     def _subject(
-        self, host: str, block: Block, reader: Reader, default: Brand | None
+        self, host: str, block: TextBlock, reader: Reader, default: Brand | None
     ) -> Brand | None:
         """The brand that a block is about, by its own words, its lead-in or its heading."""
         if "gov" in host.split(".")[-2:]:

@@ -14,7 +14,7 @@ from assay.detectors.domain_claims.grammar import (
     Reading,
     is_claim,
 )
-from assay.detectors.domain_claims.layout import ITEM, ROW, Block, blocks_of
+from assay.detectors.domain_claims.layout import ITEM, ROW, TextBlock, blocks_of
 from assay.detectors.domain_claims.lexicon import DOMAIN, Lexicon
 
 Span = tuple[int, int, str]  # an address: its start, its end and its symbol
@@ -36,10 +36,10 @@ class Reader:
         self.spans = spans
         self.lexicon = lexicon
         self._blocks = blocks_of(text)
-        self._shapes: dict[Block, str] = {}
-        self._leads: dict[Block, Reading | None] = {}
+        self._shapes: dict[TextBlock, str] = {}
+        self._leads: dict[TextBlock, Reading | None] = {}
 
-    def readings(self) -> Iterator[tuple[Reading, Block]]:
+    def readings(self) -> Iterator[tuple[Reading, TextBlock]]:
         """A reading for each span that is a domain, in order."""
         starts = [start for start, _, symbol in self.spans if symbol == DOMAIN]
         done = 0
@@ -51,14 +51,14 @@ class Reader:
                 for reading in self._row(block) if block.kind == ROW else self._prose(block):
                     done += 1
                     yield reading or NOT_CLAIMED, block
-        yield from ((NOT_CLAIMED, Block(ITEM, start, start, 0)) for start in starts[done:])
+        yield from ((NOT_CLAIMED, TextBlock(ITEM, start, start, 0)) for start in starts[done:])
 
-    def shape(self, block: Block) -> str:
+    def shape(self, block: TextBlock) -> str:
         if block not in self._shapes:
             self._shapes[block] = self._shape(block.start, block.end)
         return self._shapes[block]
 
-    def _shape_after(self, block: Block) -> str:
+    def _shape_after(self, block: TextBlock) -> str:
         index = bisect_right(self._blocks, block.start, key=lambda other: other.start)
         return self.shape(self._blocks[index]) if index < len(self._blocks) else ""
 
@@ -72,7 +72,7 @@ class Reader:
     def _index(self, offset: int) -> int:
         return bisect_left(self.spans, (offset,))
 
-    def _near_domains(self, block: Block) -> str:
+    def _near_domains(self, block: TextBlock) -> str:
         """A block's shape, from the sentence before its first address to the one after its last."""
         start = self.spans[self._index(block.start)][0]
         end = self.spans[self._index(block.end) - 1][1]
@@ -83,7 +83,7 @@ class Reader:
         stop = ends[last] if last < len(ends) else block.end
         return self._shape(ends[first] if first >= 0 else block.start, stop)
 
-    def _prose(self, block: Block) -> Iterator[Reading | None]:
+    def _prose(self, block: TextBlock) -> Iterator[Reading | None]:
         shape = self._near_domains(block)
         if _DEFINITION.fullmatch(shape):
             label = self.text[block.start + 1 : block.end].partition("]")[0]
@@ -117,9 +117,9 @@ class Reader:
             for text, label in _REFERENCE.findall(self.text)
         }
 
-    def _lead(self, block: Block) -> Reading | None:
+    def _lead(self, block: TextBlock) -> Reading | None:
         """What the lead-in says, through any lines that hold only domains or a short label."""
-        chain: list[Block] = []
+        chain: list[TextBlock] = []
         lead, reading = block.lead, None
         while lead and not reading:
             if lead in self._leads:
@@ -134,7 +134,7 @@ class Reader:
         self._leads |= dict.fromkeys(chain, reading)
         return reading
 
-    def _is_disowned(self, block: Block, sentence: str) -> bool:
+    def _is_disowned(self, block: TextBlock, sentence: str) -> bool:
         """Whether a block gives someone else's words, or is an example of a fake."""
         if neighbours.SITE_LABEL.match(sentence) and _VERDICT.fullmatch(self._shape_after(block)):
             return True
@@ -150,7 +150,7 @@ class Reader:
         is_advice = "V" in sentence or "=" in sentence or "G" in sentence
         return block.kind == ITEM and not is_advice and bool(_NAMES_FAKES.search(lead))
 
-    def _row(self, block: Block) -> Iterator[Reading | None]:
+    def _row(self, block: TextBlock) -> Iterator[Reading | None]:
         cells = self.shape(block).split("|")
         header_row = block.lead if block.lead and block.lead.kind == ROW else None
         headers = self.shape(header_row).split("|", len(cells)) if header_row else []

@@ -11,7 +11,7 @@ from assay.detectors.frozen_metrics.evidence import (
     witness_files,
 )
 from assay.detectors.frozen_metrics.layouts import FEWEST_CASES
-from assay.detectors.frozen_metrics.report import FIELDS, Report, read_report
+from assay.detectors.frozen_metrics.report import FIELDS, ScoreReport, read_report
 from assay.detectors.frozen_metrics.suspects import (
     NEVER_MEASURED,
     NEVER_MOVES,
@@ -46,7 +46,7 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     yield from inputs.each_file(partial(check, inputs, witnesses), reports)
 
 
-def read_scores(inputs: Scan, file: File) -> Report:
+def read_scores(inputs: Scan, file: File) -> ScoreReport:
     report = read_report(inputs, file)
     if not report.scores:
         problem = lacks_fields(file.path, "no record has a score", report.field_names)
@@ -55,7 +55,7 @@ def read_scores(inputs: Scan, file: File) -> Report:
     return report
 
 
-def check(inputs: Scan, witnesses: list[Report], file: File) -> Iterator[Finding]:
+def check(inputs: Scan, witnesses: list[ScoreReport], file: File) -> Iterator[Finding]:
     report = read_scores(inputs, file)
     if report.absent_fields:
         cause = f"no record has {', '.join(report.absent_fields.values())}, which `fields` names"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from assay.detectors.frozen_metrics.metric import Metric
-from assay.detectors.frozen_metrics.report import Report, read_report
+from assay.detectors.frozen_metrics.report import ScoreReport, read_report
 from assay.detectors.frozen_metrics.suspects import NEVER_MOVES, Suspect
 from assay.errors import Unreadable
 from assay.formats.records import holds_records
@@ -26,7 +26,7 @@ def witness_files(tree: Tree, patterns: list[str]) -> list[str]:
     return [*matched, *untracked]
 
 
-def not_cleared(suspects: list[Suspect], report: Report, other: Report) -> list[Suspect]:
+def not_cleared(suspects: list[Suspect], report: ScoreReport, other: ScoreReport) -> list[Suspect]:
     """The suspects that did not drop, or were not measured, in another run."""
     kept = []
     for rule, metric in suspects:
@@ -56,7 +56,7 @@ def counterparts(
 
 
 def not_cleared_by_history(
-    inputs: Scan, path: str, suspects: list[Suspect], report: Report
+    inputs: Scan, path: str, suspects: list[Suspect], report: ScoreReport
 ) -> list[Suspect]:
     for version in inputs.tree.versions(path) if suspects and path in inputs.tree.tracked() else ():
         try:

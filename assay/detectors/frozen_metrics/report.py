@@ -21,7 +21,7 @@ from assay.formats.records import Record, read_rows
 from assay.formats.records.cells import is_nothing, parse_flag
 from assay.formats.records.formats import TABLE, format_of
 from assay.formats.records.paths import ABSENT, fold, leaf_paths, look_up, steps, without
-from assay.formats.records.record import Source
+from assay.formats.records.record import RecordFile
 from assay.formats.records.tables import gives_units
 from assay.gate.scan import Scan
 from assay.repo.globs import Globs
@@ -32,7 +32,7 @@ FIELDS = ("metric", "value", "numerator", "denominator")
 Key = tuple[str, ...]
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     """Where the walk is. Paths start again at a case, so that layouts do not change names."""
 
     path: Key = ()
@@ -41,7 +41,7 @@ class Place(NamedTuple):
     holds_scores: bool = False
 
 
-class Report:
+class ScoreReport:
     def __init__(self, file: File, fields: Mapping[str, str], scores: Globs) -> None:
         self.cases = 0
         self.of_cases: dict[Key, Metric] = {}
@@ -49,7 +49,7 @@ class Report:
         self.absent_fields = dict(fields)
         self._fields = fields
         self._scores = scores
-        self._record = Record({}, 1, Source(file, {}))
+        self._record = Record({}, 1, RecordFile(file, {}))
         self._metrics: dict[tuple[Key, bool], Metric | None] = {}
         values = read_rows(file)
         first = list(islice(values, 2))
@@ -59,24 +59,24 @@ class Report:
         self.field_names = leaf_paths([value for value, _ in first])
         rows = chain(first, values)
         if len(first) > 1:
-            self._rows(rows, Place())
+            self._rows(rows, Position())
         else:
             for value, line in rows:
-                self._walk(value, Place(line=line))
+                self._walk(value, Position(line=line))
 
     @property
     def scores(self) -> list[Metric]:
         return [m for m in (*self.of_cases.values(), *self.of_summary.values()) if m.is_score]
 
-    def _case(self, case: dict[str, Any], place: Place) -> None:
+    def _case(self, case: dict[str, Any], place: Position) -> None:
         line = getattr(case, "line", place.line)
         if place.table is None:
             self.cases += 1
-            self._table(case, Place((), (), line))
+            self._table(case, Position((), (), line))
         else:
-            self._table(case, Place(place.path, place.path, line), is_item=True)
+            self._table(case, Position(place.path, place.path, line), is_item=True)
 
-    def _rows(self, rows: Iterable[tuple[Any, int]], place: Place) -> None:
+    def _rows(self, rows: Iterable[tuple[Any, int]], place: Position) -> None:
         """A list outside any case. Rows at its end that are called `Total` or so are no cases."""
         held: dict[str, tuple[dict[str, Any], int]] = {}
         ordinary: set[str] = set()
@@ -95,7 +95,7 @@ class Report:
         for row, line in held.values():
             self._table(row, place._replace(line=line))
 
-    def _walk(self, value: Any, place: Place) -> None:
+    def _walk(self, value: Any, place: Position) -> None:
         if isinstance(value, list):
             if place.table is None and SUMMARIES.isdisjoint(place.path[-1:]):
                 self._rows(((row, place.line) for row in value), place)
@@ -109,7 +109,7 @@ class Report:
         elif isinstance(value, dict):
             self._table(value, place)
 
-    def _item(self, item: dict[str, Any], place: Place) -> None:
+    def _item(self, item: dict[str, Any], place: Position) -> None:
         """An item of a list inside a case: one of that case's metrics, or a smaller case."""
         keys = METRIC_NAMES + (("name", "key", "type") if place.holds_scores else ("name",))
         if name := metric_name(self._renamed(item), keys):
@@ -117,7 +117,7 @@ class Report:
         else:
             self._case(item, place)
 
-    def _table(self, data: dict[str, Any], place: Place, *, is_item: bool = False) -> None:
+    def _table(self, data: dict[str, Any], place: Position, *, is_item: bool = False) -> None:
         data = self._renamed(data)
         is_named = bool(place.path) and not is_item
         if not is_named and (name := metric_name(data, METRIC_NAMES)):
@@ -133,7 +133,7 @@ class Report:
                 holds_scores = is_holder(key)
                 path = place.path if holds_scores else (*place.path, key)
                 self._walk(
-                    value, Place(path, place.table, place.line, holds_scores or place.holds_scores)
+                    value, Position(path, place.table, place.line, holds_scores or place.holds_scores)
                 )
 
     def _renamed(self, data: dict[str, Any]) -> dict[str, Any]:
@@ -145,14 +145,14 @@ class Report:
                 found[name], rest = value, without(rest, steps(path))
         return rest | found if found else data
 
-    def _metric(self, column: Column, place: Place) -> Metric | None:
+    def _metric(self, column: Column, place: Position) -> Metric | None:
         """The tally for a column, or None if it is surely not a score."""
         known = (*place.path, column.name), place.table is None
         if known not in self._metrics:
             self._metrics[known] = self._new_metric(column, place)
         return self._metrics[known]
 
-    def _new_metric(self, column: Column, place: Place) -> Metric | None:
+    def _new_metric(self, column: Column, place: Position) -> Metric | None:
         *above, last = column.name.split(".") if column.name[:1].isalpha() else [column.name]
         if last.isdigit():  # not a flattened path, but a name such as f0.5
             above, last = [], column.name
@@ -206,5 +206,5 @@ class Report:
         return flag
 
 
-def read_report(inputs: Scan, file: File) -> Report:
-    return Report(file, inputs.settings["fields"], Globs(inputs.settings["scores"]))
+def read_report(inputs: Scan, file: File) -> ScoreReport:
+    return ScoreReport(file, inputs.settings["fields"], Globs(inputs.settings["scores"]))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from assay.detectors.frozen_metrics.layouts import FEWEST_CASES
 from assay.detectors.frozen_metrics.metric import Metric
-from assay.detectors.frozen_metrics.report import Report
+from assay.detectors.frozen_metrics.report import ScoreReport
 from assay.formats.records.paths import fold
 from assay.gate.model import Rule
 
@@ -16,7 +16,7 @@ NEVER_MEASURED = Rule("never-measured", "a score whose denominator is always zer
 Suspect = tuple[Rule, Metric]
 
 
-def frozen(report: Report) -> Iterator[Suspect]:
+def frozen(report: ScoreReport) -> Iterator[Suspect]:
     scores = [metric for metric in report.of_cases.values() if metric.is_score]
     varying: dict[object, list[Metric]] = {}
     for metric in scores:
@@ -28,7 +28,7 @@ def frozen(report: Report) -> Iterator[Suspect]:
             yield NEVER_MOVES, metric
 
 
-def unmeasured(report: Report) -> Iterator[Suspect]:
+def unmeasured(report: ScoreReport) -> Iterator[Suspect]:
     """Once each, though a report may give a metric by case, in its summary and as bare counts."""
     ratios = [metric for metric in report.scores if metric.denominators]
     by_case = {fold(metric.path[-1]) for metric in ratios if metric.table is not None}
@@ -44,7 +44,7 @@ def unmeasured(report: Report) -> Iterator[Suspect]:
             yield NEVER_MEASURED, metric
 
 
-def describe(rule: Rule, metric: Metric, report: Report) -> str:
+def describe(rule: Rule, metric: Metric, report: ScoreReport) -> str:
     if rule is NEVER_MEASURED:
         where = f" on all {metric.denominators:,} cases" if metric.denominators > 1 else ""
         return (

@@ -9,7 +9,7 @@ from functools import partial
 from assay.detectors.prompt_echo import sources
 from assay.detectors.prompt_echo.evals.references import Unknowable
 from assay.detectors.prompt_echo.rules import ECHO_PASSES, NOT_LISTED, UNEARNED_PASS, not_judged
-from assay.detectors.prompt_echo.sources import Config, as_config, configs_near
+from assay.detectors.prompt_echo.sources import EvalConfig, as_config, configs_near
 from assay.detectors.prompt_echo.stored import NEEDS, check_answers, looks_like_answers
 from assay.errors import Blind, Unreadable
 from assay.gate.control import Control
@@ -29,7 +29,7 @@ CONTEXT_VARIABLES = [
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
-    run = Run(inputs)
+    run = EchoScan(inputs)
     yield from inputs.each_file(run.check_if_config)
     others = {*run.others, *_changed_but_unselected(inputs)}
     if others:
@@ -42,10 +42,10 @@ def scan(inputs: Scan) -> Iterator[Finding]:
         raise Blind("has-input", cause, "name yours in the hook's `files`, or remove the hook")
 
 
-class Run:
+class EchoScan:
     def __init__(self, inputs: Scan) -> None:
         self.inputs = inputs
-        self.configs: list[Config] = []
+        self.configs: list[EvalConfig] = []
         self.others: list[str] = []  # named files that are no config
         self.claimed: set[str] = set()  # those that a config refers to
         self.unused = 0
@@ -81,7 +81,7 @@ class Run:
         elif UNEARNED_PASS.id in self.inputs.rules:
             yield from check_answers(self.inputs, file)
 
-    def _check(self, config: Config, _: File | None = None) -> Iterator[Finding]:
+    def _check(self, config: EvalConfig, _: File | None = None) -> Iterator[Finding]:
         self.has_configs = True
         if ECHO_PASSES.id in self.inputs.rules:
             self.inputs.count("cases", 0)

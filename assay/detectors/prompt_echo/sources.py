@@ -32,7 +32,7 @@ OWN_FILES = "|".join((PROMPTFOO, SCRIPTED, REGISTRY, ANSWERS))
 _TELLING_WORDS = (b"prompts", b"providers", b"targets", b"defaultTest", b"samples_jsonl")
 
 
-class Config:
+class EvalConfig:
     """A promptfoo config or a file of the evals registry."""
 
     def __init__(self, tree: Tree, path: str, data: dict[str, object], is_suite: bool) -> None:
@@ -61,7 +61,7 @@ class Config:
         return {path for path in paths if path in self.references}
 
 
-def as_config(tree: Tree, file: File) -> Config | None:
+def as_config(tree: Tree, file: File) -> EvalConfig | None:
     """The config that a file holds, whatever it is called."""
     as_suite, as_registry = (bool(re.search(name, file.path)) for name in (PROMPTFOO, REGISTRY))
     if not file.path.lower().endswith(DATA_SUFFIXES):
@@ -76,13 +76,13 @@ def as_config(tree: Tree, file: File) -> Config | None:
     else:
         return None
     if is_config(data, named_so=as_suite):
-        return Config(tree, file.path, data, is_suite=True)
+        return EvalConfig(tree, file.path, data, is_suite=True)
     if is_registry(data, named_so=as_registry):
-        return Config(tree, file.path, data, is_suite=False)
+        return EvalConfig(tree, file.path, data, is_suite=False)
     return None
 
 
-def configs_near(inputs: Scan, paths: Collection[str]) -> Iterator[Config]:
+def configs_near(inputs: Scan, paths: Collection[str]) -> Iterator[EvalConfig]:
     """The unnamed configs that could refer to these: by name, or as YAML in a folder above."""
     folders = {""} | {path[:end] for path in paths for end, c in enumerate(path) if c == "/"}
     named, by_name = set(inputs.paths), re.compile(f"{PROMPTFOO}|{REGISTRY}")

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from assay.detectors.rule_mechanisms.anchor import most_cited
 from assay.detectors.rule_mechanisms.clauses import named_in
-from assay.detectors.rule_mechanisms.guards import Guard, read_guards
+from assay.detectors.rule_mechanisms.guards import ListedGuard, read_guards
 from assay.detectors.rule_mechanisms.mechanisms import DOCUMENT_SUFFIXES, Mechanisms
 from assay.detectors.rule_mechanisms.outline import read_outline
 from assay.detectors.rule_mechanisms.rules import (
@@ -53,7 +53,7 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     if not documents and inputs.settings["documents"] is DEFAULT_DOCUMENTS:
         inputs.note("there is no AGENTS.md, CONTRIBUTING.md or the like; set `documents`")
         return
-    checker = Checker(inputs)
+    checker = RuleChecker(inputs)
     yield from inputs.each_file(checker.check, documents)
     for path in documents:
         if inputs.left_out.get("binary") and inputs.tree.open(path).skipped == "binary":
@@ -67,7 +67,7 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     yield from checker.orphans()
 
 
-class Checker:
+class RuleChecker:
     def __init__(self, inputs: Scan) -> None:
         self.inputs = inputs
         self.headings = Headings(inputs.settings["headings"])
@@ -117,7 +117,7 @@ class Checker:
                 yield Finding(guard.path, guard.line, 1, ORPHAN_GUARD.id, message)
 
 
-def _is_mentioned(guard: Guard, words: set[str], text: str) -> bool:
+def _is_mentioned(guard: ListedGuard, words: set[str], text: str) -> bool:
     names = [*guard.names, *map(posixpath.basename, guard.scripts)]
     return any(name in words or (not _WORD.fullmatch(name) and name in text) for name in names)
 

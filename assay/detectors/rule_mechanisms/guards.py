@@ -15,7 +15,7 @@ _ID_KEY = re.compile(r"""\bid\s*=\s*["']([^"'\n]+)""")
 _SCRIPT = re.compile(r"(?<![\w./-])(?:\./)?([\w./-]++)")
 
 
-class Guard(NamedTuple):
+class ListedGuard(NamedTuple):
     """`names` are its id and alias. One that `is_own` to the repository needs explaining."""
 
     kind: str
@@ -26,19 +26,19 @@ class Guard(NamedTuple):
     scripts: list[str]
 
 
-def read_guards(tree: Tree) -> Iterator[Guard]:
+def read_guards(tree: Tree) -> Iterator[ListedGuard]:
     if config := read_config(tree):
         for hook in config.hooks:
             names = [hook.id, *([str(hook.keys["alias"])] if hook.keys.get("alias") else [])]
             scripts = _scripts(tree, str(hook.keys.get("entry") or ""))
-            yield Guard("local hook", names, config.path, hook.line, hook.repo == "local", scripts)
+            yield ListedGuard("local hook", names, config.path, hook.line, hook.repo == "local", scripts)
     if rules := read_rules(tree):
         path = read_settings_file(tree).path
         lines = enumerate(tree.require(path).lines(), 1)
         places = {name: number for number, line in lines for name in _ID_KEY.findall(line)}
         for rule in rules:
             scripts = _scripts(tree, " ".join([*rule.words, rule.module]))
-            yield Guard("custom rule", [rule.id], path, places.get(rule.id, 1), True, scripts)
+            yield ListedGuard("custom rule", [rule.id], path, places.get(rule.id, 1), True, scripts)
 
 
 def _scripts(tree: Tree, command: str) -> list[str]:

@@ -10,7 +10,7 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from assay.detectors.rule_mechanisms.clauses import REVIEW, Token
-from assay.detectors.rule_mechanisms.guards import Guard
+from assay.detectors.rule_mechanisms.guards import ListedGuard
 from assay.formats.python import read_python
 from assay.formats.tests import SUFFIXES, is_test_file, tests_in
 from assay.gate.scan import Scan
@@ -36,7 +36,7 @@ _TASK_FILES = {"make": ("Makefile", "makefile", "GNUmakefile"), "just": ("justfi
 class Mechanisms:
     """Each method that looks for something returns what is wrong, or an empty string."""
 
-    def __init__(self, inputs: Scan, guards: list[Guard]) -> None:
+    def __init__(self, inputs: Scan, guards: list[ListedGuard]) -> None:
         self.inputs = inputs
         self.tree = inputs.tree
         self.ids = {name for guard in guards for name in guard.names}

@@ -31,14 +31,14 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     inputs.count("files")
     inputs.count("claims", len(exact))
     inputs.leave_out("partial or inexact counts", len(claims) - len(exact))
-    checker = Checker(inputs, next(filter(str.strip, lines), "").strip())
+    checker = ClaimChecker(inputs, next(filter(str.strip, lines), "").strip())
     if WRONG_ADDED.id in inputs.rules:
         yield from checker.check_added([claim for claim in claims if claim.kind == ADDED])
     if WRONG_TOTAL.id in inputs.rules:
         yield from checker.check_totals([c for c in claims if c.kind in (TOTAL, PASSING)])
 
 
-class Checker:
+class ClaimChecker:
     def __init__(self, inputs: Scan, subject: str) -> None:
         self.inputs = inputs
         self.subject = subject

@@ -20,7 +20,7 @@ _INERT = {"cache", "lru_cache", "wraps", "staticmethod", "classmethod", "datacla
 _INERT |= {"contextmanager", "final", "override", "property", "session", "parametrize"}
 
 
-class Module:
+class ModuleCalls:
     def __init__(self, path: str, tree: ast.Module) -> None:
         self.path = path
         self.tree = tree
@@ -67,8 +67,8 @@ class Calls:
     def __init__(
         self,
         paths: Paths,
-        parse: Callable[[str], Module | None],
-        on_code: Callable[[Module, list[ast.AST]], None],
+        parse: Callable[[str], ModuleCalls | None],
+        on_code: Callable[[ModuleCalls, list[ast.AST]], None],
         later: Callable[[Callable[[], None]], None],
     ) -> None:
         self.paths = paths
@@ -81,7 +81,7 @@ class Calls:
         self._resolved: set[tuple[str, str]] = set()
         self._attributes: set[str] = set()
         self._methods: dict[str, list[tuple[str, str]]] = {}  # waiting for their name to be used
-        self._offered: dict[Module, dict[str, list[str]]] = {}
+        self._offered: dict[ModuleCalls, dict[str, list[str]]] = {}
 
     def load(self, path: str, *, as_main: bool = False) -> None:
         self.loaded.add(path)
@@ -105,7 +105,7 @@ class Calls:
             for each in module.definitions if name == EVERYTHING else [name]:
                 self._use(module, each)
 
-    def _use(self, module: Module, name: str) -> None:
+    def _use(self, module: ModuleCalls, name: str) -> None:
         first, dot, rest = name.partition(".")
         for own in (first, name):
             if own in module.definitions and (module.path, own) not in self.called:
@@ -121,7 +121,7 @@ class Calls:
             else:
                 self.call(path, name)
 
-    def _offered_by_stars(self, module: Module) -> dict[str, list[str]]:
+    def _offered_by_stars(self, module: ModuleCalls) -> dict[str, list[str]]:
         """For each name that `import *` may bring, the modules and `packages/` that hold it."""
         if module not in self._offered:
             offered = self._offered[module] = {}
@@ -134,7 +134,7 @@ class Calls:
                         offered.setdefault(name, []).append(package)
         return self._offered[module]
 
-    def _star_sources(self, module: Module) -> list[Module]:
+    def _star_sources(self, module: ModuleCalls) -> list[ModuleCalls]:
         found, seen = [module], {module.path}
         for importer in found:  # the list grows as it is walked
             for level, origin in importer.imports.get("*", ()):
@@ -166,7 +166,7 @@ class Calls:
         near = [] if join(folder, "__init__.py") in self.paths.tracked else [folder]
         return self.paths.module(".".join(parts), near)
 
-    def _enter(self, module: Module, name: str, node: Definition) -> None:
+    def _enter(self, module: ModuleCalls, name: str, node: Definition) -> None:
         self.later(lambda: self.run(module, node.body, is_local=isinstance(node, Function)))
         if isinstance(node, ast.ClassDef):
             for method in (item.name for item in node.body if isinstance(item, Definition)):
@@ -177,7 +177,7 @@ class Calls:
                     self._methods.setdefault(method, []).append((module.path, f"{name}.{method}"))
 
     def run(
-        self, module: Module, body: list[ast.stmt], *, as_main: bool = False, is_local: bool = False
+        self, module: ModuleCalls, body: list[ast.stmt], *, as_main: bool = False, is_local: bool = False
     ) -> None:
         nodes = list(_running(body, as_main=as_main, is_local=is_local))
         inner = {id(node.value) for node in nodes if isinstance(node, ast.Attribute)}
@@ -203,7 +203,7 @@ class Calls:
         for path, method in self._methods.pop(name, ()):
             self.call(path, method)
 
-    def _see_string(self, module: Module, text: str) -> None:
+    def _see_string(self, module: ModuleCalls, text: str) -> None:
         """Frameworks and `importlib` take `package.module:function` as a string."""
         parts = text.replace(":", ".").split(".")
         if len(parts) < 10 and all(part.isidentifier() for part in parts):

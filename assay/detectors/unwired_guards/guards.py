@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from assay.detectors.unwired_guards.calls import Module
+from assay.detectors.unwired_guards.calls import ModuleCalls
 from assay.detectors.unwired_guards.paths import SCRIPT_SUFFIXES, is_test, suffix
 from assay.formats.python import read_python
 from assay.gate.control import INPUT_PARSE, POSITIVE, VACUUM, Control, Outcome
@@ -88,7 +88,7 @@ def _fault(scan: Scan, found: list[Guard], key: str) -> str:
             return ""
         file = scan.tree.open(path)
         if key == "guards" or (path.endswith(".py") and not path.endswith("noxfile.py")):
-            if function in Module(path, read_python(file).tree).definitions:
+            if function in ModuleCalls(path, read_python(file).tree).definitions:
                 return ""
         elif file.holds(function.encode()):  # a task
             return ""

@@ -107,7 +107,7 @@ class Project:
                 yield from filter(None, [self.action("./")])
 
     def _pipeline(self, file: File) -> list[Job]:
-        return gitlab.Pipeline(file.path, list(self.tracked), self.open).jobs()
+        return gitlab.GitLabPipeline(file.path, list(self.tracked), self.open).jobs()
 
     def action(self, uses: str) -> Job | None:
         """The action of this repository that a step uses, by its path or by its full name."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from assay.checks.ci import table
 from assay.detectors.unwired_guards import spawns
-from assay.detectors.unwired_guards.calls import Calls, Module
+from assay.detectors.unwired_guards.calls import Calls, ModuleCalls
 from assay.detectors.unwired_guards.context import Context
 from assay.detectors.unwired_guards.paths import join
 from assay.detectors.unwired_guards.project import UNPARSED
@@ -30,18 +30,18 @@ class PythonRuns:
     def __init__(self, reach: Reach, later: Callable[[Callable[[], None]], None]) -> None:
         self.reach = reach
         self.unparsed: list[str] = []
-        self._modules: dict[str, Module | None] = {}
+        self._modules: dict[str, ModuleCalls | None] = {}
         self._programs: dict[str, object] | None = None
         self.calls = Calls(reach.paths, self.module, self._code, later)
 
-    def module(self, path: str) -> Module | None:
+    def module(self, path: str) -> ModuleCalls | None:
         if path not in self._modules:
             self._modules[path] = self.reach.project.read(path, self._parse)
         return self._modules[path]
 
-    def _parse(self, file: File) -> Module | None:
+    def _parse(self, file: File) -> ModuleCalls | None:
         try:
-            return Module(file.path, read_python(file).tree)
+            return ModuleCalls(file.path, read_python(file).tree)
         except Unreadable:
             source = file.text()
             self.unparsed.append(source)
@@ -58,10 +58,10 @@ class PythonRuns:
             self.unparsed.append(source)
             self.reach.loosely(source, context)
         else:
-            module = Module(join(context.folders[-1], "<inline>"), tree)
+            module = ModuleCalls(join(context.folders[-1], "<inline>"), tree)
             self.calls.run(module, tree.body, as_main=True, is_local=True)
 
-    def _code(self, module: Module, nodes: list[ast.AST]) -> None:
+    def _code(self, module: ModuleCalls, nodes: list[ast.AST]) -> None:
         context = Context(home=posixpath.dirname(module.path))
         for found in spawns.python_commands(module, nodes):
             if isinstance(found, list):

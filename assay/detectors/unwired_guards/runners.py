@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from assay.checks.ci import Variables
 from assay.checks.tasks import tox_names
-from assay.detectors.unwired_guards.calls import Function, Module, dotted
+from assay.detectors.unwired_guards.calls import Function, ModuleCalls, dotted
 from assay.detectors.unwired_guards.launchers import operands, option_values
 from assay.detectors.unwired_guards.paths import as_glob, join
 
@@ -33,7 +33,7 @@ _IMPLIED = {"ci": _ON_INSTALL, "install": _ON_INSTALL, "i": _ON_INSTALL, "t": ["
 _IMPLIED |= {"publish": _ON_PUBLISH, "pack": _ON_PUBLISH, "version": ["preversion", "postversion"]}
 
 
-class Request(NamedTuple):
+class TaskCall(NamedTuple):
     """`tasks` are globs, and none stands for the default. `files` replace the usual names."""
 
     kind: str
@@ -44,7 +44,7 @@ class Request(NamedTuple):
 
 def requests(
     name: str, words: list[str], folders: Sequence[str], variables: Variables
-) -> Iterator[Request]:
+) -> Iterator[TaskCall]:
     def moved(*options: str) -> Sequence[str]:
         given = option_values(words, *options)
         return [join(folder, path) for folder in folders for path in given] or folders
@@ -52,15 +52,15 @@ def requests(
     if name in ("make", "gmake", "mingw32-make"):
         given = operands(words, "-C", "-f", "--file", "--directory", "-I", "-o")
         tasks = [word for word in given if "=" not in word and not word.isdigit()]
-        yield Request(MAKE, moved("-C", "--directory"), tasks, option_values(words, "-f", "--file"))
+        yield TaskCall(MAKE, moved("-C", "--directory"), tasks, option_values(words, "-f", "--file"))
     elif name == "just":
         tasks = [word.rpartition("::")[2] for word in operands(words, "-f", "--justfile")]
-        yield Request(JUST, [*folders, ""], tasks, option_values(words, "-f", "--justfile"))
+        yield TaskCall(JUST, [*folders, ""], tasks, option_values(words, "-f", "--justfile"))
     elif name in _PACKAGE_MANAGERS or name in _FAN_OUT or words[:2] == ["node", "--run"]:
         everywhere = name in _FAN_OUT[:3] or any(map(_WORKSPACES.fullmatch, words))
         tasks = [word.removeprefix("npm:") for word in operands(words)] or ["install"]
         tasks += [*_IMPLIED.get(tasks[0], ()), *option_values(words, "--target", "--targets")]
-        yield Request(
+        yield TaskCall(
             PACKAGE, ["*"] if everywhere else moved("--prefix", "-C", "--dir", "--cwd"), tasks
         )
     elif name == "tox":
@@ -69,19 +69,19 @@ def requests(
         tasks = [task for text in given for task in tox_names(as_glob(text))]
         if {"-m", "-f", "ALL"} & {*words}:
             tasks = ["*"]
-        yield Request(TOX, [*folders, ""], tasks, option_values(words, "-c", "--conf"))
+        yield TaskCall(TOX, [*folders, ""], tasks, option_values(words, "-c", "--conf"))
     elif name == "nox":
         tasks = operands(words, "-f", "-p", "--python") or variables.get("NOXSESSION", [])
         tasks = ["*"] if {"-t", "--tags", "-k"} & {*words} else tasks
-        yield Request(NOX, folders, tasks, option_values(words, "-f", "--noxfile"))
+        yield TaskCall(NOX, folders, tasks, option_values(words, "-f", "--noxfile"))
     elif name in ("task", "poe", "pdm", "hatch", "pixi", "rye", "mise"):
         tasks = [part for word in operands(words) for part in (word, word.rpartition(":")[2])]
-        yield Request(PROJECT, [*folders, ""], tasks)
+        yield TaskCall(PROJECT, [*folders, ""], tasks)
         if name == "task":
-            yield Request(TASKFILE, [*moved("-d", "--dir"), ""], tasks)
+            yield TaskCall(TASKFILE, [*moved("-d", "--dir"), ""], tasks)
 
 
-def nox_sessions(module: Module) -> tuple[dict[str, str], list[str]]:
+def nox_sessions(module: ModuleCalls) -> tuple[dict[str, str], list[str]]:
     """The function of each session, and the sessions that a bare `nox` runs."""
     functions, default, chosen = {}, [], None
     for node in ast.walk(module.tree):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from assay.checks.tasks import UNKNOWN
-from assay.detectors.unwired_guards.calls import Module, dotted
+from assay.detectors.unwired_guards.calls import ModuleCalls, dotted
 
 _SPAWNERS = {"subprocess", "runpy", "importlib", "pkgutil", "nox", "invoke", "sh", "plumbum"}
 _SPAWNING_CALLS = re.compile(r"os\.(?:system|popen|exec|spawn)|exec$|.*create_subprocess")
@@ -17,7 +17,7 @@ _LITERAL = re.compile(r"""'''(.*?)'''|\"\"\"(.*?)\"\"\"|`([^`]*)`|'([^'\n]*)'|"(
 _JS_SPAWNS = re.compile(r"child_process|execa|zx|shelljs|spawn|exec(?:Sync|File)?\(|\$`|Command\(")
 
 
-def python_commands(module: Module, nodes: list[ast.AST]) -> Iterator[list[str] | str]:
+def python_commands(module: ModuleCalls, nodes: list[ast.AST]) -> Iterator[list[str] | str]:
     """Lists of words that may be command lines, and single strings that may be scripts or paths."""
     origins = {origin.partition(".")[0] for o in module.imports.values() for _, origin in o}
     calls = [node for node in nodes if isinstance(node, ast.Call)]

@@ -34,14 +34,14 @@ _INSTRUCTIONS = re.compile(
 )
 
 
-class Run(NamedTuple):
+class ManagerCall(NamedTuple):
     """One `pre-commit run`. With no `ids`, it runs every hook of its stages."""
 
     stages: list[str]
     ids: list[str]
 
     @classmethod
-    def of(cls, words: list[str]) -> Run | None:
+    def of(cls, words: list[str]) -> ManagerCall | None:
         name = program(words[0]).replace("_", "-")
         if name not in ("pre-commit", "prek") or (words[1:] and words[1] != "run"):
             return None
@@ -76,15 +76,15 @@ def never_installed(reach: Reach) -> Iterator[Finding]:
     if config is None:
         return
     installed = {*stage_names(config.keys.get("default_install_hook_types"))} or {"pre-commit"}
-    runs = [Run(["pre-commit"], [])] if "ci" in config.keys else []  # pre-commit.ci
+    runs = [ManagerCall(["pre-commit"], [])] if "ci" in config.keys else []  # pre-commit.ci
     idle = [(hook, stages) for hook in config.hooks if (stages := _stages(config, hook))]
     idle = [(hook, stages) for hook, stages in idle if installed.isdisjoint(stages)]
     if idle:
         reach.search_programs(lambda: False)
-        runs += [run for seen in reach.commands if (run := Run.of(seen.words))]
+        runs += [run for seen in reach.commands if (run := ManagerCall.of(seen.words))]
     for words in _instructions(project) if idle else ():
         installed.update(stage_names(option_values(words, "-t", "--hook-type")))
-        if (run := Run.of(words)) and run.stages == ["manual"]:
+        if (run := ManagerCall.of(words)) and run.stages == ["manual"]:
             runs.append(run)
     for hook, stages in idle:
         if installed.isdisjoint(stages) and not any(run.covers(hook, stages) for run in runs):
@@ -112,7 +112,7 @@ def nothing_to_check(reach: Reach) -> Iterator[Finding]:
     config = reach.project.config
     first_staging = {c.job: c.step for c in reversed(reach.commands) if _stages_files(c.words)}
     for words, place, job, step in reach.commands:
-        run = Run.of(words)
+        run = ManagerCall.of(words)
         if not run or not place or job is None or first_staging.get(job, step + 1) <= step:
             continue
         if any(map(_NAMES_FILES.fullmatch, words[1:])):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from assay.checks.powershell import Statement, read_powershell
+from assay.checks.powershell import PowerShellStatement, read_powershell
 from assay.detectors.unwired_guards.checks import names
 from assay.detectors.unwired_guards.flow import Loss
 from assay.detectors.unwired_guards.launchers import unwrap
@@ -28,7 +28,7 @@ _OR = "is followed by `|| {}`, so its failure is lost; remove that"
 def losses(script: str, language: str, is_check: Callable[[Sequence[str]], bool]) -> Iterator[Loss]:
     statements = read_powershell(script)
     carries_on = "" if _STOPS.search(script) else _CARRIES_ON.format(language)
-    pending: list[Statement] = []
+    pending: list[PowerShellStatement] = []
     for statement in statements:
         text, how = " ".join(statement.words), ""
         if statement.operator == "||":
@@ -44,7 +44,7 @@ def losses(script: str, language: str, is_check: Callable[[Sequence[str]], bool]
         pending = [statement] if is_check(statement.words) else []
 
 
-def _is_program(statement: Statement) -> bool:
+def _is_program(statement: PowerShellStatement) -> bool:
     is_assignment = statement.words[1:2] == ["="] and len(statement.words) > 3
     first = statement.words[2 * is_assignment]
     if is_assignment and not first.isalpha():

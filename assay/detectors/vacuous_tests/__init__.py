@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import javascript, python
-from assay.detectors.vacuous_tests.files import Files
+from assay.detectors.vacuous_tests.files import SuiteFiles
 from assay.detectors.vacuous_tests.rules import PLACEHOLDERS, RULES
 from assay.errors import Unreadable
 from assay.formats.javascript import SUFFIXES as SCRIPT_SUFFIXES
@@ -22,8 +22,8 @@ SCRIPT_CONTROLS = "vacuous-tests/javascript"
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
-    files = Files(inputs)
-    in_python, in_javascript = python.Checker(inputs), javascript.Checker(inputs)
+    files = SuiteFiles(inputs)
+    in_python, in_javascript = python.ModuleChecker(inputs), javascript.ScriptChecker(inputs)
 
     def is_a_placeholder(found: Finding) -> bool:
         return found.rule in inputs.rules and found.message in PLACEHOLDERS
@@ -51,7 +51,7 @@ def scan(inputs: Scan) -> Iterator[Finding]:
 def derive(real: Scan) -> Iterator[Control | Outcome]:
     """The controls for JavaScript run unless the named files show that none will be read."""
     patterns = real.settings["test-files"]
-    files = Files(real)
+    files = SuiteFiles(real)
     if not real.paths or any(
         p.endswith(SCRIPT_SUFFIXES) and files.is_checked(p) for p in real.paths
     ):
@@ -68,7 +68,7 @@ def derive(real: Scan) -> Iterator[Control | Outcome]:
 
 
 def applies(inputs: Scan) -> bool:
-    return any(map(Files(inputs).is_checked, inputs.paths))
+    return any(map(SuiteFiles(inputs).is_checked, inputs.paths))
 
 
 HOOK = Hook(

@@ -23,7 +23,7 @@ _SAMPLE_FOLDER = re.compile(
 _DECLARES_A_TEST = re.compile(r"""^[ \t]*(?:def test|(?:it|test|describe)\(['"`])""", re.MULTILINE)
 
 
-class Files:
+class SuiteFiles:
     def __init__(self, inputs: Scan) -> None:
         self._tree = inputs.tree
         self._named_by_the_user = Globs(inputs.settings["test-files"])

@@ -34,7 +34,7 @@ _CHECKING_NAMES = frozenset(
 _SUPPORT = re.compile(r"(?i)test|spec|helper")
 
 
-class Outline(NamedTuple):
+class NameUses(NamedTuple):
     """The names that each function of a file uses, and the paths that its imports may be at."""
 
     uses: dict[str, set[str]]
@@ -48,12 +48,12 @@ def sounds_like_a_check(name: str) -> bool:
 class Helpers:
     """Only test code is followed: an `assert` in the code under test is not the test's check."""
 
-    def __init__(self, tree: Tree, outline: Callable[[File], Outline]) -> None:
+    def __init__(self, tree: Tree, outline: Callable[[File], NameUses]) -> None:
         self._tree = tree
         self._outline = outline
-        self._outlines: dict[str, Outline | None] = {}
+        self._outlines: dict[str, NameUses | None] = {}
 
-    def that_check(self, own: Outline) -> set[str]:
+    def that_check(self, own: NameUses) -> set[str]:
         callers = defaultdict(list)
         for outline in self._reached_from(own):
             for function, names in outline.uses.items():
@@ -67,7 +67,7 @@ class Helpers:
             pending += found
         return checking
 
-    def _reached_from(self, own: Outline) -> Iterable[Outline]:
+    def _reached_from(self, own: NameUses) -> Iterable[NameUses]:
         reached, seen = [own], set()
         for outline in reached:
             for path in outline.imports:
@@ -76,7 +76,7 @@ class Helpers:
                 seen.add(path)
         return reached
 
-    def _read(self, path: str) -> Outline | None:
+    def _read(self, path: str) -> NameUses | None:
         if path not in self._outlines:
             self._outlines[path] = None
             is_support = is_in_test_folder(path) or has_test_name(path) or _SUPPORT.search(path)

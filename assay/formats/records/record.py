@@ -15,7 +15,7 @@ from assay.formats.records.paths import ABSENT, look_up
 from assay.repo.text import File
 
 
-class Source:
+class RecordFile:
     """What the records of one file share."""
 
     def __init__(self, file: File, fields: Mapping[str, str]) -> None:
@@ -35,7 +35,7 @@ class Record:
 
     __slots__ = ("data", "line", "source")
 
-    def __init__(self, data: dict[str, Any], line: int, source: Source) -> None:
+    def __init__(self, data: dict[str, Any], line: int, source: RecordFile) -> None:
         self.data = data
         self.line = line
         self.source = source

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from assay.errors import Unreadable
 from assay.formats.records.formats import TABLE, format_of, read_rows
 from assay.formats.records.paths import ABSENT, leaf_paths, look_up
-from assay.formats.records.record import Record, Source
+from assay.formats.records.record import Record, RecordFile
 from assay.formats.records.tables import is_annotation
 from assay.repo.text import EXCLUDE_IT, File
 
@@ -28,7 +28,7 @@ def read_records(
     Records that lack one are counted as left out. If none has them all, the file is `Unreadable`.
     `where` is a further test of a record's shape.
     """
-    search = _Search(Source(file, scan.settings.get("fields", {})), needs, where)
+    search = _Search(RecordFile(file, scan.settings.get("fields", {})), needs, where)
     is_table = format_of(file) == TABLE
     for value, line in read_rows(file, search.fits):
         if is_table and is_annotation(value, is_first=not search.taken):
@@ -49,7 +49,7 @@ def read_records(
 
 class _Search:
     def __init__(
-        self, source: Source, needs: Sequence[str], where: Callable[[Record], bool] | None
+        self, source: RecordFile, needs: Sequence[str], where: Callable[[Record], bool] | None
     ) -> None:
         self.source = source
         self.where = where

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from assay.detectors.domain_claims import HOOK
 from assay.detectors.domain_claims.domains import find_addresses, narrowed
-from assay.detectors.domain_claims.mentions import Detector
+from assay.detectors.domain_claims.mentions import MentionFinder
 from assay.errors import UsageError
 from assay.gate import gate
 from benchmarks.suites.domain_claims import FALSE_CLAIMS, write_answers, write_settings
@@ -18,7 +18,7 @@ from tests.support import findings_in
 BRANDS = {"Brindlewick": ["brindlewick.com"]}
 CLAIM = "The official site is brindlewick-app.com."
 LINES = Path(__file__).with_name("answers.txt").read_text("utf-8").splitlines()
-DETECTOR = Detector({"brands": BRANDS, "aliases": {}, "cues": {}, "platforms": []})
+DETECTOR = MentionFinder({"brands": BRANDS, "aliases": {}, "cues": {}, "platforms": []})
 
 
 def labelled(mark):

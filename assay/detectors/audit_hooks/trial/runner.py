@@ -49,7 +49,7 @@ class Resolved(NamedTuple):
         return f"{self.entry.strip()} {shlex.join(self.args)}".strip()
 
 
-class Run(NamedTuple):
+class HookRun(NamedTuple):
     """One run of one hook. `code` is None if it gave none, and then `output` says why."""
 
     code: int | None
@@ -147,19 +147,19 @@ class Runner:
 
     def run(
         self, config_path: str, folder: str, env: Mapping[str, str], timeout: float, **options: Any
-    ) -> Run:
+    ) -> HookRun:
         """`pre-commit run`, with `options` named as in its own parser."""
         try:
             _, said = self._ask(
                 "run", folder, env, timeout, config_path=config_path, options=options
             )
         except Refused as refusal:
-            return Run(None, str(refusal))
+            return HookRun(None, str(refusal))
         header = _HEADER.search(said)
         if header is None:
-            return Run(0, skipped=True) if "No hook with id" in said else Run(None, said)
+            return HookRun(0, skipped=True) if "No hook with id" in said else HookRun(None, said)
         code, output = int(header["code"] or 0), said[header.end() :].strip()
-        return Run(code, output, bool(header["modified"]), skipped=not header["ran"])
+        return HookRun(code, output, bool(header["modified"]), skipped=not header["ran"])
 
     def check_running(self) -> None:
         if self._is_stopped:

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from assay.detectors.audit_hooks.trial.copy import CONFIG_PATH, Copy, Plant
-from assay.detectors.audit_hooks.trial.runner import Resolved, Run, Runner, dismiss_workers
+from assay.detectors.audit_hooks.trial.runner import Resolved, HookRun, Runner, dismiss_workers
 from assay.errors import Blind
 from assay.repo.sample import MESSAGE_PATH
 from assay.repo.scratch import scratch_environment
@@ -42,7 +42,7 @@ class Bench:
         self._hook = hook
         self._stage = stage
 
-    def run(self, plant: Plant, *, committed: bool) -> Run:
+    def run(self, plant: Plant, *, committed: bool) -> HookRun:
         self.copy.lay(plant, committed=committed)
         options: dict[str, object] = {"hook": self._hook.id, "hook_stage": self._stage}
         if plant.message is not None:

@@ -12,7 +12,7 @@ from assay.detectors.vacuous_tests.javascript import (
     swallowed,
     unreachable,
 )
-from assay.detectors.vacuous_tests.javascript.source import Source, places
+from assay.detectors.vacuous_tests.javascript.source import ScriptFacts, places
 from assay.detectors.vacuous_tests.rules import NO_ASSERTION
 from assay.formats.javascript import read_javascript
 from assay.formats.tests import has_test_name
@@ -25,7 +25,7 @@ PLUGINS = (claims, discarded, swallowed, unreachable)
 SIGNS = (b"it", b"test", b"specify", b"expect", b"assert", b"should")
 
 
-class Checker:
+class ScriptChecker:
     def __init__(self, inputs: Scan) -> None:
         self.inputs = inputs
         self.helpers = Helpers(inputs.tree, definitions.outline)
@@ -33,7 +33,7 @@ class Checker:
     def check(self, file: File) -> Iterator[Finding]:
         if not file.holds(*SIGNS):
             return
-        source = Source(read_javascript(file))
+        source = ScriptFacts(read_javascript(file))
         self.inputs.count("tests", len(source.tests))
         self.inputs.leave_out("unparsed passages", len(source.script.gaps))
         if source.script.gaps and (source.tests or has_test_name(file.path)):

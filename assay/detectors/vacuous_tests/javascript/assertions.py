@@ -41,7 +41,7 @@ _OF_ASSERT = {
 _CONTRADICTIONS = {("false", TRUTHY), ("false", "true"), ("true", FALSY), ("true", "false")}
 
 
-class Claim(NamedTuple):
+class Expectation(NamedTuple):
     """That `subject` is truthy, falsy, defined, a keyword such as `null`, or equal to `other`.
 
     For any but the last, `other` is what stands in the place of the message.
@@ -52,7 +52,7 @@ class Claim(NamedTuple):
     other: Node | None
 
 
-def claim_of(value: Node, steps: list[str]) -> Claim | None:
+def claim_of(value: Node, steps: list[str]) -> Expectation | None:
     """What the expression claims, where that is one of the plain claims. A negation is not."""
     names = [step for step in steps if step != "()"]
     given = [unwrap(node) for node in arguments(value)] if steps[-1] == "()" else []
@@ -60,10 +60,10 @@ def claim_of(value: Node, steps: list[str]) -> Claim | None:
         subjects = arguments(first_call(value)) if "()" in steps else []
         if subjects and names[-1] in _OF_EXPECT and CONNECTIVES.issuperset(names[1:-1]):
             is_whole = steps[-1] == "()" or not names[-1].startswith(("to", "eq"))
-            claim = Claim(_OF_EXPECT[names[-1]], unwrap(subjects[0]), given[0] if given else None)
+            claim = Expectation(_OF_EXPECT[names[-1]], unwrap(subjects[0]), given[0] if given else None)
             return claim if is_whole else None
     elif given and _is_of_assert(steps) and names[-1] in _OF_ASSERT and steps.count("()") == 1:
-        return Claim(_OF_ASSERT[names[-1]], given[0], given[1] if len(given) > 1 else None)
+        return Expectation(_OF_ASSERT[names[-1]], given[0], given[1] if len(given) > 1 else None)
     return None
 
 

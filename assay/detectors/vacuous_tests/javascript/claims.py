@@ -12,13 +12,13 @@ from assay.detectors.vacuous_tests.javascript.assertions import (
     EQUAL,
     FALSY,
     TRUTHY,
-    Claim,
+    Expectation,
     claim_of,
     first_call,
 )
 from assay.detectors.vacuous_tests.javascript.source import (
-    Place,
-    Source,
+    Spot,
+    ScriptFacts,
     holds,
     operator_of,
     sides_of,
@@ -41,7 +41,7 @@ _COUNTS_EXPECTS = re.compile(rb"expect\.(?:assertions|hasAssertions)\(")
 _COUNTS_OTHERS = re.compile(rb"\.plan\(|\bplan:|assert\.expect\(")
 
 
-def check(place: Place) -> Iterator[Finding]:
+def check(place: Spot) -> Iterator[Finding]:
     value = value_of(place.node)
     claim = value and claim_of(value, steps := chain(value))
     if not value or not claim:
@@ -64,7 +64,7 @@ def _is_typed(assertion: Node) -> bool:
     return first_call(assertion).child_by_field_name("type_arguments") is not None
 
 
-def _is_counted(receiver: str, place: Place) -> bool:
+def _is_counted(receiver: str, place: Spot) -> bool:
     """Where assertions are counted, even a constant one shows that its place was reached."""
     if place.test and _is_always_reached(place, place.test.function):
         return False
@@ -74,18 +74,18 @@ def _is_counted(receiver: str, place: Place) -> bool:
     )
 
 
-def _is_always_reached(place: Place, test: Node | None) -> bool:
+def _is_always_reached(place: Spot, test: Node | None) -> bool:
     """Only an exception keeps a test from its own statements, and that fails it uncounted."""
     body = place.node.parent
     return body is not None and body.parent == test and not place.source.once(_may_leave, body)
 
 
-def _may_leave(body: Node, source: Source) -> bool:
+def _may_leave(body: Node, source: ScriptFacts) -> bool:
     branches = (node for node in body.named_children if not node.type.endswith(_STRAIGHT))
     return any(holds((node, _RETURNS), source) for node in branches)
 
 
-def _why_true(claim: Claim, place: Place) -> str:
+def _why_true(claim: Expectation, place: Spot) -> str:
     subject, other = claim.subject, claim.other
     wanted = text_of(other) if claim.kind == EQUAL else claim.kind
     if claim.kind == EQUAL and other and (message := _why_equal(subject, other, place)):
@@ -101,7 +101,7 @@ def _why_true(claim: Claim, place: Place) -> str:
     return rules.ON_A_CONSTANT if holds else ""
 
 
-def _why_truthy(node: Node, place: Place) -> str:
+def _why_truthy(node: Node, place: Spot) -> str:
     if node.type != "binary_expression":
         return rules.ON_A_CONSTANT if _truth(node) else ""
     operator, (left, *_, right) = operator_of(node), sides_of(node)
@@ -126,7 +126,7 @@ def _truth(node: Node) -> bool | None:
     return True if node.type in _OBJECTS else None
 
 
-def _why_equal(left: Node, right: Node, place: Place) -> str:
+def _why_equal(left: Node, right: Node, place: Spot) -> str:
     if left.type != right.type:
         return ""
     if left.type == "string":
@@ -141,7 +141,7 @@ def _why_equal(left: Node, right: Node, place: Place) -> str:
     return "" if is_getter or any(map(intent.is_about_equality, titles)) else rules.WITH_ITSELF
 
 
-def _has_value_as_message(claim: Claim) -> bool:
+def _has_value_as_message(claim: Expectation) -> bool:
     subject, other = claim.subject, claim.other
     if other is None or subject.type in _SCALARS | {"binary_expression", "unary_expression"}:
         return False

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from assay.detectors.vacuous_tests import rules
-from assay.detectors.vacuous_tests.helpers import ASSERTS, Helpers, Outline
+from assay.detectors.vacuous_tests.helpers import ASSERTS, Helpers, NameUses
 from assay.detectors.vacuous_tests.javascript.assertions import first_call
-from assay.detectors.vacuous_tests.javascript.source import Source, body_of
+from assay.detectors.vacuous_tests.javascript.source import ScriptFacts, body_of
 from assay.formats.javascript import (
     FUNCTIONS,
     SUFFIXES,
@@ -39,13 +39,13 @@ _CONTEXT_CHECKS = frozenset(
 )
 
 
-def empty_tests(source: Source) -> Iterator[Finding]:
+def empty_tests(source: ScriptFacts) -> Iterator[Finding]:
     for test in source.tests:
         if _runs_as_written(test) and _is_empty(test) and not _is_under_test(test):
             yield source.finding(test.call, rules.EMPTY_TEST, rules.IS_EMPTY)
 
 
-def unchecked_tests(source: Source, helpers: Helpers) -> Iterator[Finding]:
+def unchecked_tests(source: ScriptFacts, helpers: Helpers) -> Iterator[Finding]:
     """A test of types is checked by the compiler."""
     if "-d." in posixpath.basename(source.script.path):
         return
@@ -79,11 +79,11 @@ def _is_under_test(test: ScriptTest) -> bool:
     return node is not None
 
 
-def outline(file: File) -> Outline:
+def outline(file: File) -> NameUses:
     return _outline(read_javascript(file))
 
 
-def _outline(script: Script) -> Outline:
+def _outline(script: Script) -> NameUses:
     uses: dict[str, set[str]] = defaultdict(set)
     imports: list[str] = []
     for node in script.walk():
@@ -100,7 +100,7 @@ def _outline(script: Script) -> Outline:
                 for named in script.walk(node):
                     uses[text_of(named)].add(ASSERTS)
     # Tests are functions without a name, so the file as a whole stands in for them.
-    return Outline(uses | {"": _names_used(script, script.root)}, imports)
+    return NameUses(uses | {"": _names_used(script, script.root)}, imports)
 
 
 def _names_used(script: Script, function: Node) -> set[str]:

@@ -14,7 +14,7 @@ from assay.detectors.vacuous_tests.javascript.assertions import (
     claim_of,
     first_call,
 )
-from assay.detectors.vacuous_tests.javascript.source import Place, holds, operator_of, sides_of
+from assay.detectors.vacuous_tests.javascript.source import Spot, holds, operator_of, sides_of
 from assay.formats.javascript import arguments, chain, string_value
 from assay.gate.model import Finding
 
@@ -41,7 +41,7 @@ _CHECKERS = ("assert", "expect", "should", "verify", "when")
 _SPY_PROPERTIES = frozenset(("called", "notCalled", "calledOnce", "calledTwice", "calledThrice"))
 
 
-def check(place: Place) -> Iterator[Finding]:
+def check(place: Spot) -> Iterator[Finding]:
     value = place.dropped
     if value is None:
         return
@@ -65,7 +65,7 @@ def _is_comparison(node: Node) -> bool:
     )
 
 
-def _is_a_check(value: Node, place: Place) -> bool:
+def _is_a_check(value: Node, place: Spot) -> bool:
     if not place.test or place.is_guarded:
         return False
     if not place.is_direct and place.source.once(holds, (place.test.call, _EXPECTS_A_THROW)):
@@ -76,7 +76,7 @@ def _is_a_check(value: Node, place: Place) -> bool:
     return not is_misread and not intent.is_only_evaluated(remarks)
 
 
-def _what_is_missing(value: Node, steps: list[str], place: Place) -> str:
+def _what_is_missing(value: Node, steps: list[str], place: Spot) -> str:
     last = steps[-1]
     is_expect = steps[0] == "expect" and "()" in steps[1:3]
     if is_expect and _MODIFIERS.issuperset(step for step in steps[1:] if step != "()"):
@@ -92,14 +92,14 @@ def _what_is_missing(value: Node, steps: list[str], place: Place) -> str:
     return ""
 
 
-def _is_a_promise(name: str, place: Place) -> bool:
+def _is_a_promise(name: str, place: Spot) -> bool:
     """Whether the test waits for this property of its `assert`, which is then no method."""
     node = place.node
     is_awaited = node.type != "expression_statement" or node.children[0].type == "await_expression"
     return is_awaited and name not in ("rejects", "doesNotReject")
 
 
-def _needs_a_matcher(call: Node, place: Place) -> bool:
+def _needs_a_matcher(call: Node, place: Spot) -> bool:
     """Not so a project's own `expect`, QUnit's `expect(3)`, or `expect(a, "to be", b)`."""
     given = arguments(call)
     if not given or len(given) > 2 or given[0].type == "number":
@@ -111,7 +111,7 @@ def _needs_a_matcher(call: Node, place: Place) -> bool:
     return not is_phrase and not is_of_types and "expect" not in place.source.own_functions
 
 
-def _spy_fault(value: Node, steps: list[str], place: Place) -> str:
+def _spy_fault(value: Node, steps: list[str], place: Spot) -> str:
     claim = claim_of(value, steps)
     if claim and claim.kind in (TRUTHY, DEFINED):
         name = chain(claim.subject)[-1]

@@ -24,7 +24,7 @@ _VISITED = frozenset(
 )
 
 
-class Source(Memo):
+class ScriptFacts(Memo):
     def __init__(self, script: Script) -> None:
         super().__init__()
         self.script = script
@@ -55,14 +55,14 @@ class Source(Memo):
         return Finding(self.script.path, *self.script.locate(node), rule.id, message)
 
 
-class Place(NamedTuple):
+class Spot(NamedTuple):
     """A node and what is around it.
 
     `test` is the nearest test, and `is_direct` says that no other function lies between them.
     `is_guarded` says that a `catch` in the same function would get what the node throws.
     """
 
-    source: Source
+    source: ScriptFacts
     node: Node
     test: ScriptTest | None = None
     is_direct: bool = False
@@ -77,17 +77,17 @@ class Place(NamedTuple):
         return value_of(self.node) if kind == "arrow_function" and self.is_direct else None
 
 
-def places(source: Source) -> Iterator[Place]:
+def places(source: ScriptFacts) -> Iterator[Spot]:
     """Each function, block and statement that a check may care about, unless it has a gap."""
-    pending = [(source.script.root, Place(source, source.script.root))]
+    pending = [(source.script.root, Spot(source, source.script.root))]
     while pending:
         node, around = pending.pop()
         kind = node.type
         if kind in FUNCTIONS:
             test = source.test_of(node)
-            around = Place(source, node, test or around.test, test is not None)
+            around = Spot(source, node, test or around.test, test is not None)
         if (kind in _VISITED or kind in FUNCTIONS) and not node.has_error:
-            yield Place(source, node, *around[2:])
+            yield Spot(source, node, *around[2:])
         children = [child for child in node.named_children if child.named_child_count]
         if kind == "try_statement" and children and node.child_by_field_name("handler"):
             pending.append((children.pop(0), around._replace(is_guarded=True)))
@@ -95,7 +95,7 @@ def places(source: Source) -> Iterator[Place]:
             pending += [(child, around) for child in children]
 
 
-def holds(search: tuple[Node, re.Pattern[bytes]], source: Source) -> bool:
+def holds(search: tuple[Node, re.Pattern[bytes]], source: ScriptFacts) -> bool:
     """Whether a pattern is in a node's text."""
     node, pattern = search
     return bool(pattern.search(source.script.source, node.start_byte, node.end_byte))

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.javascript.assertions import always_fails, is_assertion, run_by
 from assay.detectors.vacuous_tests.javascript.source import (
-    Place,
-    Source,
+    Spot,
+    ScriptFacts,
     body_of,
     steps_of,
     value_of,
@@ -26,7 +26,7 @@ _KEEPS_SCORE = ("augmented_assignment_expression", "update_expression")
 _IS_A_VERDICT = re.compile(r"(?i)should|expected")
 
 
-def check(place: Place) -> Iterator[Finding]:
+def check(place: Spot) -> Iterator[Finding]:
     node, script = place.node, place.source.script
     if node.type == "try_statement":
         handler = node.child_by_field_name("handler")
@@ -65,7 +65,7 @@ def _chained_before(call: Node) -> list[Node]:
     return statements
 
 
-def _is_quiet(handler: Node, place: Place) -> bool:
+def _is_quiet(handler: Node, place: Spot) -> bool:
     if handler.type != "catch_clause" and handler.type not in FUNCTIONS:
         return chain(handler)[0] in ("console", "noop")
     return all(map(_does_nothing, run_by(place.source.script, body_of(handler))))
@@ -80,7 +80,7 @@ def _does_nothing(statement: Node) -> bool:
     return is_done or steps[0] in ("console", "logger") or value.type in ("null", "undefined")
 
 
-def _outcome_is_used(tried: list[Node], place: Place) -> bool:
+def _outcome_is_used(tried: list[Node], place: Spot) -> bool:
     """Whether the test goes on differently after a failure: it expects one, or it tries again."""
     node, script = place.node, place.source.script
     handled = run_by(script, body_of(node.child_by_field_name("handler")))
@@ -92,14 +92,14 @@ def _outcome_is_used(tried: list[Node], place: Place) -> bool:
     return (jumps or keeps_score) and last_verdict >= node.end_byte
 
 
-def _times_out(tried: list[Node], place: Place) -> bool:
+def _times_out(tried: list[Node], place: Spot) -> bool:
     """Whether a failure skips the test's only call of `done`."""
     if not place.test or not tried or steps_of(tried[-1]) != ["done", "()"]:
         return False
     return text_of(place.test.function).count("done(") == 1
 
 
-def _last_verdict(function: Node | None, source: Source) -> int:
+def _last_verdict(function: Node | None, source: ScriptFacts) -> int:
     """Where the last statement that can fail the test starts."""
     statements = run_by(source.script, body_of(function))
     return max((s.start_byte for s in statements if is_assertion(s) or always_fails(s)), default=0)

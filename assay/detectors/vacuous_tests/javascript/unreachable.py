@@ -13,7 +13,7 @@ from assay.detectors.vacuous_tests.javascript.assertions import (
     is_assertion,
     run_by,
 )
-from assay.detectors.vacuous_tests.javascript.source import Place, body_of, steps_of, value_of
+from assay.detectors.vacuous_tests.javascript.source import Spot, body_of, steps_of, value_of
 from assay.formats.javascript import FUNCTIONS, arguments, chain, parts, text_of
 from assay.gate.model import Finding
 
@@ -24,7 +24,7 @@ _JUMPS = frozenset(f"{word}_statement" for word in ("return", "throw", "break", 
 _THROWS = frozenset(("toThrow", "toThrowError", "throw", "throws", "rejects"))
 
 
-def check(place: Place) -> Iterator[Finding]:
+def check(place: Spot) -> Iterator[Finding]:
     node = place.node
     if node.type in ("statement_block", "switch_case"):
         yield from _after_a_jump(parts(node), place)
@@ -35,7 +35,7 @@ def check(place: Place) -> Iterator[Finding]:
         yield from _report(_after_the_throw(body_of(function), place), rules.AFTER_THE_RAISE, place)
 
 
-def _after_the_throw(statements: list[Node], place: Place) -> list[Node]:
+def _after_the_throw(statements: list[Node], place: Spot) -> list[Node]:
     """A declaration prepares for what follows it. A statement of its own is there to throw."""
     trailing = list(takewhile(is_assertion, reversed(statements)))[::-1]
     if len(trailing) == len(statements):
@@ -44,7 +44,7 @@ def _after_the_throw(statements: list[Node], place: Place) -> list[Node]:
     return trailing if is_action or all(_cannot_throw(s, place) for s in trailing) else []
 
 
-def _after_a_jump(statements: list[Node], place: Place) -> Iterator[Finding]:
+def _after_a_jump(statements: list[Node], place: Spot) -> Iterator[Finding]:
     for index, statement in enumerate(statements[:-1]):
         if statement.type in _JUMPS:
             ending = statements[max(index - 1, 0) : index + 1]
@@ -55,7 +55,7 @@ def _after_a_jump(statements: list[Node], place: Place) -> Iterator[Finding]:
             return
 
 
-def _report(dead: list[Node], message: str, place: Place) -> Iterator[Finding]:
+def _report(dead: list[Node], message: str, place: Spot) -> Iterator[Finding]:
     """The first assertion stands for the rest. `fail()` marks a place as unreachable."""
     for statement in run_by(place.source.script, dead):
         if is_assertion(statement) and not always_fails(statement):
@@ -72,7 +72,7 @@ def _expected_to_throw(value: Node) -> Node | None:
     return given[0] if given and given[0].type in FUNCTIONS and not expects_a_failure else None
 
 
-def _cannot_throw(statement: Node, place: Place) -> bool:
+def _cannot_throw(statement: Node, place: Spot) -> bool:
     """Whether nothing but the assertion itself is called."""
     nodes = list(place.source.script.walk(statement))
     calls = sum(node.type in ("call_expression", "new_expression") for node in nodes)

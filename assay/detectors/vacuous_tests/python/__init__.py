@@ -16,7 +16,7 @@ from assay.detectors.vacuous_tests.python import (
     unchecked,
     unreachable,
 )
-from assay.detectors.vacuous_tests.python.source import Source, blocks
+from assay.detectors.vacuous_tests.python.source import ModuleFacts, blocks
 from assay.detectors.vacuous_tests.rules import NO_ASSERTION
 from assay.formats.python import read_python
 from assay.formats.tests import python_tests
@@ -27,7 +27,7 @@ from assay.repo.text import File
 PLUGINS = (always_true, discarded, mocks, messages, swallowed, unreachable, definitions, shadowed)
 
 
-class Checker:
+class ModuleChecker:
     def __init__(self, inputs: Scan) -> None:
         self.inputs = inputs
         self.helpers = Helpers(inputs.tree, unchecked.outline)
@@ -35,7 +35,7 @@ class Checker:
     def check(self, file: File) -> Iterator[Finding]:
         if not file.holds(b"def", b"assert"):
             return
-        source = Source(read_python(file))
+        source = ModuleFacts(read_python(file))
         self.inputs.count("tests", sum(1 for _ in python_tests(source.module.tree)))
         for block in blocks(source):
             for plugin in PLUGINS:

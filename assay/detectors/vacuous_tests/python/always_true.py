@@ -10,7 +10,7 @@ from typing import Any
 from assay.detectors.vacuous_tests import intent, rules
 from assay.detectors.vacuous_tests.python.assertions import always_fails, claim_of
 from assay.detectors.vacuous_tests.python.reflexive import are_one_value, is_the_point
-from assay.detectors.vacuous_tests.python.source import Block, branches, called_by
+from assay.detectors.vacuous_tests.python.source import StatementRun, branches, called_by
 from assay.formats.tests import last_name
 from assay.gate.model import Finding
 
@@ -32,7 +32,7 @@ _OPERATIONS: dict[type, Callable[[Any, Any], Any]] = {
 _LITERALS = frozenset((ast.Constant, ast.UnaryOp, ast.Tuple, ast.List, ast.Set, ast.Dict))
 
 
-def check(block: Block) -> Iterator[Finding]:
+def check(block: StatementRun) -> Iterator[Finding]:
     for statement in block.statements:
         claim = claim_of(statement)
         message = _why_true(claim, block) if claim else ""
@@ -42,13 +42,13 @@ def check(block: Block) -> Iterator[Finding]:
             yield block.finding(statement, rules.ALWAYS_TRUE, message)
 
 
-def _is_under_test(statement: ast.stmt, block: Block) -> bool:
+def _is_under_test(statement: ast.stmt, block: StatementRun) -> bool:
     """Whether the test is named for this assertion, as `test_assertIs` is."""
     call = called_by(statement)
     return bool(call and block.test and block.test.name.startswith(f"test_{last_name(call)}"))
 
 
-def _only_marks_the_good_branch(statement: ast.stmt, block: Block) -> bool:
+def _only_marks_the_good_branch(statement: ast.stmt, block: StatementRun) -> bool:
     """Whether this is an `assert True` that stands opposite an `assert False`."""
     if not block.within or not isinstance(claim_of(statement), ast.Constant):
         return False
@@ -56,7 +56,7 @@ def _only_marks_the_good_branch(statement: ast.stmt, block: Block) -> bool:
     return any(always_fails(branch[-1]) for branch in others)
 
 
-def _why_true(claim: ast.expr, block: Block) -> str:
+def _why_true(claim: ast.expr, block: StatementRun) -> str:
     if isinstance(claim, ast.BoolOp):
         reasons = [_why_true(value, block) for value in claim.values]
         if isinstance(claim.op, ast.Or):
@@ -109,7 +109,7 @@ def _apply(operation: ast.AST, left: ast.expr, right: ast.expr) -> Any:
         return _UNKNOWN
 
 
-def _why_comparison_holds(claim: ast.Compare, block: Block) -> str:
+def _why_comparison_holds(claim: ast.Compare, block: StatementRun) -> str:
     left, operation, right = claim.left, claim.ops[0], claim.comparators[0]
     if _apply(operation, left, right) is True:
         return rules.ON_A_CONSTANT

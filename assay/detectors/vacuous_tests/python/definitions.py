@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import rules
-from assay.detectors.vacuous_tests.python.source import Block, Source, root_name
+from assay.detectors.vacuous_tests.python.source import StatementRun, ModuleFacts, root_name
 from assay.formats.tests import Function, is_python_test, last_name
 from assay.gate.model import Finding
 
@@ -26,7 +26,7 @@ _PREPARES = re.compile(r"(?i)^skip|^requires?_|settings$|async|coroutine|callbac
 _CHECKED_ELSEWHERE = re.compile(r"(?i)>>>|\bIn \[\d+\]:|fixture|set_?up|tear_?down")
 
 
-def check(block: Block) -> Iterator[Finding]:
+def check(block: StatementRun) -> Iterator[Finding]:
     if block.function:
         return
     for node in block.statements:
@@ -43,7 +43,7 @@ def is_empty(function: Function) -> bool:
     )
 
 
-def _is_a_stub(function: Function, block: Block) -> bool:
+def _is_a_stub(function: Function, block: StatementRun) -> bool:
     classes = tuple(scope for scope in block.scopes if isinstance(scope, ast.ClassDef))
     source = block.source
     if not is_python_test(function) or not runs_as_written(function, classes, source):
@@ -60,7 +60,7 @@ def _is_a_stub(function: Function, block: Block) -> bool:
     )
 
 
-def runs_as_written(test: Function, classes: tuple[ast.ClassDef, ...], source: Source) -> bool:
+def runs_as_written(test: Function, classes: tuple[ast.ClassDef, ...], source: ModuleFacts) -> bool:
     """Whether a runner collects this test, does not skip it, and has only its body to go by."""
     if classes and not classes[-1].bases and "test" not in classes[-1].name.lower():
         return False
@@ -74,7 +74,7 @@ def runs_as_written(test: Function, classes: tuple[ast.ClassDef, ...], source: S
     )
 
 
-def _is_switched_off(scope: ast.Module | ast.ClassDef, _: Source) -> bool:
+def _is_switched_off(scope: ast.Module | ast.ClassDef, _: ModuleFacts) -> bool:
     marks = list(getattr(scope, "decorator_list", ()))
     for node in scope.body:
         if isinstance(node, ast.Assign) and last_name(node.targets[0]) == "pytestmark":
@@ -88,11 +88,11 @@ def _is_a_label(decorator: ast.expr) -> bool:
     return root_name(decorator) in _LABELS or bool(_PREPARES.search(last_name(decorator)))
 
 
-def _methods(owner: ast.ClassDef, _: Source) -> set[str]:
+def _methods(owner: ast.ClassDef, _: ModuleFacts) -> set[str]:
     return {node.name for node in owner.body if isinstance(node, Function)}
 
 
-def _may_inherit(owner: ast.ClassDef, name: str, source: Source) -> bool:
+def _may_inherit(owner: ast.ClassDef, name: str, source: ModuleFacts) -> bool:
     """Whether this may be an override that switches off an inherited test."""
     if "Mixin" in owner.name:  # it is put in front of classes that cannot be seen from here
         return True
@@ -111,7 +111,7 @@ def _may_inherit(owner: ast.ClassDef, name: str, source: Source) -> bool:
     return False
 
 
-def _overridden(_: ast.Module, source: Source) -> set[tuple[str, str]]:
+def _overridden(_: ast.Module, source: ModuleFacts) -> set[tuple[str, str]]:
     """Each class and method that a subclass fills in, so that it is only a placeholder."""
     return {
         (base, method)

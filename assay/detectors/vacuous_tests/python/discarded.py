@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import intent, rules
 from assay.detectors.vacuous_tests.python.assertions import FLUENT, RAISES
-from assay.detectors.vacuous_tests.python.source import Block, Source, root_name
+from assay.detectors.vacuous_tests.python.source import StatementRun, ModuleFacts, root_name
 from assay.formats.tests import Function, has_test_name, last_name
 from assay.gate.model import Finding
 
@@ -27,7 +27,7 @@ _CONTEXT_MANAGERS = {
 _FLUENT_LIBRARIES = frozenset(("playwright", "assertpy", "expects", "sure", "robber"))
 
 
-def check(block: Block) -> Iterator[Finding]:
+def check(block: StatementRun) -> Iterator[Finding]:
     for statement in block.statements:
         if isinstance(statement, ast.Expr):
             if _is_condition(statement.value) and _is_meant_as_a_check(statement, block):
@@ -53,7 +53,7 @@ def _is_condition(node: ast.expr) -> bool:
     return is_negation or isinstance(node, ast.Compare)
 
 
-def _is_meant_as_a_check(statement: ast.Expr, block: Block) -> bool:
+def _is_meant_as_a_check(statement: ast.Expr, block: StatementRun) -> bool:
     function = block.function
     if function is None or block.is_nested or _is_watched(block):
         return False
@@ -79,7 +79,7 @@ def _compares_a_field(node: ast.expr) -> bool:
     )
 
 
-def _is_timed(function: Function, block: Block) -> bool:
+def _is_timed(function: Function, block: StatementRun) -> bool:
     """A benchmark repeats an operator to see how long it takes."""
     names = (block.source.module.path, function.name, *map(last_name, function.decorator_list))
     is_repeated = any(
@@ -90,7 +90,7 @@ def _is_timed(function: Function, block: Block) -> bool:
     return (is_repeated or has_own_harness) and any(map(intent.is_about_speed, names))
 
 
-def _names_an_operator(function: ast.stmt, source: Source) -> bool:
+def _names_an_operator(function: ast.stmt, source: ModuleFacts) -> bool:
     return bool(_OPERATOR_METHOD.search(source.text_of(function)))
 
 
@@ -100,7 +100,7 @@ def _expects_an_exception(decorator: ast.expr) -> bool:
     )
 
 
-def _is_watched(block: Block) -> bool:
+def _is_watched(block: StatementRun) -> bool:
     for node, field in block.within:
         if isinstance(node, ast.Try | ast.TryStar) and field == "body" and node.handlers:
             return True
@@ -112,7 +112,7 @@ def _is_watched(block: Block) -> bool:
     return False
 
 
-def _returns_its_verdict(statement: ast.Return, block: Block) -> bool:
+def _returns_its_verdict(statement: ast.Return, block: StatementRun) -> bool:
     if not isinstance(statement.value, ast.Compare) or not (test := block.test):
         return False
     if any(
@@ -126,7 +126,7 @@ def _returns_its_verdict(statement: ast.Return, block: Block) -> bool:
     )
 
 
-def _what_is_missing(node: ast.expr, block: Block) -> str:
+def _what_is_missing(node: ast.expr, block: StatementRun) -> str:
     node = node.value if isinstance(node, ast.Await) else node
     name = last_name(node)
     if isinstance(node, ast.Attribute):
@@ -152,7 +152,7 @@ def _what_is_missing(node: ast.expr, block: Block) -> str:
     return ""
 
 
-def _is_fluent(block: Block) -> bool:
+def _is_fluent(block: StatementRun) -> bool:
     """Hamcrest's `assert_that(x)`, and any `expect` of the project's own, do check."""
     source = block.source
     return not _FLUENT_LIBRARIES.isdisjoint(source.libraries) and FLUENT.isdisjoint(source.defined)

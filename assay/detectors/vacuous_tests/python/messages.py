@@ -12,7 +12,7 @@ from assay.detectors.vacuous_tests.python.assertions import (
     TRUTH_METHODS,
     method_of,
 )
-from assay.detectors.vacuous_tests.python.source import Block, Source, called_by, root_name, run_by
+from assay.detectors.vacuous_tests.python.source import StatementRun, ModuleFacts, called_by, root_name, run_by
 from assay.formats.tests import Function, last_name
 from assay.gate.model import Finding
 
@@ -20,7 +20,7 @@ _METHODS = TRUTH_METHODS | FALSITY_METHODS
 _PREDICATES = frozenset(("all", "any", "isinstance", "issubclass", "hasattr", "callable"))
 
 
-def check(block: Block) -> Iterator[Finding]:
+def check(block: StatementRun) -> Iterator[Finding]:
     for statement in block.statements:
         if isinstance(statement, ast.Assert):
             message = statement.msg
@@ -37,7 +37,7 @@ def check(block: Block) -> Iterator[Finding]:
             yield block.finding(statement, rules.VALUE_AS_MESSAGE, rules.AS_MESSAGE)
 
 
-def _is_own(statement: ast.stmt, block: Block) -> bool:
+def _is_own(statement: ast.stmt, block: StatementRun) -> bool:
     """Whether this calls a function of the file's own, whose arguments may mean anything."""
     call = called_by(statement)
     return call is not None and last_name(call) in block.source.defined
@@ -55,7 +55,7 @@ def _is_a_condition(node: ast.expr) -> bool:
     return is_predicate or is_negation or isinstance(node, ast.Compare | ast.BoolOp | ast.Constant)
 
 
-def _is_the_expected_value(subject: ast.expr, second: ast.expr, block: Block) -> bool:
+def _is_the_expected_value(subject: ast.expr, second: ast.expr, block: StatementRun) -> bool:
     if isinstance(second, ast.Constant) and isinstance(second.value, str):
         return intent.is_no_message(second.value, ast.unparse(subject))
     if isinstance(subject, ast.Call) and isinstance(subject.func, ast.Name):
@@ -72,7 +72,7 @@ def _is_the_expected_value(subject: ast.expr, second: ast.expr, block: Block) ->
     return function is not None and name in block.source.once(_numbers, function)
 
 
-def _numbers(function: Function, _: Source) -> set[str]:
+def _numbers(function: Function, _: ModuleFacts) -> set[str]:
     """The names that are set once, to a number. A counter would be a fair message."""
     is_number: dict[str, bool] = {}
     for node in run_by(function.body):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.python.assertions import claim_of
-from assay.detectors.vacuous_tests.python.source import Block
+from assay.detectors.vacuous_tests.python.source import StatementRun
 from assay.gate.model import Finding
 
 # Each of these is a method of `Mock` once it has `assert_` in front.
@@ -23,7 +23,7 @@ _METHODS = frozenset(f"assert_{name}" for name in (*_CHECKS, "called", "awaited"
 _SPIES = frozenset(("kgb", "sinon", "doublex", "pretend", "mockito"))
 
 
-def check(block: Block) -> Iterator[Finding]:
+def check(block: StatementRun) -> Iterator[Finding]:
     for statement in block.statements:
         if not isinstance(statement, ast.Assert | ast.Expr):
             continue
@@ -47,7 +47,7 @@ def _fault(name: str, *, called: bool, asserted: bool) -> str:
     return ""
 
 
-def _is_real(name: str, block: Block) -> bool:
+def _is_real(name: str, block: StatementRun) -> bool:
     """Whether this is an attribute of a spy that is not a `Mock`."""
     source = block.source
     if name == "called_once" and any("requests_mock" in line for line in source.module.lines):

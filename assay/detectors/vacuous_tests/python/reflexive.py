@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from assay.detectors.vacuous_tests import intent
 from assay.detectors.vacuous_tests.python.assertions import claim_of
-from assay.detectors.vacuous_tests.python.source import Block, Source, root_name, run_by
+from assay.detectors.vacuous_tests.python.source import StatementRun, ModuleFacts, root_name, run_by
 from assay.formats.tests import Function, last_name
 
 _WITHOUT_EFFECT = (ast.Name, ast.Attribute, ast.Subscript, ast.Constant, ast.Tuple, ast.List)
@@ -37,7 +37,7 @@ def are_one_value(left: ast.expr, right: ast.expr) -> bool:
     )
 
 
-def is_the_point(operand: ast.expr, block: Block) -> bool:
+def is_the_point(operand: ast.expr, block: StatementRun) -> bool:
     """Whether `__eq__`, or a property that is read twice, is what is under test."""
     if any(intent.is_about_equality(scope.name) for scope in block.scopes):
         return True
@@ -52,7 +52,7 @@ def is_the_point(operand: ast.expr, block: Block) -> bool:
     return is_habit or _is_derived(operand, block) or _is_read_next(operand, block.statements)
 
 
-def _is_derived(operand: ast.expr, block: Block) -> bool:
+def _is_derived(operand: ast.expr, block: StatementRun) -> bool:
     """Whether its name or a comment says that each read works the value out anew."""
     is_nested = isinstance(operand, ast.Attribute) and isinstance(operand.value, ast.Attribute)
     is_digest = is_nested and root_name(operand) != "self" and last_name(operand) in _DIGESTS
@@ -60,7 +60,7 @@ def _is_derived(operand: ast.expr, block: Block) -> bool:
     return is_digest or "deterministic" in comment
 
 
-def _signs(function: Function, source: Source) -> _Signs:
+def _signs(function: Function, source: ModuleFacts) -> _Signs:
     told_apart: set[str] = set()
     with_own_equality, self_comparisons = set(), 0
     for statement in run_by(function.body):
@@ -81,7 +81,7 @@ def _signs(function: Function, source: Source) -> _Signs:
     )
 
 
-def _names_equality(definition: ast.stmt, source: Source) -> bool:
+def _names_equality(definition: ast.stmt, source: ModuleFacts) -> bool:
     return "__eq__" in source.text_of(definition)
 
 

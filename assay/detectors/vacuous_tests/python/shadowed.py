@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.python.definitions import is_empty
-from assay.detectors.vacuous_tests.python.source import Block
+from assay.detectors.vacuous_tests.python.source import StatementRun
 from assay.formats.tests import Function, is_python_test, last_name, python_tests
 from assay.gate.model import Finding
 
 Definition = Function | ast.ClassDef
 
 
-def check(block: Block) -> Iterator[Finding]:
+def check(block: StatementRun) -> Iterator[Finding]:
     names = [node.name for node in block.statements if isinstance(node, Definition)]
     if len(names) == len(set(names)) or block.function:
         return

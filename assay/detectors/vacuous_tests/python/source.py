@@ -23,7 +23,7 @@ _COMPOUND = frozenset(
 )
 
 
-class Source(Memo):
+class ModuleFacts(Memo):
     """Facts about the whole file. Each is worked out only when a suspect needs it."""
 
     def __init__(self, module: Module) -> None:
@@ -67,14 +67,14 @@ class Source(Memo):
         return " ".join(line.partition("#")[2] for line in lines)
 
 
-class Block(NamedTuple):
+class StatementRun(NamedTuple):
     """Statements that run one after another.
 
     `within` holds the compound statements between them and their function or class, each with
     the field of it that they are in.
     """
 
-    source: Source
+    source: ModuleFacts
     statements: list[ast.stmt]
     scopes: tuple[Function | ast.ClassDef, ...] = ()
     within: tuple[tuple[ast.stmt, str], ...] = ()
@@ -100,8 +100,8 @@ class Block(NamedTuple):
         return Finding(module.path, *module.locate(node), rule.id, message)
 
 
-def blocks(source: Source) -> Iterator[Block]:
-    pending = [Block(source, source.module.tree.body)]
+def blocks(source: ModuleFacts) -> Iterator[StatementRun]:
+    pending = [StatementRun(source, source.module.tree.body)]
     while pending:
         block = pending.pop()
         yield block
@@ -109,10 +109,10 @@ def blocks(source: Source) -> Iterator[Block]:
             if type(node) not in _COMPOUND:
                 continue
             if isinstance(node, _SCOPES):
-                pending.append(Block(source, node.body, (*block.scopes, node)))
+                pending.append(StatementRun(source, node.body, (*block.scopes, node)))
             else:
                 pending += [
-                    Block(source, statements, block.scopes, (*block.within, (node, field)))
+                    StatementRun(source, statements, block.scopes, (*block.within, (node, field)))
                     for field, statements in branches(node)
                 ]
 

@@ -15,7 +15,7 @@ from assay.detectors.vacuous_tests.python.assertions import (
     is_assertion,
     is_from_pytest,
 )
-from assay.detectors.vacuous_tests.python.source import Block, Source, called_by, root_name, run_by
+from assay.detectors.vacuous_tests.python.source import StatementRun, ModuleFacts, called_by, root_name, run_by
 from assay.formats.tests import Function, last_name
 from assay.gate.model import Finding
 
@@ -26,7 +26,7 @@ _LOGGERS = frozenset(("logging", "logger", "log", "LOG", "LOGGER", "_logger"))
 _JUMPS = (ast.Return, ast.Break, ast.Continue)
 
 
-def check(block: Block) -> Iterator[Finding]:
+def check(block: StatementRun) -> Iterator[Finding]:
     for node in block.statements:
         if isinstance(node, ast.Try | ast.TryStar):
             found = _in_try(node, block)
@@ -38,7 +38,7 @@ def check(block: Block) -> Iterator[Finding]:
             yield block.finding(statement, rules.SWALLOWED, rules.caught_on(line))
 
 
-def _in_try(node: ast.Try | ast.TryStar, block: Block) -> Iterator[tuple[ast.stmt, int]]:
+def _in_try(node: ast.Try | ast.TryStar, block: StatementRun) -> Iterator[tuple[ast.stmt, int]]:
     lost = []
     for statement in filter(is_assertion, run_by(node.body)):
         catching = {"BaseException"} if is_from_pytest(statement) else _CATCH_FAILURES
@@ -76,7 +76,7 @@ def _is_quiet(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Pass | ast.Continue | ast.Break | ast.If)
 
 
-def _outcome_is_used(node: ast.Try | ast.TryStar, assertion: ast.stmt, block: Block) -> bool:
+def _outcome_is_used(node: ast.Try | ast.TryStar, assertion: ast.stmt, block: StatementRun) -> bool:
     """Whether the test goes on differently after a failure: it expects one, or it tries again."""
     if any(not is_assertion(s) or always_fails(s) for s in node.orelse if not _is_quiet(s)):
         return True
@@ -89,7 +89,7 @@ def _outcome_is_used(node: ast.Try | ast.TryStar, assertion: ast.stmt, block: Bl
     return is_judged_later and any(map(_keeps_score, inside))
 
 
-def _last_verdict(function: Function, _: Source) -> int:
+def _last_verdict(function: Function, _: ModuleFacts) -> int:
     """The last line that can fail the test."""
     statements = run_by(function.body)
     return max((s.lineno for s in statements if is_assertion(s) or type(s) is ast.Raise), default=0)

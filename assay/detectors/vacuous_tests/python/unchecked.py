@@ -8,16 +8,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import rules
-from assay.detectors.vacuous_tests.helpers import ASSERTS, Helpers, Outline
+from assay.detectors.vacuous_tests.helpers import ASSERTS, Helpers, NameUses
 from assay.detectors.vacuous_tests.python.definitions import is_empty, runs_as_written
-from assay.detectors.vacuous_tests.python.source import Source, called_by, root_name
+from assay.detectors.vacuous_tests.python.source import ModuleFacts, called_by, root_name
 from assay.formats.python import Module, read_python
 from assay.formats.tests import Function, last_name, python_tests
 from assay.gate.model import Finding
 from assay.repo.text import File
 
 
-def check(source: Source, helpers: Helpers) -> Iterator[Finding]:
+def check(source: ModuleFacts, helpers: Helpers) -> Iterator[Finding]:
     module = source.module
     checking = helpers.that_check(_outline(module))
     for classes, test in python_tests(module.tree):
@@ -28,11 +28,11 @@ def check(source: Source, helpers: Helpers) -> Iterator[Finding]:
             yield Finding(module.path, *place, rules.NO_ASSERTION.id, rules.CHECKS_NOTHING)
 
 
-def outline(file: File) -> Outline:
+def outline(file: File) -> NameUses:
     return _outline(read_python(file))
 
 
-def _outline(module: Module) -> Outline:
+def _outline(module: Module) -> NameUses:
     uses: dict[str, set[str]] = defaultdict(set)
     imports = [f"{folder}conftest.py" for folder in _folders_above(module.path)]
     for node in ast.walk(module.tree):
@@ -44,7 +44,7 @@ def _outline(module: Module) -> Outline:
             imports += _paths(node, module.path)
             for alias in node.names:
                 uses[alias.asname or alias.name].add(alias.name)
-    return Outline(uses, imports)
+    return NameUses(uses, imports)
 
 
 def _on_exit(node: ast.stmt) -> set[str]:

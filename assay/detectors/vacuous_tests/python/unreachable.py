@@ -14,7 +14,7 @@ from assay.detectors.vacuous_tests.python.assertions import (
     exception_names,
     is_assertion,
 )
-from assay.detectors.vacuous_tests.python.source import Block, called_by, run_by
+from assay.detectors.vacuous_tests.python.source import StatementRun, called_by, run_by
 from assay.formats.tests import last_name
 from assay.gate.model import Finding
 
@@ -31,7 +31,7 @@ _RAISED_BY: dict[type, set[str]] = {
 }
 
 
-def check(block: Block) -> Iterator[Finding]:
+def check(block: StatementRun) -> Iterator[Finding]:
     for index, statement in enumerate(block.statements):
         kind = type(statement)
         if (kind in _JUMPS or kind is ast.If) and (jump := _jump(statement)):
@@ -46,7 +46,7 @@ def check(block: Block) -> Iterator[Finding]:
             yield from _report(_after_the_raise(statement), rules.AFTER_THE_RAISE, block)
 
 
-def _report(dead: Iterable[ast.stmt], message: str, block: Block) -> Iterator[Finding]:
+def _report(dead: Iterable[ast.stmt], message: str, block: StatementRun) -> Iterator[Finding]:
     """The first assertion stands for the rest. `assert False` marks a place as unreachable."""
     for statement in run_by(dead):
         if is_assertion(statement) and not always_fails(statement):

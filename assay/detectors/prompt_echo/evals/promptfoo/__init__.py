@@ -8,7 +8,7 @@ from typing import Any
 
 from assay.detectors.prompt_echo.evals.promptfoo.assertions import read_assertions
 from assay.detectors.prompt_echo.evals.promptfoo.cases import Case, Test, build_case, in_scenario
-from assay.detectors.prompt_echo.evals.promptfoo.files import Files
+from assay.detectors.prompt_echo.evals.promptfoo.files import ReferredFiles
 from assay.detectors.prompt_echo.evals.promptfoo.prompts import read_prompts
 from assay.detectors.prompt_echo.evals.promptfoo.providers import read_providers
 from assay.detectors.prompt_echo.evals.promptfoo.sheets import as_test, rows
@@ -33,7 +33,7 @@ class Suite:
     def __init__(self, config: dict[str, Any], references: References) -> None:
         self._config = config
         self._path = references.origin
-        self._files = Files(references)
+        self._files = ReferredFiles(references)
 
     def cases(self) -> Iterator[Case | Unknowable]:
         """Each case, or an `Unknowable` for a group of cases that cannot be listed."""

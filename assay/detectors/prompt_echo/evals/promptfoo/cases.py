@@ -6,7 +6,7 @@ import json
 from typing import Any, NamedTuple
 
 from assay.detectors.prompt_echo.evals.promptfoo.assertions import Assertion, as_number
-from assay.detectors.prompt_echo.evals.promptfoo.files import CODE, Files, is_loaded
+from assay.detectors.prompt_echo.evals.promptfoo.files import CODE, ReferredFiles, is_loaded
 from assay.detectors.prompt_echo.evals.promptfoo.prompts import Prompt
 from assay.detectors.prompt_echo.evals.promptfoo.providers import chosen_by, read_providers
 from assay.detectors.prompt_echo.evals.references import Unknowable
@@ -46,7 +46,7 @@ def in_scenario(outer: Test | Unknowable, inner: Test | Unknowable) -> Test | Un
     return (inner if inner.path else outer)._replace(keys=keys)
 
 
-def _values(files: Files, written: Any, expands: bool) -> list[Any]:
+def _values(files: ReferredFiles, written: Any, expands: bool) -> list[Any]:
     """The values that a variable takes: one for each string in a list, or file in a glob."""
     if expands and isinstance(written, list) and written and isinstance(written[0], str):
         return [value for item in written for value in _values(files, item, False)]
@@ -64,7 +64,7 @@ def _values(files: Files, written: Any, expands: bool) -> list[Any]:
 
 
 def build_case(
-    files: Files,
+    files: ReferredFiles,
     number: int,
     test: Test,
     default: dict[str, Any],

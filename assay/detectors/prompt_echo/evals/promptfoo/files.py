@@ -39,7 +39,7 @@ def document(file: File) -> Any:
     return next(iter(read_yaml(file)), None)
 
 
-class Files:
+class ReferredFiles:
     """Loads each file once. Paths start at the config's folder unless another is given."""
 
     def __init__(self, references: References) -> None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from assay.detectors.prompt_echo.evals.promptfoo.files import Files, is_reference
+from assay.detectors.prompt_echo.evals.promptfoo.files import ReferredFiles, is_reference
 from assay.detectors.prompt_echo.evals.promptfoo.sheets import rows
 from assay.detectors.prompt_echo.evals.references import Unknowable
 from assay.errors import Unreadable
@@ -37,7 +37,7 @@ def is_named(name: str, reference: str) -> bool:
     return name == reference or name.startswith(start)
 
 
-def read_prompts(written: Any, files: Files) -> Iterator[Prompt]:
+def read_prompts(written: Any, files: ReferredFiles) -> Iterator[Prompt]:
     written, path = files.follow(written or "{{prompt}}", files.references.origin)
     if isinstance(written, dict) and not written.keys() & {"raw", "id"}:
         written = [{"raw": raw, "label": label} for raw, label in written.items()]
@@ -54,7 +54,7 @@ def read_prompts(written: Any, files: Files) -> Iterator[Prompt]:
             yield Prompt(needs, (*names, str(source)))
 
 
-def _templates(source: Any, files: Files) -> Iterator[tuple[Any, ...]]:
+def _templates(source: Any, files: ReferredFiles) -> Iterator[tuple[Any, ...]]:
     if not isinstance(source, str):
         yield (source,)
     elif is_reference(source) or source.startswith(_SERVICES) or _is_file(source, files):
@@ -64,7 +64,7 @@ def _templates(source: Any, files: Files) -> Iterator[tuple[Any, ...]]:
         yield source, source
 
 
-def _is_file(source: str, files: Files) -> bool:
+def _is_file(source: str, files: ReferredFiles) -> bool:
     """A bare name is a file too, but a sentence that ends in one is a prompt."""
     if " " not in source and source.endswith("/*"):
         return True
@@ -73,7 +73,7 @@ def _is_file(source: str, files: Files) -> bool:
     )
 
 
-def _in_file(path: str, files: Files) -> Iterator[tuple[Any, ...]]:
+def _in_file(path: str, files: ReferredFiles) -> Iterator[tuple[Any, ...]]:
     text = files.text(path)
     if path.endswith(".txt"):
         yield from ((part.strip(),) for part in _SEPARATOR.split(text) if part.strip())
@@ -94,7 +94,7 @@ def _in_file(path: str, files: Files) -> Iterator[tuple[Any, ...]]:
         yield (text,)
 
 
-def _with_files(value: Any, files: Files) -> Any:
+def _with_files(value: Any, files: ReferredFiles) -> Any:
     if isinstance(value, dict):
         return {key: _with_files(item, files) for key, item in value.items()}
     if isinstance(value, list):

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from assay.detectors.prompt_echo.evals.promptfoo.files import DATA_SUFFIXES, Files, is_reference
+from assay.detectors.prompt_echo.evals.promptfoo.files import DATA_SUFFIXES, ReferredFiles, is_reference
 from assay.detectors.prompt_echo.evals.promptfoo.prompts import is_named
 from assay.detectors.prompt_echo.evals.references import Unknowable
 from assay.formats.yaml import listed
 
 
-def read_providers(written: Any, files: Files) -> list[dict[str, Any]]:
+def read_providers(written: Any, files: ReferredFiles) -> list[dict[str, Any]]:
     path, found = files.references.origin, []
     for entry in listed(files.follow(written, path)[0]):
         is_data = is_reference(entry) and entry.endswith(DATA_SUFFIXES)

@@ -1,0 +1,1 @@
+"""Makes controls for the user's checks, and writes them to their control files."""
