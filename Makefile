@@ -3,7 +3,7 @@ VENV ?= .venv
 REPO ?= .
 BIN := $(VENV)/bin
 
-.PHONY: run test lint controls manifest benchmark trial
+.PHONY: run test lint controls manifest benchmark accuracy
 
 run: $(VENV)/.installed
 	$(BIN)/python -m scripts.try_hooks "$(REPO)"
@@ -26,7 +26,7 @@ manifest: $(VENV)/.installed
 benchmark: $(VENV)/.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
-trial: $(VENV)/.installed
+accuracy: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.accuracy $(ARGS)
 
 $(BIN)/python:

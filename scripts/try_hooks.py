@@ -15,11 +15,11 @@ from assay.checks.listing import RunnerFilter
 from assay.checks.precommit import read_config
 from assay.cli.adoption.applicability import why_not
 from assay.cli.adoption.manifest import local_entry
-from assay.repo.workplace import current_repository
 from assay.detectors import all_hooks, module_name
 from assay.errors import UsageError
 from assay.gate.entry import guarded
 from assay.gate.model import MESSAGE
+from assay.repo.workplace import current_repository
 
 
 def try_hooks(folder: str) -> int:

@@ -7,7 +7,6 @@ import time
 from assay.checks.listing import RunnerFilter
 from assay.checks.precommit import read_config
 from assay.cli.adoption.applicability import why_not
-from assay.repo.workplace import current_repository
 from assay.detectors import all_hooks, hook_ids
 from assay.errors import Blind, Unreadable
 from assay.gate import gate
@@ -20,6 +19,7 @@ from assay.gate.reports.sarif import as_sarif
 from assay.gate.selection import ALL_FILES, STAGED
 from assay.gate.terminal import plural, progress, say, write
 from assay.repo.tree import Tree
+from assay.repo.workplace import current_repository
 
 QUIET_SECONDS = 2  # a run that is shorter than this needs no progress
 

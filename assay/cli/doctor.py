@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from assay.checks.listing import our_entries
 from assay.checks.precommit import CONFIG_PATH, Config, read_config, stage_names
-from assay.repo.workplace import current_repository
 from assay.detectors import all_hooks, load_hook
 from assay.errors import Unreadable, UsageError
 from assay.gate.arguments import Parser
@@ -21,6 +20,7 @@ from assay.gate.model import MESSAGE
 from assay.gate.settings import read_settings_file, settings_for
 from assay.gate.terminal import GREEN, RED, painter, plural, printable, say, write
 from assay.repo.git import git
+from assay.repo.workplace import current_repository
 from assay.repo.worktree import WorkTree
 
 # The script that pre-commit or prek installs, or one of the user's own that calls either.

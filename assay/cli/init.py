@@ -14,7 +14,6 @@ from assay.cli.adoption.applicability import why_not
 from assay.cli.adoption.drafts import drafts
 from assay.cli.adoption.manifest import local_entry
 from assay.cli.adoption.source import Origin, installed_from
-from assay.repo.workplace import current_repository
 from assay.detectors import all_hooks
 from assay.errors import Unreadable, UsageError
 from assay.formats.yaml import read_yaml
@@ -24,6 +23,7 @@ from assay.gate.settings import RULES_HOOK, RULES_KEY, read_settings_file
 from assay.gate.terminal import say
 from assay.repo.text import File
 from assay.repo.tree import REGULAR
+from assay.repo.workplace import current_repository
 from assay.repo.worktree import WorkTree
 
 INSTALLED_STAGES = "default_install_hook_types"

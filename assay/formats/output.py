@@ -42,7 +42,9 @@ def plain_lines(output: str) -> list[str]:
     return [line[:_LONGEST_LINE].rstrip() for line in lines if line.strip()]
 
 
-def places(output: str, is_file: Callable[[str], bool], only_file: str = "") -> Iterator[Diagnostic]:
+def places(
+    output: str, is_file: Callable[[str], bool], only_file: str = ""
+) -> Iterator[Diagnostic]:
     """Each place in the output. Given only one file, grep leaves out its name."""
     previous = ""
     for line in plain_lines(output):

@@ -32,4 +32,6 @@ class WordLists:
 
         with open(self._path, "rb") as stream:
             lists = tomli.load(stream)
-        return {name: frozenset(v.split() if isinstance(v, str) else v) for name, v in lists.items()}
+        return {
+            name: frozenset(v.split() if isinstance(v, str) else v) for name, v in lists.items()
+        }

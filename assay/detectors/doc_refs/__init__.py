@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import nullcontext
 
-from assay.detectors.doc_refs.files import TrackedFiles, FilesBefore, Undecided
+from assay.detectors.doc_refs.files import FilesBefore, TrackedFiles, Undecided
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.mentions import Mentions, is_changelog
 from assay.detectors.doc_refs.sites import MARKDOWN_SUFFIXES, RST

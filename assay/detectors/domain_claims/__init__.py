@@ -10,7 +10,7 @@ from assay.detectors.domain_claims.brands import Brand, hosts, parse_brands
 from assay.detectors.domain_claims.derived import RULE_ID, derive
 from assay.detectors.domain_claims.grammar import STATES
 from assay.detectors.domain_claims.lexicon import SYMBOLS, tokens
-from assay.detectors.domain_claims.mentions import MentionFinder, Mention
+from assay.detectors.domain_claims.mentions import Mention, MentionFinder
 from assay.errors import Blind, Unreadable
 from assay.formats.records import SUFFIXES, holds_records
 from assay.gate.model import Finding, Hook, Rule, Setting

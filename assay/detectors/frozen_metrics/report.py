@@ -133,7 +133,8 @@ class ScoreReport:
                 holds_scores = is_holder(key)
                 path = place.path if holds_scores else (*place.path, key)
                 self._walk(
-                    value, Position(path, place.table, place.line, holds_scores or place.holds_scores)
+                    value,
+                    Position(path, place.table, place.line, holds_scores or place.holds_scores),
                 )
 
     def _renamed(self, data: dict[str, Any]) -> dict[str, Any]:

@@ -31,7 +31,9 @@ def read_guards(tree: Tree) -> Iterator[ListedGuard]:
         for hook in config.hooks:
             names = [hook.id, *([str(hook.keys["alias"])] if hook.keys.get("alias") else [])]
             scripts = _scripts(tree, str(hook.keys.get("entry") or ""))
-            yield ListedGuard("local hook", names, config.path, hook.line, hook.repo == "local", scripts)
+            yield ListedGuard(
+                "local hook", names, config.path, hook.line, hook.repo == "local", scripts
+            )
     if rules := read_rules(tree):
         path = read_settings_file(tree).path
         lines = enumerate(tree.require(path).lines(), 1)

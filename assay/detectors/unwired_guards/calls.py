@@ -177,7 +177,12 @@ class Calls:
                     self._methods.setdefault(method, []).append((module.path, f"{name}.{method}"))
 
     def run(
-        self, module: ModuleCalls, body: list[ast.stmt], *, as_main: bool = False, is_local: bool = False
+        self,
+        module: ModuleCalls,
+        body: list[ast.stmt],
+        *,
+        as_main: bool = False,
+        is_local: bool = False,
     ) -> None:
         nodes = list(_running(body, as_main=as_main, is_local=is_local))
         inner = {id(node.value) for node in nodes if isinstance(node, ast.Attribute)}

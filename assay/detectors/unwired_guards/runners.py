@@ -52,7 +52,9 @@ def requests(
     if name in ("make", "gmake", "mingw32-make"):
         given = operands(words, "-C", "-f", "--file", "--directory", "-I", "-o")
         tasks = [word for word in given if "=" not in word and not word.isdigit()]
-        yield TaskCall(MAKE, moved("-C", "--directory"), tasks, option_values(words, "-f", "--file"))
+        yield TaskCall(
+            MAKE, moved("-C", "--directory"), tasks, option_values(words, "-f", "--file")
+        )
     elif name == "just":
         tasks = [word.rpartition("::")[2] for word in operands(words, "-f", "--justfile")]
         yield TaskCall(JUST, [*folders, ""], tasks, option_values(words, "-f", "--justfile"))

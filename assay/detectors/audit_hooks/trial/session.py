@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from assay.detectors.audit_hooks.trial.copy import CONFIG_PATH, Copy, Plant
-from assay.detectors.audit_hooks.trial.runner import Resolved, HookRun, Runner, dismiss_workers
+from assay.detectors.audit_hooks.trial.runner import HookRun, Resolved, Runner, dismiss_workers
 from assay.errors import Blind
 from assay.repo.sample import MESSAGE_PATH
 from assay.repo.scratch import scratch_environment

@@ -60,7 +60,9 @@ def claim_of(value: Node, steps: list[str]) -> Expectation | None:
         subjects = arguments(first_call(value)) if "()" in steps else []
         if subjects and names[-1] in _OF_EXPECT and CONNECTIVES.issuperset(names[1:-1]):
             is_whole = steps[-1] == "()" or not names[-1].startswith(("to", "eq"))
-            claim = Expectation(_OF_EXPECT[names[-1]], unwrap(subjects[0]), given[0] if given else None)
+            claim = Expectation(
+                _OF_EXPECT[names[-1]], unwrap(subjects[0]), given[0] if given else None
+            )
             return claim if is_whole else None
     elif given and _is_of_assert(steps) and names[-1] in _OF_ASSERT and steps.count("()") == 1:
         return Expectation(_OF_ASSERT[names[-1]], given[0], given[1] if len(given) > 1 else None)

@@ -17,8 +17,8 @@ from assay.detectors.vacuous_tests.javascript.assertions import (
     first_call,
 )
 from assay.detectors.vacuous_tests.javascript.source import (
-    Spot,
     ScriptFacts,
+    Spot,
     holds,
     operator_of,
     sides_of,

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.javascript.assertions import always_fails, is_assertion, run_by
 from assay.detectors.vacuous_tests.javascript.source import (
-    Spot,
     ScriptFacts,
+    Spot,
     body_of,
     steps_of,
     value_of,

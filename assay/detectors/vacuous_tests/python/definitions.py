@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import rules
-from assay.detectors.vacuous_tests.python.source import StatementRun, ModuleFacts, root_name
+from assay.detectors.vacuous_tests.python.source import ModuleFacts, StatementRun, root_name
 from assay.formats.tests import Function, is_python_test, last_name
 from assay.gate.model import Finding
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import intent, rules
 from assay.detectors.vacuous_tests.python.assertions import FLUENT, RAISES
-from assay.detectors.vacuous_tests.python.source import StatementRun, ModuleFacts, root_name
+from assay.detectors.vacuous_tests.python.source import ModuleFacts, StatementRun, root_name
 from assay.formats.tests import Function, has_test_name, last_name
 from assay.gate.model import Finding
 

@@ -12,7 +12,13 @@ from assay.detectors.vacuous_tests.python.assertions import (
     TRUTH_METHODS,
     method_of,
 )
-from assay.detectors.vacuous_tests.python.source import StatementRun, ModuleFacts, called_by, root_name, run_by
+from assay.detectors.vacuous_tests.python.source import (
+    ModuleFacts,
+    StatementRun,
+    called_by,
+    root_name,
+    run_by,
+)
 from assay.formats.tests import Function, last_name
 from assay.gate.model import Finding
 

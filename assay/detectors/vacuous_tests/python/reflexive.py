@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from assay.detectors.vacuous_tests import intent
 from assay.detectors.vacuous_tests.python.assertions import claim_of
-from assay.detectors.vacuous_tests.python.source import StatementRun, ModuleFacts, root_name, run_by
+from assay.detectors.vacuous_tests.python.source import ModuleFacts, StatementRun, root_name, run_by
 from assay.formats.tests import Function, last_name
 
 _WITHOUT_EFFECT = (ast.Name, ast.Attribute, ast.Subscript, ast.Constant, ast.Tuple, ast.List)

@@ -15,7 +15,13 @@ from assay.detectors.vacuous_tests.python.assertions import (
     is_assertion,
     is_from_pytest,
 )
-from assay.detectors.vacuous_tests.python.source import StatementRun, ModuleFacts, called_by, root_name, run_by
+from assay.detectors.vacuous_tests.python.source import (
+    ModuleFacts,
+    StatementRun,
+    called_by,
+    root_name,
+    run_by,
+)
 from assay.formats.tests import Function, last_name
 from assay.gate.model import Finding
 

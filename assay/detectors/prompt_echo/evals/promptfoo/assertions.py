@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from assay.detectors.prompt_echo.evals.promptfoo.files import CODE, ReferredFiles, is_loaded, is_reference
+from assay.detectors.prompt_echo.evals.promptfoo.files import (
+    CODE,
+    ReferredFiles,
+    is_loaded,
+    is_reference,
+)
 from assay.detectors.prompt_echo.evals.references import Unknowable
 from assay.errors import Unreadable
 
@@ -20,7 +25,9 @@ class Assertion(NamedTuple):
     weight: float = 1
 
 
-def read_assertions(files: ReferredFiles, written: Any, origin: str, depth: int = 0) -> list[Assertion]:
+def read_assertions(
+    files: ReferredFiles, written: Any, origin: str, depth: int = 0
+) -> list[Assertion]:
     found = []
     for item, path in files.items(written, origin, depth):
         keys = files.table(item, "an assertion", path)

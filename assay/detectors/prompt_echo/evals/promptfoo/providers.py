@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from assay.detectors.prompt_echo.evals.promptfoo.files import DATA_SUFFIXES, ReferredFiles, is_reference
+from assay.detectors.prompt_echo.evals.promptfoo.files import (
+    DATA_SUFFIXES,
+    ReferredFiles,
+    is_reference,
+)
 from assay.detectors.prompt_echo.evals.promptfoo.prompts import is_named
 from assay.detectors.prompt_echo.evals.references import Unknowable
 from assay.formats.yaml import listed
