@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from assay.detectors.unwired_guards.launchers import (
+from assay.checks.launchers import (
     SHELLS,
     operands,
     option_values,

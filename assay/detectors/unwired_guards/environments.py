@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from assay.checks.launchers import option_values, program
 from assay.checks.tasks import read_tox, tox_names
 from assay.detectors.unwired_guards.checks import is_check, names_other_work
-from assay.detectors.unwired_guards.launchers import option_values, program
 from assay.detectors.unwired_guards.project import Project
 from assay.detectors.unwired_guards.runners import FILE_NAMES, TOX
 from assay.errors import Unreadable

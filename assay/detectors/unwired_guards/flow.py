@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from assay.checks.ci import POSIX, Shell
+from assay.checks.launchers import inline_script, program, unwrap
 from assay.detectors.unwired_guards.checks import names
-from assay.detectors.unwired_guards.launchers import inline_script, program, unwrap
 from assay.formats.shell import Block, Chain, Command, Pipeline, commands_in, read_shell, within
 
 # Commands that show or tidy something and judge nothing.

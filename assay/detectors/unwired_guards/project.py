@@ -10,9 +10,9 @@ from typing import TypeVar
 
 from assay.checks import github, gitlab
 from assay.checks.ci import POSIX, Job, Place, Shell, Step, places_of, table
+from assay.checks.launchers import SHELLS, program
 from assay.checks.precommit import ConfiguredHook, read_config
 from assay.detectors.unwired_guards.flow import shell_with
-from assay.detectors.unwired_guards.launchers import SHELLS, program
 from assay.errors import Unreadable
 from assay.formats.yaml import listed, read_yaml
 from assay.gate.model import Finding, Rule

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 
 from assay.checks.ci import Place
+from assay.checks.launchers import SHELLS, inline_script, program, unwrap
 from assay.detectors.unwired_guards import spawns
 from assay.detectors.unwired_guards.checks import (
     FORMATTERS,
@@ -19,7 +20,6 @@ from assay.detectors.unwired_guards.checks import (
     names,
 )
 from assay.detectors.unwired_guards.context import Context, Seen
-from assay.detectors.unwired_guards.launchers import SHELLS, inline_script, program, unwrap
 from assay.detectors.unwired_guards.paths import Paths, is_test, join, suffix
 from assay.detectors.unwired_guards.project import UNPARSED, Project
 from assay.detectors.unwired_guards.python_runs import PythonRuns

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from assay.checks.ci import Variables
+from assay.checks.launchers import operands, option_values
 from assay.checks.tasks import tox_names
 from assay.detectors.unwired_guards.calls import Function, ModuleCalls, dotted
-from assay.detectors.unwired_guards.launchers import operands, option_values
 from assay.detectors.unwired_guards.paths import as_glob, join
 
 MAKE, JUST, TASKFILE, TOX, NOX = "make", "just", "task", "tox", "nox"

@@ -6,6 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from assay.checks.ci import CMD, POSIX, POWERSHELL, Job, Place, Step
+from assay.checks.launchers import (
+    inline_script,
+    operands,
+    option_values,
+    program,
+    unwrap,
+)
 from assay.detectors.unwired_guards import windows
 from assay.detectors.unwired_guards.checks import (
     LINTERS,
@@ -15,13 +22,6 @@ from assay.detectors.unwired_guards.checks import (
 )
 from assay.detectors.unwired_guards.environments import Environments
 from assay.detectors.unwired_guards.flow import Flow, Loss, fails_on_purpose, is_passive
-from assay.detectors.unwired_guards.launchers import (
-    inline_script,
-    operands,
-    option_values,
-    program,
-    unwrap,
-)
 from assay.detectors.unwired_guards.project import UNPARSED, Project
 from assay.formats.shell import Block, Command, commands_in, read_shell, within
 from assay.gate.model import Finding, Rule

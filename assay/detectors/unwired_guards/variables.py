@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from assay.checks.ci import Variables
+from assay.checks.launchers import operands, option_values
 from assay.checks.tasks import UNKNOWN
-from assay.detectors.unwired_guards.launchers import operands, option_values
 from assay.formats.shell import OUTPUT, Command
 
 _REFERENCE = re.compile(r"\$\{(\w+)(?:\[[@*]\])?(?::?[-=]([^{}]*))?\}|\$(\w+)")

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from assay.checks.launchers import unwrap
 from assay.checks.powershell import PowerShellStatement, read_powershell
 from assay.detectors.unwired_guards.checks import names
 from assay.detectors.unwired_guards.flow import Loss
-from assay.detectors.unwired_guards.launchers import unwrap
 
 # Keywords, aliases and built-ins, which leave the last program's exit code as it is.
 _BUILT_IN = names(
