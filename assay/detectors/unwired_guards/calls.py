@@ -10,14 +10,12 @@ import ast
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
 
+from assay.checks import WORDS
 from assay.detectors.unwired_guards.paths import Paths, is_test, join
 
 EVERYTHING = "*"
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
-# Any other decorator may register its function with something that calls it.
-_INERT = {"cache", "lru_cache", "wraps", "staticmethod", "classmethod", "dataclass", "overload"}
-_INERT |= {"contextmanager", "final", "override", "property", "session", "parametrize"}
 
 
 class ModuleCalls:
@@ -219,7 +217,9 @@ class Calls:
 
 def _is_registered(node: Definition) -> bool:
     used = (d.func if isinstance(d, ast.Call) else d for d in node.decorator_list)
-    return any(dotted(decorator).rpartition(".")[2] not in _INERT for decorator in used)
+    return any(
+        dotted(decorator).rpartition(".")[2] not in WORDS["inert-decorators"] for decorator in used
+    )
 
 
 def _running(body: list[ast.stmt], *, as_main: bool, is_local: bool) -> Iterator[ast.AST]:

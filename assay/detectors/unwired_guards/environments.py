@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from assay.checks import WORDS
 from assay.checks.launchers import option_values, program
 from assay.checks.tasks import read_tox, tox_names
 from assay.detectors.unwired_guards.checks import is_check, names_other_work
 from assay.detectors.unwired_guards.project import Project
-from assay.detectors.unwired_guards.runners import FILE_NAMES, TOX
+from assay.detectors.unwired_guards.runners import TOX
 from assay.errors import Unreadable
 from assay.formats.shell import commands_in, read_shell
 
@@ -28,7 +29,7 @@ class Environments:
 
     @cached_property
     def _checking(self) -> set[str]:
-        for path in FILE_NAMES[TOX]:
+        for path in sorted(WORDS["tox-files"], reverse=True):
             with suppress(Unreadable):  # the search for guards counts it as unparsed
                 if (file := self._project.open(path)) and (tasks := read_tox(file).named):
                     return {

@@ -6,18 +6,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from assay.checks import WORDS
 from assay.checks.ci import POSIX, Shell
 from assay.checks.launchers import inline_script, program, unwrap
-from assay.detectors.unwired_guards.checks import names
 from assay.formats.shell import Block, Chain, Command, Pipeline, commands_in, read_shell, within
 
-# Commands that show or tidy something and judge nothing.
-_PASSIVE = names(
-    """: true echo printf cat ls tail head sleep cp mv rm mkdir cd popd pushd date pwd set tee sort
-    cut tr sed uniq wc ts column fold nl less more gzip env printenv df du free ps kill pkill
-    killall chmod export local unset read ansi2txt ansi2html xcpretty xcbeautify"""
-)
-_CLEAN_UP = _PASSIVE | names("docker rmdir umount systemctl service apt-get brew")
 _PIPE = "is piped into `{}` without pipefail, so its failure is lost; add `set -o pipefail`"
 _OR = "is followed by `|| {}`, so its failure is lost; remove that, or end it with `exit 1`"
 _AND = "stands before `&&`, where `set -e` does not stop the script; give it a line of its own"
@@ -57,7 +50,7 @@ def _is_passive_itself(command: Command) -> bool:
     if command.assigns or not words:
         return False
     is_log = words[0] in ("docker", "docker-compose", "kubectl") and "logs" in words[1:3]
-    return program(words[0]) in _PASSIVE or words == ["exit", "0"] or is_log
+    return program(words[0]) in WORDS["passive"] or words == ["exit", "0"] or is_log
 
 
 def _is_filter(command: Command) -> bool:
@@ -67,7 +60,9 @@ def _is_filter(command: Command) -> bool:
         return any(re.fullmatch(r"-[a-uw-zA-Z]*v[a-zA-Z]*", word) for word in words)
     if words[0] in ("awk", "jq", "go-junit-report"):
         return not any(word == "-e" or "exit" in word or "error" in word for word in words)
-    return program(words[0]) in _PASSIVE if command.kind == "simple" else is_passive(command)
+    return (
+        program(words[0]) in WORDS["passive"] if command.kind == "simple" else is_passive(command)
+    )
 
 
 def fails_on_purpose(command: Command) -> bool:
@@ -155,7 +150,9 @@ class Flow:
         outputs += (w for c in pipeline.commands if c.words[:1] == ["tee"] for w in c.words[1:])
         if pipeline.negated and (ends_chain or fate.lost.startswith(_OR[:15])):
             first = unwrap(pipeline.commands[0].words) or [""]
-            if fate.lost and (upstream or program(first[0]) not in _CLEAN_UP):
+            if fate.lost and (
+                upstream or program(first[0]) not in WORDS["clean-up"] | WORDS["passive"]
+            ):
                 how = _NEGATED if fate.lost == _CARRIES_ON and self.errexit else fate.lost
                 yield Loss(pipeline.commands[0].line, ["!", *first], how, outputs)
             return

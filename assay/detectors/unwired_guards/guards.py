@@ -7,8 +7,9 @@ import shlex
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from assay.checks import WORDS
 from assay.detectors.unwired_guards.calls import ModuleCalls
-from assay.detectors.unwired_guards.paths import SCRIPT_SUFFIXES, is_test, suffix
+from assay.detectors.unwired_guards.paths import is_test, suffix
 from assay.formats.python import read_python
 from assay.gate.control import INPUT_PARSE, POSITIVE, VACUUM, Control, Outcome
 from assay.gate.model import Rule
@@ -62,7 +63,7 @@ def _selected(scan: Scan, entry: str) -> list[Guard]:
 def _is_script(scan: Scan, path: str) -> bool:
     if is_test(path) or path.endswith(("__init__.py", ".d.ts")):
         return False
-    return suffix(path) in SCRIPT_SUFFIXES or scan.tree.open(path).head.startswith(b"#!")
+    return suffix(path) in WORDS["script-suffixes"] or scan.tree.open(path).head.startswith(b"#!")
 
 
 def derive(scan: Scan) -> Iterator[Control | Outcome]:

@@ -8,11 +8,9 @@ import sys
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
+from assay.checks import WORDS
+
 VARIABLE = re.compile(r"\$\{[^{}]*\}|\$(?:env:)?\w+|\$[@*#?]|%\w+%")
-SCRIPT_SUFFIXES = {
-    *(".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"),
-    *(".rb", ".pl", ".php", ".ps1", ".bat", ".cmd", ".lua", ".R", ".groovy", ".exs"),
-}
 _TEST = re.compile(
     r"test_.*\.py|.*_test\.\w+|(?:conftest|tests)\.py|.*\.(?:test|spec)\.\w+|.*\.bats"
 )
@@ -46,7 +44,7 @@ class Paths:
         for path in sorted(self.tracked):
             self.by_name.setdefault(posixpath.basename(path), []).append(path)
         self._scripts = [
-            p for p in sorted(self.tracked) if suffix(p) in (*SCRIPT_SUFFIXES, "", ".mk")
+            p for p in sorted(self.tracked) if suffix(p) in (*WORDS["script-suffixes"], "", ".mk")
         ]
         self._modules: dict[tuple[str, ...], list[str]] = {}
         self._globbed: dict[str, list[str]] = {}
@@ -62,7 +60,7 @@ class Paths:
         tail = re.sub(r"^(?:.*\.\./|[*./]*/)", "", pattern)
         if "*" in tail or "?" in tail:
             # A regular expression looks much like a glob, and would match most of the repository.
-            is_regex = "\\" in word and suffix(tail) not in SCRIPT_SUFFIXES
+            is_regex = "\\" in word and suffix(tail) not in WORDS["script-suffixes"]
             return [] if is_regex else self._glob(tail, (*folders, home))
         if "/" not in pattern and "." not in pattern:
             return []  # a program on PATH, or a plain word
@@ -82,7 +80,9 @@ class Paths:
         if re.search(r"\w", folder) or re.search(r"\w{3}", posixpath.splitext(name)[0]):
             return found
         return [
-            p for p in found if suffix(name) in SCRIPT_SUFFIXES and posixpath.dirname(p) in nearby
+            p
+            for p in found
+            if suffix(name) in WORDS["script-suffixes"] and posixpath.dirname(p) in nearby
         ]
 
     def in_folders(self, names: Iterable[str], folders: Iterable[str]) -> list[str]:

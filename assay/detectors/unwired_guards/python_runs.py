@@ -6,37 +6,46 @@ import ast
 import posixpath
 import re
 from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from assay.checks.ci import table
 from assay.detectors.unwired_guards import spawns
 from assay.detectors.unwired_guards.calls import Calls, ModuleCalls
 from assay.detectors.unwired_guards.context import Context
-from assay.detectors.unwired_guards.paths import join
-from assay.detectors.unwired_guards.project import UNPARSED
+from assay.detectors.unwired_guards.paths import Paths, join
+from assay.detectors.unwired_guards.project import UNPARSED, Project
 from assay.errors import Unreadable
 from assay.formats.python import read_python
 from assay.formats.toml import read_toml
 from assay.repo.text import File
 
-if TYPE_CHECKING:
-    from assay.detectors.unwired_guards.reach import Reach
+
+class Follower(Protocol):
+    def command(self, written: list[str], context: Context) -> None: ...
+    def strings(self, texts: list[str], context: Context) -> None: ...
+    def loosely(self, source: str, context: Context) -> None: ...
+    def word(self, word: str, context: Context) -> None: ...
 
 
 class PythonRuns:
     """`unparsed` holds the source that could not be read, which may call anything that it names."""
 
-    def __init__(self, reach: Reach, later: Callable[[Callable[[], None]], None]) -> None:
-        self.reach = reach
+    def __init__(
+        self,
+        project: Project,
+        paths: Paths,
+        reach: Follower,
+        later: Callable[[Callable[[], None]], None],
+    ) -> None:
+        self.project, self.paths, self.reach = project, paths, reach
         self.unparsed: list[str] = []
         self._modules: dict[str, ModuleCalls | None] = {}
         self._programs: dict[str, object] | None = None
-        self.calls = Calls(reach.paths, self.module, self._code, later)
+        self.calls = Calls(paths, self.module, self._code, later)
 
     def module(self, path: str) -> ModuleCalls | None:
         if path not in self._modules:
-            self._modules[path] = self.reach.project.read(path, self._parse)
+            self._modules[path] = self.project.read(path, self._parse)
         return self._modules[path]
 
     def _parse(self, file: File) -> ModuleCalls | None:
@@ -45,10 +54,8 @@ class PythonRuns:
         except Unreadable:
             source = file.text()
             self.unparsed.append(source)
-            self.reach.project.scan.leave_out(UNPARSED)
-            self.reach.later(
-                partial(self.reach.loosely, source, Context(home=posixpath.dirname(file.path)))
-            )
+            self.project.scan.leave_out(UNPARSED)
+            self.reach.loosely(source, Context(home=posixpath.dirname(file.path)))
             return None
 
     def text(self, source: str, context: Context) -> None:
@@ -76,7 +83,7 @@ class PythonRuns:
     def program(self, word: str, context: Context) -> None:
         """`python -m package`, `package.module:function`, or a script that the project installs."""
         if self._programs is None:
-            top = self.reach.project.read("pyproject.toml", read_toml)
+            top = self.project.read("pyproject.toml", read_toml)
             self._programs = {
                 **table(top, "project", "scripts"),
                 **table(top, "tool", "poetry", "scripts"),
@@ -88,5 +95,5 @@ class PythonRuns:
             self.calls.follow(join(context.folders[-1], "-"), 0, f"{module}.{function}")
             return
         for name in (module, f"{module}.__main__"):
-            for path in self.reach.paths.module(name, context.folders):
-                self.reach.file(path, context)
+            for path in self.paths.module(name, context.folders):
+                self.reach.word(path, context)

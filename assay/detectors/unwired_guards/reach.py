@@ -9,16 +9,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
+from assay.checks import WORDS
 from assay.checks.ci import Place
 from assay.checks.launchers import SHELLS, inline_script, program, unwrap
 from assay.detectors.unwired_guards import spawns
-from assay.detectors.unwired_guards.checks import (
-    FORMATTERS,
-    INTERPRETERS,
-    LINTERS,
-    TEST_RUNNERS,
-    names,
-)
 from assay.detectors.unwired_guards.context import Context, Seen
 from assay.detectors.unwired_guards.paths import Paths, is_test, join, suffix
 from assay.detectors.unwired_guards.project import UNPARSED, Project
@@ -26,28 +20,6 @@ from assay.detectors.unwired_guards.python_runs import PythonRuns
 from assay.detectors.unwired_guards.variables import assigned, command_lines, listings
 from assay.formats.shell import Command, commands_in, read_shell
 
-# Programs that read the files that they are given, and never run them.
-_CHECKERS = LINTERS | FORMATTERS
-_READERS = _CHECKERS | names(
-    """: [ [[ test echo printf cat ls cp mv rm ln chmod chown touch mkdir grep egrep rg sed head
-    tail wc diff cmp stat file tar zip sha256sum md5sum git ty pyrefly biome py_compile
-    compileall pyupgrade bashate checkbashisms pip tee which cd pushd dirname basename realpath
-    readlink export local declare readonly dos2unix rsync scp curl wget gh sort cut tr ls-files"""
-)
-_JAVASCRIPT = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
-_OTHER_CODE = (
-    ".rb",
-    ".pl",
-    ".php",
-    ".ps1",
-    ".bat",
-    ".cmd",
-    ".zsh",
-    ".lua",
-    ".groovy",
-    ".R",
-    ".exs",
-)
 _WORD = re.compile(r"(?:\$\{[^{}\s]*\}|[\w$*./\\@:-])+")
 
 
@@ -61,8 +33,9 @@ class Reach:
         self.runs_tests = False
         self.on_command: Callable[[str, list[str], Context], None] = lambda *_: None
         self._pending: deque[Callable[[], None]] = deque()
+        self.later = self._pending.append
         self._programs_to_read: deque[Callable[[], None]] = deque()
-        self.python = PythonRuns(self, self._programs_to_read.append)
+        self.python = PythonRuns(project, self.paths, self, self._programs_to_read.append)
         self.calls = self.python.calls
 
     def finish(self) -> None:
@@ -74,9 +47,6 @@ class Reach:
         while self._programs_to_read and not is_done():
             self._programs_to_read.popleft()()
             self.finish()
-
-    def later(self, work: Callable[[], None]) -> None:
-        self._pending.append(work)
 
     def script(self, source: str, context: Context) -> None:
         if context.depth > 6:
@@ -128,11 +98,13 @@ class Reach:
         name = program(words[0])
         place = context.place(0) if context.place else None
         self.commands.append(Seen(words, place, context.job, self.step))
-        self.runs_tests |= name in TEST_RUNNERS or "--test" in words
+        self.runs_tests |= name in WORDS["test-runners"] or "--test" in words
         self.on_command(name, words, context)
         self.word(words[0], context)
-        is_syntax_check = name in INTERPRETERS and words[1:2] in (["-n"], ["--check"])
-        if (name in _READERS and not self._is_ours(words[0], context)) or is_syntax_check:
+        is_syntax_check = name in WORDS["interpreters"] and words[1:2] in (["-n"], ["--check"])
+        if (
+            (name in WORDS["readers"] or _is_checker(name)) and not self._is_ours(words[0], context)
+        ) or is_syntax_check:
             return
         self.python.program(words[0], context)
         if (script := inline_script(words)) is not None:
@@ -152,17 +124,19 @@ class Reach:
         """A program that is not known may run any of its arguments, up to one that only reads."""
         inner = replace(context, job=None, depth=context.depth + 1)
         for at, word in enumerate(words[1:], 1):
-            if re.split(r"[:@]", program(word))[0] in _CHECKERS and not self._is_ours(
-                word, context
-            ):
+            if _is_checker(program(word)) and not self._is_ours(word, context):
                 break
             if " " in word.strip():
                 self.script(word, inner)
             elif name == "run-parts":
                 self.word(f"{word}/*", inner)
             else:
-                self.word(word, context if name in INTERPRETERS else inner)
-                if name not in INTERPRETERS and word.replace("-", "").isalnum() and at < 40:
+                self.word(word, context if name in WORDS["interpreters"] else inner)
+                if (
+                    name not in WORDS["interpreters"]
+                    and word.replace("-", "").isalnum()
+                    and at < 40
+                ):
                     self._nested(words[at:], inner)
                 if ":" in word or words[at - 1] == "-m":
                     self.python.program(word, inner)
@@ -170,7 +144,7 @@ class Reach:
     def _nested(self, words: list[str], context: Context) -> None:
         """`docker run image make test`, `retry 3 tox`."""
         self.on_command(words[0], words, context)
-        self.runs_tests |= words[0] in TEST_RUNNERS
+        self.runs_tests |= words[0] in WORDS["test-runners"]
         if words[0] in ("pre-commit", "prek", "git"):
             self.commands.append(Seen(words, None, context.job, self.step))
 
@@ -185,19 +159,19 @@ class Reach:
             inner = Context(
                 context.folders, home, context.variables, partial(_at, path), context.job
             )
-            is_program = suffix(path) in (".py", *_JAVASCRIPT)
+            is_program = suffix(path) in (".py", *WORDS["javascript-suffixes"])
             queue = self._programs_to_read if is_program else self._pending
             queue.append(partial(self._read, path, inner))
 
     def _read(self, path: str, context: Context) -> None:
         ending = suffix(path)
-        if is_test(path) or ending not in (*_JAVASCRIPT, *_OTHER_CODE, "", ".py", ".sh", ".bash"):
+        if is_test(path) or ending not in {"", *WORDS["script-suffixes"]}:
             return
         source = self.project.text(path)
         shebang = source.partition("\n")[0] if source.startswith("#!") else ""
         if ending == ".py" or re.search(r"python|uv run", shebang):
             self.calls.load(path, as_main=True)
-        elif ending in _JAVASCRIPT or "node" in shebang:
+        elif ending in WORDS["javascript-suffixes"] or "node" in shebang:
             self.javascript(source, context)
         elif ending in (".sh", ".bash") or shebang.rstrip().endswith("sh") or "sh " in shebang:
             if not read_shell(source).whole:
@@ -212,8 +186,10 @@ class Reach:
         for text in (text for text in literals if text.startswith(("./", "../"))):
             stem = join(context.home, text)
             stems = (stem, f"{stem}/index", posixpath.splitext(stem)[0])
-            for path in (start + ending for start in stems for ending in ("", *_JAVASCRIPT)):
-                if path in self.paths.tracked and suffix(path) in _JAVASCRIPT:
+            for path in (
+                start + ending for start in stems for ending in ("", *WORDS["javascript-suffixes"])
+            ):
+                if path in self.paths.tracked and suffix(path) in WORDS["javascript-suffixes"]:
                     self.file(path, context)
         if spawns.javascript_spawns(source):
             self.strings(literals, context)
@@ -230,3 +206,7 @@ class Reach:
 
 def _at(path: str, line: int) -> Place:
     return Place(path, line + 1)
+
+
+def _is_checker(name: str) -> bool:
+    return re.split(r"[:@]", name)[0] in WORDS["linters"] | WORDS["formatters"]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
 
+from assay.checks import WORDS
 from assay.checks import tasks as readers
 from assay.checks.ci import Place
 from assay.checks.makefile import Makefile
@@ -17,7 +18,7 @@ from assay.detectors.unwired_guards.context import Context
 from assay.detectors.unwired_guards.paths import as_glob
 from assay.detectors.unwired_guards.project import UNPARSED
 from assay.detectors.unwired_guards.reach import Reach
-from assay.detectors.unwired_guards.runners import FILE_NAMES, MAKE, NOX, TOX
+from assay.detectors.unwired_guards.runners import MAKE, NOX, TOX
 from assay.errors import Unreadable
 from assay.repo.text import File
 
@@ -40,7 +41,9 @@ class Recipes:
         paths = self.reach.paths
         for request in runners.requests(name, words, context.folders, context.variables):
             files = [path for word in request.files for path in paths.named(word, request.folders)]
-            for path in files or paths.in_folders(FILE_NAMES[request.kind], request.folders):
+            for path in files or paths.in_folders(
+                sorted(WORDS[f"{request.kind}-files"]), request.folders
+            ):
                 self.run(request.kind, path, request.tasks, context)
 
     def run(self, kind: str, path: str, wanted: Sequence[str], context: Context) -> None:

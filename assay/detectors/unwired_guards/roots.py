@@ -7,39 +7,26 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from assay.checks import WORDS
 from assay.checks.ci import POSIX, Job, Step, strings_in, table
 from assay.detectors.unwired_guards import spawns
 from assay.detectors.unwired_guards.calls import EVERYTHING, is_main_test
-from assay.detectors.unwired_guards.checks import is_check_action, names
+from assay.detectors.unwired_guards.checks import is_check_action
 from assay.detectors.unwired_guards.context import Context
 from assay.detectors.unwired_guards.guards import matching
 from assay.detectors.unwired_guards.paths import join
 from assay.detectors.unwired_guards.project import GIT_HOOK, LEFTHOOK, Project
 from assay.detectors.unwired_guards.reach import Reach
 from assay.detectors.unwired_guards.recipes import Recipes
-from assay.detectors.unwired_guards.runners import FILE_NAMES, PACKAGE, PROJECT
+from assay.detectors.unwired_guards.runners import KINDS, PACKAGE, PROJECT
 from assay.detectors.unwired_guards.variables import command_lines
 from assay.errors import Unreadable
 from assay.formats.toml import read_toml
 from assay.formats.yaml import listed, read_yaml
 from assay.repo.text import File
 
-# Other CI systems and hook managers. Any string in their files may be a command.
-_OTHER_CI = re.compile(
-    r"(?:\.(?:circleci|buildkite|woodpecker|semaphore|tekton|azure[\w-]*|gitlab(?:-ci)?|ci|builds)/.*"
-    r"|(?:.*/)?\.?(?:azure-pipelines|cloudbuild|buildspec)[^/]*|azure-pipelines/.*|.+\.gitlab-ci"
-    r"|\.?(?:travis|appveyor|drone|cirrus|woodpecker|readthedocs|bitbucket-pipelines|bitrise"
-    r"|codemagic|goreleaser|overcommit|pre-commit-hooks|zuul)|.+/\.pre-commit-config"
-    r")\.ya?ml|(?:.*/)?\.(?:lintstagedrc|huskyrc)(?:\.json|\.ya?ml)?"
-)
-_OTHER_CODE = re.compile(
-    r"(?:.*/)?(?:Jenkinsfile[^/]*|Earthfile|Dangerfile|Rakefile|CMakeLists\.txt|meson\.build"
-    r"|build\.gradle(?:\.kts)?|pom\.xml|BUILD\.bazel|netlify\.toml|vercel\.json|prek\.toml"
-    r"|lint-staged\.config\.\w+|\.lintstagedrc\.[cm]?js)"
-)
 _DOCKERFILE = re.compile(r"(?:.*/)?(?:[^/]*\.)?(?:Docker|Container)file(?:\.[\w-]+)?")
 _HOOK_FOLDER = re.compile(r"(?:\.husky|\.?git[-_]?hooks|\.lefthook)/.*")
-_NOT_COMMANDS = names("name displayName description label paths changes glob files exclude key")
 _READING_ACTIONS = re.compile(r"^actions/(?!github-script)|paths-filter|changed-files|lint|codeql")
 _HOOK_KEYS = ["<lint-staged>", "<nano-staged>", "<husky>", "<simple-git-hooks>", "<gitHooks>"]
 
@@ -90,7 +77,10 @@ def _step(reach: Reach, step: Step, job: Job | None) -> None:
         reach.javascript(step.inputs.get("script", ""), Context())
         reach.loosely(step.inputs.get("script", ""), context)
     elif step.uses and not _READING_ACTIONS.search(step.uses) and not is_check_action(step.uses):
-        reach.strings((v for key, v in step.inputs.items() if key not in _NOT_COMMANDS), context)
+        reach.strings(
+            (v for key, v in step.inputs.items() if key not in WORDS["keys-without-commands"]),
+            context,
+        )
         for value in step.inputs.values() if step.uses[:2] == "./" else ():
             reach.on_command("make", ["make", *value.split()[:1]], Context(folders))
     reach.script(step.script, context)
@@ -102,14 +92,14 @@ def _step(reach: Reach, step: Step, job: Job | None) -> None:
 
 def _other_root(reach: Reach, path: str) -> None:
     context = Context(("", posixpath.dirname(path)), posixpath.dirname(path))
-    if _OTHER_CI.fullmatch(path) or LEFTHOOK.fullmatch(path):
+    if _is_one_of("other-ci-files", path) or LEFTHOOK.fullmatch(path):
         # GitLab's own includes have been read as jobs.
         if path not in reach.project.sources or LEFTHOOK.fullmatch(path):
             for text in reach.project.read(path, _strings) or ():
                 reach.script(re.sub(r"<<[\w. ]+>>|\$\{\{[^{}]*\}\}", "${_}", text), context)
     elif GIT_HOOK.fullmatch(path) or _HOOK_FOLDER.fullmatch(path):
         reach.file(path, context)
-    elif _OTHER_CODE.fullmatch(path):
+    elif _is_one_of("other-build-files", path):
         source = reach.project.text(path)
         reach.strings([*spawns.literals(source), *re.findall(r">([^<>\n]+)</", source)], context)
         reach.loosely(source if path.endswith(("Earthfile", ".txt")) else "", context)
@@ -119,9 +109,13 @@ def _other_root(reach: Reach, path: str) -> None:
             reach.loosely(re.sub(r"--mount=\S+", "", line), context)
 
 
+def _is_one_of(patterns: str, path: str) -> bool:
+    return bool(re.fullmatch("|".join(WORDS[patterns]), path))
+
+
 def _strings(file: File) -> list[str]:
     try:
-        return list(strings_in(read_yaml(file), _NOT_COMMANDS))
+        return list(strings_in(read_yaml(file), WORDS["keys-without-commands"]))
     except Unreadable:
         return file.text().splitlines()  # a template, which becomes YAML only later
 
@@ -138,7 +132,7 @@ def _custom_rules(reach: Reach) -> None:
 
 def _entry_point(recipes: Recipes, path: str, function: str) -> None:
     reach, name = recipes.reach, posixpath.basename(path)
-    kinds = [kind for kind, usual in FILE_NAMES.items() if name in usual]
+    kinds = [kind for kind in KINDS if name in WORDS[f"{kind}-files"]]
     for kind in kinds:
         recipes.run(kind, path, [function or "*"], Context())
     if PROJECT in kinds:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from assay.checks import WORDS
 from assay.checks.ci import Variables
 from assay.checks.launchers import operands, option_values
 from assay.checks.tasks import tox_names
@@ -15,22 +16,8 @@ from assay.detectors.unwired_guards.paths import as_glob, join
 
 MAKE, JUST, TASKFILE, TOX, NOX = "make", "just", "task", "tox", "nox"
 PACKAGE, PROJECT = "package", "project"
-FILE_NAMES = {
-    MAKE: ("GNUmakefile", "makefile", "Makefile", "Makefile.am", "Makefile.in"),
-    JUST: ("justfile", "Justfile", ".justfile"),
-    PACKAGE: ("package.json", "composer.json", "deno.json"),
-    TOX: ("tox.ini", "tox.toml", "setup.cfg", "pyproject.toml"),
-    TASKFILE: ("Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml"),
-    PROJECT: ("pyproject.toml", "pixi.toml", "hatch.toml", "mise.toml", ".mise.toml"),
-    NOX: ("noxfile.py",),
-}
-_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun", "composer", "deno")
-_FAN_OUT = ("turbo", "lerna", "nx", "npm-run-all", "npm-run-all2", "run-s", "run-p", "concurrently")
+KINDS = (MAKE, JUST, PACKAGE, TOX, TASKFILE, PROJECT, NOX)
 _WORKSPACES = re.compile(r"-[rwF]|-ws|--(?:recursive|filter|workspace).*|workspaces?")
-_ON_INSTALL = ["preinstall", "install", "postinstall", "prepare"]
-_ON_PUBLISH = ["prepublishOnly", "prepublish", "prepack", "prepare", "postpack", "postpublish"]
-_IMPLIED = {"ci": _ON_INSTALL, "install": _ON_INSTALL, "i": _ON_INSTALL, "t": ["test"]}
-_IMPLIED |= {"publish": _ON_PUBLISH, "pack": _ON_PUBLISH, "version": ["preversion", "postversion"]}
 
 
 class TaskCall(NamedTuple):
@@ -58,10 +45,10 @@ def requests(
     elif name == "just":
         tasks = [word.rpartition("::")[2] for word in operands(words, "-f", "--justfile")]
         yield TaskCall(JUST, [*folders, ""], tasks, option_values(words, "-f", "--justfile"))
-    elif name in _PACKAGE_MANAGERS or name in _FAN_OUT or words[:2] == ["node", "--run"]:
-        everywhere = name in _FAN_OUT[:3] or any(map(_WORKSPACES.fullmatch, words))
+    elif name in WORDS["script-runners"] or words[:2] == ["node", "--run"]:
+        everywhere = name in WORDS["monorepo-runners"] or any(map(_WORKSPACES.fullmatch, words))
         tasks = [word.removeprefix("npm:") for word in operands(words)] or ["install"]
-        tasks += [*_IMPLIED.get(tasks[0], ()), *option_values(words, "--target", "--targets")]
+        tasks += [*_implied(tasks[0]), *option_values(words, "--target", "--targets")]
         yield TaskCall(
             PACKAGE, ["*"] if everywhere else moved("--prefix", "-C", "--dir", "--cwd"), tasks
         )
@@ -81,6 +68,11 @@ def requests(
         yield TaskCall(PROJECT, [*folders, ""], tasks)
         if name == "task":
             yield TaskCall(TASKFILE, [*moved("-d", "--dir"), ""], tasks)
+
+
+def _implied(command: str) -> list[str]:
+    pairs = map(str.split, sorted(WORDS["implied-scripts"]))
+    return [script for name, *scripts in pairs if name == command for script in scripts]
 
 
 def nox_sessions(module: ModuleCalls) -> tuple[dict[str, str], list[str]]:

@@ -6,10 +6,10 @@ import ast
 import re
 from collections.abc import Iterator
 
+from assay.checks import WORDS
 from assay.checks.tasks import UNKNOWN
 from assay.detectors.unwired_guards.calls import ModuleCalls, dotted
 
-_SPAWNERS = {"subprocess", "runpy", "importlib", "pkgutil", "nox", "invoke", "sh", "plumbum"}
 _SPAWNING_CALLS = re.compile(r"os\.(?:system|popen|exec|spawn)|exec$|.*create_subprocess")
 _PRINTING = re.compile(r"print$|.*(?:\.(?:info|debug|warning|error|log|write|install|echo)|Error)$")
 _COMMENT = re.compile(r"^[ \t]*(?:#|//|/\*|\*|rem ).*", re.MULTILINE | re.IGNORECASE)
@@ -21,7 +21,9 @@ def python_commands(module: ModuleCalls, nodes: list[ast.AST]) -> Iterator[list[
     """Lists of words that may be command lines, and single strings that may be scripts or paths."""
     origins = {origin.partition(".")[0] for o in module.imports.values() for _, origin in o}
     calls = [node for node in nodes if isinstance(node, ast.Call)]
-    if not origins & _SPAWNERS and not any(_SPAWNING_CALLS.match(dotted(c.func)) for c in calls):
+    if not origins & WORDS["spawning-modules"] and not any(
+        _SPAWNING_CALLS.match(dotted(c.func)) for c in calls
+    ):
         return
     taken: set[int] = set()
     for node in nodes:  # a node comes before its children

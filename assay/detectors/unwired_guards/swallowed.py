@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from assay.checks import WORDS
 from assay.checks.ci import CMD, POSIX, POWERSHELL, Job, Place, Step
 from assay.checks.launchers import (
     inline_script,
@@ -15,7 +16,6 @@ from assay.checks.launchers import (
 )
 from assay.detectors.unwired_guards import windows
 from assay.detectors.unwired_guards.checks import (
-    LINTERS,
     exit_zero_option,
     is_check,
     is_check_action,
@@ -28,20 +28,11 @@ from assay.gate.model import Finding, Rule
 
 SWALLOWED_FAILURE = Rule("swallowed-failure", "a test, lint or audit command whose failure is lost")
 
-# Actions, and kinds of GitLab report, that turn a check's output into a verdict of their own.
-_LINT_JUDGES = re.compile(r"sonar|reviewdog|annotate")
-_TEST_JUDGES = re.compile(r"test-reporter|unit-test-result|junit-report")
-_JUDGED_REPORTS = {"codequality", "sast", "dependency_scanning", "container_scanning"}
-_TEXT_TOOLS = {"grep", "awk", "jq", "test"}
-# These fail when they change a file, which is their purpose in a job that goes on to commit.
-_FIXERS = ("pre-commit", "pre_commit", "prek", "pre-commit/action")
 _COMMITS = re.compile(
     r"create-pull-request|auto-commit|add-and-commit|autofix-ci|git (?:commit|push)"
 )
-_KEEPERS = re.compile(r"upload-artifact|actions/cache|codecov|coveralls")
 # A muted step leaves `failure()` false, so it never starts a step with this condition.
 _ONLY_AFTER_A_FAILURE = re.compile(r"(?m)^(?:\$\{\{)?\s*failure\(\) *&&[^|\n]*$")
-_OUTPUT_OPTIONS = ("-o", "--output", "--output-file", "--junitxml", "--junit-xml", "--outputFile")
 
 
 class Swallowed:
@@ -52,7 +43,7 @@ class Swallowed:
 
     def findings(self) -> Iterator[Finding]:
         for job in (*self.project.ci_jobs, *self.project.action_jobs(), *self.project.hook_jobs):
-            if job.is_manual or _JUDGED_REPORTS.intersection(job.reports):
+            if job.is_manual or WORDS["judged-reports"].intersection(job.reports):
                 continue
             for at in range(len(job.steps)):
                 yield from self._step(job, at)
@@ -129,27 +120,29 @@ class Swallowed:
 
     def _is_judged(self, job: Job, at: int, loss: Loss) -> bool:
         """Whether something later runs the check again, or gives a verdict on what it wrote."""
-        outputs = [*loss.outputs, *option_values(loss.words, *_OUTPUT_OPTIONS)]
+        outputs = [*loss.outputs, *option_values(loss.words, *WORDS["output-options"])]
         outputs = [name for name in outputs if name[:1] not in ("", "-") and "SUMMARY" not in name]
         if any(re.search(r"GITHUB_(?:OUTPUT|ENV)", name) for name in outputs):
             return True
-        if loss.words[0] in _FIXERS and any(_COMMITS.search(s.text) for s in job.steps[at:]):
+        if loss.words[0] in WORDS["fixers"] and any(
+            _COMMITS.search(s.text) for s in job.steps[at:]
+        ):
             return True
-        is_lint = loss.words[0] in LINTERS and "junit" not in job.steps[at].text
-        judges = _LINT_JUDGES if is_lint or "lint" in loss.words else _TEST_JUDGES
+        is_lint = loss.words[0] in WORDS["linters"] and "junit" not in job.steps[at].text
+        judges = "lint-judges" if is_lint or "lint" in loss.words else "test-judges"
         for step in job.steps[at:]:
             if step.muted and step is not job.steps[at]:
                 continue
-            named = _names_any(step.text, outputs) and not _KEEPERS.search(step.uses)
+            named = _names_any(step.text, outputs) and not _is_one_of("keeping-actions", step)
             is_sarif = "upload-sarif" in step.uses and "sarif" in job.steps[at].text.lower()
-            if step.uses and (named or is_sarif or judges.search(step.uses.lower())):
+            if step.uses and (named or is_sarif or _is_one_of(judges, step)):
                 return True
             commands = _deciding(read_shell(step.script).block)
             later = [c for c in commands if step is not job.steps[at] or c.line > loss.line]
             is_own_muted = bool(step.muted) and not loss.how
             # The same words in another folder are another check.
             check = loss.words if step.folder == job.steps[at].folder else [""]
-            if step is not job.steps[at] and check[0] in _FIXERS:
+            if step is not job.steps[at] and check[0] in WORDS["fixers"]:
                 later = _without_later_diffs(later)
             if not is_own_muted and any(_judges(c, check, outputs) for c in later):
                 return True
@@ -174,7 +167,7 @@ def _deciding(block: Block) -> list[Command]:
     deciding = {
         inner for end in ends if not _only_shows(end[-1]) for c in end for inner in within(c)
     }
-    return [c for c in commands if c in deciding or "".join(c.words[:1]) not in _TEXT_TOOLS]
+    return [c for c in commands if c in deciding or "".join(c.words[:1]) not in WORDS["text-tools"]]
 
 
 def _without_later_diffs(commands: list[Command]) -> list[Command]:
@@ -195,7 +188,7 @@ def _judges(command: Command, check: list[str], outputs: list[str]) -> bool:
     if words[:1] == check[:1] and (words == check or {"--lf", "--last-failed"} & {*words}):
         return True
     if words[:2] == ["git", "diff"] and {"--exit-code", "--quiet"} & {*words}:
-        return check[0] in _FIXERS
+        return check[0] in WORDS["fixers"]
     is_shown = Command(command.line, words=command.words)
     if command.kind != "simple" or is_passive(is_shown) or words[:1] == check[:1]:
         return False
@@ -235,3 +228,7 @@ def _shown(words: list[str]) -> str:
     """The command, cut to what identifies it."""
     kept = [word for word in operands(["", *words]) if "${__" not in word and "\n" not in word]
     return f"`{' '.join(kept[:3]):.60}`"
+
+
+def _is_one_of(actions: str, step: Step) -> bool:
+    return any(name in step.uses.lower() for name in WORDS[actions])

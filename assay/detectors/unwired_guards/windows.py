@@ -5,17 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from assay.checks import WORDS
 from assay.checks.launchers import unwrap
 from assay.checks.powershell import PowerShellStatement, read_powershell
-from assay.detectors.unwired_guards.checks import names
 from assay.detectors.unwired_guards.flow import Loss
 
-# Keywords, aliases and built-ins, which leave the last program's exit code as it is.
-_BUILT_IN = names(
-    """echo cd ls dir cat type cp copy mv move rm del mkdir md rmdir pwd sleep tee sort select where
-    set pushd popd write if else elseif foreach for while try catch finally switch function param
-    return throw exit rem gci gc then fi do done"""
-)
 _READS_STATUS = re.compile(r"lastexitcode|\$\?|errorlevel", re.IGNORECASE)
 _STOPS = re.compile(r"PSNativeCommandUseErrorActionPreference\s*=\s*\$true", re.IGNORECASE)
 _CARRIES_ON = (
@@ -51,4 +45,8 @@ def _is_program(statement: PowerShellStatement) -> bool:
         return False
     is_cmdlet = re.fullmatch(r"(?:[A-Z][a-z]+){1,2}-[A-Z]\w+|(?:write|get|set|new|out)-\w+", first)
     is_command = re.match(r"[\w&]|\.[/\\]", first) and not first.lower().endswith(".ps1")
-    return bool(is_command) and not is_cmdlet and first.partition("(")[0].lower() not in _BUILT_IN
+    return (
+        bool(is_command)
+        and not is_cmdlet
+        and first.partition("(")[0].lower() not in WORDS["windows-built-ins"]
+    )
