@@ -20,7 +20,6 @@ _LINES_OF_TAGS = re.compile(r"(?:\n[ \t]*+</?[A-Za-z].*+)++(\n[ \t]*+(?:```|~~~)
 _MYST_COMMENT = re.compile(r"\n%.*")
 _COLON_DIRECTIVE = re.compile(r"^( *):{3,} ?\{(\w+)\} +(\S.*)", re.M)
 _DIRECTIVE = re.compile(r"\{([\w:-]+)\}\s*(.*)")
-_VERBATIM = ("code-cell", "eval-rst", "toctree")
 
 
 def as_commonmark(text: str, dialect: str) -> str:
@@ -44,7 +43,7 @@ def colon_directives(prose: str) -> Iterator[Reference]:
     """The files that MyST directives name when their fence is of colons, which is only text."""
     passage = Passage(prose)
     for found in _COLON_DIRECTIVE.finditer(prose):
-        if found[2] in rst.NAMES_A_FILE:
+        if found[2] in rst.WORDS["names-a-file"]:
             yield Reference(FILE, found[3].strip(), *passage.locate(found.end(1)))
 
 
@@ -59,5 +58,5 @@ def read_directive(
     body = source.partition("\n")[2].rpartition("\n")[0]
     if name == "eval-rst":
         return rst.references(body, line + 1), None
-    named = [Reference(FILE, argument, line, column)] if name in rst.NAMES_A_FILE else []
-    return named, None if name in rst.VERBATIM or name in _VERBATIM else body
+    named = [Reference(FILE, argument, line, column)] if name in rst.WORDS["names-a-file"] else []
+    return named, None if name in rst.WORDS["verbatim"] else body

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from assay.formats import dialects
 from assay.formats.dialects import GFM, MYST
-from assay.formats.markdown_pass import Blocks, Pass
-from assay.formats.markup import Places, Reference
+from assay.formats.markdown_pass import Pass
 from assay.repo.text import File
+
+SUFFIXES = (".md", ".mdx", ".markdown", ".mdown", ".mkd", ".mkdn")
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?!\n)(.*?\n)??(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 
@@ -41,6 +41,13 @@ class CodeBlock(NamedTuple):
     runs_on: bool
 
 
+def split_front_matter(text: str) -> tuple[str, str]:
+    """The front matter, and the rest on the lines where it was."""
+    if found := _FRONT_MATTER.match(text):
+        return found[2] or "", "\n" * found[0].count("\n") + text[found.end() :]
+    return "", text
+
+
 class Markdown:
     """One parsed document.
 
@@ -50,54 +57,48 @@ class Markdown:
     """
 
     def __init__(self, file: File, dialect: str = GFM) -> None:
-        self.path = file.path
-        self.dialect = dialect
         self.text = file.text()
-        self.front_matter = ""
-        self.references: list[Reference] = []
-        self.blocks: list[Blocks] = []
-        self.unclosed_fence: tuple[int, int] | None = None
-        self.ids: set[str] = set()
-        body = self.text
-        if found := _FRONT_MATTER.match(body):
-            self.front_matter = found[2] or ""
-            body = "\n" * found[0].count("\n") + body[found.end() :]
-        Pass(self, dialects.as_commonmark(body, dialect), 1, 0, 0).run()
+        self.front_matter, body = split_front_matter(self.text)
+        whole = Pass(file.path, dialect, dialects.as_commonmark(body, dialect))
+        self._passes = [whole, *whole.inner]
+        self.references, self.ids = whole.references, whole.ids
+        running_on = (whole.places.at(start) for start, _, runs_on in whole.code[-1:] if runs_on)
+        self.unclosed_fence = next(running_on, None)
         if dialect == MYST and ":::" in body:
             self.references += dialects.colon_directives(self.prose)
 
     @cached_property
     def headings(self) -> list[Heading]:
         found = [
-            Heading(level, text, places.at(start)[0])
-            for blocks, _, places in self._passes()
-            for start, level, text in blocks.headings
+            Heading(level, text, each.places.at(start)[0])
+            for each in self._passes
+            for start, level, text in each.headings
         ]
         return sorted(found, key=lambda heading: heading.line)
 
     @cached_property
     def titles(self) -> list[str]:
         """The text of each heading. Those of one pass are in order without being placed."""
-        if len(self.blocks) > 1:
+        if len(self._passes) > 1:
             return [heading.text for heading in self.headings]
-        return [text for _, _, text in self.blocks[0].headings]
+        return [text for _, _, text in self._passes[0].headings]
 
     @cached_property
     def items(self) -> list[Item]:
         found = [
-            Item(data[start:end].decode(), *places.at(start))
-            for blocks, data, places in self._passes()
-            for start, end in blocks.items()
+            Item(each.data[start:end].decode(), *each.places.at(start))
+            for each in self._passes
+            for start, end in each.items()
         ]
         return sorted(found, key=lambda item: item.line)
 
     @cached_property
     def code_blocks(self) -> list[CodeBlock]:
         found = []
-        for blocks, data, places in self._passes():
-            for start, end, runs_on in blocks.code:
-                line, column = places.at(start)
-                last_line = line + data[start:end].rstrip(b"\n").count(b"\n")
+        for each in self._passes:
+            for start, end, runs_on in each.code:
+                line, column = each.places.at(start)
+                last_line = line + each.data[start:end].rstrip(b"\n").count(b"\n")
                 found.append(CodeBlock(line, column, last_line, runs_on))
         return sorted(found)
 
@@ -110,8 +111,3 @@ class Markdown:
             for number in range(block.line - 1 + is_fenced, min(block.last_line, len(lines))):
                 lines[number] = ""
         return "\n".join(lines)
-
-    def _passes(self) -> Iterator[tuple[Blocks, bytes, Places]]:
-        for blocks in self.blocks:
-            data = blocks.text.encode()
-            yield blocks, data, Places(data, blocks.line, blocks.margin)

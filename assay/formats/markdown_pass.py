@@ -5,27 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from assay.errors import Unreadable
-from assay.formats import dialects, rst
+from assay.formats import dialects, markup, rst
 from assay.formats.dialects import MDX, MKDOCS, MYST
-from assay.formats.markup import (
-    CODE,
-    HTML,
-    LINK,
-    TAG,
-    Places,
-    Reference,
-    attributes,
-    blank,
-    rendered,
-    without_entities,
-)
+from assay.formats.markup import CODE, HTML, LINK, TAG, Places, Reference, blank
 from assay.repo.text import EXCLUDE_IT
-
-if TYPE_CHECKING:
-    from assay.formats.markdown import Markdown
 
 DEPTH_LIMIT = 20
 MAY_DEFINE_A_PATH = re.compile(r"\]:(?![ \n]*+https?://)")
@@ -34,20 +20,6 @@ _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>((?:[^<]|<(?!/?h[1-6]))*+)</h", r
 _FENCE = re.compile(rb"[ \t]*(`{3,}|~{3,})")
 _WEB = ("https://", "http://")
 _URL_ATTRIBUTES = ("href", "src", "poster")
-
-
-class Blocks(NamedTuple):
-    """What a pass found, by UTF-8 offset. Few documents are asked for it, so it is not placed."""
-
-    text: str
-    line: int
-    margin: int
-    headings: list[tuple[int, int, str]]  # offset, level and text
-    code: list[tuple[int, int, bool]]  # start, end and whether it runs on
-
-    def items(self) -> Iterator[tuple[int, int]]:
-        spans = (span for event, span in _events(self.text) if event == {"Start": "Item"})
-        return ((span["start"], span["end"]) for span in spans)
 
 
 def _events(text: str, *, math: bool = False) -> Iterator[tuple[Any, Any]]:
@@ -65,26 +37,36 @@ def _options() -> Any:
 
 
 class Pass:
-    """One run of the parser: over the document, or over a block that holds more Markdown."""
+    """One run of the parser: over the document, or over a block that holds more Markdown.
 
-    def __init__(self, document: Markdown, text: str, line: int, margin: int, depth: int) -> None:
+    `headings` and `code` are by UTF-8 offset. Few documents are asked for them, so placing waits.
+    """
+
+    def __init__(
+        self, path: str, dialect: str, text: str, line: int = 1, margin: int = 0, depth: int = 0
+    ) -> None:
         if depth > DEPTH_LIMIT:
             cause = f"has blocks nested more than {DEPTH_LIMIT} levels deep"
-            raise Unreadable(document.path, cause, f"flatten it, or {EXCLUDE_IT}", line)
-        self.document = document
-        self.blocks = Blocks(text, line, margin, [], [])
-        document.blocks.append(self.blocks)
-        self.text = text
-        self.data = text.encode()
-        self.depth = depth
-        self.margin = margin
+            raise Unreadable(path, cause, f"flatten it, or {EXCLUDE_IT}", line)
+        self.path, self.dialect, self.text, self.data = path, dialect, text, text.encode()
+        self.margin, self.depth = margin, depth
         self.places = Places(self.data, line, margin)
+        self.inner: list[Pass] = []
+        self.references: list[Reference] = []
+        self.ids: set[str] = set()
+        self.headings: list[tuple[int, int, str]] = []  # offset, level and text
+        self.code: list[tuple[int, int, bool]] = []  # start, end and whether it runs on
         self.labels: set[str] = set()  # of the definitions that a link uses
         self.link_end = self.image_end = 0
+        self._run()
 
-    def run(self) -> None:
+    def items(self) -> Iterator[tuple[int, int]]:
+        spans = (span for event, span in _events(self.text) if event == {"Start": "Item"})
+        return ((span["start"], span["end"]) for span in spans)
+
+    def _run(self) -> None:
         """This loop is most of doc-refs' time, so the commonest events leave it first."""
-        events, has_roles = _events(self.text), self.document.dialect == MYST
+        events, has_roles = _events(self.text), self.dialect == MYST
         for event, span in events:
             if "Text" in event or "End" in event:
                 continue
@@ -135,10 +117,10 @@ class Pass:
                 self._start(event["Start"], span, events)
             elif "InlineHtml" in event:
                 self._html(span["start"], span["end"])
-        self.blocks.headings.append((start, level, "".join(words)))
+        self.headings.append((start, level, "".join(words)))
 
     def _add(self, kind: str, target: str, offset: int) -> None:
-        self.document.references.append(Reference(kind, target, *self.places.at(offset)))
+        self.references.append(Reference(kind, target, *self.places.at(offset)))
 
     def _link(self, link: Any, start: int) -> None:
         if link["link_type"] != "Inline":
@@ -160,7 +142,7 @@ class Pass:
         }
 
     def _code(self, text: str, start: int) -> None:
-        if self.document.dialect == MYST and self.data[start - 1 : start] == b"}":
+        if self.dialect == MYST and self.data[start - 1 : start] == b"}":
             role = self.data[max(start - 40, 0) : start - 1].rpartition(b"{")[2]
             if found := rst.role_reference(role.decode(errors="ignore"), text):
                 self._add(*found, start)
@@ -179,23 +161,23 @@ class Pass:
 
     def _html(self, start: int, end: int) -> str:
         html = self.data[start:end].decode()
-        html = html if html.startswith("</") and html.count("<") == 1 else rendered(html)
+        html = html if html.startswith("</") and html.count("<") == 1 else markup.rendered(html)
         if "=" not in html:
             return html
         line, column = self.places.at(start)
         counted, line_start = 0, 1 - column + self.margin
-        for name, value, offset in attributes(html):
+        for name, value, offset in markup.attributes(html):
             if (newline := html.rfind("\n", counted, offset)) >= 0:
                 line, line_start = line + html.count("\n", counted, offset), newline + 1
             counted = offset
             place = line, offset - line_start + 1 + self.margin
             if name in ("id", "name"):
-                self.document.ids.add(value)
+                self.ids.add(value)
             elif name in _URL_ATTRIBUTES and not value.startswith(_WEB):
-                self.document.references.append(Reference(HTML, value.strip(), *place))
+                self.references.append(Reference(HTML, value.strip(), *place))
             elif name == "srcset" and ":" not in value:
                 urls = (choice.split()[0] for choice in value.split(",") if choice.strip())
-                self.document.references += (Reference(HTML, url, *place) for url in urls)
+                self.references += (Reference(HTML, url, *place) for url in urls)
         return html
 
     def _html_block(self, start: int, end: int) -> None:
@@ -203,18 +185,16 @@ class Pass:
         counted, offset = 0, start
         for found in _HTML_HEADING.finditer(html):
             offset += len(html[counted : found.start()].encode())
-            counted, text = found.start(), without_entities(TAG.sub("", found[2]))
-            self.blocks.headings.append((offset, int(found[1]), text.strip()))
-        dialect = self.document.dialect
-        if dialect == MDX or (dialect == MKDOCS and re.search(r"\smarkdown[\s=>]", html)):
+            counted, text = found.start(), markup.without_entities(TAG.sub("", found[2]))
+            self.headings.append((offset, int(found[1]), text.strip()))
+        if self.dialect == MDX or (self.dialect == MKDOCS and re.search(r"\smarkdown[\s=>]", html)):
             inside = TAG.sub(lambda tag: blank(tag[0]), html)
             if "<" not in inside and not html.startswith(("<pre", "<code")):
                 line, column = self.places.at(start)
                 self._nested(" " * (column - 1 - self.margin) + inside, line)
 
     def _code_block(self, kind: Any, start: int, body_end: int, end: int) -> None:
-        dialect = self.document.dialect
-        if kind == "Indented" and dialect == MDX:
+        if kind == "Indented" and self.dialect == MDX:
             line_start = self.data.rfind(b"\n", 0, start) + 1
             if self.data[line_start:start].decode().isspace():
                 self._nested(self.data[line_start:end].decode(), self.places.at(start)[0])
@@ -222,17 +202,15 @@ class Pass:
         fence = _FENCE.match(self.data, start) if kind != "Indented" else None
         is_open = fence is not None and fence[1] not in self.data[body_end:end]
         runs_on = is_open and not self.depth and end >= self._content_end
-        if runs_on:
-            self.document.unclosed_fence = self.places.at(start)
-        elif fence and dialect == MYST:
+        if fence and not runs_on and self.dialect == MYST:
             line, column = self.places.at(start)
             source = self.data[start:end].decode()
             found, inside = dialects.read_directive(kind["Fenced"], source, line, column)
-            self.document.references += found
+            self.references += found
             if inside is not None:
                 self._nested(inside, line + 1)
                 return
-        self.blocks.code.append((start, end, runs_on))
+        self.code.append((start, end, runs_on))
 
     @cached_property
     def _content_end(self) -> int:
@@ -242,4 +220,7 @@ class Pass:
         lines = text.split("\n")
         margin = min((len(each) - len(each.lstrip()) for each in lines if each.strip()), default=0)
         inside = "\n".join(each[margin:] for each in lines)
-        Pass(self.document, inside, line, self.margin + margin, self.depth + 1).run()
+        inner = Pass(self.path, self.dialect, inside, line, self.margin + margin, self.depth + 1)
+        self.inner += [inner, *inner.inner]
+        self.references += inner.references
+        self.ids |= inner.ids

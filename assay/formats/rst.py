@@ -9,17 +9,12 @@ import re
 from collections.abc import Iterator
 
 from assay.formats.markup import CODE, FILE, PAGE, Reference
+from assay.formats.words import WordLists
 from assay.repo.text import Passage
 
 SUFFIXES = (".rst", ".rest")
-NAMES_A_FILE = frozenset({"figure", "image", "include", "literalinclude"})
-# Directives whose body is not reStructuredText.
-VERBATIM = frozenset(
-    {"code", "code-block", "console", "digraph", "doctest", "graph", "graphviz", "ipython", "math"}
-    | {"mermaid", "parsed-literal", "plot", "productionlist", "raw", "sourcecode", "testcleanup"}
-    | {"testcode", "testoutput", "testsetup", "uml"}
-)
 
+WORDS = WordLists(__file__)
 _ROLES = {"doc": PAGE, "std:doc": PAGE, "download": FILE, "file": CODE}
 _EXPLICIT = re.compile(r"(\s*(?:(?:[-*+]|\d+\.|#\.) +)*)\.\.(?: +|$)")
 _DIRECTIVE = re.compile(r"(?:\|[^|]+\| +)?([\w:.+-]+?) ?::(?: +|$)")
@@ -77,9 +72,11 @@ def _blocks(lines: list[str], first_line: int) -> Iterator[Reference]:
         elif directive := _DIRECTIVE.match(line, explicit.end()):
             name = directive[1].lower()
             takes_file_option = name in ("csv-table", "raw")
-            if name in VERBATIM:
+            if name in WORDS["verbatim"]:
                 hidden_past = len(explicit[1].expandtabs())
-            elif name in NAMES_A_FILE and (path := _argument(lines, index, directive.end())):
+            elif name in WORDS["names-a-file"] and (
+                path := _argument(lines, index, directive.end())
+            ):
                 yield Reference(FILE, path, first_line + index, directive.end() + 1)
         elif _is_comment(lines, index, explicit.end()):
             hidden_past, lines[index] = len(explicit[1].expandtabs()), ""

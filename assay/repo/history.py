@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _MOST_PATHSPECS = 8
 _LONGEST_COMMAND = 20_000  # leaves room within what Windows allows
 _COMES_AND_GOES = 5  # deletions of one path
+_LITERAL = ":(literal)"
 _LOG = ("log", "--no-show-signature", "--name-only", "-z")
 _DELETIONS = ("--format=", "--diff-filter=D", "--no-renames", "--no-follow", "--full-history", "--")
 
@@ -80,7 +81,7 @@ class History:
     def versions(self, path: str) -> Iterator[File]:
         if not self.resolve("HEAD"):
             return
-        listing = self._log("--follow", "--format=%H", "--diff-filter=d", "--", _literal(path))
+        listing = self._log("--follow", "--format=%H", "--diff-filter=d", "--", _LITERAL + path)
         for commit, name in zip(listing[::2], listing[1::2], strict=True):
             if version := self.blob(commit, name):
                 yield version
@@ -111,7 +112,7 @@ class History:
                 output.seek(0)
                 return _fields(output.read())
         are_few = len(paths) <= _MOST_PATHSPECS and sum(map(len, paths)) < _LONGEST_COMMAND
-        wanted = map(_literal, paths) if are_few else ()
+        wanted = [_LITERAL + path for path in paths] if are_few else ()
         return self._log(*_DELETIONS, *wanted) if self.resolve("HEAD") else []
 
     def _log(self, *arguments: str) -> list[str]:
@@ -130,10 +131,6 @@ def gone_for_good(deletions: Iterable[str]) -> set[str]:
 def is_under_a_runner() -> bool:
     """Whether pre-commit or prek started this run, which may then be one batch of several."""
     return os.environ.get("PRE_COMMIT") == "1"
-
-
-def _literal(path: str) -> str:
-    return f":(literal){path}"
 
 
 def with_folders(paths: Iterable[str]) -> set[str]:

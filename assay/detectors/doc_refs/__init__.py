@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from assay.detectors.doc_refs.files import FilesBefore, TrackedFiles, Undecided
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.mentions import Mentions, is_changelog
-from assay.detectors.doc_refs.sites import MARKDOWN_SUFFIXES, RST
+from assay.detectors.doc_refs.sites import RST
 from assay.detectors.doc_refs.targets import Fault, follow, is_local
 from assay.detectors.doc_refs.untouched import Untouched
 from assay.detectors.doc_refs.verdicts import (
@@ -20,15 +20,15 @@ from assay.detectors.doc_refs.verdicts import (
     about_anchor,
 )
 from assay.errors import Unreadable
-from assay.formats import rst
+from assay.formats import markdown, rst
 from assay.formats.markup import CODE, Reference
 from assay.gate.model import FILES_AND_CHANGE, Finding, Hook, Setting
 from assay.gate.scan import Scan
 from assay.gate.schema import STRINGS
 from assay.repo.text import File
 
-_SUFFIXES = "|".join(ending[1:] for ending in (*MARKDOWN_SUFFIXES, *rst.SUFFIXES, ".txt"))
-_MOST_SUGGESTIONS = 500  # in one document: each compares a fragment with every anchor of a page
+_SUFFIXES = "|".join(ending[1:] for ending in (*markdown.SUFFIXES, *rst.SUFFIXES, ".txt"))
+_MOST_SUGGESTIONS = 20  # in one document: each compares a fragment with every anchor of a page
 MANY_DOCUMENTS = 200  # among which some inline code is sure to need git's history
 
 

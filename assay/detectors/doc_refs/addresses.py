@@ -8,6 +8,7 @@ import re
 from assay.detectors.doc_refs.files import join
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.sites import GITHUB, Site
+from assay.formats.markdown import split_front_matter
 
 NUMBER_PREFIX = re.compile(r"(?<![^/])\d+\s*[-_.]+\s*(?=[^-_.\s\d])")
 
@@ -32,7 +33,7 @@ def docusaurus_route(library: Library, site: Site, page: str) -> str:
     root = content_root(site, page)
     stem = posixpath.splitext(page.removeprefix(f"{root}/"))[0]
     folder, _, name = NUMBER_PREFIX.sub("", stem).rpartition("/")
-    front_matter = _front_matter(library, page)
+    front_matter = split_front_matter(library.files.text(page))[0]
     keys = dict(re.findall(r"""^(id|slug): *["']?([^"'\s]+)""", front_matter, re.M))
     if "slug" in keys:
         route = join("" if keys["slug"].startswith("/") else folder, keys["slug"])
@@ -49,7 +50,7 @@ def claiming(library: Library, site: Site, address: str) -> list[str]:
         library.routes[site] = {
             _plain(claimed): page
             for page in library.pages(site)
-            for value in _CLAIMS.findall(_front_matter(library, page))
+            for value in _CLAIMS.findall(split_front_matter(library.files.text(page))[0])
             for claimed in re.findall(r"[\w/][\w/.-]*", value)
         }
     return list(filter(None, [library.routes[site].get(_plain(address))]))
@@ -72,8 +73,3 @@ def is_a_numbered_page(library: Library, address: str, tried: list[str]) -> bool
 
 def _plain(address: str) -> str:
     return address.removesuffix(".html").removesuffix("/index").strip("/")
-
-
-def _front_matter(library: Library, page: str) -> str:
-    text = library.files.text(page)
-    return text[3:].partition("\n---")[0] if text.startswith("---") else ""

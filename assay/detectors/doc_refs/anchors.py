@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from functools import cached_property
-from operator import add
 
 from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.sites import DOCUSAURUS, GITHUB, MKDOCS, OTHER, SPHINX, Site
@@ -40,15 +39,6 @@ def labels(text: str) -> set[str]:
     found = {"".join(groups).strip() for groups in _LABEL.findall("\n" + text)}
     found.update(_ATTRIBUTE_ID.findall(text))
     return {form for label in found for form in (label.lower(), slugs.docutils(label))}
-
-
-def _pairs(name: str) -> set[str]:
-    return set(map(add, f" {name}", f"{name} "))
-
-
-def _likeness(pairs: set[str], others: set[str]) -> float:
-    shared = len(pairs & others)
-    return shared / (len(pairs) + len(others) - shared)
 
 
 class Anchors:
@@ -87,17 +77,9 @@ class Anchors:
         return had_it and self._generating_lines <= older._generating_lines
 
     def nearest(self, fragment: str) -> str:
-        """The anchor that shares most pairs of letters with this fragment, if one is close."""
-        wanted = _pairs(fragment.lower())
-        likeness, name = max(
-            ((_likeness(wanted, pairs), name) for name, pairs in self._by_pairs),
-            default=(0, ""),
-        )
-        return name if likeness >= 0.4 else ""
+        from difflib import get_close_matches
 
-    @cached_property
-    def _by_pairs(self) -> list[tuple[str, set[str]]]:
-        return [(name, _pairs(name)) for name in self.names]
+        return "".join(get_close_matches(fragment.lower(), self.names, 1))
 
     def covers(self, older: Anchors) -> bool:
         """Whether every link that an older version of the page served still works."""
@@ -107,7 +89,8 @@ class Anchors:
             and self._words_in_comments >= older._words_in_comments
             and self._tabs == older._tabs
             and self._document.front_matter == older._document.front_matter  # which sets routes
-            and self._titles >= older._titles  # whose slugs differ from one renderer to the next
+            # Their slugs differ from one renderer to the next.
+            and Counter(self._document.titles) >= Counter(older._document.titles)
         )
 
     @cached_property
@@ -120,10 +103,6 @@ class Anchors:
         signs = (_INCLUSION, _MYST_INCLUSION, _API_BLOCK, _TAB, _COMMENT)
         lines = self._document.text.split("\n")
         return {line for line in lines if "{{" in line or any(s.search(line) for s in signs)}
-
-    @cached_property
-    def _titles(self) -> Counter[str]:
-        return Counter(self._document.titles)
 
     @cached_property
     def _lower_case(self) -> set[str]:

@@ -6,10 +6,12 @@ import posixpath
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
+from assay.formats.words import WordLists
 from assay.repo.history import with_folders
 from assay.repo.text import File
 from assay.repo.tree import REGULAR, SUBMODULE, SYMLINK, Tree
 
+WORDS = WordLists(__file__)
 # In one path, as on Linux.
 _MOST_SYMLINKS = 40
 _LONGEST_PATH = 4096
@@ -45,7 +47,7 @@ class TrackedFiles:
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._link_targets: dict[str, str] = {}
+        self._target_of = lru_cache(maxsize=None)(self._link_target)
 
     @cached_property
     def modes(self) -> Mapping[str, str]:
@@ -80,9 +82,7 @@ class TrackedFiles:
                 raise Undecided("submodule links")
             if not entry or not self._is_symlink(entry):
                 return None
-            if entry not in self._link_targets:
-                self._link_targets[entry] = self._link_target(entry)
-            target = self._link_targets[entry]
+            target = self._target_of(entry)
             path = join(parent(entry), target + path[len(entry) :])
             if target.startswith("/") or is_outside(path):
                 raise Undecided("outside links")

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from typing import TypeVar
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
 from assay.detectors.doc_refs.anchors import Anchors, labels
 from assay.detectors.doc_refs.files import TrackedFiles, Undecided, join, parent, suffix
-from assay.detectors.doc_refs.sites import MARKDOWN_SUFFIXES, Site, Sites
+from assay.detectors.doc_refs.sites import Site, Sites
 from assay.errors import Unreadable
 from assay.formats.dialects import GFM, MDX
-from assay.formats.markdown import Markdown
+from assay.formats.markdown import SUFFIXES, Markdown
 from assay.repo.text import File
 from assay.repo.tree import SYMLINK
 
@@ -25,17 +24,6 @@ _DEFINITION = re.compile(r"\n(?:class|def|async def) +(\w+)")
 # So that memory does not grow with the number of documents.
 _MOST_PARSED = 100
 _MOST_REMEMBERED = 20_000
-_Value = TypeVar("_Value")
-
-
-def _recent(
-    cache: dict[str, _Value], path: str, make: Callable[[], _Value], most: int = _MOST_PARSED
-) -> _Value:
-    """The cached value or a new one. The value that was used longest ago makes room."""
-    value = cache[path] = cache.pop(path) if path in cache else make()
-    if len(cache) > most:
-        del cache[next(iter(cache))]
-    return value
 
 
 class Library:
@@ -45,47 +33,43 @@ class Library:
         self.files = files
         self.routes: dict[Site, dict[str, str]] = {}
         self._parsed: dict[str, Markdown] = {}
-        self._anchors: dict[str, Anchors | None] = {}
-        self._anchor_names: dict[str, str] = {}
-        self._labels: dict[Site, set[str]] = {}
+        self.anchors = lru_cache(_MOST_PARSED)(self._anchors)
+        self._anchor_names = lru_cache(_MOST_REMEMBERED)(self._names)
+        self.labels = lru_cache(self._labels)
 
     @cached_property
     def sites(self) -> Sites:
         return Sites(self.files)
 
     def parse(self, file: File) -> Markdown:
-        return _recent(
-            self._parsed, file.path, lambda: Markdown(file, self.sites.language(file.path))
-        )
+        """The document that was used longest ago makes room."""
+        known = self._parsed.pop(file.path, None)
+        self._parsed[file.path] = known or Markdown(file, self.sites.language(file.path))
+        if len(self._parsed) > _MOST_PARSED:
+            del self._parsed[next(iter(self._parsed))]
+        return self._parsed[file.path]
 
     def has_front_matter(self, path: str) -> bool:
         document = self._document(path)
         return bool(document and document.front_matter)
 
-    def anchors(self, path: str) -> Anchors | None:
+    def _anchors(self, path: str) -> Anchors | None:
         """The anchors of a Markdown document, by the rules of the site that has it at this path."""
-
-        def work_out() -> Anchors | None:
-            document = self._document(path)
-            return Anchors(document, self.sites.of(path)) if document else None
-
-        return _recent(self._anchors, path, work_out)
+        document = self._document(path)
+        return Anchors(document, self.sites.of(path)) if document else None
 
     def spells_out(self, path: str, fragment: str) -> bool:
-        """Whether the document has exactly this anchor, as it has for nearly every link.
+        """Whether the document has exactly this anchor, as it has for nearly every link."""
+        return f"\0{fragment}\0" in self._anchor_names(path)
 
-        The names outlive the parsed document, or a link from afar would have it parsed again.
-        """
-
-        def names() -> str:
-            anchors = self.anchors(path)
-            return "\0".join(["", *anchors.names, ""]) if anchors else ""
-
-        return f"\0{fragment}\0" in _recent(self._anchor_names, path, names, _MOST_REMEMBERED)
+    def _names(self, path: str) -> str:
+        """These outlive the parsed document, or a link from afar would have it parsed again."""
+        anchors = self.anchors(path)
+        return "\0".join(["", *anchors.names, ""]) if anchors else ""
 
     def _document(self, path: str) -> Markdown | None:
         source = self.files.find(path) or path
-        is_tracked_markdown = source in self.files.modes and suffix(source) in MARKDOWN_SUFFIXES
+        is_tracked_markdown = source in self.files.modes and suffix(source) in SUFFIXES
         if source not in self._parsed and is_tracked_markdown and (file := self.files.open(source)):
             self.parse(file)
         return self._parsed.get(source)
@@ -134,8 +118,6 @@ class Library:
         prefix = f"{site.root}/".lstrip("/")
         return (p for p in self.files.modes if p.startswith(prefix) and self.sites.language(p))
 
-    def labels(self, site: Site) -> set[str]:
-        if site not in self._labels:
-            texts = map(self.files.text, self.pages(site))
-            self._labels[site] = {"genindex", "modindex", "search"}.union(*map(labels, texts))
-        return self._labels[site]
+    def _labels(self, site: Site) -> set[str]:
+        texts = map(self.files.text, self.pages(site))
+        return {"genindex", "modindex", "search"}.union(*map(labels, texts))

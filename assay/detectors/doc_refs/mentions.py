@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
-from assay.detectors.doc_refs.files import TrackedFiles, Undecided, is_outside, join, parent
+from assay.detectors.doc_refs.files import WORDS, TrackedFiles, Undecided, is_outside, join, parent
 from assay.detectors.doc_refs.targets import Fault
 from assay.repo.history import with_folders
 
@@ -20,18 +20,7 @@ _CHANGELOG = re.compile(
 _TUTORIAL = re.compile(r"(?:^|/)tutorials?/", re.I)
 _PATH = re.compile(r"([\w.@+\[\]/ -]++)(?::\d[\d:-]*|::\S+|:[\w.]+|#\S+)?")
 _FILE_NAME = re.compile(r"[\w.-]*\w\.[A-Za-z]\w{0,9}|\.\w[\w.-]*")
-# Documents name these to speak of the reader's project as often as of their own.
-_EVERY_PROJECT_HAS = re.compile(
-    r"(?:setup|conftest|manage|main|app|index|config|settings|__\w+__|tox|pytest|mypy|pyproject"
-    r"|requirements|package|package-lock|[jt]sconfig|yarn|poetry|uv|Pipfile|MANIFEST|mkdocs"
-    r"|README|docker-compose|[\w-]+\.config)\.\w+|\..*"
-    r"|(?:build|dist|media|public|static|templates)/"
-)
-_USUAL_WORKFLOWS = {
-    f".github/workflows/{name}.{ending}"
-    for name in ("ci", "main", "deploy", "publish")
-    for ending in ("yml", "yaml")
-}
+_USUAL_NAME = re.compile(r"(?:__\w+__|[\w-]+\.config)\.\w+|\..*")
 
 
 def is_changelog(path: str) -> bool:
@@ -82,6 +71,8 @@ class Mentions:
         if is_going and ("/" in path or name not in self._endings):
             return Fault(paths, is_certain=False)
         # Nothing ties `/tmp` or `setup.py` to this repository.
-        is_common = "/" not in name and (path[0] == "/" or _EVERY_PROJECT_HAS.fullmatch(path))
-        is_common = is_common or name in _USUAL_WORKFLOWS or _TUTORIAL.search(source)
+        is_usual = path.rpartition(".")[0] in WORDS["usual-stems"] or path in WORDS["usual-folders"]
+        is_common = "/" not in name and (path[0] == "/" or is_usual or _USUAL_NAME.fullmatch(path))
+        is_workflow = name.partition(".github/workflows/")[2] in WORDS["usual-workflows"]
+        is_common = is_common or is_workflow or _TUTORIAL.search(source)
         return None if is_common or name in self._endings else Fault(paths, is_certain=False)

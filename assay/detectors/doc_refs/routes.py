@@ -8,32 +8,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assay.detectors.doc_refs import addresses
-from assay.detectors.doc_refs.files import Undecided, is_outside, join, parent, suffix
+from assay.detectors.doc_refs.files import WORDS, Undecided, is_outside, join, parent, suffix
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.sites import (
-    DOCUSAURUS,
-    GITHUB,
-    MARKDOWN_SUFFIXES,
-    MKDOCS,
-    SPHINX,
-    Site,
-)
+from assay.detectors.doc_refs.sites import DOCUSAURUS, GITHUB, MKDOCS, SPHINX, Site
+from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import HTML, PAGE
 
 INDEX_PAGES = ("index.md", "README.md", "index.mdx", "README.mdx", "readme.md", "_index.md")
 
 _SPHINX_SUFFIXES = (".rst", ".md", ".txt", ".ipynb", ".rest", ".myst")
-_SPHINX_GENERATORS = ("autosummary", "autoapi", "apidoc", "autodoc2", "gallery", "def setup")
-_MKDOCS_GENERATORS = ("gen-files", "hooks", "autoapi", "autonav", "monorepo", "multirepo", "macros")
-_MKDOCS_THEME_FILES = (
-    "/favicon.ico",
-    "/favicon.png",
-    "/objects.inv",
-    "/sitemap.xml",
-    "created.xml",
-)
-_MKDOCS_ROUTERS = ("redirects", "blog", "i18n")
-_SERVED_AT_THE_ROOT = ("public", "src/public", ".vuepress/public", "static", "src", "content")
 
 
 class Candidates(NamedTuple):
@@ -75,7 +58,8 @@ def of_directive(library: Library, source: str, path: str, kind: str) -> Candida
         paths = library.files.by_stem.get(target[:-2], [target])
     else:
         paths = [target]
-    may_be_made = site.mentions(*_SPHINX_GENERATORS) and parent(target) not in library.files.folders
+    is_new = parent(target) not in library.files.folders
+    may_be_made = is_new and site.mentions(*WORDS["sphinx-page-makers"])
     # Intersphinx has left `:doc:` alone since Sphinx 5, unless this setting says otherwise.
     may_be_foreign = kind == PAGE and site.mentions("intersphinx_disabled_reftypes")
     return Candidates(paths, not (may_be_made or may_be_foreign))
@@ -130,7 +114,7 @@ def _in_mkdocs(library: Library, site: Site, source: str, path: str, kind: str) 
     address = parent(source) if is_flat or stem.endswith(("/index", "/README")) else stem
     if path.startswith("/"):
         targets = [join(site.root, path), join("", path)]
-    elif suffix(path) in MARKDOWN_SUFFIXES:
+    elif suffix(path) in SUFFIXES:
         targets = [join(parent(source), path)]
     else:  # MkDocs leaves what it does not recognise to the browser
         targets = [join(parent(source), path), join(address, path)]
@@ -139,10 +123,11 @@ def _in_mkdocs(library: Library, site: Site, source: str, path: str, kind: str) 
     paths = [p for target in targets for p in _sources(target)] if _is_route(path) else targets
     is_new = parent(targets[0]) not in library.files.folders
     is_listed = site.mentions(targets[0].removeprefix(f"{site.root}/"))
-    may_be_made = site.mentions(*_MKDOCS_GENERATORS) and (is_new or is_listed)
+    may_be_made = site.mentions(*WORDS["mkdocs-page-makers"]) and (is_new or is_listed)
     leaves_site = not f"{targets[0]}/".startswith(f"{site.root}/".lstrip("/"))
-    may_be_routed = _is_route(path) and (leaves_site or site.mentions(*_MKDOCS_ROUTERS))
-    may_be_made |= targets[0].endswith(_MKDOCS_THEME_FILES)
+    has_more_routes = leaves_site or site.mentions(*WORDS["mkdocs-route-makers"])
+    may_be_routed = _is_route(path) and has_more_routes
+    may_be_made |= targets[0].endswith(tuple(WORDS["mkdocs-theme-files"]))
     if site.mentions("i18n"):
         paths += _translations(site, targets[0])
     overrides = site.value("custom_dir") and join(site.home, site.value("custom_dir"))
@@ -178,7 +163,7 @@ def _in_docusaurus(library: Library, site: Site, source: str, path: str, kind: s
     if path.startswith("@site/"):
         return Candidates([join(site.home, path.removeprefix("@site/"))])
     beside = [] if path.startswith("/") else [join(parent(source), path)]
-    if suffix(path) in MARKDOWN_SUFFIXES:
+    if suffix(path) in SUFFIXES:
         roots = () if path.startswith(".") else (addresses.content_root(site, source), site.home)
         is_translation = site.root.endswith("i18n")  # which falls back on the original
         return Candidates(beside + [join(root, path) for root in roots], not is_translation)
@@ -204,7 +189,7 @@ def _in_docusaurus(library: Library, site: Site, source: str, path: str, kind: s
 def _in_other_site(library: Library, site: Site, source: str, path: str) -> Candidates:
     """Only the relative name of a Markdown file means the same to every generator."""
     if path.startswith("/"):
-        usual = (join(site.home, name) for name in _SERVED_AT_THE_ROOT)
+        usual = (join(site.home, name) for name in sorted(WORDS["served-at-the-root"]))
         roots = [site.root, *usual, "", *(_above(source) if site.mentions("rewrites") else ())]
     elif suffix(path) == ".html":  # so pages are files here, not folders
         roots = [parent(source), site.root]
@@ -215,5 +200,5 @@ def _in_other_site(library: Library, site: Site, source: str, path: str) -> Cand
     if path.startswith("/") and _is_route(path) and library.files.modes.keys().isdisjoint(paths):
         paths = addresses.claiming(library, site, path) or paths
     is_repository = not site.root and not _is_route(path)
-    is_file = suffix(path) in MARKDOWN_SUFFIXES or is_repository
+    is_file = suffix(path) in SUFFIXES or is_repository
     return Candidates(paths, is_file and not path.startswith("/"))

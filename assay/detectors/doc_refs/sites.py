@@ -7,43 +7,18 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from assay.detectors.doc_refs.files import TrackedFiles, join, parent, suffix
-from assay.formats import dialects, rst
+from assay.detectors.doc_refs.files import WORDS, TrackedFiles, join, parent, suffix
+from assay.formats import dialects, markdown, rst
 
 GITHUB, MKDOCS, SPHINX, DOCUSAURUS, OTHER = "GitHub", "MkDocs", "Sphinx", "Docusaurus", "other"
 RST = "reStructuredText"
 
-MARKDOWN_SUFFIXES = (".md", ".mdx", ".markdown", ".mdown", ".mkd", ".mkdn")
-
-# Generators whose routes and anchors we do not work out: a file of theirs, and where pages are.
-_OTHER_GENERATORS = {
-    "_config.yml": "",  # Jekyll, Hexo
-    "_config.yaml": "",
-    "_quarto.yml": "",
-    "_sidebar.md": "",  # docsify
-    ".gitbook.yaml": "",
-    "antora.yml": "",
-    "book.json": "",
-    "book.toml": "src",  # mdBook
-    "config.toml": "content",  # Hugo, Zola
-    "config.yaml": "content",
-    "docfx.json": "",
-    "docs.json": "",  # Mintlify
-    "mint.json": "",
-    "hugo.toml": "content",
-    "hugo.yaml": "content",
-    "pelicanconf.py": "content",
-    **{f"astro.config.{ending}": "src" for ending in ("js", "mjs", "ts")},
-    **{f"nuxt.config.{ending}": "content" for ending in ("js", "ts")},
-    **dict.fromkeys((".eleventy.js", "eleventy.config.js", "gatsby-config.js"), ""),
-}
 _DOCSIFY_PAGES = ("index.html", "docs/index.html")
 _OTHER_FOLDERS = {".gitbook": "", "_default": "../content"}
 _VUE_FOLDERS = (".vitepress", ".vuepress")
 _CONFIG = re.compile(
     r"(?:mkdocs|properdocs|zensical)[\w.-]*\.(?:ya?ml|toml)|docusaurus\.config\.\w+"
 )
-_CONFIG_STARTS = ("mkdocs", "properdocs", "zensical", "docusaurus")
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 _DOCUSAURUS_CONTENT = ("docs", "blog", "src/pages", "versioned_docs", "i18n")
 
@@ -86,7 +61,6 @@ class Sites:
     def __init__(self, files: TrackedFiles) -> None:
         self._files = files
         self._by_root: dict[str, list[Site]] = {}
-        self._by_folder: dict[tuple[str, bool], Site] = {}
         # Asked for each reference, and mostly about the same few documents.
         self.of = lru_cache(maxsize=1024)(self._of)
         self.language = lru_cache(maxsize=1024)(self._language)
@@ -99,10 +73,7 @@ class Sites:
 
     def _of(self, path: str) -> Site:
         """The innermost site that builds this document."""
-        key = parent(path), suffix(path) in MARKDOWN_SUFFIXES
-        if key not in self._by_folder:
-            self._by_folder[key] = self._innermost(*key)
-        site = self._by_folder[key]
+        site = self._innermost(parent(path), suffix(path) in markdown.SUFFIXES)
         return Site(OTHER) if site.kind == GITHUB and suffix(path) == ".mdx" else site
 
     def _language(self, path: str) -> str:
@@ -115,35 +86,34 @@ class Sites:
                 r"^source_suffix\b[^=\n]*=(.*(?:\n[ \t].*)*)", self.of(path).config, re.M
             )
             return RST if declared and ".txt" in declared[1] else ""
-        if ending not in MARKDOWN_SUFFIXES:
+        if ending not in markdown.SUFFIXES:
             return ""
         return dialects.MDX if ending == ".mdx" else self.of(path).dialect
 
     def _innermost(self, folder: str, is_markdown: bool) -> Site:
         while True:
             for site in self._by_root.get(folder, ()):
-                if not is_markdown and site.kind == SPHINX:
-                    return site
-                if is_markdown and (
-                    site.kind != SPHINX or site.mentions("myst", "commonmark", "m2r")
-                ):
+                reads_markdown = site.kind != SPHINX or site.mentions("myst", "commonmark", "m2r")
+                if reads_markdown if is_markdown else site.kind == SPHINX:
                     return site
             if not folder:
                 return Site(GITHUB)
             folder = parent(folder)
 
     def _discover(self) -> Iterator[Site]:
+        lists = {"": "pages-beside", "src": "pages-in-src", "content": "pages-in-content"}
+        roots = {name: root for root, words in lists.items() for name in WORDS[words]}
         for path in self._files.modes:
             home, _, name = path.rpartition("/")
             if name in ("conf.py", "conf.py.in"):
                 yield Site(SPHINX, home, home, self._config(path), dialect=dialects.MYST)
             elif name in ("_toc.yml", "myst.yml"):  # Jupyter Book
                 yield Site(SPHINX, home, home, "myst", dialect=dialects.MYST)
-            elif name in _OTHER_GENERATORS:
-                yield Site(OTHER, join(home, _OTHER_GENERATORS[name]), home)
+            elif name in roots:
+                yield Site(OTHER, join(home, roots[name]), home)
             elif path in _DOCSIFY_PAGES and "$docsify" in self._files.text(path):
                 yield Site(OTHER, home, home)
-            elif name.startswith(_CONFIG_STARTS) and _CONFIG.fullmatch(name):
+            elif _CONFIG.fullmatch(name):
                 yield from self._docusaurus(path) if name[0] == "d" else self._mkdocs(path)
         for folder in self._files.folders:
             home, _, name = folder.rpartition("/")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from assay.detectors.doc_refs import routes
-from assay.detectors.doc_refs.files import Undecided, is_outside, join, suffix
+from assay.detectors.doc_refs.files import WORDS, Undecided, is_outside, join, suffix
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.sites import GITHUB, SPHINX
 from assay.formats.markup import FILE, PAGE, Reference
@@ -15,11 +15,6 @@ from assay.formats.markup import FILE, PAGE, Reference
 _REMOTE = re.compile(r"[A-Za-z][\w+.-]*:|//")
 _TEMPLATE = re.compile(r"[{}<>|*]|\$[A-Z_(]|%[s(]|^[$@~!]\w*(?:/|$)|^(?:\.\.\.|…)$")
 _FILE_FROM_A_COMMENT = re.compile(r"\.\./(?:blob|tree)/(?:HEAD|main|master)/")
-_HOSTED_PAGE = re.compile(
-    r"(?:\.\./)+(?:[\w.-]+/){0,2}?(?:actions|blob|branches|commits?|compare|discussions|forks?"
-    r"|graphs|issues|labels|merge_requests|milestones?|network|projects|pulls?|pulse|raw|releases"
-    r"|security|stargazers|tags|tree|wikis?)(?:/|$)"
-)
 
 
 class Fault(NamedTuple):
@@ -92,17 +87,21 @@ def _rule_out_other_places(library: Library, path: str, target: str) -> None:
     elif is_outside(target):
         # One `../` too many is a mistake that can be told from here.
         inside = re.sub(r"^(?:\.\.(?:/|$))+", "", target)
-        is_elsewhere = bool(_HOSTED_PAGE.match(target)) or not library.files.find(inside)
+        is_elsewhere = _is_hosted(inside) or not library.files.find(inside)
     elif target.partition("/")[0] in library.files.folders:
         is_elsewhere = False
     elif path.startswith("/"):
-        is_elsewhere = not suffix(path) and bool(_HOSTED_PAGE.match("../" + target))
+        is_elsewhere = not suffix(path) and _is_hosted(target)
     else:  # as seen from an issue or a pull request
         is_elsewhere = path.startswith("../") and target.startswith(
             ("blob/", "tree/", "issues", "pull")
         )
     if is_elsewhere:
         raise Undecided("outside links")
+
+
+def _is_hosted(path: str) -> bool:
+    return not WORDS["hosted-pages"].isdisjoint(path.split("/")[:3])
 
 
 def _anchor(library: Library, source: str, target: str, written: str) -> Fault | None:

@@ -9,7 +9,7 @@ from functools import cached_property
 from assay.detectors.doc_refs.addresses import NUMBER_PREFIX
 from assay.detectors.doc_refs.files import Undecided, parent
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.sites import DOCUSAURUS, OTHER, RST, SPHINX
+from assay.detectors.doc_refs.sites import GITHUB, MKDOCS, RST
 from assay.detectors.doc_refs.targets import unquoted
 from assay.errors import Unreadable
 from assay.formats.markup import without_entities
@@ -63,8 +63,9 @@ class Untouched:
         text = "".join(file.chunks())
         if self._now.sites.language(file.path) == RST:  # where a path may be wrapped
             text = "".join(text.split())
-        spellings = {text, unquoted(without_entities(text.replace("\\", "")))}
-        return any(word in each for each in map(_without_spaces, spellings) for word in words)
+        plain = unquoted(without_entities(text.replace("\\", "")))
+        spellings = {text.replace(" ", ""), plain.replace(" ", "")}
+        return any(word in each for each in spellings for word in words)
 
     @cached_property
     def _damaged(self) -> set[str]:
@@ -100,13 +101,9 @@ class Untouched:
             while folder not in files.folders:
                 words.add(posixpath.basename(folder))
                 folder = parent(folder)
-            if sites.language(path) and (site := sites.of(path)).kind in (
-                DOCUSAURUS,
-                SPHINX,
-                OTHER,
-            ):
+            if sites.language(path) and (site := sites.of(path)).kind not in (GITHUB, MKDOCS):
                 folders.add(site.root)  # labels and routes need not resemble the file's name
-        words = {_without_spaces(NUMBER_PREFIX.sub("", word)) for word in words}
+        words = {NUMBER_PREFIX.sub("", word).replace(" ", "") for word in words}
         return words, tuple(f"{folder}/".lstrip("/") for folder in folders)
 
     def _offered(self, paths: Sequence[str]) -> list[str]:
@@ -135,7 +132,3 @@ class Untouched:
     @staticmethod
     def _fit_one_batch(paths: Collection[str]) -> bool:
         return sum(len(path.encode(errors="replace")) + 1 for path in paths) < _ONE_COMMAND_LINE
-
-
-def _without_spaces(text: str) -> str:
-    return text.replace(" ", "")

@@ -49,7 +49,7 @@ class Verdicts:
             if any(name in ignore for name in names):
                 self._scan.leave_out("ignored targets")
             elif suspect.fault.fragment:
-                yield self._finding(suspect, suspect.message)
+                yield suspect
             else:
                 missing.append(suspect)
         if missing and MISSING_FILE.id in self._scan.rules:
@@ -73,11 +73,8 @@ class Verdicts:
             if path in built and not is_lost and not self._in_other_case(path):
                 self._scan.leave_out("git-ignored targets")
             else:
-                yield self._finding(suspect, self._about_file(suspect, path))
-
-    @staticmethod
-    def _finding(suspect: Suspect, message: str) -> Finding:
-        return Finding(suspect.path, suspect.line, suspect.column, suspect.rule, message)
+                suspect.message = self._about_file(suspect, path)
+                yield suspect
 
     @cached_property
     def _deleted(self) -> set[str]:

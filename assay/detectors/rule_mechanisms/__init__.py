@@ -7,18 +7,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from assay.detectors.rule_mechanisms.anchor import most_cited
+from assay.detectors.rule_mechanisms import rules
 from assay.detectors.rule_mechanisms.clauses import named_in
 from assay.detectors.rule_mechanisms.guards import ListedGuard, read_guards
 from assay.detectors.rule_mechanisms.mechanisms import DOCUMENT_SUFFIXES, Mechanisms
+from assay.detectors.rule_mechanisms.most_cited import most_cited
 from assay.detectors.rule_mechanisms.outline import read_outline
-from assay.detectors.rule_mechanisms.rules import (
-    Headings,
-    WrittenRule,
-    cites,
-    rules_in,
-    split_entries,
-)
 from assay.errors import Blind, Unreadable
 from assay.gate.control import Outcome
 from assay.gate.model import REPOSITORY, Finding, Hook, Rule, Setting
@@ -70,7 +64,7 @@ def scan(inputs: Scan) -> Iterator[Finding]:
 class RuleChecker:
     def __init__(self, inputs: Scan) -> None:
         self.inputs = inputs
-        self.headings = Headings(inputs.settings["headings"])
+        self.headings = rules.Headings(inputs.settings["headings"])
         self.wanted = " or ".join(f'"{words}"' for words in inputs.settings["headings"])
         self.guards = list(read_guards(inputs.tree))
         self.mechanisms = Mechanisms(inputs, self.guards)
@@ -79,8 +73,8 @@ class RuleChecker:
     def check(self, file: File) -> Iterator[Finding]:
         outline = read_outline(file)
         self.texts.append(outline.text.replace("\\_", "_"))
-        inside, outside = split_entries(outline, self.headings)
-        strays = list(filter(cites, outside))
+        inside, outside = rules.split_entries(outline, self.headings)
+        strays = list(filter(rules.cites, outside))
         if strays and not inside:
             cause = f'has items that say "enforced by", but none under a heading with {self.wanted}'
             raise Unreadable(file.path, cause, _SET_HEADINGS, strays[0].line)
@@ -88,11 +82,11 @@ class RuleChecker:
         if not inside:
             self.inputs.note(f"{file.path} has no list under a heading with {self.wanted}")
         for entry in inside:
-            for rule in rules_in(entry):
+            for rule in rules.rules_in(entry):
                 self.inputs.count("rules")
                 yield from self._judge(file.path, rule)
 
-    def _judge(self, path: str, rule: WrittenRule) -> Iterator[Finding]:
+    def _judge(self, path: str, rule: rules.WrittenRule) -> Iterator[Finding]:
         is_known = self.mechanisms.ids.__contains__
         named = [token for clause in rule.clauses for token in named_in(clause, is_known)]
         self.inputs.count("mechanisms", len(named))
@@ -156,13 +150,13 @@ def derive(real: Scan) -> Iterator[Outcome]:
 
 
 def applies(inputs: Scan) -> bool:
-    headings = Headings(inputs.settings["headings"])
+    headings = rules.Headings(inputs.settings["headings"])
     outlines = (
         read_outline(file)
         for file in _readable_documents(inputs)
         if file.holds(b"nforced", b"NFORCED")
     )
-    return any(cites(entry) for each in outlines for entry in split_entries(each, headings)[0])
+    return any(any(map(rules.cites, rules.split_entries(each, headings)[0])) for each in outlines)
 
 
 HOOK = Hook(

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from assay.detectors.rule_mechanisms.outline import Entry
+from assay.formats.words import WordLists
 from assay.repo.text import Passage
 
 PHRASE = re.compile(
@@ -32,14 +33,8 @@ _TOKEN = re.compile(
     r"|(?P<word>(?:\.{1,2}/?)?\w(?:[\w/\\#@'’-]|\.(?=\w)|:+(?=\w))*+(?:\[[^\]\s]*\])?)"
     r"|(?P<join>[,+&/])|(?P<open>\()|(?P<close>\))|(?P<end>[.;!?—–]|\s-+\s|\n\s*\n)"
 )
-_JOINS = frozenset({"and", "or", "plus", "also", "by", "then"})
-_PLACES = frozenset({"in", "on", "at", "from", "during", "under"})
-_FILLERS = re.compile(
-    r"an?|the|our|its|both|(?:hook|script|test|rule|check|guard)s?|pre-commit|pre-push|custom|"
-    r"local|ci|unit|code|human|manual|peer|pr|running|named|called|as|well"
-)
+_WORDS = WordLists(__file__)
 _LOOKS_LIKE_A_FILE = re.compile(r"::|\w\.[a-z]{2,4}$|^\.{0,2}/|^(?:scripts?|tools|bin|tests?)/")
-_NOTHING = frozenset({"nothing", "none", "nobody", "no-one", "tbd", "todo", "n/a"})
 
 
 class Token(NamedTuple):
@@ -56,7 +51,7 @@ Clause = list[Token]
 
 
 def clauses_of(entry: Entry) -> Iterator[Clause]:
-    text = "\n".join(entry.lines.values())
+    text = entry.text
     passage, numbers = Passage(text), list(entry.lines)
     phrases = list(PHRASE.finditer(text))
     for phrase, end in zip(phrases, [*(p.start() for p in phrases[1:]), len(text)], strict=False):
@@ -68,7 +63,7 @@ def clauses_of(entry: Entry) -> Iterator[Clause]:
             yield list(_tokens(passage, numbers, start, end))
             continue
         for child in entry.children:  # the list of mechanisms that "Enforced by:" leads to
-            inner = Passage("\n".join(child.lines.values()))
+            inner = Passage(child.text)
             yield list(_tokens(inner, list(child.lines), 0, inner.end))
 
 
@@ -82,7 +77,7 @@ def _tokens(passage: Passage, numbers: list[int], start: int, end: int) -> Itera
             name = name.strip("*`") if found["label"] else name
             yield Token(NAME, name, *place, found["target"] or found["address"] or "")
         elif word := (found["word"] or "").replace("\\_", "_").strip("_"):
-            yield Token(JOIN if word.lower() in _JOINS else WORD, word, *place)
+            yield Token(JOIN if word.lower() in _WORDS["joins"] else WORD, word, *place)
         elif found.lastgroup in (JOIN, OPEN, CLOSE, END):
             yield Token(found.lastgroup, found[0], *place)
 
@@ -104,11 +99,11 @@ def named_in(clause: Clause, is_known: Callable[[str], bool]) -> list[Token]:
             # With nothing to join it to the last, it is a detail: "`ruff` rule `T201`".
             named += [token] if expects else []
             expects = False
-        elif named and lower in _PLACES:
+        elif named and lower in _WORDS["places"]:
             is_place = True
-        elif not named and lower in _NOTHING:
+        elif not named and lower in _WORDS["nothing"]:
             return []
-        elif not _FILLERS.fullmatch(lower):
+        elif lower not in _WORDS["fillers"]:
             if named:
                 break
             words.append(token)
@@ -141,11 +136,11 @@ def _is_a_name(token: Token, is_known: Callable[[str], bool]) -> bool:
 def _is_spelt_as_an_id(tokens: list[Token], index: int) -> bool:
     """As is "no-tabs", unless it is English: "line-by-line review", "review, case-by-case"."""
     text = tokens[index].text.lower()
-    if not re.search("[-_]", text) or text in _NOTHING or _FILLERS.fullmatch(text):
+    if not re.search("[-_]", text) or text in _WORDS["nothing"] or text in _WORDS["fillers"]:
         return False
     if index > 1 and tokens[index - 1].text == "," and REVIEW.fullmatch(tokens[index - 2].text):
         return False
     return all(
-        after.kind == JOIN or after.text in _PLACES or _FILLERS.fullmatch(after.text)
+        after.kind == JOIN or after.text in _WORDS["places"] or after.text in _WORDS["fillers"]
         for after in tokens[index + 1 : index + 2]
     )

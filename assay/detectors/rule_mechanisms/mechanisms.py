@@ -95,18 +95,11 @@ class Mechanisms:
                 return [path]
         if "*" in name:
             return list(filter(Globs([name]).__contains__, self.tree.tracked()))
-        return self._by_name.get(name, []) if "." in name else []
+        return [path for path in self.tree.tracked() if "." in name and path.endswith(f"/{name}")]
 
     @cached_property
     def _folders(self) -> set[str]:
         return with_folders(self.tree.tracked())
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self.tree.tracked():
-            found.setdefault(posixpath.basename(path), []).append(path)
-        return found
 
     def _command(self, command: str, folder: str) -> str:
         if runner := _RUNS_ITS_ARGUMENT.match(command):
@@ -147,7 +140,7 @@ class Mechanisms:
         candidates = (
             path for path in self.tree.tracked() if path.endswith(".py") and is_test_file(path)
         )
-        return f"{name}.py" in self._by_name or any(
+        return bool(self._files(f"{name}.py", "")) or any(
             self.tree.open(path).holds(parts[-1].encode()) and not self._in_file(path, name)
             for path in candidates
         )

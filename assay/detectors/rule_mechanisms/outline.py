@@ -29,6 +29,10 @@ class Entry:
     lines: dict[int, str] = field(default_factory=dict)
     children: list[Entry] = field(default_factory=list)
 
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines.values())
+
 
 class Outline(NamedTuple):
     """`entries` are the outermost list items, and `text` is all but the comments."""

@@ -51,7 +51,7 @@ def split_entries(outline: Outline, headings: Headings) -> tuple[list[Entry], li
 
 def rules_in(entry: Entry) -> Iterator[WrittenRule]:
     """An item and what is nested in it are one rule, unless it only groups rules."""
-    text = text_of(entry)
+    text = entry.text
     has_own = PHRASE.search(text) or any(map(_is_a_clause, entry.children))
     if not has_own and any(map(cites, entry.children)):
         for child in entry.children:
@@ -63,15 +63,11 @@ def rules_in(entry: Entry) -> Iterator[WrittenRule]:
 
 
 def cites(entry: Entry) -> bool:
-    return bool(PHRASE.search(text_of(entry))) or any(map(cites, entry.children))
-
-
-def text_of(entry: Entry) -> str:
-    return "\n".join(entry.lines.values())
+    return bool(PHRASE.search(entry.text)) or any(map(cites, entry.children))
 
 
 def _is_a_clause(entry: Entry) -> bool:
-    return bool(_STARTS_WITH_PHRASE.match(text_of(entry)))
+    return bool(_STARTS_WITH_PHRASE.match(entry.text))
 
 
 def _all_clauses(entry: Entry) -> Iterator[Clause]:
