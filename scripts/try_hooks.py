@@ -38,12 +38,10 @@ def try_hooks(folder: str) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "config.yaml")
         path.write_text(yaml.safe_dump(config), encoding="utf-8")
-        command = ["run", "--all-files", "--verbose", "--config", str(path)]
+        command = ["pre_commit", "run", "--all-files", "--verbose", "--config", str(path)]
         # pre-commit calls `git diff`, which would otherwise rewrite the index's cached file times.
         env = os.environ | {"GIT_CONFIG_PARAMETERS": "'diff.autoRefreshIndex=false'"}
-        return subprocess.call(
-            [sys.executable, "-m", "pre_commit", *command], cwd=tree.root, env=env
-        )
+        return subprocess.call([sys.executable, "-m", *command], cwd=tree.root, env=env)
 
 
 if __name__ == "__main__":

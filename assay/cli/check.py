@@ -12,10 +12,9 @@ from assay.errors import Blind, Unreadable
 from assay.gate import gate
 from assay.gate.arguments import Parser
 from assay.gate.model import MESSAGE, REPOSITORY, Hook
-from assay.gate.reports import FORMATS, render
+from assay.gate.reports import FORMATS, render, sarif
 from assay.gate.reports.json import as_object, dump
 from assay.gate.reports.report import Report
-from assay.gate.reports.sarif import as_sarif
 from assay.gate.selection import ALL_FILES, STAGED
 from assay.gate.terminal import plural, progress, say, write
 from assay.repo.tree import Tree
@@ -75,7 +74,7 @@ def _conclude(reports: list[Report], left_out: dict[str, str], format_name: str)
         write(dump({"sound": sound, "reports": listed, "not_applicable": left_out}))
         return
     if format_name == "sarif":
-        write(as_sarif(reports))
+        write(sarif.render(*reports))
     lines = [
         f"did not apply ({reason}): " + ", ".join(i for i in left_out if left_out[i] == reason)
         for reason in dict.fromkeys(left_out.values())

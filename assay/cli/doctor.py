@@ -87,10 +87,8 @@ def _stages(config: Config) -> list[str]:
     by_default = stage_names(config.keys.get("default_stages")) or ["pre-commit"]
     for entry in config.hooks:
         hook = ours.get(id(entry))
-        unless_set = (
-            ["commit-msg" if hook.takes == MESSAGE else "pre-commit"] if hook else by_default
-        )
-        needed += stage_names(entry.keys.get("stages")) or unless_set
+        in_manifest = ["commit-msg" if hook.takes == MESSAGE else "pre-commit"] if hook else []
+        needed += stage_names(entry.keys.get("stages")) or in_manifest or by_default
     return [stage for stage in dict.fromkeys(needed) if stage != "manual"]
 
 
@@ -132,10 +130,9 @@ def _git_hook(path: Path, stage: str) -> Check:
 
 
 def _skip(config: Config) -> Check:
-    names = {str(name) for hook in config.hooks for name in (hook.id, hook.keys.get("alias"))}
     for variable in ("SKIP", "PREK_SKIP"):
         listed = {name.strip() for name in os.environ.get(variable, "").split(",")}
-        if skipped := sorted(listed & names):
+        if skipped := sorted(listed.intersection(config.names())):
             return Check(f"{variable} switches off {', '.join(skipped)}", f"unset {variable}")
     return Check("SKIP switches off no hook")
 

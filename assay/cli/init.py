@@ -35,8 +35,7 @@ class Proposal(WorkTree):
     def __init__(self, root: str) -> None:
         super().__init__(root)
         self.original = super().find(CONFIG_PATH)
-        is_blank = self.original is None or not any(read_yaml(self.original))
-        self.has_config = not is_blank
+        self.has_config = bool(self.original and any(read_yaml(self.original)))
         self.text = self.original.text() if self.original else ""
 
     def tracked(self) -> Mapping[str, str]:

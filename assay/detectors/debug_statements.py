@@ -81,11 +81,8 @@ def meanings(nodes: list[ast.AST]) -> dict[str, str]:
 def calls_to_a_parameter(nodes: list[ast.AST]) -> Iterator[ast.Call]:
     for function in nodes:
         if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
-            parameters = (
-                *function.args.posonlyargs,
-                *function.args.args,
-                *function.args.kwonlyargs,
-            )
+            given = function.args
+            parameters = (*given.posonlyargs, *given.args, *given.kwonlyargs)
             if any(parameter.arg == "breakpoint" for parameter in parameters):
                 calls = (node for node in ast.walk(function) if isinstance(node, ast.Call))
                 yield from (call for call in calls if dotted_name(call.func, {}) == "breakpoint")

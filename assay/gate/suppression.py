@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from assay.errors import Unreadable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from assay.repo.tree import Tree
 
-_OPENING = "ignore["
+_COMMENT = r"assay:[^\S\n]*ignore\[([^\]\n]*)\]"
 
 
 def suppressions(tree: Tree, path: str) -> set[tuple[int, str]]:
@@ -19,14 +21,10 @@ def suppressions(tree: Tree, path: str) -> set[tuple[int, str]]:
         return set()  # a finding may be about a file that is gone
     if file.skipped or not file.holds(b"assay:"):
         return set()
-    found = set()
-    for passage in file.passages():
-        for offset in passage.find_all("assay:"):
-            comment = (
-                passage.text[offset + len("assay:") : offset + 500].partition("\n")[0].lstrip()
-            )
-            rule_ids, closed, _ = comment.removeprefix(_OPENING).partition("]")
-            if comment.startswith(_OPENING) and closed:
-                line, _ = passage.locate(offset)
-                found |= {(line, rule_id.strip()) for rule_id in rule_ids.split(",")}
-    return found
+    return {
+        (passage.locate(offset)[0], rule_id.strip())
+        for passage in file.passages()
+        for offset in passage.find_all("assay:")
+        if (comment := re.match(_COMMENT, passage.text[offset : offset + 500]))
+        for rule_id in comment[1].split(",")
+    }

@@ -5,7 +5,10 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
+
+import yaml
 
 from assay.checks.precommit import CONFIG_PATH
 from assay.errors import Unreadable
@@ -58,8 +61,6 @@ def with_first_key(text: str, key: str, values: Sequence[str]) -> str:
 
 def as_lines(entries: Sequence[Entry], dash: str, nested_indent: int = 2) -> list[str]:
     """Entries as YAML list items that start with `dash`, such as "  - "."""
-    import yaml
-
     lines = []
     for entry in entries:
         for number, (key, value) in enumerate(entry.items()):
@@ -69,9 +70,8 @@ def as_lines(entries: Sequence[Entry], dash: str, nested_indent: int = 2) -> lis
                 lines += as_lines(value, " " * (len(dash) + nested_indent) + dash.lstrip())
             else:
                 flow = None if isinstance(value, list) else False
-                lines.append(
-                    lead + yaml.safe_dump({key: value}, default_flow_style=flow, width=9999)
-                )
+                pair = yaml.safe_dump({key: value}, default_flow_style=flow, width=9999)
+                lines.append(lead + pair)
     return lines
 
 
@@ -103,9 +103,7 @@ def _parse(text: str) -> Table:
 
 def _checked(text: str, expected: Mapping[str, Any]) -> str:
     """The text, once it is seen to mean the old config plus the addition and nothing else."""
-    try:
+    with suppress(Unreadable):
         if _parse(text) == expected:
             return text
-    except Unreadable:
-        pass
     raise CannotInsert

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
+import tomli_w
+
 from assay.checks.precommit import Config, ConfiguredHook
 
 _OPTIONS = {"-i": "ignore-case", "--ignore-case": "ignore-case"}
@@ -16,13 +18,11 @@ def drafts(config: Config, existing_ids: Collection[str], table: str) -> Iterato
             yield (
                 f"[[{table}]]\n{_keys(hook)}"
                 "positive = []  # add text that it must report\n"
-                "vacuum = []  # add a lookalike that it must not\n"
+                "vacuum = []  # add similar text that it must not\n"
             )
 
 
 def _keys(hook: ConfiguredHook) -> str:
-    import tomli_w
-
     keys = hook.keys
     rule: dict[str, object] = {"id": hook.id, "message": str(keys.get("name", hook.id))}
     rule["pattern"] = str(keys.get("entry", ""))

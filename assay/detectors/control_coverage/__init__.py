@@ -21,7 +21,7 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     inputs.count("detectors", len({detector.id for detector in detectors.known}))
     for detector in detectors.known:
         yield from contracts.check(detector)
-    yield from map(contracts.orphan, detectors.orphans)
+    yield from detectors.orphans
     yield from scripts.check(inputs, rules)
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
+from typing import NamedTuple
 
-from assay.detectors.control_coverage.detectors import Detector, Orphan
 from assay.gate.control import LIMITATION, MISTAKE_CATEGORIES, Control
+from assay.gate.control_files import ControlFile
 from assay.gate.model import Finding, Rule
 from assay.gate.schema import suggestion
 
@@ -16,6 +17,18 @@ INCOMPLETE_LIMITATION = Rule("incomplete-limitation", "a limitation without its 
 STALE_CONTRACT = Rule("stale-contract", "controls that were reviewed against another version")
 ORPHAN_CONTROLS = Rule("orphan-controls", "a control file for no known detector")
 RULES = (MISSING_CATEGORY, INCOMPLETE_LIMITATION, STALE_CONTRACT, ORPHAN_CONTROLS)
+
+
+class Detector(NamedTuple):
+    """`version` is None for someone else's hook. `home` is where it is declared."""
+
+    id: str
+    version: int | None
+    home: tuple[str, int]
+    controls_path: str
+    file: ControlFile | None
+    text: str
+    given: Sequence[Control]  # its controls from elsewhere: short forms, or our built-in ones
 
 
 def check(detector: Detector) -> Iterator[Finding]:
@@ -30,9 +43,7 @@ def check(detector: Detector) -> Iterator[Finding]:
     names = {control.name for control in controls}
     for control in own:
         if control.category == LIMITATION and (gaps := list(_gaps(control, names))):
-            line = _line_of(
-                detector.text, rf"name[\"']?\s*=\s*[\"']+{re.escape(control.name)}[\"']"
-            )
+            line = _line_of(detector.text, "name", rf"[\"']+{re.escape(control.name)}[\"']")
             message = f'the accepted limitation "{control.name}" ' + ", and ".join(gaps)
             yield Finding(path, line, 1, INCOMPLETE_LIMITATION.id, message)
     if file and detector.version not in (None, 1 if file.covers is None else file.covers):
@@ -41,14 +52,14 @@ def check(detector: Detector) -> Iterator[Finding]:
             f"{detector.id} is at version {detector.version}, and these controls {covered}; "
             f"review them, then set covers = {detector.version}"
         )
-        yield Finding(path, _line_of(detector.text, r"covers\s*="), 1, STALE_CONTRACT.id, message)
+        yield Finding(path, _line_of(detector.text, "covers"), 1, STALE_CONTRACT.id, message)
 
 
-def orphan(file: Orphan) -> Finding:
-    message = f'no rule or hook is called "{file.id}", so these controls never run'
-    hint = suggestion(file.id, file.known)
+def orphan(path: str, detector_id: str, known: Iterable[str]) -> Finding:
+    message = f'no rule or hook is called "{detector_id}", so these controls never run'
+    hint = suggestion(detector_id, known)
     remedy = hint if hint.endswith("?") else "rename or delete the file"
-    return Finding(file.path, 1, 1, ORPHAN_CONTROLS.id, f"{message}; {remedy}")
+    return Finding(path, 1, 1, ORPHAN_CONTROLS.id, f"{message}; {remedy}")
 
 
 def _gaps(control: Control, names: Collection[str]) -> Iterator[str]:
@@ -71,6 +82,6 @@ def _is_date(value: object) -> bool:
         return False
 
 
-def _line_of(text: str, key: str) -> int:
-    found = re.search(rf"^[ \t]*[\"']?{key}", text, re.MULTILINE)
+def _line_of(text: str, key: str, value: str = "") -> int:
+    found = re.search(rf"^[ \t]*[\"']?{key}[\"']?\s*=\s*{value}", text, re.MULTILINE)
     return text.count("\n", 0, found.start()) + 1 if found else 1

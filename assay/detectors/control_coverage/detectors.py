@@ -6,15 +6,14 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from assay.checks.precommit import read_config
+from assay.detectors.control_coverage.contracts import Detector, orphan
 from assay.errors import Unreadable
 from assay.formats.python import read_python
 from assay.gate.control import POSITIVE, VACUUM, Control
 from assay.gate.control_files import (
     USER_FOLDER,
-    ControlFile,
     built_in_controls,
     built_in_ids,
     read_control_file,
@@ -28,24 +27,6 @@ from assay.rules import UserRule
 from assay.rules.places import rule_lines
 
 CASES = "controls/cases"
-
-
-class Detector(NamedTuple):
-    """`version` is None for someone else's hook. `home` is where it is declared."""
-
-    id: str
-    version: int | None
-    home: tuple[str, int]
-    controls_path: str
-    file: ControlFile | None
-    text: str
-    given: Sequence[Control]  # its controls from elsewhere: short forms, or our built-in ones
-
-
-class Orphan(NamedTuple):
-    path: str
-    id: str
-    known: Sequence[str]
 
 
 def control_paths(paths: Iterable[str], folder: str = USER_FOLDER) -> dict[str, str]:
@@ -64,7 +45,7 @@ class Detectors:
     def __init__(self, inputs: Scan, rules: Sequence[UserRule]) -> None:
         self.inputs = inputs
         self.known: list[Detector] = []
-        self.orphans: list[Orphan] = []
+        self.orphans: list[Finding] = []
         for rule in rules:
             self._add_rule(rule)
         ours = built_in_ids()
@@ -78,7 +59,7 @@ class Detectors:
             elif detector_id in self._configured:
                 self._add(detector_id, None, (path, 1), path)
             else:
-                self.orphans.append(Orphan(path, detector_id, [*taken, *ours, *self._configured]))
+                self.orphans.append(orphan(path, detector_id, [*taken, *ours, *self._configured]))
         if package := inputs.settings["hook-package"]:
             self._add_package(package)
 
@@ -88,12 +69,11 @@ class Detectors:
         return config.names() if config else []
 
     @cached_property
-    def _settings_file(self) -> File | None:
-        return self.inputs.tree.find(read_settings_file(self.inputs.tree).path)
+    def _settings_file(self) -> File:
+        return self.inputs.tree.require(read_settings_file(self.inputs.tree).path)
 
     def _add_rule(self, rule: UserRule) -> None:
         settings = self._settings_file
-        assert settings
         short_forms = [
             Control(f"{rule.id}-{kind}-{number}", kind)
             for kind, texts in ((POSITIVE, rule.positive), (VACUUM, rule.vacuum))
@@ -116,7 +96,7 @@ class Detectors:
         for name, path in control_paths(self.inputs.paths, CASES).items():
             hook_id, _, part = name.partition("/")
             if hook_id not in sources:
-                self.orphans.append(Orphan(path, hook_id, list(sources)))
+                self.orphans.append(orphan(path, hook_id, sources))
             elif part and (main := mains.get(hook_id)):  # a folder of further controls
                 self._add(
                     hook_id, main.version, main.home, path, main.file.controls if main.file else ()

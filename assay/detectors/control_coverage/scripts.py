@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from posixpath import basename
 from unicodedata import normalize
 
 from assay.detectors.control_coverage.self_tests import self_test_line
+from assay.formats.words import WordLists
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 from assay.repo.globs import Globs
@@ -19,11 +21,6 @@ NO_VACUUM_CONTROL = Rule("no-vacuum-control", "a script whose self-test has no v
 RULES = (UNREGISTERED, NO_VACUUM_CONTROL)
 
 CENSUS = ("scripts", "run by a rule", "with a self-test", "with a vacuum control")
-# What lies beside scripts in a folder, and cannot be one.
-_DATA = re.compile(
-    r"(?i)\.(md|rst|txt|jsonl?|toml|ya?ml|ini|cfg|csv|tsv|lock)$"
-    r"|(^|/)(\.git\w+|README|LICENSE|__init__\.py)$"
-)
 
 
 def check(inputs: Scan, rules: Sequence[UserRule]) -> Iterator[Finding]:
@@ -32,11 +29,12 @@ def check(inputs: Scan, rules: Sequence[UserRule]) -> Iterator[Finding]:
         return
     named = {path for rule in rules for path in named_paths(rule)}
     needed = Globs(f"/{need}" for rule in rules for need in rule.needs)
+    data = Globs(WordLists(__file__)["documents-and-data"])
     for what in CENSUS:
         inputs.count(what, 0)
 
     def check_script(file: File) -> Iterator[Finding]:
-        if _DATA.search(file.path) and not file.head.startswith(b"#!"):
+        if basename(file.path).lower() in data and not file.head.startswith(b"#!"):
             inputs.leave_out("documents and data")
             return
         text = file.text()
@@ -50,7 +48,7 @@ def check(inputs: Scan, rules: Sequence[UserRule]) -> Iterator[Finding]:
             return
         if line:
             wanted = " or ".join(f'"{label}"' for label in labels)
-            message = f"its self-test never says {wanted}; add a lookalike that must stay silent"
+            message = f"its self-test never says {wanted}; add a good sample that must pass"
             yield Finding(file.path, line, 1, NO_VACUUM_CONTROL.id, message)
         else:
             message = "nothing shows that this script can see; make it a [[rule]], or give it a "

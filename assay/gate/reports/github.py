@@ -7,7 +7,7 @@ from assay.gate.reports.text import summary_lines
 from assay.gate.terminal import printable
 
 
-def as_annotations(report: Report) -> str:
+def render(report: Report) -> str:
     lines = [
         annotation(
             "error",

@@ -9,6 +9,10 @@ from assay.gate.control import Outcome
 from assay.gate.reports.report import Report
 
 
+def render(report: Report) -> str:
+    return dump(as_object(report))
+
+
 def as_object(report: Report) -> dict[str, Any]:
     result: dict[str, Any] = {
         "hook": report.hook,

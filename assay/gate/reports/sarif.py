@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote
 
@@ -17,7 +16,7 @@ SCHEMA = (
 )
 
 
-def as_sarif(reports: Iterable[Report]) -> str:
+def render(*reports: Report) -> str:
     return dump({"$schema": SCHEMA, "version": "2.1.0", "runs": [*map(_run, reports)]})
 
 

@@ -16,7 +16,7 @@ UNSOUND = "UNSOUND - do not trust this hook's silence; no verdict given"
 DISAGREE = "two independent rules disagree; no verdict given"
 
 
-def as_text(report: Report) -> str:
+def render(report: Report) -> str:
     paint = painter()
     lines = [printable(_listed(outcome)) for outcome in report.controls if report.self_test]
     for finding in report.findings or ():
