@@ -9,8 +9,8 @@ from assay.detectors.audit_hooks import HOOK
 from assay.detectors.audit_hooks.attempts import BLIND, BROKEN, NOISY, PARTIAL
 from assay.detectors.audit_hooks.audit import ACCEPTED, Order
 from assay.detectors.audit_hooks.grading import PROVED, UNPROVEN, Verdict
+from assay.detectors.audit_hooks.remarks import Remark
 from assay.detectors.audit_hooks.subjects import names_of
-from assay.detectors.audit_hooks.wording import Remark
 from assay.errors import UsageError
 from assay.gate import gate
 from assay.gate.arguments import Parser

@@ -17,10 +17,13 @@ _POSITIONS = re.compile(
 )
 _LEAD = re.compile(r"\s*(?:--> |In |(?i:error|warning|fail(?:ed)?): )?")
 _BARE_LINE_NUMBER = re.compile(r"(\d{1,9}):(.*)")
-# These runtimes exit 1 when a script dies, which would pass for a finding.
+# These runtimes and launchers exit 1 when a program dies or is missing, as a finding does.
 _CRASH = re.compile(
-    r"^(?:Traceback \(most recent call last\):|Node\.js v\d.*|Exception in thread \".*"
-    r"|  File \".*\", line \d+\n(?:    .*\n){0,2}(?:Syntax|Indentation|Tab)Error: .*)$",
+    r"^(?:Traceback \(most recent call last\):$|Node\.js v\d|Exception in thread \""
+    r"|npm (?:ERR!|error) (?:Missing script|could not determine|code E(?!LIFECYCLE))"
+    r"|  File \".*\", line \d+\n(?:    .*\n){0,2}(?:Syntax|Indentation|Tab)Error: "
+    r"|\S+: No module named |Executable `.*` (?:is )?not |thread '.*panicked at "
+    r"|Error.*: Cannot find (?:module|package) )",
     re.MULTILINE,
 )
 
@@ -69,5 +72,5 @@ def _place(line: str, is_file: Callable[[str], bool]) -> Diagnostic | None:
     return None
 
 
-def has_crashed(stderr: str) -> bool:
-    return bool(_CRASH.search(without_escapes(stderr)))
+def has_crashed(output: str) -> bool:
+    return bool(_CRASH.search(without_escapes(output)))

@@ -1,4 +1,4 @@
-"""A second process for work that may never end, and for the user's Python code."""
+"""A second process for work that may never end, and for other people's Python code."""
 
 from __future__ import annotations
 
@@ -7,11 +7,13 @@ import os
 import subprocess
 import sys
 import threading
+import time
 import weakref
 from collections.abc import Mapping
 from contextlib import suppress
-from queue import Empty, SimpleQueue
-from typing import IO, Any
+from typing import Any
+
+from assay.repo.process import stop
 
 _PROGRAM = os.path.join(os.path.dirname(__file__), "worker_program.py")
 _START_SECONDS = 60
@@ -22,22 +24,25 @@ class WorkerFailed(Exception):
 
 
 class Worker:
-    """Answers one request at a time. `worker_program.py` lists the requests."""
+    """Answers one request at a time, and `stop` ends it with all that it started.
 
-    def __init__(self, folder: str | None = None, env: Mapping[str, str] | None = None) -> None:
+    The requests are those of `worker_program.py`, or the functions in the file `jobs`.
+    """
+
+    def __init__(
+        self, folder: str | None = None, env: Mapping[str, str] | None = None, jobs: str = ""
+    ) -> None:
+        isolation = ("-E", "-P") if jobs else ("-I", "-B")  # our own packages may be in ~/.local
         self._process = subprocess.Popen(
-            [sys.executable, "-I", "-B", "-X", "utf8", _PROGRAM],
+            [sys.executable, *isolation, "-X", "utf8", _PROGRAM, jobs],
             cwd=folder,
             env=env,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            start_new_session=True,
         )
-        self.stop = weakref.finalize(self, _stop, self._process)
-        self._answers: SimpleQueue[bytes] = SimpleQueue()
-        # A thread, because Windows cannot wait on a pipe with a timeout.
-        pipes = (self._process.stdout, self._answers)
-        threading.Thread(target=_forward, args=pipes, daemon=True).start()
+        self.stop = weakref.finalize(self, _close, self._process)
         self._answer(_START_SECONDS)  # so that a slow start is not charged to the work
 
     def ask(self, seconds: float, request: str, *arguments: object) -> Any:
@@ -48,31 +53,33 @@ class Worker:
             self._process.stdin.flush()
         return self._answer(seconds)
 
+    def interrupt(self) -> None:
+        """From another thread: end the work, so that `ask` raises."""
+        stop(self._process)
+
     def _answer(self, seconds: float) -> Any:
+        assert self._process.stdout
+        # A timer, because Windows cannot wait on a pipe with a timeout.
+        timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self.interrupt)
+        deadline, line = time.monotonic() + seconds, b""
         try:
-            line = self._answers.get(timeout=seconds)
-        except Empty:
-            self.stop()
-            raise TimeoutError from None
-        if not line:
-            self.stop()
-            raise WorkerFailed(f"its process ended with exit code {self._process.returncode}")
-        error, answer = json.loads(line)
+            timer.start()
+            line = self._process.stdout.readline()
+        finally:
+            timer.cancel()
+            if not line.endswith(b"\n"):
+                self.stop()
+        if self.stop.alive:
+            error, answer = json.loads(line)
+        elif time.monotonic() >= deadline:
+            raise TimeoutError
+        else:
+            error = f"its process ended with exit code {self._process.returncode}"
         if error:
             raise WorkerFailed(error)
         return answer
 
 
-def _forward(pipe: IO[bytes], answers: SimpleQueue[bytes]) -> None:
-    with pipe:
-        for line in pipe:
-            answers.put(line)
-    answers.put(b"")
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    process.kill()
-    process.wait()
-    with suppress(OSError):
-        assert process.stdin
-        process.stdin.close()
+def _close(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError), process:
+        stop(process)

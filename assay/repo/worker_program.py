@@ -10,7 +10,7 @@ import os
 import re
 import sys
 import time
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import decode_source
 from types import ModuleType
 
@@ -108,6 +108,12 @@ def serve() -> None:
         os.dup2(nowhere, descriptor)
     handlers: dict[str, Callable[..., object]] = {"search": search, "load": load, "call": call}
     reply: tuple[str, object] = ("", "ready")
+    if jobs := sys.argv[1]:
+        try:
+            handlers = vars(ModuleType("jobs"))
+            exec(SourceFileLoader("jobs", jobs).get_code("jobs") or "", handlers)
+        except Exception as error:
+            reply = (describe(error), None)
     while True:
         answers.write(json.dumps(reply).encode() + b"\n")
         answers.flush()

@@ -233,7 +233,7 @@ def test_an_interruption_leaves_nothing_behind(repo, tmp_path, scratch_space, se
 
 
 @pytest.mark.parametrize(
-    "missing", ["assay.checks.catalog.FOLDER", "assay.detectors.audit_hooks.trial.runner.WORKER"]
+    "missing", ["assay.checks.catalog.FOLDER", "assay.detectors.audit_hooks.trial.runner.JOBS"]
 )
 def test_a_damaged_installation_is_unsound(repo, tmp_path, missing):
     module = missing.rpartition(".")[0]

@@ -15,7 +15,7 @@ from assay.gate.schema import BOOLEAN, SECONDS, STRING, Kind, table_of
 RULES = (
     Rule("blind-at-commit", "a hook that passes a known-bad file when it is staged"),
     Rule("blind-in-ci", "a hook that passes a known-bad file once it is committed"),
-    Rule("noisy", "a hook that reports the clean twin of a known-bad file"),
+    Rule("noisy", "a hook that reports the clean file of a vacuum control"),
     Rule("broken", "a hook that does not start, or exits with an unexpected code"),
     Rule("unproven", "with `strict`, a hook that could not be put to the test"),
     Rule("partial", "with `strict`, a hook that sees only some folders"),

@@ -11,10 +11,10 @@ from assay.detectors.audit_hooks.attempts import BLIND, PARTIAL
 from assay.detectors.audit_hooks.grading import PROVED, UNPROVEN, Verdict, grade, uninstallable
 from assay.detectors.audit_hooks.placement import Survey
 from assay.detectors.audit_hooks.recognition import is_the_auditor
+from assay.detectors.audit_hooks.remarks import BLIND_RULES, Remark, remarks
 from assay.detectors.audit_hooks.subjects import Subject, names_of, subject_of
 from assay.detectors.audit_hooks.trial.runner import Refused
 from assay.detectors.audit_hooks.trial.session import Session, open_session
-from assay.detectors.audit_hooks.wording import BLIND_RULES, Remark, remarks
 from assay.errors import Blind, UsageError
 from assay.gate.model import Finding
 from assay.gate.scan import Scan

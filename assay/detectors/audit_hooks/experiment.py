@@ -1,4 +1,4 @@
-"""Whether a hook sees a sample: it must pass on the twin, and fail once the sample replaces it."""
+"""Whether a hook sees: it must pass on the vacuum, and fail once the sample replaces it."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from assay.detectors.audit_hooks.attempts import (
 )
 from assay.detectors.audit_hooks.causes import likely_cause
 from assay.detectors.audit_hooks.placement import Placement, Plot, Survey
-from assay.detectors.audit_hooks.twins import Twins, is_users_twin
+from assay.detectors.audit_hooks.vacuums import Vacuums, is_users_vacuum
 from assay.gate.control import Control
 
 
@@ -30,7 +30,7 @@ class Samples(NamedTuple):
 
     placement: Placement
     positives: Sequence[Control]
-    twins: Sequence[Control]
+    vacuums: Sequence[Control]
 
 
 @dataclass
@@ -43,8 +43,10 @@ class Experiment:
     most_sites: int
 
     def __post_init__(self) -> None:
-        self._placement, self._positives, twins = self.samples
-        self._twins = Twins(self.trier, self.survey, self._placement, twins or self._positives[:1])
+        self._placement, self._positives, vacuums = self.samples
+        self._vacuums = Vacuums(
+            self.trier, self.survey, self._placement, vacuums or self._positives[:1]
+        )
 
     def observe(self, earlier: Sight | None) -> Sight:
         """`earlier` is what the other mode showed."""
@@ -88,9 +90,9 @@ class Experiment:
 
     def _look_for_sight(self, sites: Sequence[Plot], blind: Sight) -> Sight:
         """A hook may have been given one folder, so all the others are tried before it is blind."""
-        twin, failure = self._twins.calm(sites)
+        vacuum, failure = self._vacuums.calm(sites)
         for control in () if failure else self._positives:
-            if not (wide := self._beside(control, sites, twin)).passed:
+            if not (wide := self._beside(control, sites, vacuum)).passed:
                 seen = [site for site in sites if self._points_to(wide, site)]
                 return replace(blind, state=PARTIAL, seen=seen)
         return blind
@@ -100,15 +102,15 @@ class Experiment:
         return not attempt.passed and any(map(attempt.mentions, paths))
 
     def _at(self, sites: Sequence[Plot], positives: Sequence[Control]) -> Sight:
-        twin, failure = self._twins.calm(sites)
-        groups = [(sites, twin, failure)]
+        vacuum, failure = self._vacuums.calm(sites)
+        groups = [(sites, vacuum, failure)]
         if failure not in ("", UNCLEAR) and len(sites) > 1:  # one folder may be at fault
-            groups = [([site], *self._twins.calm([site])) for site in sites]
+            groups = [([site], *self._vacuums.calm([site])) for site in sites]
         failed = [Sight(failure, attempt) for _, attempt, failure in groups if failure]
-        if failed and (len(failed) == len(groups) or is_users_twin(twin.control)):
+        if failed and (len(failed) == len(groups) or is_users_vacuum(vacuum.control)):
             return max(failed, key=badness)
         if not positives:
-            return Sight(SEES, twin)
+            return Sight(SEES, vacuum)
         seen: dict[Plot, Attempt] = {}
         misses: list[Attempt] = []
         for group, calm, failure in groups:
@@ -126,7 +128,7 @@ class Experiment:
         self,
         positives: Sequence[Control],
         sites: Sequence[Plot],
-        twin: Attempt,
+        vacuum: Attempt,
         seen: dict[Plot, Attempt],
     ) -> list[Attempt]:
         """Add to `seen` each site where some sample is seen. Gives the misses at the others."""
@@ -135,7 +137,7 @@ class Experiment:
             sites = [site for site in sites if site not in seen]
             if not sites:
                 break
-            together = self._beside(control, sites, twin)
+            together = self._beside(control, sites, vacuum)
             if together.passed:
                 misses.append((sites, together))
                 if together.run.skipped and not self._placement.pinned:
@@ -144,7 +146,7 @@ class Experiment:
             for site in sites:
                 paths = self._placement.plant(control, [site]).paths
                 is_settled = len(sites) == 1 or not together.rewritten.keys().isdisjoint(paths)
-                alone = together if is_settled else self._beside(control, [site], twin)
+                alone = together if is_settled else self._beside(control, [site], vacuum)
                 if alone.passed:
                     misses.append(([site], alone))
                 else:

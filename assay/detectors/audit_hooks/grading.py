@@ -125,19 +125,19 @@ def _qualified(sight: Sight, trial: Experiment) -> Sight:
 def _samples(subject: Subject, survey: Survey) -> tuple[list[Samples], list[Samples]]:
     """Ours by kind of file, the likeliest first; and the user's, each of which must hold."""
     kinds: dict[str, list[Control]] = defaultdict(list)
-    for control in (*subject.positives, *subject.twins):
+    for control in (*subject.positives, *subject.vacuums):
         suffix = posixpath.splitext(first_path(control))[1]
         kinds["pinned" if is_pinned(control, survey.tree) else suffix].append(control)
     ours, users = [], []
     for controls in kinds.values():
         positives = [control for control in controls if control.kind == POSITIVE]
-        twins = [control for control in controls if control.kind != POSITIVE]
-        samples = Samples(Placement(survey, subject, controls[0]), positives, twins)
+        vacuums = [control for control in controls if control.kind != POSITIVE]
+        samples = Samples(Placement(survey, subject, controls[0]), positives, vacuums)
         if positives and not subject.source:
             ours.append(samples)
         elif positives:
             users += [samples._replace(positives=[control]) for control in positives]
-        elif twins[0].source:
+        elif vacuums[0].source:
             users.append(samples)
     ours.sort(key=_relevance, reverse=True)
     if ours:

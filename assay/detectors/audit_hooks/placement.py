@@ -10,20 +10,19 @@ from functools import cached_property
 from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
+from identify.identify import tags_from_filename
+
 from assay.checks.precommit import Config
 from assay.detectors.audit_hooks.recognition import words_of
 from assay.detectors.audit_hooks.subjects import Subject
 from assay.detectors.audit_hooks.trial.copy import Plant
+from assay.detectors.audit_hooks.words import WORDS
 from assay.formats.filetypes import has_types, tags
 from assay.gate.control import Control
 from assay.repo.sample import Sample
 from assay.repo.tree import Tree
 
-# This word in a sample's name differs by folder, as mypy refuses two modules of one name.
-STEM = "ledger"
-_STEMS = (STEM, "parcel", "harbor", "meadow", "lantern", "orchard", "compass", "pebble")
-# A tool for any text may still skip data, locks and images, so these neighbours are preferred.
-_ORDINARY = (".py", ".js", ".ts", ".tsx", ".go", ".rs", ".java", ".rb", ".c", ".md", ".rst", ".txt")
+STEM = "ledger"  # in a sample's name, this word differs by folder
 _GENERIC_TAGS = {"file", "text", "binary", "executable", "non-executable"}
 WIDEST = 300  # folders that are planted in at once
 
@@ -77,7 +76,9 @@ class Placement:
         if self.pinned:
             return []
         tool, tagged = self._subject.tool, self._survey.tags
-        wanted = set(tool.types) if self._takes_any else _name_tags(self._path) - _GENERIC_TAGS
+        wanted = (
+            set(tool.types) if self._takes_any else tags_from_filename(self._path) - _GENERIC_TAGS
+        )
         if wanted:
             kin = [path for path in tagged if wanted <= tagged[path]]
         else:
@@ -120,7 +121,7 @@ class Placement:
         if self._example.symlinks:
             return {"symlink"}
         mode = "executable" if self._example.executable else "non-executable"
-        return {"file", mode} | (_name_tags(path) or {"text"})
+        return {"file", mode} | (tags_from_filename(path) or {"text"})
 
     @cached_property
     def sites(self) -> list[Plot]:
@@ -134,7 +135,7 @@ class Placement:
         written = posixpath.dirname(self._path) if self._example.source else None
 
         def rank(folder: str) -> tuple[bool, bool, bool, int, str]:
-            ordinary = sum(path.endswith(_ORDINARY) for path in by_folder[folder])
+            ordinary = sum(map(_is_ordinary, by_folder[folder]))
             is_named = bool(folder) and not named.isdisjoint((folder, folder.partition("/")[0]))
             weight = ordinary if self._takes_any else len(by_folder[folder])
             return folder != written, not is_named, "/." in f"/{folder}", -weight, folder
@@ -179,7 +180,7 @@ class Placement:
         names = [name, f"{stem}_2{suffix}"]
         if neighbour:
             like_it = stem + its_suffix
-            names = [like_it, *names] if self._takes_any and its_suffix in _ORDINARY else names
+            names = [like_it, *names] if self._takes_any and _is_ordinary(neighbour) else names
             if len(control.files) == 1:
                 names += [
                     like_it,
@@ -196,12 +197,6 @@ class Placement:
         return set(self.selected)
 
 
-def _name_tags(path: str) -> set[str]:
-    from identify import identify
-
-    return identify.tags_from_filename(path)
-
-
 def _folders(paths: Iterable[str]) -> set[str]:
     return set(map(posixpath.dirname, paths))
 
@@ -211,7 +206,12 @@ def _with_parents(folder: str) -> Iterable[str]:
 
 
 def _stem(number: int) -> str:
-    return _STEMS[number % len(_STEMS)] + str(number // len(_STEMS) or "")
+    stems = [STEM, *sorted(WORDS["other-stems"])]
+    return stems[number % len(stems)] + str(number // len(stems) or "")
+
+
+def _is_ordinary(path: str) -> bool:
+    return posixpath.splitext(path)[1] in WORDS["ordinary-suffixes"]
 
 
 def _typical(paths: Sequence[str]) -> str:
@@ -220,6 +220,6 @@ def _typical(paths: Sequence[str]) -> str:
 
     def rank(path: str) -> tuple[bool, bool, int]:
         name, suffix = posixpath.basename(path), posixpath.splitext(path)[1]
-        return name.startswith((".", "_")), suffix not in _ORDINARY, -common[suffix]
+        return name.startswith((".", "_")), not _is_ordinary(path), -common[suffix]
 
     return min(paths, key=rank)

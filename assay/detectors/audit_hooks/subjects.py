@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from assay.checks.catalog import CI, COMMIT, Tool, catalog, described
+from assay.checks.launchers import option_values
 from assay.checks.listing import run_by
 from assay.checks.precommit import ConfiguredHook
-from assay.detectors.audit_hooks.recognition import option_values, recognise, runs_directly
+from assay.detectors.audit_hooks.recognition import programs, recognise, runs_directly, words_of
 from assay.detectors.audit_hooks.trial.runner import Resolved
 from assay.errors import UsageError
 from assay.gate.control import LIMITATION, POSITIVE, VACUUM, Control
@@ -28,7 +30,7 @@ class Subject:
     hook: Resolved
     tool: Tool
     positives: Sequence[Control] = ()
-    twins: Sequence[Control] = ()
+    vacuums: Sequence[Control] = ()
     stage: str = "pre-commit"
     modes: Sequence[str] = ()
     excuse: str = ""
@@ -65,11 +67,11 @@ def subject_of(listed: ConfiguredHook, hook: Resolved, tree: Tree, modes: Sequen
         if file := user_controls(tree, name):
             tool, own = described(tool, file), _plantable(file.controls)
             break
-    positives, twins = (
+    positives, vacuums = (
         [_following(control, hook) for control in _of(own, kind) or _of(tool.controls, kind)]
         for kind in (POSITIVE, VACUUM)
     )
-    subject = Subject(listed, hook, tool, positives, twins)
+    subject = Subject(listed, hook, tool, positives, vacuums)
     if not positives:
         add = f"it has no known-bad sample, so it was not run; add one in {user_path(listed.id)}"
         return replace(subject, excuse="it runs its own controls every time" if our_id else add)
@@ -97,7 +99,7 @@ def _of(controls: Sequence[Control], kind: str) -> list[Control]:
 
 def _following(control: Control, hook: Resolved) -> Control:
     """The control with its size or branch taken from the hook's own options."""
-    values = option_values(hook.command, control.follows)
+    values = option_values([*chain(*programs(words_of(hook.command)))], *control.follows)
     if values and control.branch:
         return control.replace(branch=values[0])
     if values and control.size and values[-1].isdecimal():

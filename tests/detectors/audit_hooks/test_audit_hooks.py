@@ -48,7 +48,7 @@ def table(names, rows):
         "a formatter that names no file": (hook("ruff", "ruff format", **PYTHON), TESTS),
         "a finding that is a traceback": (hook("check-ast", **PYTHON), {}),
         "every rule there is": (ruff("--select=ALL", "--ignore=INP,CPY"), {}),
-        "a house style that our twins lack": (
+        "a house style that our vacuums lack": (
             ruff("--preview", "--select=F,CPY"),
             {"src/ok.py": "# Copyright 2026 Kiln\nOK = 1\n"},
         ),
@@ -93,7 +93,7 @@ def table(names, rows):
                 'files."a.py" = "import sys\\nsys.version[:3]\\n"\n'
             },
         ),
-        "the user's edit of one file, with no twin": (
+        "the user's edit of one file, with no vacuum": (
             hook("titled", "grep -q ^#", files=r"^README\.md$"),
             {
                 ".assay/titled.toml": '[[control]]\nname = "a"\nkind = "positive"\n'
@@ -158,7 +158,7 @@ def test_a_narrow_selection_is_not_blindness(repo):
         ),
         "the user's filter on a moved folder": (no_sleep(files="^app/"), SLEEP, BOTH, ["^app/"]),
         "an unverified entry": (hook("gitleaks", "true"), {}, BOTH, ["unverified"]),
-        "reports the twin": (
+        "reports the vacuum": (
             no_sleep("sh -c '! grep sleep \"$@\"' --"),
             SLEEP,
             ["noisy"],

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from assay.detectors.audit_hooks.trial.environments import Relocation, is_environment, is_virtualenv
 from assay.errors import Unreadable
@@ -18,7 +19,8 @@ from assay.repo.git import git, names
 from assay.repo.sample import MESSAGE_PATH
 from assay.repo.scratch import Scratch
 from assay.repo.tree import EXECUTABLE, SUBMODULE, SYMLINK, Tree
-from assay.repo.worktree import WorkTree
+
+Origin = tuple[str, Mapping[str, str]]  # what `Tree.on_disk` gives
 
 BRANCH = "assay-audit"
 DETACHED = "HEAD"
@@ -66,12 +68,12 @@ class Plant:
 class Copy:
     """It shares no object, ref or index with the original. Call `remove` when done."""
 
-    def __init__(self, tree: Tree, check_running: Callable[[], None]) -> None:
+    def __init__(self, tree: Tree, origin: Origin, check_running: Callable[[], None]) -> None:
         self._tree = tree
         self._check_running = check_running
         self.root = os.path.realpath(tempfile.mkdtemp(prefix="assay-audit-"))
-        origin = tree.root if isinstance(tree, WorkTree) else self.root
-        self._relocation = Relocation(origin, self.root)
+        self._relocation = Relocation(origin[0], self.root)
+        self._origin_env = origin[1]
         self._environments: list[str] = []
         self._uncopied: list[str] = []
         # Each file gets a past time of its own: git then trusts its index, and no tool its cache.
@@ -85,8 +87,7 @@ class Copy:
             self._check_running()
             with suppress(Unreadable):  # the hooks could not read it either
                 self._copy_tracked(path, mode)
-        if isinstance(self._tree, WorkTree):
-            self._copy_untracked(self._tree.root)
+        self._copy_untracked(self._relocation.old_root)
         # One pack is much quicker to write than an object for each file.
         quick = ("-c", "core.bigFileThreshold=1", "-c", "core.compression=0")
         self._scratch.git(*quick, "add", "--all", "--force")
@@ -96,10 +97,10 @@ class Copy:
 
     def _copy_tracked(self, path: str, mode: str) -> None:
         if mode == SUBMODULE:
-            source = os.path.join(self._relocation.old_root, path)
-            if os.path.isdir(source):
-                for inner in _files_under(source):
-                    self._copy_loose(f"{path}/{inner}")
+            for folder, folders, files in os.walk(os.path.join(self._relocation.old_root, path)):
+                folders[:] = [name for name in folders if name not in (".git", "node_modules")]
+                for name in set(files) - {".git"}:
+                    self._copy_loose(os.path.relpath(f"{folder}/{name}", self._relocation.old_root))
         elif mode == SYMLINK:
             self._copy_link(path, self._tree.link_target(path))
         else:
@@ -117,12 +118,14 @@ class Copy:
 
     def _copy_untracked(self, root: str) -> None:
         """A settings file or a script has its effect before it is added."""
-        listed = names(git(root, "ls-files", "-z", "--others", "--directory"))
+        others = ("ls-files", "-z", "--others")
+        listed = names(git(root, *others, "--directory", env=self._origin_env))
         self._uncopied = [path.rstrip("/") for path in listed]
         environments = [path for path in self._uncopied if is_environment(root, path)]
         if len(listed) > len(environments):
             skipped = [f":(exclude,literal){path}" for path in environments]
-            for path in names(git(root, "ls-files", "-zo", "--exclude-standard", "--", *skipped)):
+            loose = git(root, *others, "--exclude-standard", "--", *skipped, env=self._origin_env)
+            for path in names(loose):
                 self._copy_loose(path)
 
     def _copy_loose(self, path: str) -> None:
@@ -207,14 +210,9 @@ class Copy:
         return {path: self._read(path) for path in paths}
 
     def remove(self) -> None:
-        shutil.rmtree(self.root, ignore_errors=True)
-        if os.path.exists(self.root):  # git and some tools leave what is read-only
-            for folder, folders, files in os.walk(self.root):
-                for location in (os.path.join(folder, name) for name in folders + files):
-                    if not os.path.islink(location):
-                        with suppress(OSError):
-                            os.chmod(location, stat.S_IRWXU)
-            shutil.rmtree(self.root, ignore_errors=True)
+        # Unlike `rmtree`, this also deletes what git and some tools leave read-only.
+        with suppress(OSError), tempfile.TemporaryDirectory(prefix="assay-") as wastebin:
+            os.rename(self.root, os.path.join(wastebin, "copy"))
 
     def _stage(self, paths: Iterable[str], *options: str) -> None:
         if listed := b"".join(os.fsencode(path) + b"\0" for path in paths):
@@ -230,8 +228,7 @@ class Copy:
     def _make_room(self, path: str) -> str:
         location = self._at(path)
         os.makedirs(os.path.dirname(location), exist_ok=True)
-        with suppress(FileNotFoundError):
-            os.unlink(location)
+        Path(location).unlink(missing_ok=True)
         return location
 
     def _write(
@@ -248,15 +245,6 @@ class Copy:
         os.utime(location, (self._clock, self._clock))
 
     def _read(self, path: str) -> bytes:
-        try:
-            with open(self._at(path), "rb") as stream:
-                return stream.read()
-        except OSError:
-            return b""
-
-
-def _files_under(root: str) -> Iterable[str]:
-    for folder, folders, files in os.walk(root):
-        folders[:] = [name for name in folders if name not in (".git", "node_modules")]
-        paths = (os.path.join(folder, name) for name in files if name != ".git")
-        yield from (os.path.relpath(path, root) for path in paths)
+        with suppress(OSError):
+            return Path(self.root, path).read_bytes()
+        return b""

@@ -6,12 +6,14 @@ They are copied and never linked: `uv run` and `npm exec` write to the environme
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 
-_PACKAGE_NAMES = {"node_modules", ".yarn", ".pnp.cjs", ".pnp.loader.mjs"}
-_PATH_VARIABLES = ("PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "PYTHONPATH", "NODE_PATH")
+from assay.detectors.audit_hooks.words import WORDS
+
 _SCRIPT_FOLDERS = ("bin", "Scripts", ".bin")
 _SCRIPT_LIMIT = 1_000_000
 
@@ -21,7 +23,7 @@ def is_virtualenv(location: str) -> bool:
 
 
 def is_environment(root: str, path: str) -> bool:
-    is_packages = not _PACKAGE_NAMES.isdisjoint(path.split("/"))
+    is_packages = not WORDS["package-folders"].isdisjoint(path.split("/"))
     return is_packages or is_virtualenv(os.path.join(root, path))
 
 
@@ -45,7 +47,7 @@ class Relocation:
 
         return {
             name: os.pathsep.join(map(moved, env[name].split(os.pathsep)))
-            for name in _PATH_VARIABLES
+            for name in WORDS["path-variables"]
             if name in env
         }
 
@@ -72,16 +74,12 @@ class Relocation:
         shutil.copy2(old, new)
         if not _may_name_its_home(new):
             return
-        with open(new, "rb") as stream:
-            data = moved = stream.read()
+        data = moved = Path(new).read_bytes()
         for old_home, new_home in homes.items():
-            for end in (os.sep, "\n", '"', "'"):
-                moved = moved.replace(os.fsencode(old_home + end), os.fsencode(new_home + end))
-            if moved.endswith(os.fsencode(old_home)):
-                moved = moved.removesuffix(os.fsencode(old_home)) + os.fsencode(new_home)
+            whole_name = re.escape(os.fsencode(old_home)) + rb"(?=[/\\\n\"']|$)"
+            moved = os.fsencode(new_home).join(re.split(whole_name, moved))
         if moved != data and b"\0" not in data:
-            with open(new, "wb") as stream:
-                stream.write(moved)
+            Path(new).write_bytes(moved)
 
 
 def _may_name_its_home(location: str) -> bool:

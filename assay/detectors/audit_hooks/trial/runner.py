@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import atexit
-import json
 import os
-import queue
 import re
 import shlex
-import subprocess
-import sys
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from assay import repo
 from assay.errors import Blind
-from assay.repo.process import stop
+from assay.repo.worker import Worker, WorkerFailed
 
-WORKER = os.path.join(os.path.dirname(__file__), "worker.py")
+JOBS = os.path.join(os.path.dirname(repo.__file__), "pre_commit_api.py")
 SET_UP_SECONDS = 1200  # to clone a hook, or to build its environment
 _HEADER = re.compile(
     r"^- hook id: .*\n(?P<ran>- duration: .*\n)?(?:- exit code: (?P<code>-?\d+)\n)?"
@@ -66,68 +62,18 @@ class Stopped(Exception):
     """The audit is over, and nothing more may be started."""
 
 
-class _Worker:
-    def __init__(self) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-E", "-P", WORKER],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._is_ready = False
-        self.listener = threading.Thread(target=self._listen, daemon=True)
-        self.listener.start()
-
-    def _listen(self) -> None:
-        assert self.process.stdout
-        with self.process.stdout as lines:
-            for line in lines:
-                self._answers.put(line)
-        self._answers.put(b"")
-
-    def ask(self, request: Mapping[str, Any], timeout: float) -> dict[str, Any]:
-        assert self.process.stdin
-        if not self._is_ready and (error := self._receive(SET_UP_SECONDS).get("error")):
-            remedy = "reinstall assay-hooks (under pre-commit, run `pre-commit clean`)"
-            raise Blind("pre-commit-starts", f"pre_commit cannot be loaded: {error}", remedy)
-        self._is_ready = True
-        with suppress(OSError):  # a worker that has died is told by its silence
-            self.process.stdin.write(json.dumps(request).encode() + b"\n")
-            self.process.stdin.flush()
-        return self._receive(timeout)
-
-    def _receive(self, timeout: float) -> dict[str, Any]:
-        try:
-            line = self._answers.get(timeout=min(timeout, threading.TIMEOUT_MAX))
-        except queue.Empty:
-            self.close()
-            return {"error": f"no answer in {timeout:g} s"}
-        if not line:
-            self.close()
-            return {"error": "pre-commit was killed"}
-        return dict(json.loads(line))
-
-    def close(self) -> None:
-        assert self.process.stdin
-        if self.process.returncode is None:
-            stop(self.process)
-            self.process.wait()
-        with suppress(OSError):
-            self.process.stdin.close()
-
-
 # Workers hold no state of a repository, so the controls and the audit itself share them.
-_idle: list[_Worker] = []
+_idle: list[Worker] = []
 
 
-@atexit.register
-def dismiss_workers() -> None:
-    while _idle:
-        worker = _idle.pop()
-        worker.close()
-        worker.listener.join(1)
+def _worker() -> Worker:
+    with suppress(IndexError):
+        return _idle.pop()
+    try:
+        return Worker(os.sep, jobs=JOBS)
+    except (WorkerFailed, TimeoutError) as error:
+        remedy = "reinstall assay-hooks (under pre-commit, run `pre-commit clean`)"
+        raise Blind("pre-commit-starts", f"pre_commit cannot be loaded: {error}", remedy) from None
 
 
 class Runner:
@@ -135,24 +81,22 @@ class Runner:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._busy: set[_Worker] = set()
+        self._busy: set[Worker] = set()
         self._is_stopped = False
 
     def resolve(self, config: str, position: int, folder: str, env: Mapping[str, str]) -> Resolved:
-        value, _ = self._ask("resolve", folder, env, config=config, position=position)
-        return Resolved(**value)
+        request = (config, position, Resolved._fields[1:])
+        return Resolved(*self._ask(SET_UP_SECONDS, "resolve", folder, env, *request)[0])
 
     def install(self, hook: Resolved, folder: str, env: Mapping[str, str]) -> None:
-        self._ask("install", folder, env, config=hook.config)
+        self._ask(SET_UP_SECONDS, "install", folder, env, hook.config)
 
     def run(
         self, config_path: str, folder: str, env: Mapping[str, str], timeout: float, **options: Any
     ) -> HookRun:
         """`pre-commit run`, with `options` named as in its own parser."""
         try:
-            _, said = self._ask(
-                "run", folder, env, timeout, config_path=config_path, options=options
-            )
+            _, said = self._ask(timeout, "run", folder, env, config_path, options)
         except Refused as refusal:
             return HookRun(None, str(refusal))
         header = _HEADER.search(said)
@@ -170,35 +114,24 @@ class Runner:
         with self._lock:
             self._is_stopped = True
             for worker in self._busy:
-                stop(worker.process)
+                worker.interrupt()
 
-    def _ask(
-        self,
-        job: str,
-        folder: str,
-        env: Mapping[str, str],
-        timeout: float = SET_UP_SECONDS,
-        **arguments: Any,
-    ) -> tuple[Any, str]:
-        with self._lock:
-            self.check_running()
-            worker = _idle.pop() if _idle else _Worker()
-            self._busy.add(worker)
+    def _ask(self, timeout: float, *request: object) -> tuple[Any, str]:
+        worker = _worker()
         try:
-            request = {"job": job, "folder": folder, "env": dict(env), "arguments": arguments}
-            answer = worker.ask(request, timeout)
-        except BaseException:
-            worker.close()
-            raise
+            with self._lock:
+                self.check_running()
+                self._busy.add(worker)
+            error, value, output = worker.ask(timeout, "call", *request)
+        except TimeoutError:
+            raise Refused(f"no answer in {timeout:g} s") from None
+        except WorkerFailed:
+            raise Refused("pre-commit was killed") from None
         finally:
             with self._lock:
                 self._busy.discard(worker)
-        if self._is_stopped:
-            worker.close()
-            raise Stopped
-        if worker.process.returncode is None:
-            _idle.append(worker)
-        output = answer.get("output", "").replace("\r\n", "\n")
-        if "error" in answer:
-            raise Refused(answer["error"] or output)
-        return answer["value"], output
+            self.check_running()
+        _idle.append(worker)
+        if error is not None:
+            raise Refused(error or output)
+        return value, output.replace("\r\n", "\n")

@@ -10,27 +10,19 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from assay.detectors.audit_hooks.trial.copy import CONFIG_PATH, Copy, Plant
-from assay.detectors.audit_hooks.trial.runner import HookRun, Resolved, Runner, dismiss_workers
+from assay.detectors.audit_hooks.trial.copy import CONFIG_PATH, Copy, Origin, Plant
+from assay.detectors.audit_hooks.trial.runner import HookRun, Resolved, Runner
+from assay.detectors.audit_hooks.words import WORDS
 from assay.errors import Blind
 from assay.repo.sample import MESSAGE_PATH
 from assay.repo.scratch import scratch_environment
 from assay.repo.tree import Tree
-from assay.repo.worktree import WorkTree
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_COPIES = 4
 _INSIDE_AN_AUDIT = "ASSAY_AUDITING"
-# What a runner tells its hooks about the change in hand, which is not the planted one.
-_OF_THIS_RUN = (
-    "PRE_COMMIT_ORIGIN",
-    "PRE_COMMIT_SOURCE",
-    "PRE_COMMIT_LOCAL_",
-    "PRE_COMMIT_REMOTE_",
-    "PRE_COMMIT_COMMIT_",
-)
 
 
 class Bench:
@@ -60,7 +52,7 @@ class Bench:
     def keep(self, plant: Plant, *, committed: bool) -> list[str]:
         """Leave the copy with this plant in it, and give the command that runs the hook there."""
         self.copy.lay(plant, committed=committed)
-        self._session.release(self.copy)
+        self._session.copies.remove(self.copy)
         command = ["pre-commit", "run", "--verbose", "--config", CONFIG_PATH]
         command += [] if self._stage == "pre-commit" else ["--hook-stage", self._stage]
         if plant.message is not None:
@@ -71,22 +63,20 @@ class Bench:
 
 
 class Session:
-    def __init__(self, tree: Tree, timeout: float) -> None:
+    def __init__(self, tree: Tree, origin: Origin, timeout: float) -> None:
         self.tree = tree
         self.timeout = timeout
         self.runner = Runner()
         env = scratch_environment()
-        self.env = {name: env[name] for name in env if not name.startswith(_OF_THIS_RUN)}
+        self.env = {name: env[name] for name in env if name not in WORDS["variables-of-a-run"]}
         # The user's SKIP is replaced by ours, for a hook that runs pre-commit in its turn.
         self.env |= {"SKIP": "audit-hooks", _INSIDE_AN_AUDIT: "1"}
-        # A `repo:` that is a relative path starts from the root.
-        self._home = tree.root if isinstance(tree, WorkTree) else os.getcwd()
+        self._origin, self._home = origin, origin[0]
         # git's settings from the environment may hold what is needed to reach a hook's server.
         self._set_up_env = self.env | {"GIT_CONFIG_COUNT": os.environ.get("GIT_CONFIG_COUNT", "0")}
         self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_COPIES))
-        self._copies: list[Copy] = []
+        self.copies: list[Copy] = []  # one that is taken from here is the user's to keep
         self._free: list[Copy] = []
-        self._lock = threading.Lock()
 
     def resolve(self, config: str, position: int) -> Resolved:
         return self.runner.resolve(config, position, self._home, self._set_up_env)
@@ -96,21 +86,15 @@ class Session:
 
     @contextmanager
     def bench(self, hook: Resolved, stage: str) -> Iterator[Bench]:
-        with self._lock:
-            is_new = not self._free
-            copy = Copy(self.tree, self.runner.check_running) if is_new else self._free.pop()
-            self._copies += [copy] if is_new else []
-        if is_new:
+        try:
+            copy = self._free.pop()
+        except IndexError:
+            self.copies.append(copy := Copy(self.tree, self._origin, self.runner.check_running))
             copy.fill()
         copy.start(hook.config)
         yield Bench(self, copy, hook, stage)
-        with self._lock:
-            self._free += [copy] if copy in self._copies else []
-
-    def release(self, copy: Copy) -> None:
-        """Give a copy to the user: it is not used again, and not removed."""
-        with self._lock:
-            self._copies.remove(copy)
+        if copy in self.copies:
+            self._free.append(copy)
 
     def each(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
         """Do the work in parallel, and yield each result as it comes."""
@@ -120,10 +104,8 @@ class Session:
     def close(self) -> None:
         self.runner.stop()
         self._pool.shutdown(cancel_futures=True)
-        for copy in self._copies:
+        for copy in self.copies:
             copy.remove()
-        if isinstance(self.tree, WorkTree):  # the controls are over, and so is the audit
-            dismiss_workers()
 
 
 @contextmanager
@@ -131,8 +113,8 @@ def open_session(tree: Tree, timeout: float) -> Iterator[Session]:
     if _INSIDE_AN_AUDIT in os.environ:
         cause = "a hook that is being audited started another audit"
         raise Blind("not-inside-an-audit", cause, "give `assay audit` a hook of its own")
-    session = Session(tree, timeout)
     with ExitStack() as stack:
+        session = Session(tree, stack.enter_context(tree.on_disk()), timeout)
         # Workers are out of reach of the terminal's signals, so each must end in our clean-up.
         for name in ("SIGTERM", "SIGHUP"):
             number = getattr(signal, name, None)

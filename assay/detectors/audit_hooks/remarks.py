@@ -21,7 +21,7 @@ from assay.detectors.audit_hooks.causes import likely_cause
 from assay.detectors.audit_hooks.grading import UNPROVEN, Verdict
 from assay.detectors.audit_hooks.placement import Survey
 from assay.detectors.audit_hooks.subjects import Subject, names_of
-from assay.detectors.audit_hooks.twins import is_users_twin
+from assay.detectors.audit_hooks.vacuums import is_users_vacuum
 from assay.formats.output import without_escapes
 from assay.gate.control import POSITIVE
 from assay.gate.control_files import user_path
@@ -79,9 +79,9 @@ def _remark(subject: Subject, survey: Survey, mode: str, sight: Sight) -> Remark
         return _broken(subject, attempt)
     if sight.state == NOISY:
         verb = "keeps rewriting" if attempt.rewritten else "reports"
-        fix = f"mend the hook, or give it a twin in your own style in {own_file}"
-        fix = "mend the hook, or the control" if is_users_twin(attempt.control) else fix
-        what = f"{verb} the clean twin {_sample(attempt)}"
+        fix = f"mend the hook, or give it a vacuum in your own style in {own_file}"
+        fix = "mend the hook, or the control" if is_users_vacuum(attempt.control) else fix
+        what = f"{verb} the vacuum {_sample(attempt)}"
         return Remark(NOISY, what, _gist(attempt.run.output), fix)
     if sight.state == UNCLEAR and attempt.passed and not attempt.quieted:
         what = "its rules are your own, and none of our samples breaks one"

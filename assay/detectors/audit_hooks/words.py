@@ -1,0 +1,5 @@
+"""The audit's word lists."""
+
+from assay.formats.words import WordLists
+
+WORDS = WordLists(__file__)
