@@ -29,15 +29,9 @@ GRAMMARS = {
     ".tsx": ("tsx",),
 }
 SUFFIXES = tuple(GRAMMARS)
-FUNCTIONS = frozenset(
-    (
-        *("arrow_function", "function_expression", "generator_function", "method_definition"),
-        *("function_declaration", "generator_function_declaration"),
-    )
-)
-_TRANSPARENT = frozenset(
-    ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
-)
+FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "method_definition"}
+FUNCTIONS |= {"generator_function", "generator_function_declaration"}
+_TRANSPARENT = {f"{kind}_expression" for kind in ("parenthesized", "as", "satisfies", "non_null")}
 
 
 class Script:

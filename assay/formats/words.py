@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 _WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)[0-9]*|[^\W_]+")
+_REFERENCE = re.compile(r"\{([a-z][a-z-]+)\}")
 
 
 def words_in(name: str) -> list[str]:
@@ -14,7 +16,7 @@ def words_in(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
-class WordLists:
+class WordLists(dict[str, frozenset[str]]):
     """The lists in the `words.toml` beside a module: `WordLists(__file__)["negations"]`.
 
     A list is an array, or a string of words. The file is read on first use, behind the gate.
@@ -22,16 +24,36 @@ class WordLists:
 
     def __init__(self, module_path: str) -> None:
         self._path = os.path.join(os.path.dirname(module_path), "words.toml")
+        self.pattern = cache(self._compiled)
+        self.table = cache(self._inverted)
 
-    def __getitem__(self, name: str) -> frozenset[str]:
-        return self._lists[name]
+    def __missing__(self, name: str) -> frozenset[str]:
+        return self.setdefault(name, frozenset(self.in_order(name)))
+
+    def in_order(self, name: str) -> tuple[str, ...]:
+        return _members(self.data[name])
+
+    def expanded(self, expression: str) -> str:
+        """A regular expression with each `{name}` spelt out as any one member of that list."""
+        return _REFERENCE.sub(
+            lambda found: f"(?:{self.expanded('|'.join(self.in_order(found[1])))})", expression
+        )
+
+    def _compiled(self, name: str, flags: int = 0) -> re.Pattern[str]:
+        """Any one member of a list whose members are regular expressions."""
+        return re.compile(self.expanded(f"{{{name}}}"), flags)
+
+    def _inverted(self, name: str) -> dict[str, str]:
+        """For a table of lists, the list that each word is in."""
+        return {word: key for key, words in self.data[name].items() for word in _members(words)}
 
     @cached_property
-    def _lists(self) -> dict[str, frozenset[str]]:
+    def data(self) -> dict[str, Any]:
         import tomli
 
         with open(self._path, "rb") as stream:
-            lists = tomli.load(stream)
-        return {
-            name: frozenset(v.split() if isinstance(v, str) else v) for name, v in lists.items()
-        }
+            return tomli.load(stream)
+
+
+def _members(written: str | list[str]) -> tuple[str, ...]:
+    return tuple(written.split() if isinstance(written, str) else written)

@@ -112,14 +112,16 @@ def test_controls_follow_the_settings(repo, settings, code):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "cause"),
     [
-        SPLIT.replace("units", "parts"),
-        SPLIT.replace('"chars": 100', '"size": 100'),
-        SPLIT.replace('"chars": 50', '"size": 50'),
-        SPLIT.replace("100", '"long"'),
-        section(90),
+        (SPLIT.replace("units", "parts"), "no record has"),
+        (SPLIT.replace('"chars": 100', '"size": 100'), "no record has"),
+        (SPLIT.replace('"chars": 50', '"size": 50'), "has no value for chars or text"),
+        (SPLIT.replace("100", '"long"'), "not a number"),
+        (section(90), "no section has a unit"),
     ],
 )
-def test_sections_that_cannot_be_measured_are_unsound(repo, text):
-    assert run(repo, text, SETTINGS).code == 3
+def test_sections_that_cannot_be_measured_are_unsound(repo, text, cause):
+    done = run(repo, text, SETTINGS)
+    assert done.code == 3
+    assert cause in done.output

@@ -87,7 +87,7 @@ def fault(inputs: Scan, fact: str, statement: Statement) -> str:
         return "is a placeholder"
     if fact == TIMESTAMP and not facts.is_date(statement.path[-1], value):
         return "is not a real date"
-    if fact == CORPUS and facts.NAMES_A_DIGEST.search(fold(statement.path[-1])):
+    if fact == CORPUS and facts.WORDS.pattern("names-a-digest").search(fold(statement.path[-1])):
         return "" if facts.digest_in(value) else "is not a real digest"
     if fact in (MODEL, CORPUS) and facts.is_bare_number(statement.path[-1], value):
         return "is a number and not a name"

@@ -6,50 +6,11 @@ import re
 
 from assay.formats.records.cells import is_nothing
 from assay.formats.records.paths import fold
+from assay.formats.words import WordLists
 
 TIMESTAMP, MODEL, COMMIT, CORPUS = FACTS = ("timestamp", "model", "commit", "corpus")
+WORDS = WordLists(__file__)
 
-_DATA = (
-    "(?:eval|evaluation|test|golden|gold|source|input)?"
-    "(?:corpus|corpora|dataset|datasets|testset|evalset|goldset|goldenset)"
-)
-_DIGEST = "(?:content|file)?(?:sha(?:256)?(?:sum)?|hash|checksum|digest|fingerprint|md5)"
-# Each is matched against a key without its case and separators, and against the last two joined.
-KEYS = {
-    TIMESTAMP: re.compile(
-        "(?:(?:last)?(?:created|creation|generated|generation|written|recorded|evaluated|evaluation"
-        "|eval|updated|captured|measured|saved|frozen|produced|started|start|finished|completed|end"
-        "|executed|run|ran|baseline)(?:at|on|date|time|datetime|timestamp)?"
-        "|timestamp|datetime|date(?:created|written)?|time|ts|when|asof)(?:utc|iso|unix|ms)?"
-    ),
-    MODEL: re.compile(
-        "(?:llm|chat|base|target|eval|generation|generator|gen|answer)?"
-        "(?:models?|llm)(?:id|name|version|used|slug|alias|tag|path|nameorpath)?|engine|checkpoint|deployment"
-    ),
-    COMMIT: re.compile(
-        "(?:git|source|code|repo|vcs|head|baseline)*(?:commit|revision|rev)(?:sha1?|hash|id|short)?"
-        "|(?:git|source|code|repo|head|github)+(?:sha1?|hash|head|ref|describe)|sha|git|codeversion"
-    ),
-    CORPUS: re.compile(
-        f"{_DATA}(?:{_DIGEST}|id|name|version|path|file|revision)?"
-        f"|(?:data|cases|questions|golden|gold|manifest|benchmark)(?:{_DIGEST}|version|id)"
-        f"|(?:sha256|hash){_DATA}|benchmark"
-    ),
-}
-# What stands under one of these describes that thing, and not the run.
-OTHER_SUBJECT = re.compile(f"{_DATA}|models?|llm|dependencies")
-HELPER_MODEL = re.compile(".*(?:judge|grader|embedding|embedder|reranker|tokenizer)s?(?:config)?")
-NAMES_A_DIGEST = re.compile(f"{_DIGEST}$")
-
-_PLACEHOLDER = re.compile(
-    r"unknown|unset|undefined|unspecified|unavailable|missing|nil|empty|pending|latest|default"
-    r"|current|now|dummy|example|string|foo|value|model(?:[ _-]?(?:name|id))?|true|false"
-    r"|(?:todo|tbd|tba|tbc|fixme|placeholder|change[ _-]?me|replace[ _-]?me|fill[ _-]?(?:me|in))"
-    r"(?:[ :_-].*)?|not[ _-]?(?:set|available|recorded|known|applicable)|your[ _-].*|.*[ _-]here"
-    r"|x+|0+|[\W_]+|<.*>|\[.*\]|\$\{.*\}|\$\(.*\)|\$\w+|\{.*\}|%\w+%",
-    re.DOTALL,
-)
-_MADE_UP_ID = re.compile(r"0+|f+|(?:deadbeef)+|deadbee|abc123[4-9]*|0?1234567(?:89?0?)?|abcdef[01]")
 _EMPTY_SHA_256 = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = re.compile(
@@ -67,11 +28,13 @@ _HEX = re.compile(r"(?:\w+[:=-] ?)?([0-9a-f]{7,128})(?:\s.*)?")
 
 def fact_named(name: str) -> str:
     """The fact that a name in `require` stands for. Any other name is a key of the user's own."""
-    return next((fact for fact, keys in KEYS.items() if keys.fullmatch(fold(name))), name)
+    return next((fact for fact in FACTS if WORDS.pattern(fact).fullmatch(fold(name))), name)
 
 
 def is_placeholder(text: str) -> bool:
-    return is_nothing(text) or bool(_PLACEHOLDER.fullmatch(text.lower()))
+    return is_nothing(text) or bool(
+        WORDS.pattern("placeholders", re.DOTALL).fullmatch(text.lower())
+    )
 
 
 def is_bare_number(key: str, text: str) -> bool:
@@ -90,7 +53,7 @@ def is_date(key: str, text: str) -> bool:
 def commit_in(text: str) -> str:
     """The commit id in a value such as `3f2a91c-dirty` or `v1.2-4-g3f2a91c`, or an empty string."""
     match = _COMMIT_ID.fullmatch(text.lower())
-    return match[1] if match and not _MADE_UP_ID.fullmatch(match[1]) else ""
+    return match[1] if match and not WORDS.pattern("made-up-ids").fullmatch(match[1]) else ""
 
 
 def digest_in(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from assay.detectors.baseline_provenance.facts import FACTS, HELPER_MODEL, KEYS, OTHER_SUBJECT
+from assay.detectors.baseline_provenance.facts import FACTS, WORDS
 from assay.errors import Unreadable
 from assay.formats.records import read_values
 from assay.formats.records.formats import YAML, format_of
@@ -19,8 +19,6 @@ from assay.repo.text import EXCLUDE_IT, File
 # A baseline that repeats a fact on each row is judged by the last few different values.
 MOST_VALUES = 20
 LONGEST_VALUE = 300
-# Other lists hold cases, whose dates and models are the test's data.
-ABOUT_THE_RUN = re.compile("runs?|baselines?|provenance|meta(?:data)?|models|datasets|corpora")
 _PLAIN_VALUE = re.compile(r":\s+([0-9]+(?:[eE][0-9]+)?)\s*(?:#.*)?$")
 
 
@@ -97,7 +95,9 @@ def _statements(value: Any, path: tuple[str, ...], line: int) -> Iterator[Statem
             yield from _statements(member, (*path, *steps(key)), lines.get(key, line))
     elif isinstance(value, list):
         for item in value:
-            if not isinstance(item, dict) or ABOUT_THE_RUN.fullmatch(fold(path[-1])):
+            if not isinstance(item, dict) or WORDS.pattern("about-the-run").fullmatch(
+                fold(path[-1])
+            ):
                 yield from _statements(item, path, line)
     else:
         yield Statement(path, "" if value is None else str(value).strip()[:LONGEST_VALUE], line)
@@ -105,18 +105,22 @@ def _statements(value: Any, path: tuple[str, ...], line: int) -> Iterator[Statem
 
 def _is_about(fact: str, path: tuple[str, ...]) -> bool:
     names = [fold(step) for step in path]
-    if fact not in KEYS:
+    if fact not in FACTS:
         wanted = [fold(step) for step in steps(fact)]
         return any(names[start : start + len(wanted)] == wanted for start in range(len(names)))
     *above, last = names
-    is_key = KEYS[fact].fullmatch
+    is_key = WORDS.pattern(fact).fullmatch
     if above and is_key(above[-1] + last):
         above.pop()
     elif not is_key(last):
         return False
-    if any(HELPER_MODEL.fullmatch(name) for name in above):
+    if any(WORDS.pattern("helper-models").fullmatch(name) for name in above):
         return False
-    return not above or bool(is_key(above[-1])) or not OTHER_SUBJECT.fullmatch(above[-1])
+    return (
+        not above
+        or bool(is_key(above[-1]))
+        or not WORDS.pattern("other-subjects").fullmatch(above[-1])
+    )
 
 
 def _as_typed(file: File, statement: Statement) -> Statement:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from assay.detectors.domain_claims.brands import Brand, hosts, parse_brands
 from assay.detectors.domain_claims.derived import RULE_ID, derive
 from assay.detectors.domain_claims.grammar import STATES
-from assay.detectors.domain_claims.lexicon import SYMBOLS, tokens
+from assay.detectors.domain_claims.lexicon import symbols, tokens
 from assay.detectors.domain_claims.mentions import Mention, MentionFinder
 from assay.errors import Blind, Unreadable
 from assay.formats.records import SUFFIXES, holds_records
@@ -148,8 +148,8 @@ class AnswerScan:
 
 def parse_cues(written: dict[str, list[str]]) -> dict[str, list[str]]:
     for name in written:
-        if name not in SYMBOLS:
-            raise ValueError(f'unknown list "{name}"; {suggestion(name, SYMBOLS)}')
+        if name not in symbols():
+            raise ValueError(f'unknown list "{name}"; {suggestion(name, symbols())}')
     return parse_phrases(written)
 
 

@@ -7,14 +7,12 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from assay.formats.words import WordLists
+
+WORDS = WordLists(__file__)
 # Scripts that run on into a domain with no space between.
 UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 
-# Top-level domains that are more often the end of a file's name, or of a name in code.
-_FILE_SUFFIXES = frozenset(
-    {"ac", "am", "cab", "cc", "gs", "java", "md", "mk", "ml", "mm", "mo", "mov", "pl", "pm", "ps"}
-    | {"pub", "py", "rs", "sh", "so", "tf", "zip", "data", "get", "id", "map", "name", "read"}
-)
 _RESERVED = frozenset({"example", "invalid", "test"})  # RFC 2606: no suffix list has them
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 
@@ -50,7 +48,7 @@ class Address(NamedTuple):
 
     @property
     def may_be_a_file(self) -> bool:
-        return self.is_bare and self.host.rpartition(".")[2] in _FILE_SUFFIXES
+        return self.is_bare and self.host.rpartition(".")[2] in WORDS["file-suffixes"]
 
 
 def narrowed(text: str) -> str:

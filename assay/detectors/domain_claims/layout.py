@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 
 PARAGRAPH, HEADING, ITEM, ROW = "paragraph", "heading", "item", "row"
 WRAPPED_AT = 60  # a shorter line was not broken for its length
@@ -16,19 +17,17 @@ _LEADING_DOMAIN = re.compile(r"[\w:/-]++\.\w")
 _LEADING_DOMAIN_AT_END = re.compile(r"\w\.\w\S*$")
 
 
+@dataclass(eq=False, slots=True)
 class TextBlock:
     """`lead` is the item above a nested one, a list's lead-in, a table's header, or else the block
     before. `title` is the heading of its section. Both point back, so there are no cycles."""
 
-    __slots__ = ("end", "indent", "kind", "lead", "start", "title")
-
-    def __init__(self, kind: str, start: int, end: int, indent: int) -> None:
-        self.kind = kind
-        self.start = start
-        self.end = end
-        self.indent = indent
-        self.lead: TextBlock | None = None
-        self.title: TextBlock | None = None
+    kind: str
+    start: int
+    end: int
+    indent: int
+    lead: TextBlock | None = None
+    title: TextBlock | None = None
 
 
 def blocks_of(text: str) -> list[TextBlock]:

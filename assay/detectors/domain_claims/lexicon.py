@@ -9,47 +9,10 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import compress, count
-from pkgutil import get_data
 from typing import Any
 
-from assay.detectors.domain_claims.domains import UNSPACED
-from assay.errors import Blind
+from assay.detectors.domain_claims.domains import UNSPACED, WORDS
 
-# The symbol of each list in cues.toml.
-SYMBOLS = {
-    "asserted": "A",
-    "warned": "W",
-    "denied": "D",
-    "reported": "R",
-    "hypothetical": "H",
-    "negations": "N",
-    "official": "O",
-    "genuine": "G",
-    "sites": "S",
-    "sections": "Z",
-    "others": "T",
-    "owned": "Y",
-    "theirs": "P",
-    "pointers": "I",
-    "is": "=",
-    "was": "p",
-    "as": "z",
-    "dated": "k",
-    "at": "@",
-    "on": "o",
-    "visit": "V",
-    "examples": "E",
-    "of": "f",
-    "possessive": "s",
-    "the": "t",
-    "indefinite": "a",
-    "and": "&",
-    "but": ";",
-    "yes": "y",
-    "asks": "?",
-    "fillers": "",
-    "neutral": "w",
-}
 DOMAIN, WORD, NAME, OTHER = "d", "w", "X", "T"  # a NAME is a capitalised word that is no cue
 UNSPACED_WORD = "u"  # a run of Chinese that holds no cue: it may be a word or a name
 FIRST_BRAND = 0x10000  # each listed brand has a symbol of its own, from this code point on
@@ -82,17 +45,9 @@ _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 _END = ""  # the key, in a node of the tree of phrases, of the symbol of the phrase that ends there
 
 
-@cache
-def built_in_lists() -> dict[str, list[str]]:
-    import tomli
-
-    try:
-        lists = tomli.loads((get_data(__package__, "cues.toml") or b"").decode())
-    except (OSError, ValueError) as error:
-        raise Blind("cue-lists", f"cannot read cues.toml: {error}", "reinstall it") from None
-    if missing := [name for name in (*SYMBOLS, "platforms") if not lists.get(name)]:
-        raise Blind("cue-lists", f"cues.toml has no {missing[0]} list", "reinstall assay-hooks")
-    return lists
+def symbols() -> dict[str, str]:
+    """The symbol of each list of cues."""
+    return dict(WORDS.data["symbols"])
 
 
 def tokens(text: str) -> list[str]:
@@ -107,7 +62,7 @@ class Lexicon:
         self._phrases: dict[str, Any] = dict(_built_in_phrases())
         for name, phrases in cues.items():
             for phrase in phrases:
-                _add(self._phrases, phrase, _USERS_CLAIM if name == "asserted" else SYMBOLS[name])
+                _add(self._phrases, phrase, _USERS_CLAIM if name == "asserted" else symbols()[name])
         self._symbols = _Symbols(self._phrases)
         for phrase, symbol in names.items():
             if phrase.isascii() and _END in self._phrases.get(phrase.lower(), ()):
@@ -171,8 +126,8 @@ def _tidied(shape: str) -> str:
 @cache
 def _built_in_phrases() -> dict[str, Any]:
     phrases: dict[str, Any] = {mark: {_END: symbol} for mark, symbol in _MARKS.items()}
-    for name, symbol in SYMBOLS.items():
-        for phrase in built_in_lists()[name]:
+    for name, symbol in symbols().items():
+        for phrase in WORDS.in_order(name):
             _add(phrases, phrase, symbol)
     return phrases
 

@@ -7,10 +7,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from assay.detectors.domain_claims.brands import Brand, Brands, squeezed
-from assay.detectors.domain_claims.domains import Address, find_addresses, is_within, narrowed
+from assay.detectors.domain_claims.domains import (
+    WORDS,
+    Address,
+    find_addresses,
+    is_within,
+    narrowed,
+)
 from assay.detectors.domain_claims.grammar import ASSERTED, BRAND, REFERENCED, STRANGER, Reading
 from assay.detectors.domain_claims.layout import HEADING, ITEM, TextBlock
-from assay.detectors.domain_claims.lexicon import DOMAIN, NAME, OTHER, Lexicon, built_in_lists
+from assay.detectors.domain_claims.lexicon import DOMAIN, NAME, OTHER, Lexicon
 from assay.detectors.domain_claims.reading import Reader, Span
 
 if TYPE_CHECKING:
@@ -45,7 +51,7 @@ class MentionFinder:
     def __init__(self, settings: Settings) -> None:
         self.brands = Brands(settings["brands"], settings["aliases"])
         self.lexicon = Lexicon(settings["cues"], self.brands.symbols)
-        self.platforms = frozenset([*built_in_lists()["platforms"], *settings["platforms"]])
+        self.platforms = WORDS["platforms"].union(settings["platforms"])
 
     def named_in(self, text: str) -> list[Brand]:
         """The listed brands whose name is somewhere in a text, even inside a domain."""

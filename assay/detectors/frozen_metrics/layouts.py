@@ -6,14 +6,10 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any
 
-from assay.detectors.frozen_metrics.columns import VALUES
-from assay.detectors.frozen_metrics.names import VERDICTS, Role, is_holder, role_of
+from assay.detectors.frozen_metrics.names import WORDS, Role, is_holder, role_of
 from assay.formats.records.paths import fold
 
 FEWEST_CASES = 5
-
-METRIC_NAMES = ("metric", "metricname", "scorer", "evaluator", "measure", "criterion")
-SUMMARIES = {"total", "totals", "mean", "average", "avg", "overall", "summary", "aggregate"}
 
 
 def metric_name(data: dict[str, Any], keys: tuple[str, ...]) -> str:
@@ -25,17 +21,19 @@ def metric_name(data: dict[str, Any], keys: tuple[str, ...]) -> str:
 @lru_cache(maxsize=1024)
 def _name_key(present: tuple[str, ...], wanted: tuple[str, ...]) -> str:
     folded = {fold(key): key for key in present}
-    others = (key for name, key in folded.items() if name not in (*VALUES, *VERDICTS))
+    others = (
+        key for name, key in folded.items() if name not in WORDS["values"] | WORDS["verdicts"]
+    )
     if any(role_of(key) is Role.SCORE and not is_holder(key) for key in others):
         return ""
-    has_value = any(key in folded for key in (*VALUES, "denominator"))
+    has_value = any(key in folded for key in (*WORDS["values"], "denominator"))
     return next((folded[key] for key in wanted if key in folded), "") if has_value else ""
 
 
 def summary_label(row: dict[str, Any]) -> str:
     first = next(iter(row.values()), None)
     label = first.strip(" :").lower() if isinstance(first, str) else ""
-    return label if label in SUMMARIES else ""
+    return label if label in WORDS["summaries"] else ""
 
 
 def is_keyed_by_case(table: dict[str, Any]) -> bool:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assay.detectors.frozen_metrics.names import RATES, VERDICTS, Words, lower_is_better, words
+from assay.detectors.frozen_metrics.names import WORDS, Words, lower_is_better, words
 
 SCALES = (1, 5, 10, 100)
 _TOLERANCE = 1e-9  # a mean of ones may come out as 0.9999999999999999
@@ -64,14 +64,14 @@ class Metric:
         if lower_is_better(self.words):
             return self.highest == 0
         scale = _scale(self.highest)
-        is_count = scale > 1 and self.words[-1] in VERDICTS  # such as `passed: 10`
+        is_count = scale > 1 and self.words[-1] in WORDS["verdicts"]  # such as `passed: 10`
         if is_count or abs(self.highest - scale) > _TOLERANCE:
             return False
-        is_rate = not RATES.isdisjoint(self.words)
+        is_rate = not WORDS["rates"].isdisjoint(self.words)
         if scale == 100 or any(_scale(other.highest) == scale for other in neighbours):
             return True
         is_rating = all(_scale(other.highest) in (5, 10) for other in neighbours)
-        is_share = is_rate or self.has_decimals or not VERDICTS.isdisjoint(self.words)
+        is_share = is_rate or self.has_decimals or not WORDS["verdicts"].isdisjoint(self.words)
         return scale == 1 and (is_share or not is_rating)
 
     def is_worse_than(self, perfect: Metric) -> bool:

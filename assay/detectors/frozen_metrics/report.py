@@ -7,15 +7,9 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from assay.detectors.frozen_metrics.columns import Column, columns_of
-from assay.detectors.frozen_metrics.layouts import (
-    METRIC_NAMES,
-    SUMMARIES,
-    is_keyed_by_case,
-    metric_name,
-    summary_label,
-)
+from assay.detectors.frozen_metrics.layouts import is_keyed_by_case, metric_name, summary_label
 from assay.detectors.frozen_metrics.metric import Metric
-from assay.detectors.frozen_metrics.names import Role, is_holder, is_input, role_of
+from assay.detectors.frozen_metrics.names import WORDS, Role, is_holder, is_input, role_of
 from assay.errors import Unreadable
 from assay.formats.records import Record, read_rows
 from assay.formats.records.cells import is_nothing, parse_flag
@@ -97,7 +91,7 @@ class ScoreReport:
 
     def _walk(self, value: Any, place: Position) -> None:
         if isinstance(value, list):
-            if place.table is None and SUMMARIES.isdisjoint(place.path[-1:]):
+            if place.table is None and WORDS["summaries"].isdisjoint(place.path[-1:]):
                 self._rows(((row, place.line) for row in value), place)
                 return
             for item in value:
@@ -111,7 +105,9 @@ class ScoreReport:
 
     def _item(self, item: dict[str, Any], place: Position) -> None:
         """An item of a list inside a case: one of that case's metrics, or a smaller case."""
-        keys = METRIC_NAMES + (("name", "key", "type") if place.holds_scores else ("name",))
+        keys = WORDS.in_order("metric-names") + (
+            ("name", "key", "type") if place.holds_scores else ("name",)
+        )
         if name := metric_name(self._renamed(item), keys):
             self._table(item, place._replace(path=(*place.path, name), holds_scores=True))
         else:
@@ -120,7 +116,7 @@ class ScoreReport:
     def _table(self, data: dict[str, Any], place: Position, *, is_item: bool = False) -> None:
         data = self._renamed(data)
         is_named = bool(place.path) and not is_item
-        if not is_named and (name := metric_name(data, METRIC_NAMES)):
+        if not is_named and (name := metric_name(data, WORDS.in_order("metric-names"))):
             place, is_named = place._replace(path=(*place.path, name), holds_scores=True), True
         if is_named or place.table is None:
             place = place._replace(line=getattr(data, "line", place.line))

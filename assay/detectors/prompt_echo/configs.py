@@ -24,6 +24,7 @@ from assay.detectors.prompt_echo.evals.promptfoo.assertions import Assertion
 from assay.detectors.prompt_echo.evals.promptfoo.cases import Case
 from assay.detectors.prompt_echo.evals.references import Unknowable
 from assay.detectors.prompt_echo.rules import NOT_LISTED, echo_passes, not_judged
+from assay.formats.words import words_in
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
 from assay.repo.globs import Globs
@@ -138,4 +139,5 @@ def _has_text(check: Assertion) -> bool:
 
 
 def _snake_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", name).lower()
+    """Of a variable's name, or of a glob for one."""
+    return re.sub(r"[^\W_]+(?:[- ][^\W_]+)*", lambda found: "_".join(words_in(found[0])), name)

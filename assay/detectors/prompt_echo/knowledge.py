@@ -6,58 +6,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from assay.formats.words import WordLists
+
+WORDS = WordLists(__file__)
 NEEDED_WORDS = 2
 
-_FUNCTION_WORDS = """
-a about above across after again against all also although always am among an and another any
-anything are around as at be because been before being below between both but by called can
-cannot could describe described describes did do does doing done down during each either else
-especially even ever every few for from further had has have having he her here hers him his how
-however i if in into is it its itself just kind known like many may me mean meaning means meant
-might more most much must my neither no nor not now of off often on once one only onto or other
-others our out over own per phrase rather refer referred refers same shall she should since so
-some someone something still such term than that the their them themselves then there these they
-thing things this those though through to too toward towards under unless until up upon us use
-used uses using usually very via was we were what when where whereby whether which while who
-whom whose why will with within without would yet you your
-"""
-_STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[^\W_{_HAN}]+(?:'[a-z]+)?")
 _HAN_RUN = re.compile(rf"(?:(?![的了是在和与或及把被对为这那个一种指])[{_HAN}]){{2,}}")
-# Taken off in this order: inflection, derivation, then what spelling adds or drops before either.
-_ENDINGS = (
-    re.compile(r"(?<=...)(?:ings?|(?<!e)ed|es|(?<![su])s)$"),
-    re.compile(r"(?<=....)(?:ion|ment|ly)$"),
-    re.compile(r"(?<=....)ate?$|(?<=...)e$|(?<=..([a-z]))\1$"),
-)
-_ADVERB = r"(?:(?:\w+ly|also|still|just|quite|even|too)\ ){0,2}"
-_HEDGE = re.compile(
-    rf"""\b(?:
-    (?:i|we)\ {_ADVERB}(?:do\ not|don't|dont|did\ not|didn't)\ {_ADVERB}
-        (?:know|recogni[sz]e|recall|(?:have|see|find)\ (?:\w+\ ){{0,3}}
-            (?:information|info|knowledge|details|data|records?|context|definition|idea|references?))
-    |(?:i'm|i\ am|we're|we\ are)\ {_ADVERB}
-        (?:not\ {_ADVERB}(?:sure|certain|familiar|aware)|unsure|uncertain|unfamiliar|unaware)
-    |(?:i|we)(?:'m|\ am|\ was)?\ {_ADVERB}
-        (?:can't|cannot|can\ not|couldn't|could\ not|unable\ to|not\ able\ to|wasn't\ able\ to)[ ]
-        {_ADVERB}(?:find|say|tell|determine|verify|confirm|identify|locate|recall|answer)
-    |(?:i|we)(?:'ve|\ have|\ had|\ found)\ no\ (?:\w+\ ){{0,2}}
-        (?:idea|clue|information|knowledge|records?|data|definition|references?)
-    |(?:i|we)(?:(?:'ve|\ have)?\ never|\ haven't|(?:'ve|\ have)\ not)[ ]
-        (?:heard|come\ across|encountered|seen)
-    |(?:not|isn't)\ (?:an?\ )?{_ADVERB}
-        (?:well-)?(?:known|recogni[sz]ed|established|standard|familiar)
-        \ (?:\w+\ ){{0,2}}(?:term|phrase|concept|expression)
-    |(?:not|isn't)\ an?\ (?:term|phrase|concept)\ (?:that\ )?i\b
-    )
-    |(?:^|[.!?,;:]\ )(?:not\ {_ADVERB}(?:sure|certain|familiar)|no\ idea|don't\ know|unsure
-        |never\ heard|no\ information\ (?:is|was|on|about|available))\b
-    |(?:我|^|[，。,])(?:也|并|还|真的)?
-        (?:不太?(?:知道|清楚|确定|了解|熟悉)|没有?听说过|没有?找到|无法(?:确定|回答|找到))
-    """,
-    re.VERBOSE,
-)
 
 
 def knew(question: str, answer: str, marker: str, definition: str, site: str | None = None) -> bool:
@@ -79,7 +35,9 @@ def why_not_known(
         words = "only one word" if used else "no word"
         return f"it has {words} of the definition that the question did not supply"
     # A marker such as "not sure mode" is no hedge.
-    hedge = _HEDGE.search(answer.replace(_plain(marker), "it") if _hedges(marker) else answer)
+    hedge = WORDS.pattern("hedges").search(
+        answer.replace(_plain(marker), "it") if _hedges(marker) else answer
+    )
     if hedge and not (site and _cites(answer, site)):
         uncited = f" and does not cite {site}" if site else ""
         return f'it says "{hedge[0].strip(".!?,;:，。 ")}"{uncited}'
@@ -87,7 +45,7 @@ def why_not_known(
 
 
 def _hedges(marker: str) -> bool:
-    return bool(_HEDGE.search(_plain(marker)))
+    return bool(WORDS.pattern("hedges").search(_plain(marker)))
 
 
 def _plain(text: str) -> str:
@@ -122,14 +80,12 @@ def _stems(text: str) -> set[str]:
 @lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
     """What "evict", "evicted" and "eviction" share; empty for a word with no content."""
-    if word.endswith("n't"):
-        return ""
-    word = word.partition("'")[0]
-    if word in _STOP_WORDS or len(word) < 2:
-        return ""
-    for ending in _ENDINGS:
-        word = ending.sub("", word)
-    return word[:-1] + "i" if word.endswith("y") else word
+    from snowballstemmer import stemmer  # it loads every language
+
+    plain = word.partition("'")[0]
+    is_empty = word.endswith("n't") or plain in WORDS["function-words"] or len(plain) < 2
+    # Snowball leaves the ending on a short noun, such as "creation".
+    return "" if is_empty else re.sub(r"(?<=....t)ion$", "", stemmer("english").stemWord(plain))
 
 
 def _cites(answer: str, site: str) -> bool:

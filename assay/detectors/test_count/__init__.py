@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 from assay.detectors.test_count.added import Added, count_added
@@ -38,10 +39,10 @@ def scan(inputs: Scan) -> Iterator[Finding]:
         yield from checker.check_totals([c for c in claims if c.kind in (TOTAL, PASSING)])
 
 
+@dataclass
 class ClaimChecker:
-    def __init__(self, inputs: Scan, subject: str) -> None:
-        self.inputs = inputs
-        self.subject = subject
+    inputs: Scan
+    subject: str
 
     @cached_property
     def readings(self) -> list[Added]:

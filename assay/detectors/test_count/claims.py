@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assay.detectors.test_count.wording import DIGITS, NUMBER, own_words, sentences, value_of
+from assay.detectors.test_count.prose import DIGITS, NUMBER, own_words, sentences, value_of
 from assay.repo.text import Passage
 
 # The kinds of claim. The last is a number of tests that is not exact, or not of the whole suite.

@@ -6,17 +6,12 @@ import re
 from functools import cached_property
 from posixpath import dirname
 
+from assay.detectors.vacuous_tests.intent import WORDS
 from assay.formats.tests import SUFFIXES, TEST_FOLDERS, has_test_name, is_in_test_folder
 from assay.gate.scan import Scan
 from assay.repo.globs import Globs
 from assay.repo.text import File
 
-_DATA_FOLDERS = frozenset(
-    (
-        *("fixture", "fixtures", "__fixtures__", "__testfixtures__", "__snapshots__"),
-        *("data", "testdata", "test_data", "test-data", "samples", "node_modules", "vendor"),
-    )
-)
 _SAMPLE_FOLDER = re.compile(
     r"(?:.*[_-])?(?:examples?|samples?|fixtures|testdata)(?:[_-].*)?|test.*[_-](?:apps|projects)"
 )
@@ -64,4 +59,4 @@ class SuiteFiles:
 
 
 def _is_among_data(path: str) -> bool:
-    return not _DATA_FOLDERS.isdisjoint(path.split("/")[:-1])
+    return not WORDS["data-folders"].isdisjoint(path.split("/")[:-1])

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from assay.detectors.vacuous_tests.intent import words
+from assay.detectors.vacuous_tests.intent import sounds_like_a_check
 from assay.errors import Unreadable
 from assay.formats.tests import has_test_name, is_in_test_folder
 from assay.repo.text import File
@@ -18,19 +18,6 @@ from assay.repo.tree import Tree
 
 ASSERTS = "assert"  # stands among a function's names for an `assert`, `raise` or `throw`
 
-_CHECKING_WORDS = frozenset(
-    (
-        *("assert", "asserts", "expect", "should", "must", "verify", "check", "ensure"),
-        *("raises", "throws", "rejects", "warns", "fail", "fails", "snapshot", "benchmark"),
-    )
-)
-_CHECKING_NAMES = frozenset(
-    (
-        *("eq_", "ne_", "ok_", "is_", "is_not", "in_", "not_in", "is_true", "is_false"),
-        *("deprecated_call", "fnmatch_lines", "re_match_lines", "no_fnmatch_line", "failUnless"),
-        *("testmod", "reveal_type", "plan"),
-    )
-)
 _SUPPORT = re.compile(r"(?i)test|spec|helper")
 
 
@@ -39,10 +26,6 @@ class NameUses(NamedTuple):
 
     uses: dict[str, set[str]]
     imports: list[str]
-
-
-def sounds_like_a_check(name: str) -> bool:
-    return name in _CHECKING_NAMES or not _CHECKING_WORDS.isdisjoint(words(name))
 
 
 class Helpers:

@@ -1,4 +1,4 @@
-"""The rules, which mean the same in each language, and the wording that they share."""
+"""The rules, which mean the same in each language, and the messages that they share."""
 
 from __future__ import annotations
 

@@ -6,21 +6,9 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-TRUE = frozenset(
-    {"true", "yes", "y", "t", "pass", "passed", "ok", "correct", "success", "x", "✓", "✔", "✅"}
-    | {"wahr", "ja", "vrai", "oui", "verdadero", "verdadeiro", "vero", "sí", "sim", "waar"}
-    | {"истина", "да", "是", "通过"}
-)
-FALSE = frozenset(
-    {"false", "no", "n", "f", "fail", "failed", "incorrect", "failure", "✗", "✘", "❌"}
-    | {"falsch", "nein", "faux", "non", "falso", "não", "onwaar", "nee"}
-    | {"ложь", "нет", "否", "未通过", "不通过"}
-)
-NOTHING = frozenset(
-    {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "?", "n/a", "n.a.", "na", "nan", "none", "null"}
-    | {"#n/a", "#div/0!", "<na>", "\\n"}
-)
+from assay.formats.words import WordLists
 
+WORDS = WordLists(__file__)
 _LONGEST_NUMBER = 60
 # Spaces of any width and apostrophes only ever group digits.
 _GROUPING = re.compile(r"(?<=[0-9])[\s'\u2019](?=[0-9]{3}(?![0-9]))")
@@ -77,11 +65,11 @@ def parse_number(
 
 def parse_flag(text: str) -> bool | None:
     word = text.strip().casefold()
-    return True if word in TRUE else False if word in FALSE else None
+    return True if word in WORDS["true"] else False if word in WORDS["false"] else None
 
 
 def is_nothing(value: object) -> bool:
     """Whether a value is null, or one of the ways in which a table says so."""
     if isinstance(value, str):
-        return value.strip().casefold() in NOTHING
+        return value.strip().casefold() in WORDS["nothing"]
     return value is None or value != value

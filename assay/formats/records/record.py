@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -15,30 +16,28 @@ from assay.formats.records.paths import ABSENT, look_up
 from assay.repo.text import File
 
 
+@dataclass
 class RecordFile:
     """What the records of one file share."""
 
-    def __init__(self, file: File, fields: Mapping[str, str]) -> None:
-        self.file = file
-        self.fields = fields
+    file: File
+    fields: Mapping[str, str]
 
     @cached_property
     def decimal_mark(self) -> str:
         return decimal_mark(self.file)
 
 
+@dataclass(slots=True)
 class Record:
     """`data` is the record as it was written. A `name` is one of the hook's `fields`.
 
     An absent or empty field gives an empty string or None. One of the wrong type is `Unreadable`.
     """
 
-    __slots__ = ("data", "line", "source")
-
-    def __init__(self, data: dict[str, Any], line: int, source: RecordFile) -> None:
-        self.data = data
-        self.line = line
-        self.source = source
+    data: dict[str, Any]
+    line: int
+    source: RecordFile
 
     def path_of(self, name: str) -> str:
         return self.source.fields.get(name, name)

@@ -277,12 +277,16 @@ def test_a_change_to_a_referenced_file_checks_its_config(repo):
     repo.commit().stage(registry(INCLUDES, "Oslo?", "Oslo"))
     assert repo.run(HOOK.id).places == ["registry/data/a/s.jsonl:1 echo-passes"]
     repo.commit().git("rm", "rows.csv")
-    assert repo.run(HOOK.id).code == 3
+    done = repo.run(HOOK.id)
+    assert done.code == 3
+    assert "rows.csv, which does not exist" in done.output
 
 
 def test_an_unreferenced_prompt_is_no_fault_where_there_is_a_config(repo):
     repo.commit({"prompts/old.txt": "Hello"})
-    assert repo.run(HOOK.id, "--all-files").code == 3
+    done = repo.run(HOOK.id, "--all-files")
+    assert done.code == 3
+    assert "there is no promptfoo config" in done.output
     repo.commit(suite(JAM))
     assert repo.run(HOOK.id, "prompts/old.txt").code == 0
 

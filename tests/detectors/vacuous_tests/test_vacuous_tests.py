@@ -70,7 +70,9 @@ def test_files_of_the_users_own_naming(repo):
 def test_an_exclude_that_hides_every_test(repo):
     settings = '[vacuous-tests]\nexclude = ["tests/"]\n'
     repo.commit({"assay.toml": settings, "tests/test_a.py": IN_PYTHON, "app.py": ""})
-    assert repo.assay("run", ID, "--all-files").code == 3
+    done = repo.assay("run", ID, "--all-files")
+    assert done.code == 3
+    assert "hides every file" in done.output
 
 
 def test_a_broken_test_in_a_folder_of_tests_is_named(repo):

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
+from assay.detectors.prompt_echo.evals import WORDS
 from assay.detectors.prompt_echo.evals.references import Unknowable
 
 if TYPE_CHECKING:
@@ -21,11 +22,6 @@ BUDGET = 20_000_000  # characters, for one rendering
 STEP_COST = 200
 UNSUPPORTED = "a template feature that the sandbox lacks"
 
-_CONSTRUCTS = """Template Output TemplateData Name Const Getattr Getitem If CondExpr For Assign
-AssignBlock Filter Test Call Keyword Compare Operand And Or Not Neg Add Sub Mul Div Mod Concat List
-Tuple Dict Pair"""
-_SAME_AS_JINJA = "capitalize default d first last length lower title trim upper int float abs"
-_TESTS = "defined undefined string number mapping iterable odd even"
 _METHODS = {"toUpperCase": "upper", "toLowerCase": "lower", "trim": "trim"}
 _UNCLOSED_TAG = re.compile(r"\{%[^%]*\Z|\{\{[^}]*\Z|\{#[^#]*\Z")
 
@@ -156,12 +152,12 @@ def _sandbox() -> Any:
     sandbox = Sandbox(
         undefined=ChainableUndefined, finalize=_printed, keep_trailing_newline=True, optimized=False
     )
-    filters = {name: sandbox.filters[name] for name in _SAME_AS_JINJA.split()}
+    filters = {name: sandbox.filters[name] for name in WORDS["filters"]}
     filters |= {"join": _join, "replace": _replace, "dump": _dump, "load": json.loads}
     filters |= {"safe": lambda value: value, "string": as_text, "_each": _each}
     sandbox.filters = {name: _metered(function) for name, function in filters.items()}
     sandbox.globals = {"range": _range, "null": None}
-    sandbox.tests = {name: sandbox.tests[name] for name in _TESTS.split()}
+    sandbox.tests = {name: sandbox.tests[name] for name in WORDS["tests"]}
     return sandbox
 
 
@@ -188,7 +184,7 @@ def _tamed(node: Any, size: int) -> Any:
         return [_tamed(item, size) for item in node]
     if not isinstance(node, nodes.Node):
         return node
-    if type(node).__name__ not in _CONSTRUCTS.split() or _can_grow_unmetered(node):
+    if type(node).__name__ not in WORDS["constructs"] or _can_grow_unmetered(node):
         raise Unknowable(UNSUPPORTED)
     for field, child in node.iter_fields():
         setattr(node, field, _tamed(child, size))

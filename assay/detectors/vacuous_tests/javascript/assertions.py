@@ -5,39 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from assay.detectors.vacuous_tests.javascript.source import steps_of, value_of
+from assay.detectors.vacuous_tests.javascript.source import WORDS, steps_of, value_of
 from assay.formats.javascript import FUNCTIONS, Script, arguments, chain, text_of, unwrap
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 TRUTHY, FALSY, EQUAL, DEFINED = "truthy", "falsy", "equal", "defined"
-
-# The words of chai that only join others.
-CONNECTIVES = frozenset(
-    (
-        *("to", "be", "been", "is", "that", "which", "and", "has", "have", "with", "at", "of"),
-        *("same", "but", "does", "still", "also", "deep", "soft"),
-    )
-)
-_OF_EXPECT = {
-    **dict.fromkeys(("toBe", "toEqual", "toStrictEqual", "toMatchObject", "toBeCloseTo"), EQUAL),
-    **dict.fromkeys(("equal", "equals", "eq", "eql"), EQUAL),
-    **dict.fromkeys(("toBeTruthy", "ok"), TRUTHY),
-    **dict.fromkeys(("toBeDefined", "exist"), DEFINED),
-    "toBeFalsy": FALSY,
-    **dict.fromkeys(("true", "toBeTrue"), "true"),
-    **dict.fromkeys(("false", "toBeFalse"), "false"),
-    **dict.fromkeys(("null", "toBeNull"), "null"),
-    **dict.fromkeys(("undefined", "toBeUndefined"), "undefined"),
-}
-_OF_ASSERT = {
-    **dict.fromkeys(("assert", "ok", "isOk"), TRUTHY),
-    **dict.fromkeys(("equal", "strictEqual", "deepEqual", "deepStrictEqual"), EQUAL),
-    **dict.fromkeys(("notOk", "isNotOk"), FALSY),
-    "isTrue": "true",
-    "isFalse": "false",
-}
 _CONTRADICTIONS = {("false", TRUTHY), ("false", "true"), ("true", FALSY), ("true", "false")}
 
 
@@ -56,16 +30,14 @@ def claim_of(value: Node, steps: list[str]) -> Expectation | None:
     """What the expression claims, where that is one of the plain claims. A negation is not."""
     names = [step for step in steps if step != "()"]
     given = [unwrap(node) for node in arguments(value)] if steps[-1] == "()" else []
-    if steps[0] == "expect":
+    kind = WORDS.table("of-expect" if steps[0] == "expect" else "of-assert").get(names[-1])
+    if kind and steps[0] == "expect":
         subjects = arguments(first_call(value)) if "()" in steps else []
-        if subjects and names[-1] in _OF_EXPECT and CONNECTIVES.issuperset(names[1:-1]):
-            is_whole = steps[-1] == "()" or not names[-1].startswith(("to", "eq"))
-            claim = Expectation(
-                _OF_EXPECT[names[-1]], unwrap(subjects[0]), given[0] if given else None
-            )
-            return claim if is_whole else None
-    elif given and _is_of_assert(steps) and names[-1] in _OF_ASSERT and steps.count("()") == 1:
-        return Expectation(_OF_ASSERT[names[-1]], given[0], given[1] if len(given) > 1 else None)
+        is_whole = steps[-1] == "()" or not names[-1].startswith(("to", "eq"))
+        if subjects and is_whole and WORDS["connectives"].issuperset(names[1:-1]):
+            return Expectation(kind, unwrap(subjects[0]), given[0] if given else None)
+    elif kind and given and _is_of_assert(steps) and steps.count("()") == 1:
+        return Expectation(kind, given[0], given[1] if len(given) > 1 else None)
     return None
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.helpers import ASSERTS, Helpers, NameUses
 from assay.detectors.vacuous_tests.javascript.assertions import first_call
-from assay.detectors.vacuous_tests.javascript.source import ScriptFacts, body_of
+from assay.detectors.vacuous_tests.javascript.source import WORDS, ScriptFacts, body_of
 from assay.formats.javascript import (
     FUNCTIONS,
     SUFFIXES,
@@ -27,16 +27,6 @@ from assay.repo.text import File
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-# Testing Library's queries throw when they find nothing.
-_QUERIES = ("getBy", "getAllBy", "findBy", "findAllBy")
-# What tap, tape and AVA call on a test's context.
-_CONTEXT_CHECKS = frozenset(
-    (
-        *("ok", "notOk", "equal", "not", "notEqual", "same", "strictSame", "deepEqual", "is"),
-        *("true", "false", "truthy", "falsy", "match", "like", "regex", "error", "test"),
-    )
-)
 
 
 def empty_tests(source: ScriptFacts) -> Iterator[Finding]:
@@ -111,8 +101,8 @@ def _names_used(script: Script, function: Node) -> set[str]:
             names.add(ASSERTS)
         elif node.type in ("call_expression", "member_expression"):
             steps = chain(node)
-            on_context = steps[0] == "t" and not _CONTEXT_CHECKS.isdisjoint(steps[1:2])
-            is_query = any(step.startswith(_QUERIES) for step in steps)
+            on_context = steps[0] == "t" and not WORDS["context-checks"].isdisjoint(steps[1:2])
+            is_query = any(step.startswith(WORDS.in_order("queries")) for step in steps)
             names.update([ASSERTS] if on_context or is_query else filter(None, steps))
     return names
 

@@ -8,13 +8,18 @@ from typing import TYPE_CHECKING
 
 from assay.detectors.vacuous_tests import intent, rules
 from assay.detectors.vacuous_tests.javascript.assertions import (
-    CONNECTIVES,
     DEFINED,
     TRUTHY,
     claim_of,
     first_call,
 )
-from assay.detectors.vacuous_tests.javascript.source import Spot, holds, operator_of, sides_of
+from assay.detectors.vacuous_tests.javascript.source import (
+    WORDS,
+    Spot,
+    holds,
+    operator_of,
+    sides_of,
+)
 from assay.formats.javascript import arguments, chain, string_value
 from assay.gate.model import Finding
 
@@ -22,23 +27,12 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _COMPARISONS = frozenset(("==", "===", "!=", "!==", "<", "<=", ">", ">=", "instanceof"))
-_MODIFIERS = CONNECTIVES | {"not", "resolves", "rejects", "eventually", "poll"}
-# chai has properties that check, such as `.true`, and these methods, which do not until called.
-_CHAI_METHODS = frozenset(
-    (
-        *("equal", "equals", "eq", "eql", "throw", "throws", "include", "includes", "contain"),
-        *("contains", "match", "above", "below", "within", "lengthOf", "property", "keys"),
-        *("members", "instanceof", "instanceOf", "calledWith", "rejectedWith", "a", "an"),
-    )
-)
 _EXPECTS_A_THROW = re.compile(rb"\.(?:toThrow|throw|rejects|rejected|doesNotThrow)")
 _OF_A_THROW = re.compile(r"(?:to|doesNot|not)?[tT]hrow\w*|exception")
 _SINON = re.compile(b"sinon")
 _JEST_MATCHER = re.compile(r"to[A-Z]\w*")
 _SPY_METHOD = re.compile(r"(?:always|never)?[cC]alled(?:Once)?(?:With|Before|After|On(?!ce))\w*")
 _PHRASES = ("to ", "not to ", "was ")  # of the library Unexpected
-_CHECKERS = ("assert", "expect", "should", "verify", "when")
-_SPY_PROPERTIES = frozenset(("called", "notCalled", "calledOnce", "calledTwice", "calledThrice"))
 
 
 def check(place: Spot) -> Iterator[Finding]:
@@ -79,10 +73,10 @@ def _is_a_check(value: Node, place: Spot) -> bool:
 def _what_is_missing(value: Node, steps: list[str], place: Spot) -> str:
     last = steps[-1]
     is_expect = steps[0] == "expect" and "()" in steps[1:3]
-    if is_expect and _MODIFIERS.issuperset(step for step in steps[1:] if step != "()"):
+    if is_expect and set(steps[1:]) - WORDS["connectives"] - WORDS["modifiers"] == {"()"}:
         is_bare = steps.count("()") == 1 and _needs_a_matcher(first_call(value), place)
         return "expect() checks nothing without a matcher; add one" if is_bare else ""
-    is_method = last in _CHAI_METHODS or _JEST_MATCHER.fullmatch(last)
+    is_method = last in WORDS["chai-methods"] or _JEST_MATCHER.fullmatch(last)
     is_uncalled = (is_expect or "should" in steps[1:]) and is_method
     is_uncalled = is_uncalled or steps in (["expect", "assertions"], ["expect", "hasAssertions"])
     if is_uncalled or (
@@ -121,9 +115,9 @@ def _spy_fault(value: Node, steps: list[str], place: Spot) -> str:
         return f"{name} is a method, and so always truthy; call it" if is_sinon else ""
     is_called = steps[-1] == "()"
     *owner, name = steps[:-1] if is_called else steps
-    if not owner or any(word in step.lower() for step in owner for word in _CHECKERS):
+    if not owner or any(word in step.lower() for step in owner for word in WORDS["checkers"]):
         return ""
-    is_a_question = _SPY_METHOD.fullmatch(name) if is_called else name in _SPY_PROPERTIES
+    is_a_question = _SPY_METHOD.fullmatch(name) if is_called else name in WORDS["spy-properties"]
     if is_a_question and not _is_watched_for_a_throw(place.node):
         return f"{name} only gives an answer, which is thrown away; assert it"
     return ""

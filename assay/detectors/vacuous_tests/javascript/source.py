@@ -10,18 +10,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from assay.detectors.vacuous_tests.memo import Memo
 from assay.formats.javascript import FUNCTIONS, Script, chain, parts, text_of, unwrap
 from assay.formats.tests import ScriptTest, script_tests
+from assay.formats.words import WordLists
 from assay.gate.model import Finding, Rule
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+WORDS = WordLists(__file__)
 _REACH = 500  # bytes, as a line may be the whole file
-_VISITED = frozenset(
-    (
-        *("expression_statement", "return_statement", "try_statement", "if_statement"),
-        *("statement_block", "switch_case"),
-    )
-)
+_VISITED = {f"{kind}_statement" for kind in ("expression", "return", "try", "if")}
+_VISITED |= {"statement_block", "switch_case"}
 
 
 class ScriptFacts(Memo):

@@ -13,7 +13,7 @@ from assay.detectors.vacuous_tests.javascript.assertions import (
     is_assertion,
     run_by,
 )
-from assay.detectors.vacuous_tests.javascript.source import Spot, body_of, steps_of, value_of
+from assay.detectors.vacuous_tests.javascript.source import WORDS, Spot, body_of, steps_of, value_of
 from assay.formats.javascript import FUNCTIONS, arguments, chain, parts, text_of
 from assay.gate.model import Finding
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _JUMPS = frozenset(f"{word}_statement" for word in ("return", "throw", "break", "continue"))
-_THROWS = frozenset(("toThrow", "toThrowError", "throw", "throws", "rejects"))
 
 
 def check(place: Spot) -> Iterator[Finding]:
@@ -65,7 +64,11 @@ def _report(dead: list[Node], message: str, place: Spot) -> Iterator[Finding]:
 
 def _expected_to_throw(value: Node) -> Node | None:
     steps = chain(value)
-    if _THROWS.isdisjoint(steps) or "not" in steps or not {"expect", "assert"} & set(steps[:2]):
+    if (
+        WORDS["throws"].isdisjoint(steps)
+        or "not" in steps
+        or not {"expect", "assert"} & set(steps[:2])
+    ):
         return None
     given = arguments(first_call(value))
     expects_a_failure = any("Assertion" in text_of(node) for node in arguments(value)[-1:])
@@ -76,5 +79,7 @@ def _cannot_throw(statement: Node, place: Spot) -> bool:
     """Whether nothing but the assertion itself is called."""
     nodes = list(place.source.script.walk(statement))
     calls = sum(node.type in ("call_expression", "new_expression") for node in nodes)
-    is_plain = calls == steps_of(statement).count("()") and _THROWS.isdisjoint(steps_of(statement))
+    is_plain = calls == steps_of(statement).count("()") and WORDS["throws"].isdisjoint(
+        steps_of(statement)
+    )
     return is_plain and all(n.type != "await_expression" for n in nodes)

@@ -4,41 +4,16 @@ from __future__ import annotations
 
 import ast
 
-from assay.detectors.vacuous_tests.python.source import called_by, root_name
+from assay.detectors.vacuous_tests.python.source import WORDS, called_by, root_name
 from assay.formats.tests import last_name
-
-TRUTH_METHODS = frozenset(("assertTrue", "assert_", "failUnless", "assert_true"))
-FALSITY_METHODS = frozenset(("assertFalse", "failIf", "assert_false"))
-FLUENT = frozenset(("expect", "assert_that"))
-RAISES = frozenset(
-    (
-        *("raises", "assertRaises", "assertRaisesRegex", "assertRaisesRegexp"),
-        *("assertRaisesMessage", "assert_raises", "assert_raises_regex"),
-    )
-)
-_EQUALS = ("", "Dict", "List", "Tuple", "Set", "Sequence", "Count", "MultiLine", "Almost")
-_OPERATORS: dict[str, ast.cmpop] = {
-    **{f"assert{kind}Equal": ast.Eq() for kind in _EQUALS},
-    **dict.fromkeys(("assertEquals", "assert_equal", "assert_array_equal"), ast.Eq()),
-    "assertNotEqual": ast.NotEq(),
-    "assertIs": ast.Is(),
-    "assertIsNot": ast.IsNot(),
-    "assertIn": ast.In(),
-    "assertNotIn": ast.NotIn(),
-    "assertLess": ast.Lt(),
-    "assertLessEqual": ast.LtE(),
-    "assertGreater": ast.Gt(),
-    "assertGreaterEqual": ast.GtE(),
-}
-_AGAINST_NONE: dict[str, ast.cmpop] = {"assertIsNone": ast.Is(), "assertIsNotNone": ast.IsNot()}
-_NONE = ast.Constant(None)
-_OWNERS = frozenset(("self", "cls", "testing", "npt", "tools", "nt"))
 
 
 def method_of(call: ast.Call) -> str:
     """The name called, unless it is another object's `assert_…`, which may take anything."""
     name = last_name(call)
-    is_foreign = isinstance(call.func, ast.Attribute) and last_name(call.func.value) not in _OWNERS
+    is_foreign = (
+        isinstance(call.func, ast.Attribute) and last_name(call.func.value) not in WORDS["owners"]
+    )
     return "" if is_foreign and "_" in name else name
 
 
@@ -50,13 +25,13 @@ def claim_of(statement: ast.stmt) -> ast.expr | None:
     if call is None or not call.args:
         return None
     name, first = method_of(call), call.args[0]
-    if name in _OPERATORS and len(call.args) > 1:
-        return ast.Compare(first, [_OPERATORS[name]], [call.args[1]])
-    if name in _AGAINST_NONE:
-        return ast.Compare(first, [_AGAINST_NONE[name]], [_NONE])
-    if name in FALSITY_METHODS:
+    if (operator := WORDS.table("comparisons").get(name)) and len(call.args) > 1:
+        return ast.Compare(first, [getattr(ast, operator)()], [call.args[1]])
+    if operator := WORDS.table("against-none").get(name):
+        return ast.Compare(first, [getattr(ast, operator)()], [ast.Constant(None)])
+    if name in WORDS["falsity-methods"]:
         return ast.UnaryOp(ast.Not(), first)
-    return first if name in TRUTH_METHODS else None
+    return first if name in WORDS["truth-methods"] else None
 
 
 def is_assertion(statement: ast.stmt) -> bool:
@@ -64,7 +39,7 @@ def is_assertion(statement: ast.stmt) -> bool:
         names = (last_name(item.context_expr) for item in statement.items)
         return any(name.startswith("assert") or name in ("raises", "warns") for name in names)
     if call := called_by(statement):
-        is_fluent = isinstance(call.func, ast.Attribute) and root_name(call) in FLUENT
+        is_fluent = isinstance(call.func, ast.Attribute) and root_name(call) in WORDS["fluent"]
         return is_fluent or last_name(call).startswith("assert") or always_fails(statement)
     return isinstance(statement, ast.Assert) or always_fails(statement)
 

@@ -7,21 +7,10 @@ import re
 from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import rules
-from assay.detectors.vacuous_tests.python.source import ModuleFacts, StatementRun, root_name
+from assay.detectors.vacuous_tests.python.source import WORDS, ModuleFacts, StatementRun, root_name
 from assay.formats.tests import Function, is_python_test, last_name
 from assay.gate.model import Finding
 
-# Base classes that are known to bring no test with them.
-_ROOTS = frozenset(
-    (
-        *("object", "ABC", "TestCase", "IsolatedAsyncioTestCase", "SimpleTestCase"),
-        *("TransactionTestCase", "LiveServerTestCase", "APITestCase", "AsyncTestCase"),
-    )
-)
-_SWITCHED_OFF = frozenset(("skip", "SKIP", "xfail", "expectedFailure", "abstractmethod"))
-# Decorators that label a test or prepare for it. Any other may run a check of its own.
-_LABELS = frozenset(("pytest", "mark", "unittest", "mock", "patch", "parameterized"))
-_LABELS |= {"tag", "staticmethod", "classmethod"}
 _PREPARES = re.compile(r"(?i)^skip|^requires?_|settings$|async|coroutine|callbacks|freeze")
 _CHECKED_ELSEWHERE = re.compile(r"(?i)>>>|\bIn \[\d+\]:|fixture|set_?up|tear_?down")
 
@@ -69,7 +58,7 @@ def runs_as_written(test: Function, classes: tuple[ast.ClassDef, ...], source: M
     scopes: list[ast.Module | ast.ClassDef] = [source.module.tree, *classes]
     return (
         all(map(_is_a_label, test.decorator_list))
-        and _SWITCHED_OFF.isdisjoint(map(last_name, test.decorator_list))
+        and WORDS["switched-off"].isdisjoint(map(last_name, test.decorator_list))
         and not any(source.once(_is_switched_off, scope) for scope in scopes)
     )
 
@@ -81,11 +70,11 @@ def _is_switched_off(scope: ast.Module | ast.ClassDef, _: ModuleFacts) -> bool:
             marks += getattr(node.value, "elts", [node.value])
         elif isinstance(node, ast.Assign) and last_name(node.targets[0]) == "__test__":
             return isinstance(node.value, ast.Constant) and not node.value.value
-    return not _SWITCHED_OFF.isdisjoint(map(last_name, marks))
+    return not WORDS["switched-off"].isdisjoint(map(last_name, marks))
 
 
 def _is_a_label(decorator: ast.expr) -> bool:
-    return root_name(decorator) in _LABELS or bool(_PREPARES.search(last_name(decorator)))
+    return root_name(decorator) in WORDS["labels"] or bool(_PREPARES.search(last_name(decorator)))
 
 
 def _methods(owner: ast.ClassDef, _: ModuleFacts) -> set[str]:
@@ -101,7 +90,7 @@ def _may_inherit(owner: ast.ClassDef, name: str, source: ModuleFacts) -> bool:
         for base in map(last_name, pending.pop().bases):
             parent = source.classes.get(base)
             if parent is None or parent in seen:
-                if base not in _ROOTS and parent in (None, owner):
+                if base not in WORDS["roots"] and parent in (None, owner):
                     return True
             elif name in source.once(_methods, parent):
                 return True

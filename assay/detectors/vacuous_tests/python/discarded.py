@@ -7,8 +7,7 @@ import re
 from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import intent, rules
-from assay.detectors.vacuous_tests.python.assertions import FLUENT, RAISES
-from assay.detectors.vacuous_tests.python.source import ModuleFacts, StatementRun, root_name
+from assay.detectors.vacuous_tests.python.source import WORDS, ModuleFacts, StatementRun, root_name
 from assay.formats.tests import Function, has_test_name, last_name
 from assay.gate.model import Finding
 
@@ -19,12 +18,6 @@ _A_CONTEXT = re.compile(r"ctx|context|cm$|outcome")  # which may hold a `raises`
 _OPERATOR_METHOD = re.compile(
     r"__(?:eq|ne|lt|le|gt|ge|contains|bool|instancecheck|subclasscheck)__"
 )
-# How many arguments leave a context manager with nothing to call.
-_CONTEXT_MANAGERS = {
-    **dict.fromkeys(("raises", "warns", "assertRaises", "assertWarns", "assert_raises"), 1),
-    **dict.fromkeys(("assertRaisesRegex", "assertRaisesMessage", "assertWarnsRegex"), 2),
-}
-_FLUENT_LIBRARIES = frozenset(("playwright", "assertpy", "expects", "sure", "robber"))
 
 
 def check(block: StatementRun) -> Iterator[Finding]:
@@ -67,7 +60,7 @@ def _is_meant_as_a_check(statement: ast.Expr, block: StatementRun) -> bool:
         and not _is_timed(function, block)
         and not any(map(_expects_an_exception, function.decorator_list))
         and not block.source.once(_names_an_operator, function)
-        and root_name(getattr(statement.value, "left", statement.value)) not in FLUENT
+        and root_name(getattr(statement.value, "left", statement.value)) not in WORDS["fluent"]
     )
 
 
@@ -95,7 +88,7 @@ def _names_an_operator(function: ast.stmt, source: ModuleFacts) -> bool:
 
 
 def _expects_an_exception(decorator: ast.expr) -> bool:
-    return last_name(decorator) in RAISES or any(
+    return last_name(decorator) in WORDS["raises"] or any(
         keyword.arg == "raises" for keyword in getattr(decorator, "keywords", ())
     )
 
@@ -132,7 +125,7 @@ def _what_is_missing(node: ast.expr, block: StatementRun) -> str:
     if isinstance(node, ast.Attribute):
         is_method = name.startswith("assert") and name[6:7].isupper() and root_name(node) == "self"
         is_matcher = (
-            root_name(node) in FLUENT
+            root_name(node) in WORDS["fluent"]
             and _is_fluent(block)
             and name.startswith(("to_", "not_to_", "is_"))
         )
@@ -141,12 +134,10 @@ def _what_is_missing(node: ast.expr, block: StatementRun) -> str:
         return ""
     if name == "AssertionError":
         return "this error is made but never raised; raise it"
-    if name in FLUENT and isinstance(node.func, ast.Name) and _is_fluent(block):
+    if name in WORDS["fluent"] and isinstance(node.func, ast.Name) and _is_fluent(block):
         return f"{name}() checks nothing without a matcher; add one"
-    is_bare = len(node.args) == _CONTEXT_MANAGERS.get(name) and root_name(node) in (
-        "self",
-        "pytest",
-    )
+    is_bare = str(len(node.args)) == WORDS.table("context-managers").get(name)
+    is_bare = is_bare and root_name(node) in ("self", "pytest")
     if is_bare and name not in block.source.defined and _has_no_callable(node):
         return f"{name}() checks nothing here; use it in a `with` around the code"
     return ""
@@ -155,7 +146,9 @@ def _what_is_missing(node: ast.expr, block: StatementRun) -> str:
 def _is_fluent(block: StatementRun) -> bool:
     """Hamcrest's `assert_that(x)`, and any `expect` of the project's own, do check."""
     source = block.source
-    return not _FLUENT_LIBRARIES.isdisjoint(source.libraries) and FLUENT.isdisjoint(source.defined)
+    return not WORDS["fluent-libraries"].isdisjoint(source.libraries) and WORDS[
+        "fluent"
+    ].isdisjoint(source.defined)
 
 
 def _has_no_callable(call: ast.Call) -> bool:

@@ -7,12 +7,9 @@ from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import intent, rules
 from assay.detectors.vacuous_tests.python.always_true import is_literal, value_of
-from assay.detectors.vacuous_tests.python.assertions import (
-    FALSITY_METHODS,
-    TRUTH_METHODS,
-    method_of,
-)
+from assay.detectors.vacuous_tests.python.assertions import method_of
 from assay.detectors.vacuous_tests.python.source import (
+    WORDS,
     ModuleFacts,
     StatementRun,
     called_by,
@@ -22,19 +19,17 @@ from assay.detectors.vacuous_tests.python.source import (
 from assay.formats.tests import Function, last_name
 from assay.gate.model import Finding
 
-_METHODS = TRUTH_METHODS | FALSITY_METHODS
-_PREDICATES = frozenset(("all", "any", "isinstance", "issubclass", "hasattr", "callable"))
-
 
 def check(block: StatementRun) -> Iterator[Finding]:
+    methods = WORDS["truth-methods"] | WORDS["falsity-methods"]
     for statement in block.statements:
         if isinstance(statement, ast.Assert):
             message = statement.msg
             is_mistaken = message and _is_a_value(message) and value_of(message) is not True
             subject = statement.test
-        elif (call := called_by(statement)) and len(call.args) == 2 and method_of(call) in _METHODS:
+        elif (call := called_by(statement)) and len(call.args) == 2 and method_of(call) in methods:
             subject, second = call.args
-            if value_of(second) is (last_name(call) in TRUTH_METHODS):
+            if value_of(second) is (last_name(call) in WORDS["truth-methods"]):
                 continue  # `assertTrue(x, True)` checks what was meant
             is_mistaken = _is_a_value(second) or _is_the_expected_value(subject, second, block)
         else:
@@ -56,7 +51,7 @@ def _is_a_value(node: ast.expr) -> bool:
 
 def _is_a_condition(node: ast.expr) -> bool:
     """One that is whole already, so that whatever follows it is a message."""
-    is_predicate = isinstance(node, ast.Call) and last_name(node) in _PREDICATES
+    is_predicate = isinstance(node, ast.Call) and last_name(node) in WORDS["predicates"]
     is_negation = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
     return is_predicate or is_negation or isinstance(node, ast.Compare | ast.BoolOp | ast.Constant)
 

@@ -7,20 +7,8 @@ from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.python.assertions import claim_of
-from assay.detectors.vacuous_tests.python.source import StatementRun
+from assay.detectors.vacuous_tests.python.source import WORDS, StatementRun
 from assay.gate.model import Finding
-
-# Each of these is a method of `Mock` once it has `assert_` in front.
-_CHECKS = frozenset(
-    (
-        *("called_once", "called_with", "called_once_with", "not_called", "any_call", "has_calls"),
-        *("awaited_once", "awaited_with", "awaited_once_with", "not_awaited", "any_await"),
-        "has_awaits",
-    )
-)
-_METHODS = frozenset(f"assert_{name}" for name in (*_CHECKS, "called", "awaited"))
-# Libraries whose spies really have such methods.
-_SPIES = frozenset(("kgb", "sinon", "doublex", "pretend", "mockito"))
 
 
 def check(block: StatementRun) -> Iterator[Finding]:
@@ -38,9 +26,14 @@ def check(block: StatementRun) -> Iterator[Finding]:
 
 
 def _fault(name: str, *, called: bool, asserted: bool) -> str:
-    if name in _CHECKS:
+    if name in WORDS["mock-checks"]:
         return f"a mock has no check called {name}; call assert_{name}()"
-    if name in _METHODS and not called:
+    check = name.removeprefix("assert_")
+    if (
+        check != name
+        and not called
+        and (check in WORDS["mock-checks"] or check in ("called", "awaited"))
+    ):
         return f"{name} is never called; call it"
     if name == "called" and not called and not asserted:
         return "reading `called` checks nothing; call assert_called()"
@@ -52,4 +45,6 @@ def _is_real(name: str, block: StatementRun) -> bool:
     source = block.source
     if name == "called_once" and any("requests_mock" in line for line in source.module.lines):
         return True  # its fixture needs no import
-    return name in _CHECKS and (name in source.defined or not _SPIES.isdisjoint(source.libraries))
+    return name in WORDS["mock-checks"] and (
+        name in source.defined or not WORDS["spies"].isdisjoint(source.libraries)
+    )

@@ -10,17 +10,14 @@ from typing import NamedTuple
 from assay.detectors.vacuous_tests.memo import Memo
 from assay.formats.python import Module
 from assay.formats.tests import Function, is_python_test
+from assay.formats.words import WordLists
 from assay.gate.model import Finding, Rule
 
+WORDS = WordLists(__file__)
 _BLOCKS = ("body", "orelse", "finalbody")
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_COMPOUND = frozenset(
-    (
-        *_SCOPES,
-        *(ast.If, ast.For, ast.AsyncFor, ast.While, ast.With, ast.AsyncWith),
-        *(ast.Try, ast.TryStar, ast.Match),
-    )
-)
+_COMPOUND = frozenset(kind for kind in ast.stmt.__subclasses__() if "body" in kind._fields)
+_COMPOUND |= {ast.Match}
 
 
 class ModuleFacts(Memo):

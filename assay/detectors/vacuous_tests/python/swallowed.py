@@ -9,13 +9,13 @@ from itertools import dropwhile
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.python.always_true import is_literal
 from assay.detectors.vacuous_tests.python.assertions import (
-    RAISES,
     always_fails,
     exception_names,
     is_assertion,
     is_from_pytest,
 )
 from assay.detectors.vacuous_tests.python.source import (
+    WORDS,
     ModuleFacts,
     StatementRun,
     called_by,
@@ -27,8 +27,6 @@ from assay.gate.model import Finding
 
 _BROAD = frozenset(("Exception", "BaseException"))
 _CATCH_FAILURES = _BROAD | {"AssertionError", "failureException"}
-_ONLY_TELL = frozenset(("print", "pprint", "print_exc", "skip", "skipTest", "sleep"))
-_LOGGERS = frozenset(("logging", "logger", "log", "LOG", "LOGGER", "_logger"))
 _JUMPS = (ast.Return, ast.Break, ast.Continue)
 
 
@@ -62,7 +60,9 @@ def _in_with(node: ast.With) -> Iterator[tuple[ast.stmt, int]]:
         if last_name(manager) == "suppress":
             caught = set(map(last_name, manager.args)) & _CATCH_FAILURES
             lost = filter(is_assertion, run_by(node.body))
-        elif last_name(manager) in RAISES and len(manager.args) + len(manager.keywords) == 1:
+        elif (
+            last_name(manager) in WORDS["raises"] and len(manager.args) + len(manager.keywords) == 1
+        ):
             caught = exception_names(manager.args[0]) & _BROAD
             lost = filter(always_fails, node.body[1:])  # it stands in for the missing exception
         else:
@@ -74,7 +74,7 @@ def _in_with(node: ast.With) -> Iterator[tuple[ast.stmt, int]]:
 
 def _is_quiet(statement: ast.stmt) -> bool:
     if call := called_by(statement):
-        return last_name(call) in _ONLY_TELL or root_name(call) in _LOGGERS
+        return last_name(call) in WORDS["only-tell"] or root_name(call) in WORDS["loggers"]
     if isinstance(statement, ast.Return):
         return statement.value is None
     if isinstance(statement, ast.Expr):

@@ -8,19 +8,17 @@ from itertools import takewhile
 
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.python.assertions import (
-    RAISES,
     always_fails,
     claim_of,
     exception_names,
     is_assertion,
 )
-from assay.detectors.vacuous_tests.python.source import StatementRun, called_by, run_by
+from assay.detectors.vacuous_tests.python.source import WORDS, StatementRun, called_by, run_by
 from assay.formats.tests import last_name
 from assay.gate.model import Finding
 
 _JUMPS = {ast.Return: "return", ast.Raise: "raise", ast.Break: "break", ast.Continue: "continue"}
 _OF_MOCKS = ("assert_called", "assert_not_", "assert_awaited", "assert_any_", "assert_has_")
-_PLAIN_CALLS = frozenset(("len", "str", "repr", "isinstance", "type", "exists"))
 # What an assertion may well raise by itself, if it holds such a node.
 _RAISED_BY: dict[type, set[str]] = {
     ast.Attribute: {"AttributeError"},
@@ -79,9 +77,17 @@ def _is_deliberate(statements: list[ast.stmt]) -> bool:
 
 
 def _after_the_raise(node: ast.With | ast.AsyncWith) -> list[ast.stmt]:
-    item = node.items[-1] if last_name(node.items[-1].context_expr) in RAISES else node.items[0]
+    item = (
+        node.items[-1]
+        if last_name(node.items[-1].context_expr) in WORDS["raises"]
+        else node.items[0]
+    )
     manager = item.context_expr
-    if not isinstance(manager, ast.Call) or last_name(manager) not in RAISES or not manager.args:
+    if (
+        not isinstance(manager, ast.Call)
+        or last_name(manager) not in WORDS["raises"]
+        or not manager.args
+    ):
         return []
     caught = item.optional_vars.id if isinstance(item.optional_vars, ast.Name) else ""
     # The exception cannot be looked at before the block has ended.
@@ -119,7 +125,7 @@ def _may_raise(assertion: ast.stmt, expected: set[str]) -> bool:
     if claim is None and not (call and last_name(call).startswith(_OF_MOCKS)):
         return True
     for node in ast.walk(claim) if claim else ():
-        if isinstance(node, ast.Call) and last_name(node) not in _PLAIN_CALLS:
+        if isinstance(node, ast.Call) and last_name(node) not in WORDS["plain-calls"]:
             return True
         if isinstance(node, ast.Await) or expected & _RAISED_BY.get(type(node), set()):
             return True

@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any
 
+from assay.detectors.prompt_echo.evals import WORDS
 from assay.detectors.prompt_echo.evals.promptfoo.assertions import read_assertions
 from assay.detectors.prompt_echo.evals.promptfoo.cases import Case, Test, build_case, in_scenario
 from assay.detectors.prompt_echo.evals.promptfoo.files import ReferredFiles
@@ -18,15 +19,12 @@ from assay.formats.records import read_values
 from assay.formats.yaml import listed
 
 NESTING_LIMIT = 20
-_TEST_KEYS = {"vars", "assert", "options", "metadata", "provider", "providerOutput", "threshold"}
-_TEST_KEYS |= {"description", "prompts", "providers"}
-_SUITE_KEYS = {"prompts", "providers", "targets", "tests", "defaultTest", "scenarios", "redteam"}
 
 
 def is_config(data: object, *, named_so: bool) -> bool:
     """A file that is `named_so` may be part of a config; any other needs two of its sections."""
     keys = data.keys() if isinstance(data, dict) else set()
-    return len(keys & _SUITE_KEYS) >= (1 if named_so else 2)
+    return len(keys & WORDS["suite-keys"]) >= (1 if named_so else 2)
 
 
 class Suite:
@@ -97,7 +95,7 @@ class Suite:
 
     def _test(self, written: Any, path: str, line: int) -> Test:
         keys = self._files.table(written, "a test", path)
-        if keys and not keys.keys() & _TEST_KEYS:
+        if keys and not keys.keys() & WORDS["test-keys"]:
             cause = f"has a test with neither vars nor assert; its keys are {', '.join(keys):.200}"
             raise Unreadable(path, cause, "put its variables under `vars`", line)
         keys = {key: value for key, value in keys.items() if value is not None}

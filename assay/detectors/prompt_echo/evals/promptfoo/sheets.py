@@ -6,19 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from assay.detectors.prompt_echo.evals import WORDS
 from assay.errors import Unreadable
 from assay.formats.records import read_values
 from assay.repo.text import File
 
-_TYPES = r"""
-    i?contains(?:-all|-any)?|(?:contains|is)-(?:html|json|sql|xml)|equals|regex|starts-with
-    |levenshtein|word-count|is-refusal|is-valid-[a-z-]+|cost|latency|finish-reason|guardrails
-    |javascript|fn|eval|python|ruby|webhook|grade|(?:llm|agent|search)-rubric|g-eval|pi|factuality
-    |model-graded-[a-z]+|(?:answer|conversation)-relevance|context-(?:faithfulness|recall|relevance)
-    |classifier|moderation|similar|bleu|gleu|meteor|rouge-n|perplexity(?:-score)?|tool-call-f1
-    |skill-used|trajectory|trace-[a-z-]+
-"""
-_EXPECTED = re.compile(rf"((?:not-)?(?:{_TYPES}))(?:\((\d+(?:\.\d+)?)\))?(?::(.*))?", re.X | re.S)
 _MEMBER = re.compile(r'\s*"((?:[^"\\]|\\.|"")*+)"\s*|([^,]+)', re.DOTALL)
 _EXPECTED_COLUMN = re.compile("^__expected", re.IGNORECASE)
 _THRESHOLD_COLUMN = re.compile(r"__config:__expected(\d{0,4}):threshold")
@@ -63,7 +55,7 @@ def as_test(row: dict[str, str]) -> dict[str, Any]:
 
 
 def _assertion(cell: str) -> dict[str, Any]:
-    if not (found := _EXPECTED.fullmatch(cell)):
+    if not (found := WORDS.pattern("expected-cell", re.DOTALL).fullmatch(cell)):
         return {"type": "equals", "value": cell}
     kind, threshold, value = found.groups("")
     value = value.strip()
