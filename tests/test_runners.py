@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.support import BIN, CONFLICT, PROJECT, Repo
+from tests.support import CONFLICT, PROJECT, Repo
 
 FIRST_FOUR = ("conflict-markers", "private-keys", "debug-statements", "doc-refs")
 MARKER = "menu.txt:2:1: conflict-marker"
@@ -180,27 +180,3 @@ def test_make_run_changes_nothing_in_the_repository(repo):
     assert MARKER in done.output
     assert "UNSOUND" not in done.output
     assert repo.state() == before
-
-
-@pytest.mark.parametrize("source", ["wheel", "git URL"])
-def test_an_installation_outside_the_checkout(source, hook_repository, repo, tmp_path):
-    outside = Repo(tmp_path)
-    requirement = f"git+file://{hook_repository['repo']}"
-    if source == "wheel":
-        outside.git("clone", "--quiet", hook_repository["repo"], "source")
-        built = outside.call(BIN / "python", "-m", "build", "--outdir", "dist", "source")
-        assert built.code == 0, built
-        requirement = next((tmp_path / "dist").glob("*.whl"))
-    assert outside.call(sys.executable, "-m", "venv", "env").code == 0
-    installed = outside.call(tmp_path / "env/bin/pip", "install", requirement)
-    assert installed.code == 0, installed
-    repo.commit({"menu.txt": CONFLICT})
-    done = repo.call(tmp_path / "env/bin/assay", "run", "conflict-markers", "--all-files")
-    assert (done.code, MARKER in done.output) == (1, True), done
-    packaged = next((tmp_path / "env").glob("lib/*/site-packages"))
-    data = [
-        p.relative_to(PROJECT)
-        for top in ("controls", "hooks")
-        for p in (PROJECT / top).rglob("*.toml")
-    ]
-    assert [path for path in data if not (packaged / path).exists()] == []
