@@ -3,13 +3,19 @@ VENV ?= .venv
 REPO ?= .
 BIN := $(VENV)/bin
 
-.PHONY: run test lint controls manifest benchmark accuracy
+.PHONY: run test coverage lint controls manifest benchmark accuracy
 
 run: $(VENV)/.installed
 	$(BIN)/python -m scripts.try_hooks "$(REPO)"
 
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest --numprocesses=auto $(ARGS)
+
+coverage: $(VENV)/.installed-dev
+	$(BIN)/coverage erase
+	$(BIN)/coverage run -m pytest --numprocesses=auto $(ARGS)
+	$(BIN)/coverage combine --quiet
+	$(BIN)/coverage report
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
