@@ -35,6 +35,7 @@ class Control(Contents):
     branch = ""
     follows: Sequence[str] = ()
     pinned = False
+    stdin: str | None = None
 
     # The known answer.
     rule = ""

@@ -63,6 +63,7 @@ CONTROL_KEYS = {
     "branch": STRING,
     "follows": STRINGS,
     "pinned": BOOLEAN,
+    "stdin": STRING,
     "rule": STRING,
     "at": Kind('a "path:line"', lambda at: isinstance(at, str) and at.split(":")[-1].isdigit()),
     "counts": table_of(INTEGER, "a table of whole numbers"),
@@ -152,7 +153,7 @@ def parse_control(keys: Mapping[str, Any], where: str, source: str = "") -> Cont
     control = Control(**keys, source=source)
     texts = (control.files, control.staged, control.untracked, *control.history)
     paths = [path for group in (*texts, control.deleted, control.symlinks) for path in group]
-    if not paths and control.message is None:
+    if not paths and control.message is None and control.stdin is None:
         raise UsageError(f"{where}: has no sample, so it cannot fail; add `files`")
     for path in paths:
         names = path.replace("\\", "/").lower().split("/")
