@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import mmap
+import multiprocessing
 import os
-import pickle
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, suppress
-from functools import partial
-from typing import BinaryIO, NoReturn, TypeVar
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST_PROCESSES = 8
-RUNS_PER_PROCESS = 64
+RUNS_PER_PROCESS = 16  # folders differ in cost, but neighbours tend to need the same cached files
+
+_job: Callable[[int], Any]  # a worker's, inherited because a closure cannot be pickled
 
 
 def process_count() -> int:
@@ -30,56 +32,32 @@ def process_count() -> int:
 def share(work: Callable[[Sequence[Item]], Result], items: Sequence[Item]) -> Iterator[Result]:
     """The result of `work` on each run of the items, in their order.
 
-    The runs of a process that fails in any way are done again here, so that the failure is either
+    From the first run that fails in any way, the work is done here, so that the failure is either
     raised as usual or does not matter.
     """
     count = process_count()
     size = len(items) // (count * RUNS_PER_PROCESS) + 1
     runs = [items[start : start + size] for start in range(0, len(items), size)]
-
-    def take_runs(turn: int) -> dict[int, Result]:
-        done = {}
-        for index in _order(len(runs), turn, count):
-            # No lock: if two processes take one run, one result replaces the other.
-            if not taken[index]:
-                taken[index] = True
-                done[index] = work(runs[index])
-        return done
-
-    with ExitStack() as stack:
-        taken = stack.enter_context(mmap.mmap(-1, len(runs) + 1))  # which cannot be empty
-        answers = [_start(partial(take_runs, turn), stack) for turn in range(1, count)]
-        results = take_runs(0)
-        for answer in answers:
-            with suppress(Exception):
-                results |= pickle.load(answer)
-    return (results[index] if index in results else work(run) for index, run in enumerate(runs))
+    results: list[Result] = []
+    if count > 1:
+        fork, job = multiprocessing.get_context("fork"), lambda index: work(runs[index])
+        with suppress(Exception), ProcessPoolExecutor(count, fork, _start, (job,)) as pool:
+            results += pool.map(_do, range(len(runs)))
+    return iter([*results, *map(work, runs[len(results) :])])
 
 
-def _order(runs: int, turn: int, count: int) -> list[int]:
-    """A process's own stretch of the runs, then the others' from their far ends.
-
-    Neighbours tend to need the same cached files, so they stay together; but folders differ in
-    cost, so a process that is done helps the rest.
-    """
-    start, end = runs * turn // count, runs * (turn + 1) // count
-    return [*range(start, end), *reversed(range(start)), *reversed(range(end, runs))]
+def _start(job: Callable[[int], Any]) -> None:
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent alone reports an interruption
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
 
 
-def _start(work: Callable[[], object], stack: ExitStack) -> BinaryIO:
-    reading, writing = os.pipe()
-    with suppress(OSError):  # no process to be had: the answer is then empty
-        if (child := os.fork()) == 0:
-            _serve(work, writing)
-        stack.callback(os.waitpid, child, 0)
-        stack.callback(os.kill, child, signal.SIGKILL)
-    os.close(writing)
-    return stack.enter_context(open(reading, "rb"))
+def _end_with_the_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        signal.raise_signal(signal.SIGINT)
 
 
-def _serve(work: Callable[[], object], pipe: int) -> NoReturn:
-    try:
-        with open(pipe, "wb") as stream:
-            stream.write(pickle.dumps(work()))
-    finally:
-        os._exit(0)
+def _do(index: int) -> Any:
+    return _job(index)

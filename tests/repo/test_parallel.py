@@ -46,29 +46,22 @@ def test_the_report_is_that_of_one_process(repo, condition, fault, extra, code):
     assert code == 3 or shared.report["counts"] == alone.report["counts"]
 
 
-UNEVEN = """
-import os, sys
+ORPHANED = """
+import os, signal
 from assay.repo import parallel
 parallel.process_count = lambda: 2
-parent, started, finished = os.getpid(), os.pipe(), os.pipe()
+parent = os.getpid()
 def work(run):
-    if run == ["a"]:
-        os.read(started[0], 1)
-    elif run == ["d"] and os.getpid() != parent:
-        os.write(started[1], b".")
-        os.read(finished[0], 1)
-        {fault}
-    elif run == ["e"]:
-        os.write(finished[1], b".")
-    return run[0] if os.getpid() == parent else run[0].upper()
-print("".join(parallel.share(work, list("abcdef"))))
+    if run == ["b"]:
+        os.kill(parent, signal.SIGKILL)
+    signal.pause()
+parallel.share(work, ["a", "b"])
 """
 
 
-@pytest.mark.parametrize(("fault", "runs"), [("pass", "abcDef"), ("os._exit(1)", "abcdef")])
-def test_a_process_that_is_held_up_or_dies_loses_its_runs_to_another(repo, fault, runs):
-    done = repo.call(sys.executable, "-c", UNEVEN.format(fault=fault))
-    assert done.stdout.strip() == runs
+def test_workers_end_with_their_parent(repo):
+    """The call returns only when the last of them has closed its output."""
+    assert repo.call(sys.executable, "-c", ORPHANED).code == -9
 
 
 IN_BATCHES = """
