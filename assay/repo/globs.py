@@ -1,4 +1,4 @@
-"""Path globs that read as they do in `.gitignore`."""
+"""Path globs in the syntax of `.gitignore`. docs/settings.md says where they are more lenient."""
 
 from __future__ import annotations
 
@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 _UNRELATED_NAMES = ("README.md", "docs/guide.rst", "src/app/main.py", "img/logo.png", "data.bin")
+_CLASSES = {"digit": "0-9", "lower": "a-z", "upper": "A-Z", "alpha": "a-zA-Z", "alnum": "a-zA-Z0-9"}
+_CLASSES |= {"xdigit": "0-9a-fA-F", "blank": r" \t", "space": r" \t\n\r", "cntrl": r"\0-\x1f\x7f"}
+_CLASSES |= {"graph": "!-~", "print": " -~", "punct": r"!-/:-@\[-`{-~"}
 
 
 class Globs:
@@ -39,7 +42,12 @@ class Globs:
 
 
 def _translate(pattern: str) -> str:
-    pattern = pattern.replace("\\", "/").rstrip("/")
+    """A backslash escapes, but people on Windows also write it between folders."""
+    readings = dict.fromkeys((pattern, pattern.replace("\\", "/")))
+    return "|".join(_path(reading.rstrip("/")) for reading in readings)
+
+
+def _path(pattern: str) -> str:
     if pattern in ("", "."):
         return ".*"
     anywhere = "" if "/" in pattern else "(?:.*/)?"
@@ -54,14 +62,21 @@ def _name(glob: str) -> str:
     import re
 
     parts = []
-    for token in re.findall(r"\*+|\[[!^]?(?:\w-\w|[\w.])+\]|.", glob, re.DOTALL):
-        if token[0] == "*":
-            parts.append("[^/]*")
-        elif token == "?":
-            parts.append("[^/]")
-        elif len(token) > 1 and all(a <= b for a, b in re.findall(r"(\w)-(\w)", token)):
+    for token in re.findall(r"\*+|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]])*+\]|\\.|.", glob, re.DOTALL):
+        if token[0] in "*?":
+            parts.append("[^/]" if token == "?" else "[^/]*")
+        elif token[0] == "[" and len(token) > 1:
             # Routes such as app/[id]/ have brackets in their names, so the literal matches too.
-            parts.append(f"(?:{token.replace('[!', '[^')}|{re.escape(token)})")
+            parts.append(f"(?:{_bracket(token[1:-1])}|{re.escape(token)})")
         else:
-            parts.append(re.escape(token))
+            parts.append(re.escape(token[-1]))
     return "".join(parts)
+
+
+def _bracket(inside: str) -> str:
+    import re
+
+    is_negated, members = inside[:1] in ("!", "^"), ""
+    for name, low, high in re.findall(r"\[:(\w+):\]|\\?(.)(?:-\\?(.))?", inside[is_negated:], re.S):
+        members += _CLASSES.get(name, re.escape(low)) + (f"-{re.escape(high)}" * (high > low))
+    return f"(?!/)[{'^' * is_negated}{members}]" if members else "(?!)"
