@@ -37,8 +37,11 @@ def scan(inputs: Scan) -> Iterator[Finding]:
 def check(file: File) -> Iterator[Finding]:
     name = file.path.rpartition("/")[2].lower()
     is_prose = name.endswith(PROSE) or ("." not in name and not name.endswith("file"))
-    if not file.holds(b"<<<<<<<", b">>>>>>>", b"|||||||", *(() if is_prose else (b"=======",))):
-        return
+    if file.holds(b"<<<<<<<", b">>>>>>>", b"|||||||", *(() if is_prose else (b"=======",))):
+        yield from file.search(lambda read: conflicts(read, is_prose))
+
+
+def conflicts(file: File, is_prose: bool) -> Iterator[Finding]:
     opened: dict[int, int] = {}  # by marker size, the line of the opening marker
     divided: set[int] = set()
     for passage in file.passages():

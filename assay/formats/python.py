@@ -7,7 +7,6 @@ import sys
 import warnings
 
 from assay.errors import Unreadable
-from assay.repo.encoding import UTF_8
 from assay.repo.text import EXCLUDE_IT, MEGABYTE
 
 TYPE_CHECKING = False
@@ -42,7 +41,7 @@ def could_name(file: File, *identifiers: bytes) -> bool:
 
 
 def read_python(file: File) -> Module:
-    source = _decode(file)
+    source = _as_declared(file).text(SIZE_LIMIT)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # invalid escapes are not our concern
@@ -55,17 +54,16 @@ def read_python(file: File) -> Module:
     return Module(file.path, source, tree)
 
 
-def _decode(file: File) -> str:
-    """The source, in the encoding that a coding comment declares, if one does."""
-    source = file.text(SIZE_LIMIT)
-    if source.isascii() or file.encoding != UTF_8 or b"coding" not in file.head[:1000]:
-        return source
-    from importlib.util import decode_source
+def _as_declared(file: File) -> File:
+    """In the encoding that a coding comment declares, if one does."""
+    if file.head.isascii() or b"coding" not in file.head[:1000]:
+        return file
+    from tokenize import detect_encoding
 
     try:
-        return decode_source(b"".join(file.blocks()))
-    except (SyntaxError, UnicodeError, LookupError):
-        return source
+        return file.read_as(detect_encoding(iter(file.head.splitlines(True)).__next__)[0])
+    except SyntaxError:
+        return file
 
 
 def _refusal(path: str, error: SyntaxError | ValueError) -> Unreadable:

@@ -21,7 +21,7 @@ from assay.gate.schema import (
     one_of,
     table_of,
 )
-from assay.repo.text import File
+from assay.repo.text import UTF_8, File
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def built_in_controls(hook_id: str) -> ControlFile:
     path = f"controls/cases/{hook_id}.toml"
     try:
         with open(os.path.join(CASES_FOLDER, f"{hook_id}.toml"), "rb") as stream:
-            return read_control_file(File(path, stream.read()), source="")
+            return read_control_file(File(path, stream.read()).read_as(UTF_8), source="")
     except (OSError, Unreadable, UsageError) as error:
         remedy = "reinstall assay-hooks (under pre-commit, run `pre-commit clean`)"
         raise Blind("built-in-controls", str(error), remedy) from None

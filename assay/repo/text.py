@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+import codecs
+import io
+
 from assay.errors import Unreadable
-from assay.repo.encoding import BINARY, UTF_8, decode, decode_stream, sniff
+from assay.repo.binary import SNIFFED_BYTES, is_binary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import TypeVar
+
+    Found = TypeVar("Found")
 
 MEGABYTE = 1 << 20
 BLOCK_SIZE = MEGABYTE
 CONTEXT_SIZE = 1 << 16
 PARSE_LIMIT = 10 * MEGABYTE
 EXCLUDE_IT = "add it to this hook's `exclude` setting"
+BINARY, UTF_8 = "binary", "utf-8"
+WESTERN_ENCODINGS = (UTF_8, "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 class Passage:
@@ -59,7 +67,7 @@ class File:
     `skipped` is the counted reason for which a file holds no text, or empty.
     """
 
-    __slots__ = ("_location", "encoding", "head", "path", "size", "skipped")
+    __slots__ = ("_encoding", "_location", "head", "path", "size", "skipped")
 
     def __init__(
         self, path: str, head: bytes, *, location: str = "", size: int = 0, skipped: str = ""
@@ -67,9 +75,31 @@ class File:
         self.path = path
         self.head = head
         self.size = size or len(head)
-        self.encoding = sniff(head)
-        self.skipped = skipped or ("binary" if self.encoding == BINARY else "")
+        has_nul = head.find(0, 0, SNIFFED_BYTES) >= 0
+        self.skipped = skipped or (BINARY if has_nul and is_binary(path, head) else "")
         self._location = location
+        self._encoding = ""
+
+    @property
+    def encoding(self) -> str:
+        """One of Unicode's, unless the file was read as another."""
+        if not self._encoding:
+            import json
+
+            self._encoding = json.detect_encoding(self.head)
+        return self._encoding
+
+    def read_as(self, encoding: str) -> File:
+        file = File(self.path, self.head, location=self._location, size=self.size)
+        file._encoding = encoding
+        return file
+
+    def as_saved(self, encodings: Iterable[str] = WESTERN_ENCODINGS) -> File:
+        """For a format that need not be Unicode, such as a spreadsheet's export. Slow to load."""
+        import chardet
+
+        guess = chardet.detect(self.head, include_encodings=encodings, compat_names=False)
+        return self.read_as(guess["encoding"] or self.encoding)
 
     def blocks(self) -> Iterator[bytes]:
         """The raw bytes."""
@@ -84,34 +114,54 @@ class File:
                 raise Unreadable(self.path, str(error.strerror), "make it readable") from None
 
     def chunks(self, *, keep_cr: bool = False) -> Iterator[str]:
-        """The decoded text, cut anywhere. With `keep_cr`, lines end as they do in the file."""
-        if self.encoding == BINARY:
-            raise Unreadable(self.path, "is binary, not text", "save it as UTF-8")
+        """The decoded text, cut anywhere. With `keep_cr`, lines end as they do in the file.
+
+        A byte that the encoding lacks becomes U+FFFD. In UTF-16 it would garble all that follows.
+        """
+        if self.skipped == BINARY:
+            raise Unreadable(self.path, "is binary, not text", f"save it as UTF-8, or {EXCLUDE_IT}")
+        is_wide = self.encoding.startswith(("utf-16", "utf-32"))
+        blocks = self.blocks() if is_wide else map(_without_wide_bytes, self.blocks())
+        errors = "strict" if is_wide else "replace"
+        newlines = io.IncrementalNewlineDecoder(None, translate=not keep_cr)
         try:
-            if self._location or keep_cr:
-                yield from decode_stream(self.blocks(), self.encoding, keep_cr)
-            else:
-                yield decode(self.head, self.encoding)
+            for text in codecs.iterdecode(blocks, self.encoding, errors):
+                yield newlines.decode(text.replace("\ufeff", ""))
         except UnicodeDecodeError as error:
             cause = f"starts as {self.encoding.upper()} but cannot be decoded ({error.reason})"
             raise Unreadable(self.path, cause, f"save it as UTF-8, or {EXCLUDE_IT}") from None
+        yield newlines.decode("", final=True)
 
     def holds(self, *literals: bytes, ignoring: bytes = b"") -> bool:
-        """Whether any of these ASCII literals, which hold no line break, is in the text.
+        """Whether any of these ASCII literals, which hold no line break, is here in any encoding.
 
-        The bytes in `ignoring` are taken out of the text first.
+        The bytes in `ignoring` are taken out first, as NULs are.
         """
-        if self.encoding == UTF_8 and not self._location:
-            window = self.head.translate(None, ignoring) if ignoring else self.head
+        if not self._location:
+            has_ignored = ignoring or 0 in self.head
+            window = self.head.translate(None, ignoring + b"\0") if has_ignored else self.head
             return any(map(window.__contains__, literals))
-        blocks = self.blocks() if self.encoding == UTF_8 else map(str.encode, self.chunks())
         overlap = max(map(len, literals))
         window = b""
-        for block in blocks:
+        for block in map(_without_wide_bytes, self.blocks()):
             window = window[-overlap:] + (block.translate(None, ignoring) if ignoring else block)
             if any(map(window.__contains__, literals)):
                 return True
         return False
+
+    def search(self, find: Callable[[File], Iterable[Found]]) -> list[Found]:
+        """What `find`, which looks for ASCII, gives in any encoding or mix of them.
+
+        The bytes are searched as they lie. Other scripts in UTF-16 then look like line breaks, so
+        the decoded text gives the places, provided that it loses nothing.
+        """
+        found = list(find(self.read_as(UTF_8)))
+        if found and 0 in self.head and self.head.count(0) < len(self.head) // 2 - 1:
+            try:
+                return max(list(find(self)), found, key=len)
+            except Unreadable:
+                return found
+        return found
 
     def text(self, limit: int = PARSE_LIMIT) -> str:
         """All of the text, for a parser. A file of more than `limit` bytes is refused."""
@@ -145,3 +195,8 @@ class File:
                 line, column = passage.locate(end - CONTEXT_SIZE)
                 text, start = text[end - CONTEXT_SIZE :], CONTEXT_SIZE
         yield Passage(text, start, None, line, column)
+
+
+def _without_wide_bytes(block: bytes) -> bytes:
+    """Less its NULs and byte order marks, ASCII is the same in every encoding."""
+    return block.translate(None, b"\0\xfe\xff") if 0 in block else block

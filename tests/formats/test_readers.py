@@ -1,5 +1,6 @@
 import base64
 import random
+import re
 
 import pytest
 import yaml
@@ -21,7 +22,9 @@ TEXT = "crème “brûlée”\nfor 3 €\n"
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
 def test_text_as_people_save_it(encoding, newline):
-    assert File("a", TEXT.replace("\n", newline).encode(encoding)).text() == TEXT
+    file = File("a", TEXT.replace("\n", newline).encode(encoding))
+    assert file.as_saved().text() == TEXT
+    assert file.text() == (re.sub("[^ -~\n]", "\ufffd", TEXT) if encoding == "cp1252" else TEXT)
 
 
 @pytest.mark.parametrize(
@@ -47,12 +50,29 @@ def test_binary_files(data):
         ("./a", ["a", "a/b"], ["x/a"]),
         ("**/tests/**/x?.py", ["tests/x1.py", "a/tests/b/c/x2.py"], ["tests/x12.py"]),
         ("app/[id]/*", ["app/[id]/a", "app/i/a"], ["app/x/a"]),
-        ("[z-a](", ["[z-a]("], ["z("]),
+        ("[z-a](", ["[z-a]("], ["b("]),
         ("old\\menu.txt", ["old/menu.txt"], ["menu.txt"]),
     ],
 )
 def test_globs(pattern, matches, others):
     assert [path for path in matches + others if path in Globs([pattern])] == matches
+
+
+NAMES = ["a*", "ab", "a1", "a-", "a]", "a!", "a ", "aB", "a?", "!a", "#a", "d/a1", "d/e/a_"]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        *(f"a[[:{name}:]]" for name in ("digit", "alpha", "upper", "punct", "space", "xdigit")),
+        *(r"a\*", r"a\?", r"\!a", r"\#a", r"a\ ", r"a\b", "a[]]", "a[!]]", "a[*?]", "a[b-]"),
+        *(r"a[\]1]", "a[![:alnum:]]", "a[0-9_]", "a[z-a]", "d[!x]a1", "d/**/a?", "/a?", "e/", "a["),
+    ],
+)
+def test_globs_agree_with_git(repo, pattern):
+    repo.write({".gitignore": pattern + "\n"})
+    ignored = repo.call("git", "check-ignore", "--", *NAMES).stdout.split("\n")[:-1]
+    assert [name for name in NAMES if name in Globs([pattern])] == ignored
 
 
 def test_a_later_glob_takes_paths_back():

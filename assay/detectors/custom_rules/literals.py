@@ -6,8 +6,6 @@ import re
 import warnings
 from re import _parser  # type: ignore[attr-defined]
 
-from assay.repo.encoding import UTF_8
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -43,7 +41,7 @@ class Literals:
     def could_be_in(self, file: File) -> bool:
         """A look at the bytes, before anything is decoded."""
         data = file.head
-        if not self.texts or file.encoding != UTF_8 or file.size > len(data):
+        if not self.texts or 0 in data or file.size > len(data):
             return True
         if self.ignores_case:
             data = data.lower()

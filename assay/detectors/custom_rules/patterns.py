@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import io
 import re
+from collections.abc import Iterable, Iterator
 
 from assay.detectors.custom_rules.literals import Literals
 from assay.detectors.custom_rules.watchdog import Watchdog
 from assay.errors import Unreadable
 from assay.gate.model import Finding
 from assay.gate.suppression import suppressions
-from assay.repo.text import EXCLUDE_IT, MEGABYTE, Passage
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from assay.repo.text import File
-    from assay.repo.tree import Tree
-    from assay.rules import UserRule
+from assay.repo.text import EXCLUDE_IT, MEGABYTE, File, Passage
+from assay.repo.tree import Tree
+from assay.rules import UserRule
 
 WHOLE_TEXT_LIMIT = 200 * MEGABYTE
 _NAMES_CR = re.compile(r"\r|\\(?:r|x0[dD]|u000[dD]|015)")
@@ -37,6 +32,8 @@ class Pattern:
         rule = self.rule
         places: Iterable[tuple[int, int]] = ()
         if self.literals.could_be_in(file):
+            if not (rule.pattern.pattern.isascii() or (file.head.isascii() and 0 not in file.head)):
+                file = file.as_saved()  # accents matter, and any text file may be in a code page
             places = self._in_whole_text(file) if rule.multiline else self._in_lines(file)
         elif not rule.negate:
             return ()

@@ -50,8 +50,11 @@ def scan(inputs: Scan) -> Iterator[Finding]:
 
 
 def check(file: File) -> Iterator[Finding]:
-    if not file.holds(*PLAIN_SIGNS, *BASE64_SIGNS, ignoring=IGNORED):
-        return
+    if file.holds(*PLAIN_SIGNS, *BASE64_SIGNS, ignoring=IGNORED):
+        yield from file.search(keys_in)
+
+
+def keys_in(file: File) -> Iterator[Finding]:
     has_base64 = file.holds(*BASE64_SIGNS, ignoring=IGNORED)
     for passage in file.passages():
         found = [*keys(passage.text), *(keys_in_base64(passage.text) if has_base64 else ())]
