@@ -3,14 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection, Iterator
 
-from assay.repo.tree import EXECUTABLE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator
-
-    from assay.repo.tree import Tree
+from assay.repo.tree import EXECUTABLE, Tree
 
 _CONFIGS = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
 _LISTED = r"""\b(?:id|alias)["']?\s*[:=]\s*["']?([\w.-]+)"""

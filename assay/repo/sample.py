@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
     from typing import Any
 
+    from assay.repo.kit import Kit
     from assay.repo.scratch import Scratch
 
 MESSAGE_PATH = ".git/COMMIT_EDITMSG"
@@ -109,10 +110,15 @@ class Sample(Tree):
     def is_shallow(self) -> bool:
         return False
 
-    def on_disk(self) -> AbstractContextManager[tuple[str, dict[str, str]]]:
+    def on_disk(self, kit: Kit | None = None) -> AbstractContextManager[tuple[str, dict[str, str]]]:
         from assay.repo.scratch import filled_repository
 
-        return filled_repository(self.lay_out)
+        is_bare = kit and not (self.change() or self.contents.history)
+        return filled_repository(self._stage if is_bare else self.lay_out, kit)
+
+    def _stage(self, scratch: Scratch) -> None:
+        scratch.stage_new(self.files, self.contents.symlinks)
+        scratch.write(self.untracked)
 
     def lay_out(self, scratch: Scratch) -> None:
         """Make a real repository of it: its commits, its untracked files, its staged change."""

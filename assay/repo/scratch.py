@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 
 from assay.repo.git import git
+from assay.repo.kit import Kit
 from assay.repo.process import user_environment
 
 
@@ -68,6 +70,13 @@ class Scratch:
     def stage(self) -> None:
         self.git("add", "--all", "--force")
 
+    def stage_new(self, files: Mapping[str, bytes], links: Mapping[str, str]) -> None:
+        """Stage these files, and nothing else, as a script that asks git expects."""
+        self.commit()
+        self.write(files)
+        self.link(links)
+        self.stage()
+
     def commit(self) -> None:
         self.stage()
         self.git("commit", "--quiet", "--allow-empty", "--message=sample")
@@ -80,8 +89,28 @@ def scratch_repository() -> Iterator[Scratch]:
 
 
 @contextmanager
-def filled_repository(fill: Callable[[Scratch], None]) -> Iterator[tuple[str, dict[str, str]]]:
+def filled_repository(
+    fill: Callable[[Scratch], None], kit: Kit | None = None
+) -> Iterator[tuple[str, dict[str, str]]]:
     """The root of a scratch repository that `fill` has laid out, and the environment for it."""
     with scratch_repository() as scratch:
+        if kit:
+            scratch.write(kit.files)
+            for path in kit.executables:
+                os.chmod(os.path.join(scratch.root, path), 0o755)
         fill(scratch)
+        if kit:  # last, so that nothing is written through a link into the user's tree
+            _link_installed(kit, scratch)
         yield scratch.root, scratch.env
+
+
+def _link_installed(kit: Kit, scratch: Scratch) -> None:
+    for path in sorted(kit.installed):
+        original = os.path.join(kit.home, path)
+        if os.path.lexists(os.path.join(scratch.root, path)):
+            continue  # the sample has its own, or a folder above it is linked
+        try:
+            scratch.link({path: original})
+        except OSError:  # Windows lets few users make links
+            copy = shutil.copytree if os.path.isdir(original) else shutil.copy
+            copy(original, os.path.join(scratch.root, path))

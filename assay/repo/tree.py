@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterator, Mapping
     from contextlib import AbstractContextManager
 
+    from assay.repo.kit import Kit
     from assay.repo.text import File
 
 # The modes that git gives a tracked path.
@@ -85,8 +86,8 @@ class Tree(ABC):
         """Whether older history is missing."""
 
     @abstractmethod
-    def on_disk(self) -> AbstractContextManager[tuple[str, dict[str, str]]]:
-        """A folder that holds this tree, and the environment for a user's command there."""
+    def on_disk(self, kit: Kit | None = None) -> AbstractContextManager[tuple[str, dict[str, str]]]:
+        """A folder that holds this tree and the kit, and the environment for a command there."""
 
     def reading_history_ahead(self) -> AbstractContextManager[None]:
         """A block in which `once_tracked` gets its answer ready while other work is done."""

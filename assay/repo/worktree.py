@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
     from assay.repo.history import History
+    from assay.repo.kit import Kit
 
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
@@ -167,7 +168,7 @@ class WorkTree(Tree):
     def differs_on_disk(self, path: str) -> bool:
         return path in self._edited or not os.path.lexists(self._prefix + path)
 
-    def on_disk(self) -> AbstractContextManager[tuple[str, dict[str, str]]]:
+    def on_disk(self, kit: Kit | None = None) -> AbstractContextManager[tuple[str, dict[str, str]]]:
         from contextlib import nullcontext
 
         from assay.repo.process import user_environment

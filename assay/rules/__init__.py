@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping, Sequence
     from typing import Any
 
+    from assay.repo.kit import Kit
     from assay.repo.tree import Tree
-    from assay.rules.kit import Kit
 
 PATTERN, COMMAND, FUNCTION = "pattern", "command", "function"
 DEFAULT_TIMEOUTS = {PATTERN: 3, COMMAND: 60, FUNCTION: 10}

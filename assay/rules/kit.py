@@ -3,44 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from assay.errors import Blind
 from assay.repo.globs import Globs
-from assay.repo.tree import EXECUTABLE
-from assay.rules import FUNCTION, is_inside, plain_path
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from assay.repo.process import Result
-    from assay.repo.tree import Tree
-    from assay.repo.worker import Worker
-    from assay.rules import UserRule
-
-
-class Kit:
-    """What a rule takes with it from the real repository, at `home`, to a control's sample.
-
-    files       copied
-    installed   used where they are: submodules, and what git ignores, like `node_modules`
-    results     of every run of the command, for the mutation harness to read
-    """
-
-    def __init__(self, home: str, env: dict[str, str]) -> None:
-        self.home = home
-        self.env = env
-        self.files: dict[str, bytes] = {}
-        self.executables: set[str] = set()
-        self.installed: set[str] = set()
-        self.results: list[Result] = []
-        self.worker: Worker | None = None
-
-    def with_file(self, path: str, data: bytes) -> Kit:
-        changed = Kit(self.home, self.env)
-        changed.files = self.files | {path: data}
-        changed.executables, changed.installed = self.executables, self.installed
-        return changed
+from assay.repo.kit import Kit
+from assay.repo.tree import EXECUTABLE, Tree
+from assay.rules import FUNCTION, UserRule, is_inside, plain_path
 
 
 def named_paths(rule: UserRule) -> Iterator[str]:

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from assay.cli.mutation import INVALID, Grade, syntax
 from assay.cli.mutation.subject import Original
 from assay.formats import output
+from assay.repo.kit import Kit
 from assay.repo.sample import Sample
 from assay.rules import FUNCTION, UserRule, plain_path
-from assay.rules.kit import Kit
 
 
 def grades(subject: Original, rule: UserRule) -> Iterator[Grade]:

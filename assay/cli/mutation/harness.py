@@ -10,8 +10,8 @@ from assay.detectors.custom_rules import HOOK
 from assay.errors import Blind
 from assay.gate.control import POSITIVE, VACUUM, Control
 from assay.gate.settings import RULES_KEY, defaults
+from assay.repo.kit import Kit
 from assay.rules import UserRule
-from assay.rules.kit import Kit
 
 _SCRIPT = b"""\
 import sys

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from assay.cli.mutation import INVALID, SKIPPED, SURVIVED, Grade
 from assay.cli.mutation.regex_edits import edits
 from assay.cli.mutation.subject import Original
-from assay.cli.mutation.witnesses import candidates
+from assay.cli.mutation.telling_texts import candidates
 from assay.detectors.custom_rules.patterns import Pattern
 from assay.errors import Blind
 from assay.gate.control import POSITIVE, VACUUM, Control
@@ -20,7 +20,7 @@ from assay.rules import PATTERN, UserRule
 def grades(subject: Original, rule: UserRule) -> Iterator[Grade]:
     for name, mutant in _mutants(rule):
         grade = subject.with_rule(mutant).grade(name)
-        yield _with_witness(grade, rule, mutant) if grade.result == SURVIVED else grade
+        yield _with_telling_text(grade, rule, mutant) if grade.result == SURVIVED else grade
 
 
 def _mutants(rule: UserRule) -> Iterator[tuple[str, UserRule]]:
@@ -34,7 +34,7 @@ def _mutants(rule: UserRule) -> Iterator[tuple[str, UserRule]]:
             continue  # the rest refers to a group in the part that was dropped
 
 
-def _with_witness(grade: Grade, rule: UserRule, mutant: UserRule) -> Grade:
+def _with_telling_text(grade: Grade, rule: UserRule, mutant: UserRule) -> Grade:
     """A text that tells the two apart is the missing control. With none, they mean the same."""
     tree = Sample(Control("empty", VACUUM))
     searches = [Pattern(rule, tree), Pattern(mutant, tree)]

@@ -1,4 +1,4 @@
-"""A detector whose controls pass, and the trial of a changed one against them."""
+"""A detector whose controls pass, and the grading of a changed one against them."""
 
 from __future__ import annotations
 

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
 from assay.detectors.custom_rules.own_text import OwnText
 from assay.detectors.custom_rules.patterns import Pattern
 from assay.detectors.custom_rules.samples import derive
 from assay.errors import Unreadable
 from assay.gate.model import Finding, Hook, Rule, Setting
+from assay.gate.scan import Scan
 from assay.gate.schema import TABLES
 from assay.gate.settings import RULES_HOOK, RULES_KEY
-from assay.rules import COMMAND, PATTERN, parse_rules
+from assay.repo.text import File
+from assay.rules import COMMAND, PATTERN, UserRule, parse_rules
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-
-    from assay.gate.model import Settings
-    from assay.gate.scan import Scan
-    from assay.repo.text import File
-    from assay.rules import UserRule
-
-    Check = Callable[[File], Iterable[Finding]]
+Check = Callable[[File], Iterable[Finding]]
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
@@ -74,7 +69,7 @@ def _account_for(inputs: Scan, unselected: list[str]) -> None:
             inputs.refuse(Unreadable(path, "does not exist", "correct the path that names it"))
 
 
-def rules_from(settings: Settings) -> list[Rule]:
+def rules_from(settings: Mapping[str, list[UserRule]]) -> list[Rule]:
     return [Rule(rule.id, rule.message or f"a {rule.kind} rule") for rule in settings[RULES_KEY]]
 
 

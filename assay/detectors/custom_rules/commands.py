@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from assay.detectors.custom_rules.command_runs import Workspace, batches, copy_of, place_of, run
+from assay.detectors.custom_rules.command_runs import Workspace, batches, run
 from assay.detectors.custom_rules.own_text import OwnText
 from assay.errors import Blind, Unreadable
 from assay.formats import output
@@ -13,6 +13,7 @@ from assay.gate.scan import Scan
 from assay.gate.suppression import suppressions
 from assay.gate.terminal import plural
 from assay.repo.process import Result
+from assay.repo.scratch import filled_repository
 from assay.rules import UserRule
 
 _SHOWN_CHARACTERS = 600
@@ -30,12 +31,13 @@ def check_with_command(
         p for p in paths if rule.pass_filenames and (tree.differs_on_disk(p) or own.lines_in(p))
     }
     if in_place := [path for path in paths if path not in apart]:
-        with place_of(tree, rule.kit) as place:
-            yield from _findings(own, inputs, place, in_place)
+        with tree.on_disk(rule.kit) as place:
+            yield from _findings(own, inputs, Workspace(*place), in_place)
     if apart:
         files = [own.blanked(f) if own.lines_in(f.path) else f for f in map(tree.open, apart)]
-        with copy_of({file.path: b"".join(file.blocks()) for file in files}, rule.kit) as place:
-            yield from _findings(own, inputs, place, sorted(apart))
+        copies = {file.path: b"".join(file.blocks()) for file in files}
+        with filled_repository(lambda new: new.stage_new(copies, {}), rule.kit) as place:
+            yield from _findings(own, inputs, Workspace(*place), sorted(apart))
     if not rule.pass_filenames and any(map(tree.differs_on_disk, paths)):
         inputs.note(f"{rule.id} read the work tree, where some files are not as they are staged")
 

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+
 from assay.gate.control_files import user_path
+from assay.gate.model import Finding
 from assay.repo.text import File
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from assay.gate.model import Finding
-    from assay.repo.tree import Tree
-    from assay.rules import UserRule
+from assay.repo.tree import Tree
+from assay.rules import UserRule
 
 SETTINGS_PATHS = ("assay.toml", "pyproject.toml")
 

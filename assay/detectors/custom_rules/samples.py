@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from assay.detectors.custom_rules.own_text import SETTINGS_PATHS
 from assay.errors import Blind, Unreadable, UsageError
 from assay.gate.control import INPUT_PARSE, POSITIVE, VACUUM, Control, Outcome
 from assay.gate.control_files import USER_FOLDER, user_controls
+from assay.gate.scan import Scan
 from assay.gate.settings import RULES_KEY
 from assay.repo.sample import Sample
-from assay.rules import COMMAND, PATTERN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from assay.gate.scan import Scan
-    from assay.repo.text import File
-    from assay.rules import UserRule
+from assay.repo.text import File
+from assay.rules import COMMAND, PATTERN, UserRule
 
 
 def derive(real: Scan) -> Iterator[Control | Outcome]:

@@ -6,12 +6,8 @@ linear search never runs out, whatever its size.
 
 from __future__ import annotations
 
-from assay.repo.timed_search import search_within
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from assay.repo.timed_search import Hits
-    from assay.rules import UserRule
+from assay.repo.timed_search import Hits, search_within
+from assay.rules import UserRule
 
 SECONDS_PER_CHARACTER = 2e-6
 PATTERN_LENGTH_THAT_DOUBLES_IT = 200  # a long list of words is slow, but it is linear
