@@ -1,5 +1,3 @@
 """Kept for programs that import it. New code uses `assay`."""
 
-from assay.gate.entry import EXIT_INTERRUPTED, guarded, main
-
-__all__ = ["EXIT_INTERRUPTED", "guarded", "main"]
+from assay.gate.entry import *  # noqa: F403

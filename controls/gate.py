@@ -1,5 +1,3 @@
 """Kept for programs that import it. New code uses `assay`."""
 
-from assay.gate.gate import Request, run
-
-__all__ = ["Request", "run"]
+from assay.gate.gate import *  # noqa: F403

@@ -9,7 +9,5 @@ See docs/hooks/audit-hooks.md.
 from assay import main
 from assay.detectors.audit_hooks import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

@@ -8,7 +8,5 @@ See docs/hooks/baseline-provenance.md.
 from assay import main
 from assay.detectors.baseline_provenance import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

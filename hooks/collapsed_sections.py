@@ -8,7 +8,5 @@ See docs/hooks/collapsed-sections.md.
 from assay import main
 from assay.detectors.collapsed_sections import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

@@ -8,7 +8,5 @@ See docs/hooks/conflict-markers.md.
 from assay import main
 from assay.detectors.conflict_markers import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

@@ -9,7 +9,5 @@ See docs/hooks/control-coverage.md.
 from assay import main
 from assay.detectors.control_coverage import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

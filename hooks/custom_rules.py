@@ -8,7 +8,5 @@ See docs/hooks/custom-rules.md.
 from assay import main
 from assay.detectors.custom_rules import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

@@ -8,7 +8,5 @@ See docs/hooks/debug-statements.md.
 from assay import main
 from assay.detectors.debug_statements import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

@@ -9,7 +9,5 @@ See docs/hooks/doc-refs.md.
 from assay import main
 from assay.detectors.doc_refs import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

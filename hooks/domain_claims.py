@@ -8,7 +8,5 @@ See docs/hooks/domain-claims.md.
 from assay import main
 from assay.detectors.domain_claims import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

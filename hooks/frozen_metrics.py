@@ -8,7 +8,5 @@ See docs/hooks/frozen-metrics.md.
 from assay import main
 from assay.detectors.frozen_metrics import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

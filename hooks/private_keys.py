@@ -8,7 +8,5 @@ See docs/hooks/private-keys.md.
 from assay import main
 from assay.detectors.private_keys import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

@@ -9,7 +9,5 @@ See docs/hooks/prompt-echo.md.
 from assay import main
 from assay.detectors.prompt_echo import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

@@ -8,7 +8,5 @@ See docs/hooks/rule-mechanisms.md.
 from assay import main
 from assay.detectors.rule_mechanisms import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

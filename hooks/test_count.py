@@ -8,7 +8,5 @@ See docs/hooks/test-count.md.
 from assay import main
 from assay.detectors.test_count import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

@@ -8,7 +8,5 @@ See docs/hooks/unwired-guards.md.
 from assay import main
 from assay.detectors.unwired_guards import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))

@@ -8,7 +8,5 @@ See docs/hooks/vacuous-tests.md.
 from assay import main
 from assay.detectors.vacuous_tests import HOOK
 
-__all__ = ["HOOK"]
-
 if __name__ == "__main__":
     raise SystemExit(main(HOOK))
