@@ -68,12 +68,9 @@ def _checks(tree: WorkTree) -> Iterator[Check]:
 
 
 def _valid_config(tree: WorkTree, config: Config) -> Check:
-    from pre_commit.clientlib import InvalidConfigError, load_config
+    from assay.repo.pre_commit_api import config_error
 
-    try:
-        load_config(os.path.join(tree.root, config.path))
-    except InvalidConfigError as error:
-        cause = str(error).strip().splitlines()[-1].lstrip("=> ")
+    if cause := config_error(os.path.join(tree.root, config.path)):
         return Check(
             f"{config.path} is not valid: {cause}", "pre-commit validate-config " + config.path
         )
