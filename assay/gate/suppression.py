@@ -8,6 +8,9 @@ from assay.errors import Unreadable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from assay.gate.scan import Scan
     from assay.repo.tree import Tree
 
 _COMMENT = r"assay:[^\S\n]*ignore\[([^\]\n]*)\]"
@@ -28,3 +31,11 @@ def suppressions(tree: Tree, path: str) -> set[tuple[int, str]]:
         if (comment := re.match(_COMMENT, passage.text[offset : offset + 500]))
         for rule_id in comment[1].split(",")
     }
+
+
+def idle_suppressions(scan: Scan) -> Iterator[str]:
+    """A sentence for each comment that names a rule of this finished scan and silenced nothing."""
+    for path in scan.paths:
+        for line, rule_id in sorted(suppressions(scan.tree, path)):
+            if rule_id in scan.rules and (path, line, rule_id) not in scan.suppressed:
+                yield f"{path}:{line}: ignore[{rule_id}] suppresses nothing; remove it"

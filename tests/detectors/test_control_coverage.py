@@ -1,7 +1,7 @@
 import pytest
 import tomli_w
 
-from assay.detectors.control_coverage.self_tests import self_test_line
+from assay.checks.self_tests import self_test_line
 from assay.gate.control import MISTAKE_CATEGORIES
 from tests.support import findings_in
 

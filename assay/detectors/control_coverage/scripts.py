@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from posixpath import basename
 from unicodedata import normalize
 
-from assay.detectors.control_coverage.self_tests import self_test_line
+from assay.checks.self_tests import self_test_line
 from assay.formats.words import WordLists
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan

@@ -6,6 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from assay.errors import Unreadable
     from assay.gate.control import Outcome
     from assay.gate.model import Finding, Hook, Rule
 
@@ -30,6 +31,7 @@ class Report:
         self.counts: dict[str, int] = {}
         self.left_out: dict[str, int] = {}
         self.notes: list[str] = []
+        self.unreadable: Sequence[Unreadable] = ()
 
     @property
     def sound(self) -> bool:

@@ -1,0 +1,35 @@
+"""The baseline: findings that were there before the hooks were. It never comes near a control."""
+
+from __future__ import annotations
+
+from assay.gate.baseline.file import PATH, read_baseline
+from assay.gate.baseline.matching import match
+from assay.gate.model import Finding
+from assay.gate.scan import Scan
+from assay.gate.suppression import idle_suppressions
+from assay.gate.terminal import plural
+from assay.repo.worktree import WorkTree
+
+IN_THE_BASELINE = "in the baseline"
+
+
+def settle(scan: Scan, findings: list[Finding], *, is_whole: bool, baseline: bool) -> list[Finding]:
+    """Those findings of a sound scan that block. A whole scan also says what silences nothing."""
+    tree, hook = scan.tree, scan.hook
+    assert isinstance(tree, WorkTree)
+    if is_whole:
+        scan.notes += idle_suppressions(scan)
+    if hook.rules_from or hook.controls:  # a user's pattern may well match the id of its own rule
+        findings = [finding for finding in findings if finding.path != PATH]
+    recorded = read_baseline(tree) if baseline else None
+    if recorded is None:
+        return findings
+    matches = match(tree, hook.id, findings, recorded.entries)
+    scan.leave_out(IN_THE_BASELINE, len(matches.held))
+    if is_whole and matches.stale:
+        scan.note(stale_note(len(matches.stale)))
+    return matches.new
+
+
+def stale_note(number: int) -> str:
+    return f"{PATH} has {plural(number, 'stale entries')}; run `assay baseline --prune`"

@@ -1,0 +1,92 @@
+"""Tells which of today's findings the baseline holds, though lines have shifted and files moved."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from hashlib import sha256
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from assay.errors import Unreadable
+from assay.gate.baseline.file import Recorded
+from assay.gate.baseline.moves import Moves, added_lines
+from assay.gate.model import Finding
+from assay.repo.worktree import WorkTree
+
+_LAYOUT = re.compile(r"""[\s"',;]+""")  # what a formatter may change
+_NUMBER = re.compile(r"\b\d+\b")  # counts and line numbers
+
+
+class Matches(NamedTuple):
+    """Each entry in `held` has the path that its file has now."""
+
+    new: list[Finding]
+    held: list[Recorded]
+    stale: list[Recorded]
+
+
+def entries_for(tree: WorkTree, hook_id: str, findings: Iterable[Finding]) -> Iterator[Recorded]:
+    """An entry for each of these sorted findings."""
+    for path, group in groupby(findings, lambda finding: finding.path):
+        of_file = list(group)
+        lines = _lines(tree, path, {finding.line for finding in of_file if not finding.subject})
+        for found in of_file:
+            about = found.subject or _LAYOUT.sub("", lines.get(found.line, ""))
+            wording = _NUMBER.sub("", found.message.replace(path, ""))
+            yield Recorded(path, hook_id, found.rule, _digest(about, 14), _digest(wording, 4))
+
+
+def match(
+    tree: WorkTree, hook_id: str, findings: Sequence[Finding], entries: Iterable[Recorded]
+) -> Matches:
+    """Each entry holds one finding at most, so a second copy of a fault is new."""
+    waiting: dict[tuple[str, str], dict[str, list[Recorded]]] = defaultdict(dict)
+    for entry in entries:
+        if entry.hook == hook_id:
+            waiting[entry.rule, entry.fault].setdefault(entry.path, []).append(entry)
+    if not waiting:
+        return Matches(list(findings), [], [])
+    todays = dict(zip(findings, entries_for(tree, hook_id, findings), strict=True))
+    unmatched, held, moves = _oldest_first(tree, todays), [], Moves(tree)
+    for has_moved, is_reworded in ((False, False), (False, True), (True, False), (True, True)):
+        for finding, today in list(unmatched.items()):
+            # A finding at the first character may be about the whole file, and not that line.
+            if is_reworded and (finding.line, finding.column) == (1, 1) and not finding.subject:
+                continue
+            by_path = waiting[today.rule, today.fault]
+            paths = moves.sources_of(today.path, by_path) if has_moved else [today.path]
+            alike = (entry for path in paths for entry in by_path.get(path, ()))
+            if found := next((e for e in alike if is_reworded or e.wording == today.wording), None):
+                by_path[found.path].remove(found)
+                held.append(found._replace(path=today.path))
+                del unmatched[finding]
+    stale = [entry for by_path in waiting.values() for rest in by_path.values() for entry in rest]
+    return Matches(sorted(unmatched, key=Finding.key), held, stale)
+
+
+def _oldest_first(tree: WorkTree, todays: dict[Finding, Recorded]) -> dict[Finding, Recorded]:
+    """Of a fault's copies, that on a line which the change adds is the one to be reported."""
+    copies = defaultdict(list)
+    for finding, entry in todays.items():
+        copies[entry].append(finding)
+    paths = {entry.path for entry, found in copies.items() if len(found) > 1}
+    added = {
+        (p, line) for p in paths if p in tree.change().written for line in added_lines(tree, p)
+    }
+    return {f: todays[f] for f in sorted(todays, key=lambda f: (f.path, f.line) in added)}
+
+
+def _lines(tree: WorkTree, path: str, numbers: set[int]) -> dict[int, str]:
+    with suppress(Unreadable):  # a finding may be about a folder, or a file that is gone
+        if numbers and not (file := tree.open(path)).skipped:
+            lines = enumerate(islice(file.lines(), max(numbers)), 1)
+            return {number: line for number, line in lines if number in numbers}
+    return {}
+
+
+def _digest(text: str, digits: int) -> str:
+    number = int.from_bytes(sha256(text.encode(errors="surrogatepass")).digest())
+    return f"{number % 10**digits:0{digits}}"
