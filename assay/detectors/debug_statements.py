@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import re
 
+from assay.errors import Unreadable
 from assay.formats.python import could_name, read_python
 from assay.gate.model import Finding, Hook, Rule
 
@@ -34,6 +36,8 @@ STOPPING_METHODS = {
 IMPORTERS = {"__import__", "importlib.import_module", "importlib.__import__"}
 # Each name above holds one of these.
 SIGNS = b"pdb pudb wdb rdb debugpy ptvsd pydevd IPython breakpoint set_trace".split()
+# Of a file that does not parse: each comment, string and name.
+TOKEN = r"""(?s)#[^\n]*|("{3}|'{3}).*?\1|(["'])(?:\\.|[^\\\n])*?\2|\w+"""
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
@@ -43,7 +47,12 @@ def scan(inputs: Scan) -> Iterator[Finding]:
 def check(file: File) -> Iterator[Finding]:
     if not could_name(file, *SIGNS):
         return
-    module = read_python(file)
+    try:
+        module = read_python(file)
+    except Unreadable:
+        if could_use_a_debugger(file.text()):
+            raise
+        return
     nodes = list(ast.walk(module.tree))
     names = meanings(nodes)
     harmless = set(calls_to_a_parameter(nodes))
@@ -55,6 +64,22 @@ def check(file: File) -> Iterator[Finding]:
             if what and (place := module.locate(node)) not in reported:
                 reported.add(place)
                 yield Finding(file.path, *place, RULE.id, f"{what}; remove it")
+
+
+def could_use_a_debugger(source: str) -> bool:
+    """Whether a template or a Python 2 file has one's name, whole and outside its prose."""
+    names = {dotted.rpartition(".")[2] for dotted in (*DEBUGGERS, *STOPPING_CALLS)}
+    if not source.isascii():
+        from unicodedata import normalize
+
+        source = normalize("NFKC", source)
+    imports_by_name = "__import__" in source or "import_module" in source
+    for token in re.finditer(TOKEN, source):
+        is_string = token[1] or token[2]
+        may_be_code = is_string and ("{" in token[0] or (imports_by_name and " " not in token[0]))
+        if not names.isdisjoint(re.findall(r"\w+", token[0]) if may_be_code else [token[0]]):
+            return True
+    return False
 
 
 def imports(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str]]:

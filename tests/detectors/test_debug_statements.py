@@ -26,6 +26,9 @@ def places(source, **keys):
         "importlib.import_module(name)",
         'x = "\\d"  # pdb',
         "def f(: no debugger here, so it need not parse",
+        'print "appdb"  # CSS breakpoints',
+        '''print x\n"""Set a\nbreakpoint() or pdb here."""''',
+        "from IPython.display import {{ name }}\nbreakpoints = ['*.pdb']",
     ],
 )
 def test_not_debuggers(source):
@@ -73,8 +76,27 @@ def test_a_script_is_selected_by_its_shebang(repo):
 
 
 @pytest.mark.skipif(sys.version_info >= (3, 14), reason="template strings parse from 3.14")
-def test_newer_syntax_names_language_version(repo):
+def test_newer_syntax_names_the_remedy_for_the_way_we_were_run(repo):
     done = repo.stage({"a.py": "x = t'{y}'\nbreakpoint()\n"}).assay("run", "debug-statements")
     assert done.code == 3
     assert "a.py:1: does not parse as Python 3." in done.output
-    assert "language_version" in done.output
+    assert "install assay-hooks under a newer Python" in done.output
+    env = {"PRE_COMMIT": "1", "VIRTUAL_ENV": sys.prefix}
+    assert "set `language_version`" in repo.assay("run", "debug-statements", env=env).output
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "import os, ipdb",
+        "x = '#'; breakpoint()",
+        "{# don't #}\npytest.set_trace()  # isn't",
+        "__import__('pudb')",
+        """f"{x["a"]} {breakpoint()}\"""",
+        "from IPython import embed as e",
+        "ｂreakpoint()",
+    ],
+)
+def test_an_unparsable_file_that_may_use_one_is_refused(repo, use):
+    done = repo.stage({"a.py": f"print 1\n{use}\n"}).assay("run", "debug-statements")
+    assert (done.code, "does not parse as Python" in done.output) == (3, True)
