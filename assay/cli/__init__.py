@@ -16,6 +16,7 @@ from assay.gate.terminal import write
 # The packages in this folder are what the commands are made of.
 _MODULES = (name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py"))
 COMMANDS = sorted(name.replace("_", "-") for name in _MODULES if name != "__init__")
+_HELP = ("help", "-h", "--help")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -31,10 +32,13 @@ def _command(name: str) -> ModuleType:
 def _dispatch(argv: Sequence[str]) -> int:
     if not argv:
         raise UsageError("name a command: " + ", ".join(COMMANDS))
-    if argv[0] in ("-h", "--help"):
-        write("usage: assay COMMAND [--help]\n")
+    if argv[0] == "help" and argv[1:] and argv[1] not in _HELP:
+        return _dispatch([argv[1], "--help"])
+    if argv[0] in _HELP:
+        write("usage: assay COMMAND [ARGUMENT ...]\n       assay help COMMAND\n")
         for name in COMMANDS:
             write(f"  {name:<12} {str(_command(name).__doc__).splitlines()[0]}")
+        write("\nTo start: assay init, then assay baseline.")
         return 0
     if argv[0] == "--version":
         from importlib.metadata import version

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import tomli_w
 
-from assay.detectors import load_hook
+from assay.cli.adoption.names import hook_called
 from assay.errors import Blind, UsageError
 from assay.gate.arguments import Parser
 from assay.gate.control import LIMITATION, POSITIVE, VACUUM, Control
@@ -23,9 +23,12 @@ from assay.repo.worktree import WorkTree
 
 def main(argv: list[str]) -> int:
     parser = Parser("assay explain", __doc__)
-    parser.add_argument("hook", metavar="HOOK")
-    hook = load_hook(parser.parse_args(argv).hook)
+    parser.add_argument("hook", metavar="HOOK", help="a hook's id, or a custom rule's")
+    name = parser.parse_args(argv).hook
+    hook = hook_called(name)
     rules, controls = _rules_and_controls(hook)
+    if name != hook.id:
+        rules = [rule for rule in rules if rule.id == name]
     say(f"{hook.id}: {hook.summary}")
     for rule in rules:
         say("")
@@ -33,11 +36,11 @@ def main(argv: list[str]) -> int:
         for control in _examples(rule, controls):
             for line in _shown(control):
                 say(line)
-    if hook.settings:
+    if hook.settings and name == hook.id:
         say("")
         say("settings, beside enable, disable and exclude:")
-    for setting in hook.settings:
-        say(f"  {setting.name}: {setting.summary}")
+        for setting in hook.settings:
+            say(f"  {setting.name}: {setting.summary}")
     return 0
 
 
@@ -49,7 +52,7 @@ def _rules_and_controls(hook: Hook) -> tuple[list[Rule], list[Control]]:
             tree = WorkTree(find_root(os.path.realpath(os.curdir)))
             scan = Scan(hook, tree, settings_for(hook, read_settings_file(tree, hook.id)))
             rules = hook.all_rules(scan.settings)
-            controls += [found for found in hook.derive(scan) if isinstance(found, Control)]
+            controls[:0] = [found for found in hook.derive(scan) if isinstance(found, Control)]
     if not rules:  # nothing is set up here, so the built-in samples stand in
         for control in controls:
             with suppress(UsageError):

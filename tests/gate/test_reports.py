@@ -51,6 +51,20 @@ def test_unsound_is_an_unsuccessful_sarif_run_and_never_an_empty_result(menu):
     [invocation] = run["invocations"]
     assert (invocation["executionSuccessful"], invocation["exitCode"]) == (False, 3)
     assert "gone.txt" in invocation["toolExecutionNotifications"][0]["message"]["text"]
+    [result] = run["results"]
+    assert result["ruleId"] == run["tool"]["driver"]["rules"][-1]["id"] == "unsound"
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "gone.txt"
+
+
+def test_sarif_rules_have_what_github_requires(menu):
+    [run] = menu.assay("run", HOOK, "--all-files", "--format", "sarif").report["runs"]
+    [rule] = run["tool"]["driver"]["rules"]
+    assert "marker" in rule["fullDescription"]["text"]
+    assert "assay: ignore[conflict-marker]" in rule["help"]["text"]
+
+
+def test_a_self_test_does_not_say_that_alerts_are_mended(menu):
+    [run] = menu.assay("run", HOOK, "--self-test", "--format", "sarif").report["runs"]
     assert "results" not in run
 
 

@@ -26,8 +26,9 @@ def settle(scan: Scan, findings: list[Finding], *, is_whole: bool, baseline: boo
         return findings
     matches = match(tree, hook.id, findings, recorded.entries)
     scan.leave_out(IN_THE_BASELINE, len(matches.held))
-    if is_whole and matches.stale:
-        scan.note(stale_note(len(matches.stale)))
+    switched_off = {rule.id for rule in hook.all_rules(scan.settings)} - scan.rules
+    if is_whole and (stale := sum(entry.rule not in switched_off for entry in matches.stale)):
+        scan.note(stale_note(stale))
     return matches.new
 
 

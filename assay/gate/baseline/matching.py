@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
@@ -40,7 +40,7 @@ def entries_for(tree: WorkTree, hook_id: str, findings: Iterable[Finding]) -> It
 
 
 def match(
-    tree: WorkTree, hook_id: str, findings: Sequence[Finding], entries: Iterable[Recorded]
+    tree: WorkTree, hook_id: str, findings: Sequence[Finding], entries: Sequence[Recorded]
 ) -> Matches:
     """Each entry holds one finding at most, so a second copy of a fault is new."""
     waiting: dict[tuple[str, str], dict[str, list[Recorded]]] = defaultdict(dict)
@@ -50,7 +50,7 @@ def match(
     if not waiting:
         return Matches(list(findings), [], [])
     todays = dict(zip(findings, entries_for(tree, hook_id, findings), strict=True))
-    unmatched, held, moves = _oldest_first(tree, todays), [], Moves(tree)
+    unmatched, held, moves = _oldest_first(tree, todays, entries), [], Moves(tree)
     for has_moved, is_reworded in ((False, False), (False, True), (True, False), (True, True)):
         for finding, today in list(unmatched.items()):
             # A finding at the first character may be about the whole file, and not that line.
@@ -67,15 +67,15 @@ def match(
     return Matches(sorted(unmatched, key=Finding.key), held, stale)
 
 
-def _oldest_first(tree: WorkTree, todays: dict[Finding, Recorded]) -> dict[Finding, Recorded]:
+def _oldest_first(
+    tree: WorkTree, todays: dict[Finding, Recorded], recorded: Iterable[Recorded]
+) -> dict[Finding, Recorded]:
     """Of a fault's copies, that on a line which the change adds is the one to be reported."""
-    copies = defaultdict(list)
-    for finding, entry in todays.items():
-        copies[entry].append(finding)
-    paths = {entry.path for entry, found in copies.items() if len(found) > 1}
-    added = {
-        (p, line) for p in paths if p in tree.change().written for line in added_lines(tree, p)
-    }
+    copies = Counter(entry[:4] for entry in todays.values())
+    held = Counter(entry[:4] for entry in recorded)
+    paths = {fault[0] for fault, number in copies.items() if 0 < held[fault] < number}
+    changed = (path for path in paths if path in tree.change().written)
+    added = {(path, line) for path in changed for line in added_lines(tree, path)}
     return {f: todays[f] for f in sorted(todays, key=lambda f: (f.path, f.line) in added)}
 
 

@@ -32,9 +32,8 @@ class Moves:
             self._read_removal(old)
         heirs = self._heirs[old]
         gone = (heir for heir in heirs if heir not in seen and heir not in self._tree.tracked())
-        return (
-            old in self._unknown or new in heirs or any(self._leads_to(h, new, seen) for h in gone)
-        )
+        is_next = old in self._unknown or new in heirs
+        return is_next or any(self._leads_to(heir, new, seen) for heir in gone)
 
     def _read_removal(self, path: str) -> None:
         """A file that git does not pair with another may be any that was added as it went."""
