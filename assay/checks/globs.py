@@ -1,0 +1,81 @@
+"""Each tool's own glob rules. The differences between them are in `globs.toml`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import tomli
+
+Matcher = Callable[[str], object]
+_SPECIAL = re.compile(r"[*?\[{(\\+@!]")
+
+
+class Dialect(NamedTuple):
+    flags: Sequence[str] = ()
+    regex: bool = False
+    flat: bool = False
+    negates: bool = False
+    rewrite: Sequence[Sequence[str]] = ()
+    advice: str = ""
+
+
+class Glob(NamedTuple):
+    """Each path that `matches` starts with `prefix`, which spares a search most of the tree."""
+
+    matches: Matcher
+    prefix: str = ""
+
+
+class BadPattern(ValueError):
+    """A pattern that we cannot read, so that what it selects is undecided."""
+
+
+@cache
+def dialects() -> dict[str, Dialect]:
+    with open(os.path.join(os.path.dirname(__file__), "globs.toml"), "rb") as stream:
+        return {name: Dialect(**keys) for name, keys in tomli.load(stream).items()}
+
+
+def is_glob(word: str) -> bool:
+    return bool(re.search(r"[*?\[]|\{.*,.*\}|[+@!]\(", word))
+
+
+def is_negated(dialect: str, pattern: str) -> bool:
+    return dialects()[dialect].negates and pattern.startswith("!") and pattern[1:2] != "("
+
+
+@cache
+def compiled(dialect: str, pattern: str) -> Glob:
+    """One pattern, without the `!` that negates it. Raises `BadPattern`."""
+    rules = dialects()[dialect]
+    for old, new in rules.rewrite:
+        pattern = re.sub(old, new, pattern)
+    try:
+        return Glob(re.compile(pattern).search) if rules.regex else _glob(rules, pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise BadPattern(f"{pattern}: {error}") from None
+
+
+def _glob(dialect: Dialect, pattern: str) -> Glob:
+    from wcmatch import _wcparse, fnmatch, glob
+
+    flags = glob.FORCEUNIX | sum(getattr(glob, flag) for flag in dialect.flags)
+    try:
+        expressions, _ = (fnmatch if dialect.flat else glob).translate(pattern, flags=flags)
+    except _wcparse.PatternLimitException:
+        raise BadPattern(f"{pattern}: its braces make too many patterns") from None
+    prefix = "" if "IGNORECASE" in dialect.flags else _SPECIAL.split(pattern)[0].partition("//")[0]
+    return Glob(re.compile("|".join(expressions) or "(?!)").match, prefix)
+
+
+def matches(dialect: str, patterns: Sequence[str], path: str) -> bool:
+    """Whether these patterns take a path. Negated ones alone take all that they do not name."""
+    for pattern in reversed(patterns):
+        negated = is_negated(dialect, pattern)
+        if compiled(dialect, pattern[negated:]).matches(path):
+            return not negated
+    return bool(patterns) and all(is_negated(dialect, pattern) for pattern in patterns)
