@@ -8,14 +8,27 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from assay.checks.launchers import program
 from assay.errors import Blind, Unreadable, UsageError
 from assay.gate.control import Control
 from assay.gate.control_files import OUR_CONTROLS, ControlFile, read_control_file
-from assay.gate.schema import BOOLEAN, STRING, STRINGS, TABLES, Kind, check_table, list_of, one_of
+from assay.gate.schema import (
+    BOOLEAN,
+    STRING,
+    STRINGS,
+    TABLE,
+    TABLES,
+    Kind,
+    check_table,
+    list_of,
+    one_of,
+    table_of,
+)
 from assay.repo.text import File
 
 FOLDER = os.path.join(OUR_CONTROLS, "catalog")
 COMMIT, CI = MODES = ("commit", "ci")
+STEP = "step"  # a cause's mode: in CI, with no hook manager to notice that files were rewritten
 
 
 class Cause(NamedTuple):
@@ -28,6 +41,45 @@ class Cause(NamedTuple):
     lacking: str = ""  # a pattern that it does not match
     setting: str = ""  # a pattern that one of the tool's settings files matches
     default: bool = False
+    has: Mapping[str, str] = {}  # dotted keys of its settings, each with a pattern for its value
+    lacks: Sequence[str] = ()  # keys that are not set
+    settings_of: str = ""  # `has` and `lacks` speak of this other tool's settings
+    certain: bool = False  # so sure that it is a finding with no trial
+    lacking_in_job: str = ""  # with `certain`: a pattern that no command of the same job matches
+    lacking_anywhere: str = ""  # and one that no command at all matches
+    add: Sequence[str] = ()  # the arguments that mend it
+    remove: Sequence[str] = ()
+
+
+class Choice(NamedTuple):
+    """Something that a tool takes from its options, or else its settings, or else its default."""
+
+    options: Sequence[str] = ()
+    key: str = ""
+    default: Sequence[str] = ()
+    dialect: str = "picomatch"
+    form: str = "{}"  # makes a pattern of each value
+
+
+class Picks(NamedTuple):
+    """How a tool picks its files. docs/map.md describes each key."""
+
+    tests: str = ""
+    imports: Sequence[str] = ()
+    operands: str = "paths"
+    words: Sequence[str] = ()
+    options: Sequence[str] = ()
+    flags: Sequence[str] = ()
+    more_arguments: str = ""
+    globs: bool = False
+    deep: Choice | None = None
+    quiet: str | None = None
+    undecided: Choice = Choice()
+    projects: Choice = Choice()
+    base: Choice = Choice()
+    paths: Choice = Choice()
+    include: Sequence[Choice] = ()
+    exclude: Sequence[Choice] = ()
 
 
 class Tool(NamedTuple):
@@ -46,6 +98,11 @@ class Tool(NamedTuple):
     project_packages: bool = False
     own_rules: bool = False
     causes: Sequence[Cause] = ()
+    narrowed_by: str = ""
+    actions: Sequence[str] = ()
+    settings_tables: Sequence[str] = ()
+    settings_options: Sequence[str] = ()
+    picks: Picks | None = None
 
 
 def _is_pattern(value: object) -> bool:
@@ -70,34 +127,65 @@ _TOOL_KEYS = {
     "project-packages": BOOLEAN,
     "own-rules": BOOLEAN,
     "cause": TABLES,
+    "narrowed-by": _PATTERN,
+    "picks": TABLE,
+    **dict.fromkeys(["actions", "settings-tables", "settings-options"], STRINGS),
 }
 _CAUSE_KEYS = {
-    "why": STRING,
-    "fix": STRING,
-    "mode": one_of(*MODES),
-    "given": _PATTERN,
-    "lacking": _PATTERN,
-    "setting": _PATTERN,
-    "default": BOOLEAN,
+    **dict.fromkeys(["why", "fix", "settings-of"], STRING),
+    "mode": one_of(*MODES, STEP),
+    **dict.fromkeys(
+        ["given", "lacking", "setting", "lacking-in-job", "lacking-anywhere"], _PATTERN
+    ),
+    "has": table_of(_PATTERN, "a table of regular expressions"),
+    **dict.fromkeys(["lacks", "add", "remove"], STRINGS),
+    **dict.fromkeys(["default", "certain"], BOOLEAN),
+}
+_PICKS_KEYS = {
+    **dict.fromkeys(["tests", "more-arguments"], STRING),
+    "operands": one_of("paths", "modules", "patterns", "substrings"),
+    **dict.fromkeys(["imports", "words", "options", "flags"], STRINGS),
+    "globs": BOOLEAN,
+    "quiet": _PATTERN,
+    **dict.fromkeys(["deep", "undecided", "projects", "base", "paths"], TABLE),
+    **dict.fromkeys(["include", "exclude"], TABLES),
+}
+_CHOICE_KEYS = {
+    **dict.fromkeys(["options", "default"], STRINGS),
+    **dict.fromkeys(["key", "dialect", "form"], STRING),
 }
 
 
 def described(base: Tool, file: ControlFile) -> Tool:
     """`base`, with the file's `[tool]` table laid over it."""
     where = f"{file.path} [tool]"
-    check_table(file.tool, _TOOL_KEYS, where)
-    keys: dict[str, Any] = {key.replace("-", "_"): value for key, value in file.tool.items()}
-    causes = [_cause(table, where) for table in keys.pop("cause", ())]
+    keys = _fields(file.tool, _TOOL_KEYS, where)
+    tables = keys.pop("cause", ())
+    causes = [Cause(**_fields(t, _CAUSE_KEYS, f"{where} cause", "why", "fix")) for t in tables]
+    if "picks" in keys:
+        keys["picks"] = _picks(keys["picks"], f"{where} picks")
     return base._replace(**keys, causes=[*causes, *base.causes])
 
 
-def _cause(keys: Mapping[str, Any], where: str) -> Cause:
-    check_table(keys, _CAUSE_KEYS, f"{where} cause", required=("why", "fix"))
-    return Cause(**keys)
+def _picks(table: Mapping[str, Any], where: str) -> Picks:
+    keys = _fields(table, _PICKS_KEYS, where)
+    for key in table:
+        if _PICKS_KEYS[key] is TABLE:
+            keys[key] = Choice(**_fields(table[key], _CHOICE_KEYS, where))
+        elif _PICKS_KEYS[key] is TABLES:
+            keys[key] = [Choice(**_fields(one, _CHOICE_KEYS, where)) for one in table[key]]
+    return Picks(**keys)
+
+
+def _fields(
+    table: Mapping[str, Any], kinds: Mapping[str, Kind], where: str, *required: str
+) -> dict[str, Any]:
+    check_table(table, kinds, where, required)
+    return {key.replace("-", "_"): value for key, value in table.items()}
 
 
 @cache
-def catalog() -> list[Tool]:
+def known_tools() -> list[Tool]:
     remedy = "reinstall assay-hooks (under pre-commit, run `pre-commit clean`)"
     try:
         tools = [_read(name) for name in sorted(os.listdir(FOLDER)) if name.endswith(".toml")]
@@ -106,6 +194,42 @@ def catalog() -> list[Tool]:
     if not tools:
         raise Blind("catalogue", "the catalogue holds no tool", remedy)
     return tools
+
+
+def catalog() -> list[Tool]:
+    """The tools that the audit can try. The others, such as test runners, have no controls."""
+    return [tool for tool in known_tools() if tool.controls]
+
+
+def tool_named(name: str) -> Tool:
+    return next(tool for tool in known_tools() if tool.name == name)
+
+
+def tool_of(words: Sequence[str], hook_id: str = "") -> Tool | None:
+    """The tool that a command, with its launchers unwrapped, or an action is.
+
+    The longest of a tool's commands whose words are all here wins. Failing that, the hook's id
+    tells: the command comes first, as a hook called `ruff` may well run `ruff format`.
+    """
+    first = "".join(words[:1])
+    # As a module, `pre_commit_hooks.check_yaml` is `check-yaml`.
+    name = program(first).removeprefix("pre_commit_hooks.").replace("_", "-")
+    given = {part for word in words[1:] for part in word.split("=")}
+    known = _by_name().get(first.partition("@")[0].lower()) or _by_name().get(name, ())
+    by_command = (tool for wanted, tool in known if given.issuperset(wanted))
+    by_id = (tool for tool in known_tools() if hook_id and hook_id in tool.ids)
+    return next(by_command, None) or next(by_id, None)
+
+
+@cache
+def _by_name() -> dict[str, list[tuple[list[str], Tool]]]:
+    commands = [
+        (c.split(), tool) for tool in known_tools() for c in (*tool.commands, *tool.actions)
+    ]
+    found: dict[str, list[tuple[list[str], Tool]]] = {}
+    for (name, *wanted), tool in sorted(commands, key=lambda pair: -len(pair[0])):
+        found.setdefault(name.replace("_", "-"), []).append((wanted, tool))
+    return found
 
 
 def _read(name: str) -> Tool:
