@@ -65,15 +65,19 @@ class Picks(NamedTuple):
     """How a tool picks its files. docs/map.md describes each key."""
 
     tests: str = ""
-    imports: Sequence[str] = ()
     operands: str = "paths"
-    words: Sequence[str] = ()
-    options: Sequence[str] = ()
-    flags: Sequence[str] = ()
+    subcommands: Sequence[str] = ()
+    flags: str = ""
+    options: str = ""
+    lists: str = ""
+    operand_options: str = ""
     more_arguments: str = ""
     globs: bool = False
     deep: Choice | None = None
+    marker: str = ""
+    needs: str = ""
     quiet: str | None = None
+    lenient: bool = False
     undecided: Choice = Choice()
     projects: Choice = Choice()
     base: Choice = Choice()
@@ -142,11 +146,11 @@ _CAUSE_KEYS = {
     **dict.fromkeys(["default", "certain"], BOOLEAN),
 }
 _PICKS_KEYS = {
-    **dict.fromkeys(["tests", "more-arguments"], STRING),
+    **dict.fromkeys(["tests", "more-arguments", "marker"], STRING),
     "operands": one_of("paths", "modules", "patterns", "substrings"),
-    **dict.fromkeys(["imports", "words", "options", "flags"], STRINGS),
-    "globs": BOOLEAN,
-    "quiet": _PATTERN,
+    "subcommands": STRINGS,
+    **dict.fromkeys(["globs", "lenient"], BOOLEAN),
+    **dict.fromkeys(["flags", "options", "lists", "operand-options", "needs", "quiet"], _PATTERN),
     **dict.fromkeys(["deep", "undecided", "projects", "base", "paths"], TABLE),
     **dict.fromkeys(["include", "exclude"], TABLES),
 }
@@ -215,7 +219,7 @@ def tool_of(words: Sequence[str], hook_id: str = "") -> Tool | None:
     # As a module, `pre_commit_hooks.check_yaml` is `check-yaml`.
     name = program(first).removeprefix("pre_commit_hooks.").replace("_", "-")
     given = {part for word in words[1:] for part in word.split("=")}
-    known = _by_name().get(first.partition("@")[0].lower()) or _by_name().get(name, ())
+    known = _by_name().get(first.partition("@")[0].lower()) or _by_name().get(name, [])
     by_command = (tool for wanted, tool in known if given.issuperset(wanted))
     by_id = (tool for tool in known_tools() if hook_id and hook_id in tool.ids)
     return next(by_command, None) or next(by_id, None)

@@ -37,6 +37,8 @@ class ToolSettings(NamedTuple):
 
 def _lookup(value: Any, keys: Sequence[str]) -> Any:
     for key in keys:
+        if isinstance(value, list):
+            value = {str(at): item for at, item in enumerate(value)}
         if not isinstance(value, dict):
             return UNKNOWN if value is UNKNOWN else None
         value = value.get(key, value.get(UNKNOWN))
