@@ -29,14 +29,17 @@ def where_it_holds(
     command = " ".join(words)
     if not re.search(cause.given, command) or (cause.lacking and re.search(cause.lacking, command)):
         return None
-    if cause.setting:
-        return _in_text(cause.setting, tool, reader.tree, folder)
-    if not cause.has and not cause.lacks:
-        return "", 0
+    place = _in_text(cause.setting, tool, reader.tree, folder) if cause.setting else ("", 0)
+    if place is None or not (cause.has or cause.lacks):
+        return place
     owner = tool_named(cause.settings_of) if cause.settings_of else tool
     settings = reader.of(owner, () if cause.settings_of else unwrap(words), folder)
     has = all(_reads_as(settings.get(keys), pattern) for keys, pattern in cause.has.items())
-    if not settings.path or not has or any(settings.get(key) is not None for key in cause.lacks):
+    if (
+        not settings.path
+        or not has
+        or any(settings.get(k) not in (None, False) for k in cause.lacks)
+    ):
         return None
     written = [
         key for keys in cause.has for key in keys.split("|") if settings.get(key) is not None

@@ -31,6 +31,8 @@ class ToolSettings(NamedTuple):
 
     def get(self, keys: str) -> Any:
         """The value of the first key in `a.b|c` that is set: None if none is, or `UNKNOWN`."""
+        if keys == "*":
+            return self.values
         found = (_lookup(self.values, key.split(".")) for key in keys.split("|") if key)
         return next((value for value in found if value is not None), None)
 
