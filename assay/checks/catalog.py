@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from assay.checks.launchers import program
 from assay.errors import Blind, Unreadable, UsageError
+from assay.formats.toml import read_toml
 from assay.gate.control import Control
 from assay.gate.control_files import OUR_CONTROLS, ControlFile, read_control_file
 from assay.gate.schema import (
@@ -238,6 +239,10 @@ def _by_name() -> dict[str, list[tuple[list[str], Tool]]]:
 
 def _read(name: str) -> Tool:
     with open(os.path.join(FOLDER, name), "rb") as stream:
-        file = read_control_file(File(f"controls/catalog/{name}", stream.read()), source="")
+        source = File(f"controls/catalog/{name}", stream.read())
+    if source.holds(b"[[control]]"):
+        file = read_control_file(source, source="")
+    else:
+        file = ControlFile(source.path, None, [], read_toml(source).get("tool"))
     stem = name.removesuffix(".toml")
     return described(Tool(stem, file.controls, ids=[stem], commands=[stem]), file)
