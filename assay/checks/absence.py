@@ -1,0 +1,82 @@
+"""Tells a path that is gone from one that is built, or that was only ever a guess."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from assay.checks.filters import Files
+from assay.repo.history import with_folders
+from assay.repo.tree import SUBMODULE, SYMLINK
+
+
+class Absence(NamedTuple):
+    """A path with no tracked file. `successors` are those that seem to have taken its place."""
+
+    path: str
+    is_ignored: bool
+    was_tracked: bool
+    successors: list[str]
+
+    @property
+    def is_gone(self) -> bool:
+        return self.was_tracked or (bool(self.successors) and not self.is_ignored)
+
+    @property
+    def hint(self) -> str:
+        return f" (is it now {self.successors[0]}?)" if len(self.successors) == 1 else ""
+
+
+class Absences:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._tree = files.tree
+
+    def among(self, paths: Iterable[str]) -> dict[str, Absence]:
+        """Those that are absent. Ask about many at once, as history is walked for each call."""
+        absent = [path for path in set(paths) if self._is_absent(path)]
+        if not absent:
+            return {}
+        ignored = self._tree.ignored([*absent, *(f"{path}/_" for path in absent)])
+        once = self._tree.once_tracked(absent)
+        return {
+            path: Absence(path, bool({path, f"{path}/_"} & ignored), path in once, self._next(path))
+            for path in absent
+        }
+
+    def _is_absent(self, path: str) -> bool:
+        is_outside = re.match(r"/|~|\.\.(?:/|$)|\.git(?:/|$)", path) or "$" in path
+        modes = {self._tree.tracked().get(folder) for folder in with_folders([path])}
+        return not is_outside and not self._files.has(path) and not modes & {SUBMODULE, SYMLINK}
+
+    def _next(self, path: str) -> list[str]:
+        for old, new in self._tree.change().renamed.items():
+            if f"{old}/".startswith(f"{path}/"):
+                return [new.removesuffix(old[len(path) :])]
+        namesakes = self._by_name.get(_plain_name(path), [])
+        folder = posixpath.dirname(path)
+        beside = [other for other in namesakes if posixpath.dirname(other) == folder]
+        alike = [other for other in namesakes if _ending(other) == _ending(path)]
+        longer = [other for other in alike if folder and other.endswith(f"/{path}")]
+        # A name that is used in several places, such as `utils`, says nothing of where it went.
+        return beside or longer or (alike if len(alike) == 1 and folder else [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in (*self._files.paths, *sorted(self._files.folders)):
+            found.setdefault(_plain_name(path), []).append(path)
+        return found
+
+
+def _plain_name(path: str) -> str:
+    """The same for `keyStore.js` and `key-store.ts`, and for `ci.yml` and `ci.yaml`."""
+    name = path.rpartition("/")[2].lower().replace("-", "").replace("_", "")
+    return re.sub(r"\.[cm]?[jt]sx?$", ".js", name).replace(".yaml", ".yml")
+
+
+def _ending(path: str) -> str:
+    return posixpath.splitext(path)[1]

@@ -1,0 +1,178 @@
+"""The patterns of a filter that miss the files which they were written for.
+
+A pattern for a kind of file that the project merely lacks, such as `*.css`, is waiting, not dead.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from assay.checks.absence import Absence, Absences
+from assay.checks.filters import Files, Filter, passes
+from assay.checks.globs import BadPattern, dialects, is_negated
+from assay.checks.tool_settings import resolve
+
+_USUAL = "picomatch"
+_MOST_ALTERNATIVES = 200
+_GROUP = re.compile(r"(?<!\\)\((?:\?:)?(?!\?)((?:\\.|[^()\\])*)\)(?![?*+{])")
+_LITERAL = re.compile(r"(?:(?:[\w@/-]|\\[./-]|\.(?=\w))(?![?*+{]))*")
+
+
+class Miss(NamedTuple):
+    """`patterns` are as they are written. With `is_total`, they take no file at all."""
+
+    filter: Filter
+    patterns: Sequence[str]
+    why: str
+    is_total: bool = True
+
+
+def misses(files: Files, chains: Sequence[Sequence[Filter]]) -> Iterator[Miss]:
+    """What is wrong with each of these chains of filters, all of which a file must pass."""
+    filters = {_identity(f): f for chain in chains for f in chain if not f.may_be_empty}
+    dead = {key: _dead_patterns(files, filter) for key, filter in filters.items()}
+    absences = Absences(files).among(place for found in dead.values() for place in found.values())
+    faulty = set()
+    for key, filter in filters.items():
+        with suppress(BadPattern):
+            if miss := _misread(files, filter) or _stale(files, filter, dead[key], absences):
+                faulty.add(key)
+                yield miss
+    for chain in chains:
+        if all(_identity(f) not in faulty and not f.may_be_empty for f in chain):
+            with suppress(BadPattern):
+                yield from _cancelled(files, chain)
+
+
+def _identity(filter: Filter) -> str:
+    """A workflow repeats its `paths` for each event."""
+    return repr(filter._replace(line=0, key="") if filter.dialect == "github" else filter)
+
+
+def _positive(filter: Filter) -> list[str]:
+    return [p for p in filter.include if not is_negated(filter.dialect, p) and "${" not in p]
+
+
+def _dead_patterns(files: Files, filter: Filter) -> dict[str, str]:
+    """Each pattern, or alternative of a regular expression, that takes nothing, with its place."""
+    is_regex = dialects()[filter.dialect].regex
+    parts = [p for whole in _positive(filter) for p in (_split(whole) if is_regex else [whole])]
+    try:
+        dead = [p for p in parts if not any(files.matching(filter.dialect, p, filter.folder))]
+    except BadPattern:
+        return {}
+    places = {p: _regex_place(p) if is_regex else _glob_place(p) for p in dead}
+    return {p: resolve(filter.folder, place) for p, place in places.items() if place}
+
+
+def _split(expression: str) -> list[str]:
+    """`^(a|b)/` is `^a/` and `^b/`."""
+    if re.match(r"\s*\(\?x\)", expression):
+        expression = re.sub(r"\(\?x\)|(?<!\\)#.*|\s", "", expression)
+    found, pending = [], [expression]
+    while pending and len(found) + len(pending) < _MOST_ALTERNATIVES:
+        part = pending.pop()
+        if re.search(r"\(\?[^:]|\[[^]]*[|(]|\\\|", part):
+            found.append(part)
+        elif group := _GROUP.search(part):
+            options = reversed(group[1].split("|"))
+            pending += (part[: group.start()] + option + part[group.end() :] for option in options)
+        else:
+            found += re.split(r"\|(?![^()]*\))", part)
+    return [expression] if pending else list(dict.fromkeys(found))
+
+
+def _regex_place(expression: str) -> str:
+    """The file or folder that it spells out."""
+    body = expression.removeprefix("^")
+    literal = next(_LITERAL.finditer(body))[0]
+    is_whole = body[len(literal) :] in ("$", "") and ("/" in literal or body != expression)
+    path = literal.replace("\\", "")
+    return (path if is_whole else posixpath.dirname(path)).strip("/")
+
+
+def _glob_place(glob: str) -> str:
+    literal = re.split(r"[*?\[{]|[+@!]\(", glob)[0]
+    return (literal if literal == glob else posixpath.dirname(literal)).strip("/")
+
+
+def _misread(files: Files, filter: Filter) -> Miss | None:
+    """A pattern that takes more files in most tools than it does in this one."""
+    advice = dialects()[filter.dialect].advice
+    if not advice:
+        return None
+    positive = filter._replace(include=_positive(filter), exclude=())
+    for pattern in positive.include:
+        usual = pattern.strip("/")
+        usual += "/**" if resolve(filter.folder, usual) in files.folders else ""
+        meant = files.matching(_USUAL, usual, filter.folder)
+        if missed := [path for path in meant if not passes(positive, path)]:
+            is_total = not any(files.matching(filter.dialect, pattern, filter.folder))
+            return Miss(filter, [pattern], f"misses {some(missed)}: {advice}", is_total)
+    return None
+
+
+def _stale(
+    files: Files, filter: Filter, dead: dict[str, str], absences: dict[str, Absence]
+) -> Miss | None:
+    if not dead:
+        return None
+    taken = files.select([filter._replace(exclude=(), types=(), types_or=(), exclude_types=())])
+    is_empty = not set(taken) - {filter.path}  # a workflow often lists itself
+    stale = {
+        pattern: absences.get(place)
+        for pattern, place in dead.items()
+        if _is_stale(absences.get(place), filter, files, is_empty=is_empty)
+    }
+    if not stale:
+        return None
+    hint = "".join(absence.hint for absence in stale.values() if absence and len(stale) == 1)
+    verb = "matches" if len(stale) == 1 else "match"
+    return Miss(filter, list(stale), f"{verb} no tracked file{hint}")
+
+
+def _is_stale(absence: Absence | None, filter: Filter, files: Files, *, is_empty: bool) -> bool:
+    if absence is None:  # the folder is there, with no such file in it
+        return is_empty
+    if is_empty:
+        return absence.was_tracked or not absence.is_ignored
+    moved = (path for successor in absence.successors for path in files.under(successor))
+    if absence.successors:
+        return absence.is_gone and not any(passes(filter, path) for path in moved)
+    return absence.was_tracked and not posixpath.splitext(absence.path)[1]
+
+
+def _cancelled(files: Files, chain: Sequence[Filter]) -> Iterator[Miss]:
+    """Filters that each have files, and between them leave none."""
+    if not chain or files.select(chain):
+        return
+    last = chain[-1]
+    if len(last.types) > 1 and not _can_have_all(last.types):
+        why = "takes only a file that has all of these types, and none can; use `types_or`"
+        yield Miss(last._replace(key="types"), [", ".join(last.types)], why)
+        return
+    named = [filter._replace(exclude=()) for filter in chain]
+    wanted = files.select(named) if last.include else []
+    for at, filter in enumerate(chain):
+        if wanted and not files.select([*named[:at], filter, *named[at + 1 :]]):
+            why = f"takes out all that the filter lets in, such as {wanted[0]}"
+            yield Miss(filter._replace(key="exclude"), filter.exclude, why)
+            return
+
+
+def _can_have_all(types: Sequence[str]) -> bool:
+    from identify import extensions, identify, interpreters
+
+    named = set(types) - identify.TYPE_TAGS - identify.MODE_TAGS - identify.ENCODING_TAGS
+    kinds = (extensions.EXTENSIONS, extensions.NAMES, interpreters.INTERPRETERS)
+    return any(named <= tags for kind in kinds for tags in kind.values())
+
+
+def some(paths: Sequence[str]) -> str:
+    """A few of these paths, by name."""
+    shown = ", ".join(paths[:3])
+    return shown if len(paths) <= 3 else f"{shown} and {len(paths) - 3} more"
