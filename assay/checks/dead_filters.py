@@ -73,7 +73,8 @@ def _split(expression: str) -> list[str]:
     """`^(a|b)/` is `^a/` and `^b/`."""
     if re.match(r"\s*\(\?x\)", expression):
         expression = re.sub(r"\(\?x\)|(?<!\\)#.*|\s", "", expression)
-    found, pending = [], [expression]
+    found: list[str] = []
+    pending = [expression]
     while pending and len(found) + len(pending) < _MOST_ALTERNATIVES:
         part = pending.pop()
         if re.search(r"\(\?[^:]|\[[^]]*[|(]|\\\|", part):
