@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import os
 import sys
 import warnings
 
@@ -66,11 +67,16 @@ def _as_declared(file: File) -> File:
         return file
 
 
+def _is_in_a_runners_environment() -> bool:
+    """Whether pre-commit or prek chose this interpreter, so that their config can change it."""
+    return "PRE_COMMIT" in os.environ and os.environ.get("VIRTUAL_ENV") == sys.prefix
+
+
 def _refusal(path: str, error: SyntaxError | ValueError) -> Unreadable:
     version = "{}.{}".format(*sys.version_info)
     cause = f"does not parse as Python {version}: {getattr(error, 'msg', error)}"
-    remedy = (
-        f"correct it; if its syntax is newer than {version}, set `language_version` on this hook "
-        "to a newer Python"
-    )
+    newer = "install assay-hooks under a newer Python"
+    if _is_in_a_runners_environment():
+        newer = "set `language_version` on this hook to a newer Python"
+    remedy = f"correct it, or {EXCLUDE_IT}; if its syntax is newer than {version}, {newer}"
     return Unreadable(path, cause, remedy, getattr(error, "lineno", None))

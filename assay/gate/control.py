@@ -36,6 +36,7 @@ class Control(Contents):
     follows: Sequence[str] = ()
     pinned = False
     stdin: str | None = None
+    submodule = False
 
     # The known answer.
     rule = ""

@@ -64,6 +64,7 @@ CONTROL_KEYS = {
     "follows": STRINGS,
     "pinned": BOOLEAN,
     "stdin": STRING,
+    "submodule": BOOLEAN,
     "rule": STRING,
     "at": Kind('a "path:line"', lambda at: isinstance(at, str) and at.split(":")[-1].isdigit()),
     "counts": table_of(INTEGER, "a table of whole numbers"),

@@ -19,11 +19,18 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from assay.gate.model import Hook
+    from assay.repo.worktree import WorkTree
 
 EXIT_INTERRUPTED = 130
 
 
-def main(hook: Hook, argv: Sequence[str] | None = None, *, without_names: str = NAMED) -> int:
+def main(
+    hook: Hook,
+    argv: Sequence[str] | None = None,
+    *,
+    without_names: str = NAMED,
+    tree: WorkTree | None = None,
+) -> int:
     """Run a hook, print its report and return its exit code. `argv` defaults to the process's."""
     if argv is None:
         own_the_process()
@@ -34,6 +41,7 @@ def main(hook: Hook, argv: Sequence[str] | None = None, *, without_names: str = 
             request.mode = without_names
         # Standard output holds one object when a program is reading it.
         request.emit = lambda line: say(line, to_stderr=format_name != "text")
+        request.tree = tree
         report = gate.run(hook, request)
         write(render(report, format_name))
         return report.exit_code
@@ -78,6 +86,7 @@ def _parse(hook: Hook, argv: Sequence[str]) -> tuple[gate.Request, str]:
     parser.add_argument("names", nargs="*", metavar="FILE")
     parser.add_argument("--all-files", action="store_true", help="check every tracked file")
     parser.add_argument("--self-test", action="store_true", help="run and list the controls alone")
+    parser.add_argument("--no-baseline", action="store_true", help="show recorded findings too")
     parser.add_argument("--format", choices=FORMATS, default="text")
     for flag, summary in hook.flags.items():
         parser.add_argument(flag, action="store_true", help=summary, dest=flag)
@@ -89,6 +98,7 @@ def _parse(hook: Hook, argv: Sequence[str]) -> tuple[gate.Request, str]:
     request = gate.Request(
         names,
         mode=ALL_FILES if given.all_files else NAMED,
+        baseline=not given.no_baseline,
         self_test=given.self_test,
         options={flag: getattr(given, flag) for flag in hook.flags},
     )

@@ -9,7 +9,15 @@ from assay.gate.control import INPUT_PARSE, Outcome
 from assay.gate.proof import describe_crash, prove
 from assay.gate.reports.report import Report
 from assay.gate.scan import Scan
-from assay.gate.selection import NAMED, STAGED, check_exclude, from_root, manifest_selects, select
+from assay.gate.selection import (
+    ALL_FILES,
+    NAMED,
+    STAGED,
+    check_exclude,
+    from_root,
+    manifest_selects,
+    select,
+)
 from assay.gate.settings import read_settings_file, settings_for
 from assay.repo.git import find_root, require_git
 from assay.repo.worktree import WorkTree
@@ -26,7 +34,8 @@ if TYPE_CHECKING:
 class Request:
     """What to run a hook on. `names` are relative to `folder`, anywhere in the repository.
 
-    `offers` stands in for the manifest's filter when staged or all files are selected.
+    `offers` stands in for the manifest's filter when staged or all files are selected. `tree` is
+    for a caller that runs several hooks, or watches what one reads.
     """
 
     def __init__(
@@ -36,6 +45,9 @@ class Request:
         mode: str = NAMED,
         folder: str = os.curdir,
         offers: Filter = manifest_selects,
+        tree: WorkTree | None = None,
+        baseline: bool = True,
+        exhaustive: bool = False,
         self_test: bool = False,
         options: Mapping[str, Any] | None = None,
         emit: Callable[[str], None] | None = None,
@@ -44,6 +56,9 @@ class Request:
         self.mode = mode
         self.folder = folder
         self.offers = offers
+        self.tree = tree
+        self.baseline = baseline
+        self.exhaustive = exhaustive
         self.self_test = self_test
         self.options = options or {}
         self.emit = emit
@@ -68,6 +83,7 @@ def run(hook: Hook, request: Request) -> Report:
         report.controls.append(Outcome("completes", INPUT_PARSE, describe_crash(error) + reading))
     if scan:
         report.controls += map(Outcome.of_blindness, scan.unreadable.values())
+        report.unreadable = list(scan.unreadable.values())
         report.counts, report.left_out, report.notes = scan.counts, scan.left_out, scan.notes
     return report
 
@@ -78,7 +94,7 @@ def _prove(hook: Hook, request: Request, report: Report) -> Scan:
     root = find_root(folder)
     named = from_root(request.names, folder, root)
     as_staged = request.mode == STAGED and not request.self_test  # which is run while editing
-    tree = WorkTree(root, named=named, as_staged=as_staged)
+    tree = request.tree or WorkTree(root, named=named, as_staged=as_staged)
     source = read_settings_file(tree, hook.id)
     scan = Scan(hook, tree, settings_for(hook, source))
     scan.paths, scan.options, scan.self_test = named, request.options, request.self_test
@@ -101,4 +117,9 @@ def _scan(scan: Scan, request: Request, report: Report) -> None:
     findings = scan.findings()
     if not scan.unreadable:
         report.controls.append(Outcome("every-input-is-accounted-for", INPUT_PARSE))
+        is_whole = request.mode == ALL_FILES
+        if findings or is_whole:
+            from assay.gate.baseline import settle
+
+            findings = settle(scan, findings, is_whole=is_whole, baseline=request.baseline)
         report.findings = findings

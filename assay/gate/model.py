@@ -29,16 +29,23 @@ MESSAGE = "the commit message and the change"
 
 
 class Finding:
-    """One fault, at a line and column that both count from 1."""
+    """One fault, at a line and column that both count from 1.
 
-    __slots__ = ("column", "line", "message", "path", "rule")
+    The baseline knows it by its `subject`, such as a link's target, or else by the text of its
+    line. A subject is never shown, and only its digest is saved.
+    """
 
-    def __init__(self, path: str, line: int, column: int, rule: str, message: str) -> None:
+    __slots__ = ("column", "line", "message", "path", "rule", "subject")
+
+    def __init__(
+        self, path: str, line: int, column: int, rule: str, message: str, subject: str = ""
+    ) -> None:
         self.path = path
         self.line = line
         self.column = column
         self.rule = rule
         self.message = message
+        self.subject = subject
 
     def key(self) -> tuple[str, int, int, str, str]:
         return self.path, self.line, self.column, self.rule, self.message

@@ -8,7 +8,7 @@ from assay.errors import Blind, Unreadable
 from assay.gate.control_files import user_path
 from assay.gate.suppression import suppressions
 from assay.repo.globs import Globs
-from assay.repo.text import EXCLUDE_IT
+from assay.repo.text import BINARY, EXCLUDE_IT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ class Scan:
         self.left_out: dict[str, int] = {}
         self.notes: list[str] = []
         self.unreadable: dict[str, Unreadable] = {}
+        self.suppressed: set[tuple[str, int, str]] = set()  # path, line and rule
         self.authors_path = ""  # the hook's own control file, as a path from the root
         self.self_test = False  # only the controls will run, and be listed
         self.reading = ""  # names the file in the report of a crash
@@ -85,15 +86,19 @@ class Scan:
             raise Blind("exclude-leaves-files", cause, "narrow it, or remove the hook")
 
     def each_file(
-        self, check: Callable[[File], Iterable[Finding]], paths: Iterable[str] | None = None
+        self,
+        check: Callable[[File], Iterable[Finding]],
+        paths: Iterable[str] | None = None,
+        *,
+        binaries: bool = False,
     ) -> Iterator[Finding]:
         """Run `check` on each text file, accounting for those that are skipped or unreadable."""
         for path in self.paths if paths is None else paths:
             self.reading = path
             try:
                 file = self.tree.open(path)
-                if file.skipped:
-                    self._skip(file)
+                if file.skipped and not (binaries and file.skipped == BINARY):
+                    self.leave_out(file.skipped)
                 else:
                     self.counts["files"] += 1
                     yield from check(file)
@@ -103,12 +108,6 @@ class Scan:
                 cause = "is too large" if isinstance(error, MemoryError) else "is nested too deeply"
                 self.refuse(Unreadable(path, cause, f"simplify it, or {EXCLUDE_IT}"))
         self.reading = ""
-
-    def _skip(self, file: File) -> None:
-        for setting in self.hook.settings:
-            if setting.check_skipped:
-                setting.check_skipped(file)
-        self.leave_out(file.skipped)
 
     def each_file_in_parallel(
         self, check: Callable[[File], Iterable[Finding]], paths: Sequence[str] | None = None
@@ -158,6 +157,7 @@ class Scan:
                 self.leave_out("excluded findings")
             elif (finding.line, finding.rule) in suppressed:
                 self.leave_out("suppressed")
+                self.suppressed.add((finding.path, finding.line, finding.rule))
             else:
                 kept.append(finding)
         return kept

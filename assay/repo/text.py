@@ -98,7 +98,10 @@ class File:
         """For a format that need not be Unicode, such as a spreadsheet's export. Slow to load."""
         import chardet
 
-        guess = chardet.detect(self.head, include_encodings=encodings, compat_names=False)
+        telling = next((b for b in self.blocks() if not b.isascii() or 0 in b), b"")
+        guess = chardet.detect(
+            telling, max_bytes=BLOCK_SIZE, include_encodings=encodings, compat_names=False
+        )
         return self.read_as(guess["encoding"] or self.encoding)
 
     def blocks(self) -> Iterator[bytes]:

@@ -56,13 +56,16 @@ class WorkTree(Tree):
         # Asking git about every absent settings file would double a small hook's start-up.
         return (self._modes is not None or self._may_be_sparse()) and path in self.tracked()
 
-    def _may_be_sparse(self) -> bool:
+    def git_folder(self) -> str:
         folder = self._prefix + ".git"
         if os.path.isfile(folder):  # a linked worktree or a submodule
             with open(folder, "rb") as pointer:
                 target = os.fsdecode(pointer.read()).removeprefix("gitdir:").strip()
             folder = os.path.join(self.root, target)
-        return os.path.exists(os.path.join(folder, "info", "sparse-checkout"))
+        return folder
+
+    def _may_be_sparse(self) -> bool:
+        return os.path.exists(os.path.join(self.git_folder(), "info", "sparse-checkout"))
 
     def open(self, path: str) -> File:
         if path in self._edited:

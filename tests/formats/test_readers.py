@@ -115,7 +115,7 @@ BOMB = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n 
         (read_python, "x = " + "(" * 1000, "does not parse"),
         (read_python, "x = " + "-" * 100_000 + "1", "nested"),
         (read_python, "#" * 6_000_000, "over the limit of 5 MB"),
-        (read_python, "def f(:", "language_version"),
+        (read_python, "def f(:", "under a newer Python"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
