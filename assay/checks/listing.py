@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from assay.checks.precommit import Config, ConfiguredHook
+from assay.checks.filters import passes
+from assay.checks.precommit import Config, ConfiguredHook, is_our_repo
 from assay.formats.filetypes import matching
 from assay.formats.yaml import Table
 from assay.gate.control_files import built_in_ids
@@ -13,7 +14,6 @@ from assay.gate.model import REPOSITORY, Hook
 from assay.repo.tree import Tree
 
 _OUR_COMMAND = re.compile(r"(?:\bassay run |-m hooks\.)([\w-]+)")
-_SHARED_ID = "debug-statements"  # pre-commit-hooks has one too
 
 
 def run_by(command: str) -> str:
@@ -32,9 +32,8 @@ def our_entries(config: Config | None) -> dict[str, list[ConfiguredHook]]:
         if entry.repo == "local":
             hook_id = run_by(str(entry.keys.get("entry")))
         else:
-            beside = {other.id for other in listed if other.repo == entry.repo}
-            is_ours = "assay" in entry.repo or (beside <= ours and beside != {_SHARED_ID})
-            hook_id = entry.id if is_ours else ""
+            beside = [other.id for other in listed if other.repo == entry.repo]
+            hook_id = entry.id if is_our_repo(entry.repo, beside) else ""
         if hook_id in ours:
             found.setdefault(hook_id, []).append(entry)
     return found
@@ -52,13 +51,13 @@ class RunnerFilter:
         if hook.takes == REPOSITORY and not hook.files:
             return allowed
         selected: set[str] = set()
-        for keys in [entry.keys for entry in self._entries.get(hook.id, ())] or [Table()]:
+        for entry in self._entries.get(hook.id) or [ConfiguredHook("", hook.id, 1, Table())]:
+            keys = entry.keys
             selected.update(
                 matching(
                     tree,
-                    allowed,
-                    files=keys.get("files", hook.files) or "",
-                    exclude=keys.get("exclude") or "",
+                    (path for path in allowed if all(passes(f, path) for f in entry.filters)),
+                    files="" if "files" in keys else hook.files,
                     types=keys.get("types") or (),
                     types_or=keys.get("types_or", hook.types_or) or (),
                     exclude_types=keys.get("exclude_types") or (),

@@ -23,10 +23,9 @@ from assay.gate.schema import suggestion
 from assay.gate.selection import ALL_FILES, from_root
 from assay.gate.settings import RULES_HOOK, RULES_KEY, read_settings_file, settings_for
 from assay.gate.terminal import say
-from assay.repo.encoding import UTF_8
 from assay.repo.git import find_root, require_git
 from assay.repo.sample import Sample
-from assay.repo.text import MEGABYTE, File
+from assay.repo.text import MEGABYTE, UTF_8, File
 from assay.repo.worktree import WorkTree
 from assay.rules import PATTERN, UserRule, is_inside, read_rules
 from assay.rules.kit import pack
