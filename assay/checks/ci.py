@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from assay.checks.filters import Filter
+from assay.checks.launchers import SHELLS, program, unwrap
 from assay.formats.yaml import Table
 
 POSIX, POWERSHELL, CMD, OTHER = "sh", "PowerShell", "cmd", "other"
+# What starts a job. `OUTSIDE` is all else: a container build, a later git hook, `entry-points`.
+COMMIT, PUSH, MESSAGE, CI, AGENT, OUTSIDE = "commit", "push", "message", "ci", "agent", "outside"
+UNKNOWN = "${_}"  # stands in a script for text that only its runner knows
 Variables = dict[str, list[str]]  # every value that each may have
 
 
@@ -17,10 +23,52 @@ class Place(NamedTuple):
     line: int
 
 
+NOWHERE = Place("", 1)
+
+
+class Reason(NamedTuple):
+    place: Place
+    why: str
+
+
 class Shell(NamedTuple):
     language: str = POSIX
     errexit: bool = False
     pipefail: bool = False
+    program: str = "sh"
+
+    def given(self, words: Sequence[str]) -> Shell:
+        """This shell after `set ...`, or when it is started with these words."""
+        errexit, pipefail = self.errexit, self.pipefail
+        for before, word in zip(["", *words], words, strict=False):
+            if re.fullmatch(r"[-+][a-df-zA-Z]*e[a-zA-Z]*", word):
+                errexit = word[0] == "-"
+            elif word == "errexit":
+                errexit = before[:1] == "-"
+            elif word == "pipefail":
+                pipefail = before[:1] == "-"
+        return self._replace(errexit=errexit, pipefail=pipefail)
+
+
+def shell_of(written: Sequence[str]) -> Shell:
+    """The shell that a command line or a `#!` line starts."""
+    words = unwrap(written) or [""]
+    name = program(words[0])
+    if name in SHELLS:
+        return Shell(program=name).given(words)
+    language = {"pwsh": POWERSHELL, "powershell": POWERSHELL, "cmd": CMD}.get(name, OTHER)
+    return Shell(language, program=name)
+
+
+@dataclass(frozen=True, eq=False)
+class Starter:
+    """`event` is its own name for the occasion, such as `pull_request` or `pre-push`."""
+
+    kind: str
+    name: str
+    place: Place
+    event: str = ""
+    filters: Sequence[Filter] = ()
 
 
 @dataclass(eq=False)
@@ -29,7 +77,9 @@ class Step:
 
     places     where each line of the script is written; the last one stands for all that follow
     shells     those that may run it, as a matrix can give one step several
-    muted      where it is allowed to fail
+    muted      where it is allowed to fail, by the key or mark that its job calls `muting`
+    condition  its `if`; `dead` says why that never holds
+    is_guess   it is text that may well not be a script
     text       all that is written for the step, with its expressions
     """
 
@@ -44,6 +94,10 @@ class Step:
     muted: Place | None = None
     is_cleanup: bool = False
     text: str = ""
+    name: str = ""
+    condition: str = ""
+    dead: Reason | None = None
+    is_guess: bool = False
 
     def place(self, line: int = 0) -> Place:
         return self.places[min(line, len(self.places) - 1)]
@@ -51,7 +105,14 @@ class Step:
 
 @dataclass(eq=False)
 class Job:
-    """`muting` is the key that allows a failure, and `hands_on` is what other jobs can read."""
+    """A CI job, a hook, a task or a script.
+
+    muting    the key that allows a failure
+    hands_on  what other jobs can read
+    filters   a hook's own, which hold whatever starts it
+    hook      its manager's record of a hook, as `task` is a runner's record of a task
+    defaults  of the inputs that a caller leaves out
+    """
 
     name: str
     steps: list[Step]
@@ -60,6 +121,15 @@ class Job:
     hands_on: str = ""
     reports: tuple[str, ...] = ()
     is_manual: bool = False
+    starters: Sequence[Starter] = ()
+    filters: Sequence[Filter] = ()
+    hook: Any = None
+    task: Any = None
+    defaults: Variables = field(default_factory=dict)
+    place: Place = NOWHERE
+    title: str = ""
+    needs: Sequence[str] = ()
+    condition: str = ""
 
 
 def places_of(path: str, text: object, line: int = 1) -> list[Place]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 
-from assay.checks.ci import Variables
-from assay.checks.tasks import UNKNOWN, Task, Tasks
+from assay.checks.ci import POSIX, UNKNOWN, Place, Shell, Step, Variables, shell_of
+from assay.checks.tasks import Tasks, recipe_line
 from assay.repo.text import File
 
 _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s+)*([\w.-]+)\s*(:{0,3}|[?+!])=\s*(.*)")
@@ -16,68 +17,102 @@ _DIRECTIVE = re.compile(r"(?:ifn?eq|ifn?def|else|endif)\b")
 _LIMIT = 100_000  # expansions in one Makefile, against variables that multiply
 
 
+Recipe = list[tuple[str, Place]]
+
+
 class Makefile:
-    """`includes` gives the files that a word after `include` names."""
+    """`includes` gives the files that a word after `include` names.
 
-    def __init__(self, file: File, includes: Callable[[str], list[File]]) -> None:
+    A variable that is `overridden` on the command line, or has several values, becomes the shell's.
+    """
+
+    def __init__(
+        self, file: File, includes: Callable[[str], list[File]], overridden: Collection[str] = ()
+    ) -> None:
         self._includes = includes
+        self._overridden = overridden
         self._seen = {file.path}
-        self._variables: Variables = {"MAKE": ["make"], "CURDIR": ["."]}
-        self._rules: list[tuple[str, str, list[tuple[str, int]]]] = []
+        self._variables: Variables = {"MAKE": ["make"], "CURDIR": ["${PWD}"]}
+        self._rules: list[tuple[str, str, Place, Recipe]] = []
         self._budget = _LIMIT
-        self._read(file, has_lines=True)
+        self._conditionals = 0
+        self._choices: Variables | None = None  # while a recipe is expanded
+        self._read(file)
 
-    def _read(self, file: File, *, has_lines: bool) -> None:
-        recipe: list[tuple[str, int]] = []
+    def _read(self, file: File) -> None:
+        recipe: Recipe = []
         lines = _logical_lines(file)
         for number, raw in lines:
-            line = raw.partition("#")[0].strip()
+            line, place = raw.partition("#")[0].strip(), Place(file.path, number)
             if raw[:1] in ("\t", ">"):
-                recipe.append((raw[1:], number * has_lines))
+                recipe.append((raw[1:], place))
             elif defined := _DEFINE.match(line):
                 body = iter(lambda: next(lines, (0, "endef"))[1].strip(), "endef")
                 self._variables[defined[1]] = ["\n".join(body)]
             elif assigned := _ASSIGNMENT.match(line):
-                self._assign(*assigned.groups())
+                self._assign(*assigned.groups(), is_certain=not self._conditionals)
             elif included := _INCLUDE.match(line):
                 self._include(included[1])
-            elif ":" in line and not _DIRECTIVE.match(line):
+            elif _DIRECTIVE.match(line):
+                self._conditionals += line.startswith("if") - line.startswith("endif")
+            elif ":" in line:
                 targets, needs = [*_split(line, ":", 2), ""][:2]
+                if own := _ASSIGNMENT.match(needs.strip()):
+                    self._assign(*own.groups(), is_certain=False)
+                    continue
                 needs, _, inline = needs.partition(";")
-                recipe = [(inline, number * has_lines)] if inline else []
-                self._rules.append((targets, needs, recipe))
+                recipe = [(inline, place)] if inline else []
+                self._rules.append((targets, needs, place, recipe))
 
-    def _assign(self, name: str, operator: str, value: str) -> None:
-        values = self._variables.setdefault(name, [])
-        if operator == "+" and values:
-            values[-1] += f" {value}"
+    def _assign(self, name: str, operator: str, value: str, *, is_certain: bool) -> None:
+        before = self._variables.get(name, [])
+        value = f"$(shell {value})" if operator == "!" else value
+        if operator == "+":
+            values = [f"{old} {value}" for old in before or [""]]
         else:
-            values.append(f"$(shell {value})" if operator == "!" else value)
+            values = [value.replace(f"$({name})", "".join(before[-1:]) or f"$${{{name}}}")]
+        if operator != "?" or not before:
+            self._variables[name] = (values if is_certain else [*before, *values])[-8:]
 
     def _include(self, names: str) -> None:
         for file in (f for word in self._expand(names, {}).split() for f in self._includes(word)):
             if file.path not in self._seen:
                 self._seen.add(file.path)
-                self._read(file, has_lines=False)
+                self._read(file)
 
     def tasks(self) -> Tasks:
         """A pattern rule's `%` is `*`."""
         tasks = Tasks()
-        for targets, written, recipe in self._rules:
+        words = self._expand("$(SHELL) $(.SHELLFLAGS)", {}).split()
+        shell = shell_of(words) if "SHELL" in self._variables else Shell().given(words)
+        shell = shell if shell.language == POSIX else Shell(POSIX, errexit=True, pipefail=True)
+        is_one_shell = any(targets.strip() == ".ONESHELL" for targets, *_ in self._rules)
+        for targets, written, place, recipe in self._rules:
             needs = [word.replace("%", "*") for word in self._expand(written, {}).split()]
             needs = [word.strip(":") for word in needs if word.strip(":|*")]
             for name in self._expand(targets, {}).replace("%", "*").split():
                 automatic = {"@": name, "<": " ".join(needs[:1]), "^": " ".join(needs)}
-                task = tasks.named.setdefault(name, Task())
-                task.needs += needs
-                for text, line in recipe:
-                    script = re.sub(r"(?m)^[\s@+-]+", "", self._expand(text, automatic))
-                    task.scripts.append((script, line))
+                steps = self._steps(recipe, automatic, shell)
+                task = tasks.add(name, _joined(steps) if is_one_shell else steps, needs)
+                task.place = place if steps or not task.place else task.place
                 if not tasks.default and name[0] != "." and "*" not in name:
                     tasks.default = [name]
+        phony = {*tasks.add(".PHONY").needs}
+        for name, task in tasks.named.items():
+            task.is_phony = name in phony
         if ".DEFAULT_GOAL" in self._variables:
             tasks.default = self._expand("$(.DEFAULT_GOAL)", {}).split()
         return tasks
+
+    def _steps(self, recipe: Recipe, automatic: dict[str, str], shell: Shell) -> list[Step]:
+        steps = []
+        for text, place in recipe:
+            self._choices = {}
+            for line in self._expand(text, automatic).split("\n"):
+                steps.append(recipe_line(line, place, shell))
+                steps[-1].variables = self._choices
+        self._choices = None
+        return steps
 
     def _expand(self, text: str, local: dict[str, str]) -> str:
         parts, position = [], 0
@@ -98,11 +133,13 @@ class Makefile:
             return self._function(name, arguments, local)
         if name in local:
             return local[name]
-        if name not in self._variables:
+        if name not in self._variables or name in self._overridden:
             return f"${{{name}}}" if name.isidentifier() else UNKNOWN
-        # A variable that refers to itself means its earlier value, which is among these.
-        values = (self._expand(value, local | {name: ""}) for value in self._variables[name])
-        return " ".join(values)
+        values = [self._expand(value, local | {name: ""}) for value in self._variables[name]]
+        if len({*values}) > 1 and self._choices is not None and name.isidentifier():
+            self._choices[name] = [value.lstrip("@") for value in values]
+            return f"${{{name}}}"
+        return " ".join(dict.fromkeys(values))
 
     def _function(self, name: str, arguments: str, local: dict[str, str]) -> str:
         first, *rest = _split(arguments, ",", 3 if name == "foreach" else 10)
@@ -121,6 +158,14 @@ class Makefile:
         if name in ("wildcard", "sort", "strip", "abspath", "realpath", "filter", "filter-out"):
             return [first, *rest][-1]
         return " ".join(rest) if name == "if" else UNKNOWN
+
+
+def _joined(steps: list[Step]) -> list[Step]:
+    """The lines of a recipe as one script, which only its first line can mute."""
+    script = "\n".join(step.script for step in steps)
+    variables = {name: values for step in steps for name, values in step.variables.items()}
+    places = [step.place() for step in steps]
+    return [replace(s, places=places, script=script, variables=variables) for s in steps[:1]]
 
 
 def _logical_lines(file: File) -> Iterator[tuple[int, str]]:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 OUTPUT = "${__output}"  # stands in a word for what a command substitution prints
+ROOT = "/__repository__"  # stands for what `git rev-parse --show-toplevel` prints
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "!": "!"}
 _JOINING = ("list", "pipeline", "negated_command")
@@ -32,6 +33,14 @@ _ASSIGNMENTS = ("variable_assignment", "variable_assignments")
 _STATEMENTS = {*_KINDS, *_JOINING, *_SIMPLE, *_ASSIGNMENTS, "redirected_statement"}
 
 
+class Quoted(str):
+    """A word with quotes, and no wildcard outside them: the shell hands it on as it is."""
+
+
+def is_quoted(word: str) -> bool:
+    return isinstance(word, Quoted)
+
+
 @dataclass(eq=False)
 class Command:
     """A simple command, or a compound one of some `kind`. Lines count from 0.
@@ -47,6 +56,7 @@ class Command:
     reads: list[str] = field(default_factory=list)
     writes: list[str] = field(default_factory=list)
     document: str = ""
+    name: str = ""  # of a function
     conditions: list[Block] = field(default_factory=list)
     bodies: list[Block] = field(default_factory=list)
     substitutions: list[Block] = field(default_factory=list)
@@ -177,9 +187,17 @@ def _simple(node: Node) -> Command:
     for child in [node] if node.type == "variable_assignment" else node.children:
         if child.type == "variable_assignment":
             value = child.child_by_field_name("value")
-            values = value.named_children if value and value.type == "array" else [value]
+            is_array = value is not None and value.type == "array"
+            items = value.named_children if value and is_array else [value]
+            values = [_word(item, command) for item in items if item and item.type != "comment"]
             name = _text(child.children[0])
-            command.assigns[name] = [_word(item, command) for item in values if item]
+            if child.children[1].type == "+=":
+                values = (
+                    [f"${{{name}[@]}}", *values]
+                    if is_array
+                    else ["".join([f"${{{name}}}", *values])]
+                )
+            command.assigns[name] = values
         elif child.type.endswith("_redirect"):
             _redirect(command, child)
         elif child.type == "subshell":
@@ -203,6 +221,8 @@ def _compound(node: Node) -> Command:
         command.kind, command.words = "simple", ["test", _text(node)]
     else:
         command.bodies = [_block(node.children)]
+        if name := node.child_by_field_name("name"):
+            command.name = _text(name)
     values = [_word(value, command) for value in node.children_by_field_name("value")]
     if variable := node.child_by_field_name("variable"):
         command.assigns[_text(variable)] = values
@@ -226,9 +246,9 @@ def _word(node: Node, command: Command) -> str:
     """The word without its quotes. The commands that it substitutes are added to `command`."""
     if node.type in _SUBSTITUTIONS:
         command.substitutions.append(_block(node.children))
-        return OUTPUT
+        return _printed_path(command.substitutions[-1]) or OUTPUT
     if node.type == "raw_string":
-        return _text(node)[1:-1]
+        return Quoted(_text(node)[1:-1])
     if node.type == "string_content":
         return re.sub(r'\\([$`"\\])|\\\n', r"\1", _text(node))
     if not node.children:
@@ -238,7 +258,25 @@ def _word(node: Node, command: Command) -> str:
         parts.append(source[position : child.start_byte - node.start_byte].decode(errors="replace"))
         parts.append(_text(child)[:-1] if child.type == '"' else _word(child, command))
         position = child.end_byte - node.start_byte
-    return "".join(parts)
+    bare = [part for part in parts if not is_quoted(part)]
+    has_quotes = len(bare) < len(parts) and not re.search(r"[*?\[]", "".join(bare))
+    return Quoted("".join(parts)) if node.type == "string" or has_quotes else "".join(parts)
+
+
+def _printed_path(block: Block) -> str:
+    """The path that one of the usual ways to find a script's own folder prints."""
+    pipelines = (p for chain in block for p in chain.pipelines if p.operator != "||")
+    lines = [[w for w in c.words if w[:1] != "-"] for p in pipelines for c in p.commands]
+    match lines:
+        case [["dirname", path]]:
+            return f"{path}/.."
+        case [["realpath" | "readlink", path]] | [["cd", path], ["pwd"]]:
+            return path if path[:1] in ("$", "/") else f"${{PWD}}/{path}"
+        case [["pwd"]]:
+            return "${PWD}"
+        case [["git", *_]] if "--show-toplevel" in block[0].pipelines[0].commands[0].words:
+            return ROOT
+    return ""
 
 
 def _text(node: Node) -> str:

@@ -1,53 +1,82 @@
-"""unwired-guards: each check runs somewhere, and can fail where it runs."""
+"""unwired-guards: each check is started, gets files, and can stop something when it fails.
+
+Each module here that has `RULES` asks the inventory one question, in `findings(scan, inventory)`.
+"""
 
 from __future__ import annotations
 
+import importlib
+import os
+import pkgutil
 from collections.abc import Iterator
 
-from assay.detectors.unwired_guards.guards import NEVER_RUN, derive, find_guards, parse_entries
-from assay.detectors.unwired_guards.never_run import never_run
-from assay.detectors.unwired_guards.project import Project
-from assay.detectors.unwired_guards.roots import explore
-from assay.detectors.unwired_guards.stages import (
-    NEVER_INSTALLED,
-    NOTHING_TO_CHECK,
-    never_installed,
-    nothing_to_check,
-)
-from assay.detectors.unwired_guards.swallowed import SWALLOWED_FAILURE, Swallowed
+from assay.checks.inventory import Inventory, read_inventory
+from assay.detectors.unwired_guards import guards
+from assay.gate.control import Control, Outcome
+from assay.gate.control_files import CASES_FOLDER, built_in_controls
 from assay.gate.model import REPOSITORY, Finding, Hook, Setting
 from assay.gate.scan import Scan
 from assay.gate.schema import STRINGS
 
+HOOK_ID = "unwired-guards"
+_MODULES = [importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)]
+QUESTIONS = [module for module in _MODULES if hasattr(module, "RULES")]
+
+
+def inventory_for(inputs: Scan) -> Inventory:
+    """The inventory under this hook's settings."""
+    entries, tracked = inputs.settings["entry-points"], inputs.tree.tracked()
+    entry_points = [found for entry in entries for found in guards.matching(entry, tracked)]
+    declared = guards.find_guards(inputs) if inputs.settings["guards"] else []
+    return read_inventory(inputs.tree, entry_points, {g.path for g in declared if not g.function})
+
 
 def scan(inputs: Scan) -> Iterator[Finding]:
-    project, guards = Project(inputs), find_guards(inputs)
-    inputs.require_some([*project.sources, *(guard.path for guard in guards)])
-    inputs.count("steps", sum(len(job.steps) for job in (*project.ci_jobs, *project.hook_jobs)))
-    inputs.count("guards", len(guards))
-    if SWALLOWED_FAILURE.id in inputs.rules:
-        yield from Swallowed(project, {g.path for g in guards if not g.function}).findings()
-    if inputs.rules - {SWALLOWED_FAILURE.id}:
-        reach = explore(project)
-        yield from never_run(reach, guards)
-        yield from never_installed(reach)
-        yield from nothing_to_check(reach)
-    inputs.reading = ""
+    return ask(inputs, inventory_for(inputs))
+
+
+def ask(inputs: Scan, inventory: Inventory) -> Iterator[Finding]:
+    project, found = inventory.project, guards.find_guards(inputs)
+    try:
+        inputs.require_some([*inventory.sources, *(guard.path for guard in found)])
+        for question in QUESTIONS:
+            if any(rule.id in inputs.rules for rule in question.RULES):
+                yield from question.findings(inputs, inventory)
+    except Exception:
+        inputs.reading = project.reading
+        raise
+    inputs.count("files", sum(map(bool, project.opened.values())))
+    inputs.count("steps", sum(len(j.steps) for j in (*inventory.ci_jobs, *inventory.hook_jobs)))
+    inputs.count("guards", len(found))
+    for reason, number in (*project.skipped.items(), ("unparsed", len(project.unparsed))):
+        inputs.leave_out(reason, number)
+    for problem in project.unreadable:
+        # An excluded file still wires guards, but its faults are not ours.
+        if problem.path not in inputs.excluded:
+            inputs.refuse(problem)
+
+
+def derive(real: Scan) -> Iterator[Control | Outcome]:
+    for name in sorted(os.listdir(os.path.join(CASES_FOLDER, HOOK_ID))):
+        if name.endswith(".toml"):
+            yield from built_in_controls(f"{HOOK_ID}/{name.removesuffix('.toml')}").controls
+    yield from guards.derive(real)
 
 
 def applies(inputs: Scan) -> bool:
-    return bool(Project(inputs).sources or inputs.settings["guards"] or find_guards(inputs))
+    sources = read_inventory(inputs.tree).sources
+    return bool(sources or inputs.settings["guards"] or guards.find_guards(inputs))
 
 
 HOOK = Hook(
-    "unwired-guards",
-    "checks that run nowhere, or cannot fail where they run",
-    rules=[NEVER_RUN, NEVER_INSTALLED, SWALLOWED_FAILURE, NOTHING_TO_CHECK],
+    HOOK_ID,
+    "checks that run nowhere, get no files, or cannot fail where they run",
+    rules=[rule for question in QUESTIONS for rule in question.RULES],
     scan=scan,
     takes=REPOSITORY,
     settings=[
-        Setting("guards", STRINGS, [], "path globs and `path.py:name`", parse=parse_entries),
-        Setting("entry-points", STRINGS, [], "what runs from outside", parse=parse_entries),
+        Setting("guards", STRINGS, [], "path globs and `path.py:name`", parse=guards.parse_entries),
+        Setting("entry-points", STRINGS, [], "what runs from outside", parse=guards.parse_entries),
     ],
     derive=derive,
     applies=applies,

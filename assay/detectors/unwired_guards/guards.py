@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from assay.checks import WORDS
-from assay.detectors.unwired_guards.calls import ModuleCalls
-from assay.detectors.unwired_guards.paths import is_test, suffix
+from assay.checks.reach.calls import ModuleCalls
+from assay.checks.reach.paths import is_test, suffix
 from assay.formats.python import read_python
 from assay.gate.control import INPUT_PARSE, POSITIVE, VACUUM, Control, Outcome
 from assay.gate.model import Rule

@@ -6,15 +6,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assay.checks.ci import Place
-from assay.checks.precommit import Config, ConfiguredHook, stage_names
-from assay.detectors.unwired_guards.launchers import operands, option_values, program
-from assay.detectors.unwired_guards.project import Project
-from assay.detectors.unwired_guards.reach import Reach
+from assay.checks.ci import CI, Place
+from assay.checks.inventory import Inventory
+from assay.checks.launchers import operands, option_values, program
+from assay.checks.precommit import Config, ConfiguredHook, read_config, stage_names
+from assay.checks.project import Project
 from assay.gate.model import Finding, Rule
+from assay.gate.scan import Scan
 
 NEVER_INSTALLED = Rule("never-installed", "a hook on a stage that is not installed or run in CI")
 NOTHING_TO_CHECK = Rule("nothing-to-check", "`pre-commit run` in CI with nothing staged")
+RULES = [NEVER_INSTALLED, NOTHING_TO_CHECK]
 
 # What the manifests of some published hooks say, as those are not fetched.
 _MESSAGE_HOOKS = {"commitizen", "conventional-pre-commit", "gitlint", "test-count"}
@@ -71,8 +73,13 @@ def _stages(config: Config, hook: ConfiguredHook) -> list[str]:
     return stage_names(hook.keys.get("stages")) or pinned or default
 
 
-def never_installed(reach: Reach) -> Iterator[Finding]:
-    project, config = reach.project, reach.project.config
+def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
+    yield from never_installed(inventory)
+    yield from nothing_to_check(inventory)
+
+
+def never_installed(inventory: Inventory) -> Iterator[Finding]:
+    project, config = inventory.project, read_config(inventory.tree)
     if config is None:
         return
     installed = {*stage_names(config.keys.get("default_install_hook_types"))} or {"pre-commit"}
@@ -80,8 +87,7 @@ def never_installed(reach: Reach) -> Iterator[Finding]:
     idle = [(hook, stages) for hook in config.hooks if (stages := _stages(config, hook))]
     idle = [(hook, stages) for hook, stages in idle if installed.isdisjoint(stages)]
     if idle:
-        reach.search_programs(lambda: False)
-        runs += [run for seen in reach.commands if (run := ManagerCall.of(seen.words))]
+        runs += [run for seen in inventory.with_imports() if (run := ManagerCall.of(seen.words))]
     for words in _instructions(project) if idle else ():
         installed.update(stage_names(option_values(words, "-t", "--hook-type")))
         if (run := ManagerCall.of(words)) and run.stages == ["manual"]:
@@ -108,12 +114,17 @@ def _instructions(project: Project) -> Iterator[list[str]]:
             yield ["pre-commit", found[1], *re.findall(r"[\w${}=-]+", arguments)]
 
 
-def nothing_to_check(reach: Reach) -> Iterator[Finding]:
-    config = reach.project.config
-    first_staging = {c.job: c.step for c in reversed(reach.commands) if _stages_files(c.words)}
-    for words, place, job, step in reach.commands:
-        run = ManagerCall.of(words)
-        if not run or not place or job is None or first_staging.get(job, step + 1) <= step:
+def nothing_to_check(inventory: Inventory) -> Iterator[Finding]:
+    config = read_config(inventory.tree)
+    staging = (
+        r for call in inventory.invocations if _stages_files(call.words) for r in call.routes
+    )
+    staged = {step for r in staging for step in r.job.steps[r.job.steps.index(r.step) :]}
+    for call in inventory.invocations:
+        words, place, run = call.words, call.place, ManagerCall.of(call.words)
+        routes = call.routes if run else ()
+        is_idle = any(r.is_sure and r.starter.kind == CI and r.step not in staged for r in routes)
+        if not run or not is_idle:
             continue
         if any(map(_NAMES_FILES.fullmatch, words[1:])):
             continue
@@ -123,7 +134,7 @@ def nothing_to_check(reach: Reach) -> Iterator[Finding]:
                 f"`{program(words[0])} run` checks staged files, and in CI nothing is staged; "
                 "add `--all-files`, or `--from-ref` and `--to-ref`"
             )
-            yield reach.project.finding(place, words[0], NOTHING_TO_CHECK, message)
+            yield inventory.project.finding(place, words[0], NOTHING_TO_CHECK, message)
 
 
 def _stages_files(words: list[str]) -> bool:

@@ -66,7 +66,8 @@ SCRIPTS = [
     "(cd . && pytest) || true",
     "(cd . && pytest)\necho done",
     "{ pytest; echo done; } | tee log",
-    "for n in 1 2; do pytest; done",
+    "for n in 1; do pytest; done",
+    "for n in 1 2; do pytest $n; done",
     "for n in 1 2; do pytest || true; done",
     "for n in 1 2; do pytest && break; done",
     "for n in 1 2; do pytest && exit 0; sleep 0; done; exit 1",
@@ -99,7 +100,8 @@ SCRIPTS = [
 
 
 def found(files):
-    return [f"{f.path}:{f.line}" for f in findings_in("unwired-guards", files)]
+    findings = findings_in("unwired-guards", files, rule="swallowed-failure")
+    return [f"{f.path}:{f.line}" for f in findings]
 
 
 def workflow(*steps, top=None, **job):
@@ -213,7 +215,7 @@ def test_stays_silent(files):
 @pytest.mark.skipif(not shutil.which("bash") or os.name == "nt", reason="needs bash")
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_a_finding_is_a_failure_that_bash_loses(script, tmp_path):
-    (tmp_path / "pytest").write_text("#!/bin/sh\necho 1 failed\nexit 1\n")
+    (tmp_path / "pytest").write_text('#!/bin/sh\necho 1 failed\n[ "$1" = 2 ]\n')
     (tmp_path / "pytest").chmod(0o755)
     (tmp_path / "menu").write_text("tea\n")
     env = os.environ | {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}

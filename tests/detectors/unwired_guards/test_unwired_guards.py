@@ -27,7 +27,8 @@ def config(top=None, repo="local", **keys):
 
 
 def rules(files, **settings):
-    return [f.rule for f in findings_in("unwired-guards", files, settings=settings)]
+    found = findings_in("unwired-guards", files, settings=settings)
+    return [f.rule for f in found if f.rule in ("never-run", "never-installed", "nothing-to-check")]
 
 
 NOX = f"""import nox

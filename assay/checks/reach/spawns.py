@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from assay.checks import WORDS
-from assay.checks.tasks import UNKNOWN
-from assay.detectors.unwired_guards.calls import ModuleCalls, dotted
+from assay.checks.ci import UNKNOWN
+from assay.checks.reach.calls import ModuleCalls, dotted
 
 _SPAWNING_CALLS = re.compile(r"os\.(?:system|popen|exec|spawn)|exec$|.*create_subprocess")
 _PRINTING = re.compile(r"print$|.*(?:\.(?:info|debug|warning|error|log|write|install|echo)|Error)$")
@@ -17,8 +17,10 @@ _LITERAL = re.compile(r"""'''(.*?)'''|\"\"\"(.*?)\"\"\"|`([^`]*)`|'([^'\n]*)'|"(
 _JS_SPAWNS = re.compile(r"child_process|execa|zx|shelljs|spawn|exec(?:Sync|File)?\(|\$`|Command\(")
 
 
-def python_commands(module: ModuleCalls, nodes: list[ast.AST]) -> Iterator[list[str] | str]:
-    """Lists of words that may be command lines, and single strings that may be scripts or paths."""
+def python_commands(
+    module: ModuleCalls, nodes: list[ast.AST]
+) -> Iterator[tuple[int, list[str] | str]]:
+    """By line: lists that may be command lines, and strings that may be scripts or paths."""
     origins = {origin.partition(".")[0] for o in module.imports.values() for _, origin in o}
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     if not origins & WORDS["spawning-modules"] and not any(
@@ -36,13 +38,13 @@ def python_commands(module: ModuleCalls, nodes: list[ast.AST]) -> Iterator[list[
             isinstance(node, ast.Call) and name.endswith((".run", ".run_always")) and node.args[1:]
         ):
             taken.update(id(arg) for arg in node.args if isinstance(arg, ast.Constant))
-            yield list(map(_word, node.args))
+            yield node.lineno, list(map(_word, node.args))
         elif isinstance(node, ast.List | ast.Tuple) and node.elts:
             taken.update(id(item) for item in node.elts if " " not in _word(item))
-            yield list(map(_word, node.elts))
+            yield node.lineno, list(map(_word, node.elts))
         elif isinstance(node, ast.Constant | ast.JoinedStr | ast.BinOp) and _word(node) != UNKNOWN:
             taken.update(map(id, ast.iter_child_nodes(node)))
-            yield _word(node)
+            yield node.lineno, _word(node)
 
 
 def _word(node: ast.AST) -> str:

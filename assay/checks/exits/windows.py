@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 
 from assay.checks import WORDS
-from assay.checks.launchers import unwrap
 from assay.checks.powershell import PowerShellStatement, read_powershell
-from assay.detectors.unwired_guards.flow import Loss
 
 _READS_STATUS = re.compile(r"lastexitcode|\$\?|errorlevel", re.IGNORECASE)
 _STOPS = re.compile(r"PSNativeCommandUseErrorActionPreference\s*=\s*\$true", re.IGNORECASE)
@@ -19,11 +17,10 @@ _CARRIES_ON = (
 _OR = "is followed by `|| {}`, so its failure is lost; remove that"
 
 
-def losses(script: str, language: str, is_check: Callable[[Sequence[str]], bool]) -> Iterator[Loss]:
-    statements = read_powershell(script)
+def losses(script: str, language: str) -> Iterator[tuple[PowerShellStatement, str]]:
     carries_on = "" if _STOPS.search(script) else _CARRIES_ON.format(language)
     pending: list[PowerShellStatement] = []
-    for statement in statements:
+    for statement in read_powershell(script):
         text, how = " ".join(statement.words), ""
         if statement.operator == "||":
             # `|| echo` is a cmdlet, so the check's exit code still ends the step.
@@ -32,10 +29,10 @@ def losses(script: str, language: str, is_check: Callable[[Sequence[str]], bool]
             # A program inside braces may be on another branch than the check.
             how = carries_on if not statement.depth else ""
         elif not _READS_STATUS.search(text):
-            pending += [statement] if is_check(statement.words) else []
+            pending.append(statement)
             continue
-        yield from (Loss(check.line, unwrap(check.words), how, []) for check in pending if how)
-        pending = [statement] if is_check(statement.words) else []
+        yield from ((check, how) for check in pending if how)
+        pending = [statement]
 
 
 def _is_program(statement: PowerShellStatement) -> bool:

@@ -25,7 +25,7 @@ def is_check(words: Sequence[str]) -> bool:
     if not words:
         return False
     name = program(words[0])
-    if not WORDS["not-a-run"].isdisjoint(words) and "--Werror" not in words:
+    if is_no_run(words):
         return False
     given = [word for word in operands(words, *WORDS["task-options"]) if word[:1] != "+"]
     if name in WORDS["formatters"] or given[:1] in (["fmt"], ["format"]):
@@ -42,6 +42,12 @@ def is_check(words: Sequence[str]) -> bool:
         is_script = bool(given) and WORDS["check-mode"].isdisjoint(words[1:2])
         return "--test" in words[:3] or (is_script and is_check(["./" + given[0], *given[1:]]))
     return _is_another_check(name, words)
+
+
+def is_no_run(words: Sequence[str]) -> bool:
+    """Whether an option makes the program list, fix or describe, and judge nothing."""
+    is_dry = program(words[0]) == "make" and "-n" in words
+    return is_dry or (not WORDS["not-a-run"].isdisjoint(words) and "--Werror" not in words)
 
 
 def _has_subcommands(name: str) -> bool:
@@ -68,7 +74,7 @@ def _runs_a_checking_task(name: str, words: list[str], given: list[str]) -> bool
         return not is_other and (not sessions or usual or any(map(names_a_check, sessions)))
     if not WORDS["package-commands"].isdisjoint(given[:1]) and given[:2] != ["env", "run"]:
         return name in ("make", "just") and any(map(names_a_check, given))
-    if given[:2] == ["audit", "fix"] or (name == "make" and "-n" in words):
+    if given[:2] == ["audit", "fix"]:
         return False
     tasks = [word for word in given if word not in ("run", "exec", "run-script")]
     if tasks and name not in ("make", "gmake", "just") and tasks[0] in words:
@@ -92,6 +98,13 @@ def names_a_check(name: str) -> bool:
     says_so |= "coverage" in parts and parts.isdisjoint(WORDS["coverage-outputs"])
     leads = re.match(r"(?:check|verify|validate|lint)[-_]", name)
     return bool(leads and "fix" not in parts) or (says_so and WORDS["other-work"].isdisjoint(parts))
+
+
+def calls_itself_a_check(title: str) -> bool:
+    """`Check the links` does, but not `Check whether the tag exists` or `Upload test logs`."""
+    parts = words_in(title)
+    asks = WORDS["asking-words"].intersection(parts)
+    return not asks and not names_other_work(title) and names_a_check(" ".join(parts))
 
 
 def names_other_work(name: str) -> bool:

@@ -7,8 +7,11 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 from assay.checks import WORDS
+from assay.checks.ci import UNKNOWN
+from assay.formats.shell import ROOT
 
 VARIABLE = re.compile(r"\$\{[^{}]*\}|\$(?:env:)?\w+|\$[@*#?]|%\w+%")
 _TEST = re.compile(
@@ -31,8 +34,19 @@ def as_glob(word: str) -> str:
 
 
 def join(folder: str, path: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, path))
+    """A path from the root. `..` does not undo a part that is not known."""
+    if path.startswith(ROOT):
+        folder, path = "", f".{path.removeprefix(ROOT)}"
+    joined = posixpath.join(folder, path)
+    if "$" in joined and ".." in joined:
+        return posixpath.normpath(f"{UNKNOWN}/{joined.rpartition('..')[2]}")
+    joined = posixpath.normpath(joined)
     return "" if joined == "." else joined
+
+
+def is_known(folder: str) -> bool:
+    """Whether this is one certain folder inside the repository."""
+    return not re.search(r"[$*?%{]|^(?:/|~|\.\.)", folder)
 
 
 class Paths:
@@ -43,20 +57,22 @@ class Paths:
         self.by_name: dict[str, list[str]] = {}
         for path in sorted(self.tracked):
             self.by_name.setdefault(posixpath.basename(path), []).append(path)
-        self._scripts = [
-            p for p in sorted(self.tracked) if suffix(p) in (*WORDS["script-suffixes"], "", ".mk")
-        ]
         self._modules: dict[tuple[str, ...], list[str]] = {}
         self._globbed: dict[str, list[str]] = {}
+
+    @cached_property
+    def _scripts(self) -> list[str]:
+        endings = {*WORDS["script-suffixes"], "", ".mk"}
+        return [path for path in sorted(self.tracked) if suffix(path) in endings]
 
     def named(self, word: str, folders: Sequence[str], home: str = "") -> list[str]:
         """`folders` are where the command may run, and `home` is its own script's folder."""
         pattern = as_glob(word.rpartition("=")[2])
         if not pattern.strip("*./") or "://" in pattern or len(pattern) > 300:
             return []
-        exact = (join(folder, pattern) for folder in (*folders, home))
-        if found := [path for path in exact if path in self.tracked]:
-            return found
+        for folder in (*folders, home):
+            if (path := join(folder, pattern)) in self.tracked:
+                return [path]
         tail = re.sub(r"^(?:.*\.\./|[*./]*/)", "", pattern)
         if "*" in tail or "?" in tail:
             # A regular expression looks much like a glob, and would match most of the repository.
@@ -90,6 +106,13 @@ class Paths:
         globs = [re.sub(r"^\*/", "*", as_glob(folder)) for folder in folders]
         found = (path for name in names for path in self.by_name.get(name, ()))
         return [p for p in found if any(fnmatchcase(posixpath.dirname(p), g) for g in globs)]
+
+    def javascript(self, stem: str) -> list[str]:
+        """The files that a relative import may mean."""
+        endings = WORDS.in_order("javascript-suffixes")
+        stems = (stem, f"{stem}/index", posixpath.splitext(stem)[0])
+        paths = dict.fromkeys(start + ending for start in stems for ending in ("", *endings))
+        return [path for path in paths if path in self.tracked and suffix(path) in endings]
 
     def submodules(self, package: str) -> set[str]:
         """The names of the Python modules and packages in `package/`."""

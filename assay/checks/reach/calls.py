@@ -11,7 +11,7 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator
 
 from assay.checks import WORDS
-from assay.detectors.unwired_guards.paths import Paths, is_test, join
+from assay.checks.reach.paths import Paths, is_test, join
 
 EVERYTHING = "*"
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -67,7 +67,7 @@ class Calls:
         paths: Paths,
         parse: Callable[[str], ModuleCalls | None],
         on_code: Callable[[ModuleCalls, list[ast.AST]], None],
-        later: Callable[[Callable[[], None]], None],
+        later: Callable[[str, Callable[[], None]], None],
     ) -> None:
         self.paths = paths
         self.parse = parse
@@ -85,7 +85,7 @@ class Calls:
         self.loaded.add(path)
         if (path, as_main) not in self._started and not is_test(path):
             self._started.add((path, as_main))
-            self.later(lambda: self._start(path, as_main=as_main))
+            self.later(path, lambda: self._start(path, as_main=as_main))
 
     def _start(self, path: str, *, as_main: bool) -> None:
         if module := self.parse(path):
@@ -96,7 +96,7 @@ class Calls:
         if (path, name) not in self._resolved and not is_test(path):
             self._resolved.add((path, name))
             self.load(path)
-            self.later(lambda: self._call(path, name))
+            self.later(path, lambda: self._call(path, name))
 
     def _call(self, path: str, name: str) -> None:
         if module := self.parse(path):
@@ -165,7 +165,9 @@ class Calls:
         return self.paths.module(".".join(parts), near)
 
     def _enter(self, module: ModuleCalls, name: str, node: Definition) -> None:
-        self.later(lambda: self.run(module, node.body, is_local=isinstance(node, Function)))
+        self.later(
+            module.path, lambda: self.run(module, node.body, is_local=isinstance(node, Function))
+        )
         if isinstance(node, ast.ClassDef):
             for method in (item.name for item in node.body if isinstance(item, Definition)):
                 # A base class from elsewhere may call any method.

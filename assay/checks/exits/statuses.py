@@ -1,0 +1,51 @@
+"""What a shell command does with a status: nothing, or fail on purpose, or hand it on."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from assay.checks import WORDS
+from assay.checks.launchers import program, unwrap
+from assay.formats.shell import Command, within
+
+
+def is_passive(command: Command) -> bool:
+    """Whether a command, with all that it holds, neither fails on purpose nor keeps a record."""
+    return all(map(is_passive_itself, within(command)))
+
+
+def is_passive_itself(command: Command) -> bool:
+    if any("STEP_SUMMARY" not in name and name[:5] != "/dev/" for name in command.writes):
+        return False
+    if command.kind != "simple":
+        return True
+    words = unwrap(command.words)
+    if command.assigns or not words:
+        return False
+    is_log = words[0] in ("docker", "docker-compose", "kubectl") and "logs" in words[1:3]
+    is_success = words in (["exit", "0"], ["return", "0"])
+    return program(words[0]) in WORDS["passive"] or is_success or is_log
+
+
+def is_filter(command: Command) -> bool:
+    """Whether a command at the end of a pipe succeeds whatever the check said."""
+    words = unwrap(command.words) or [""]
+    if words[0] in ("grep", "egrep"):
+        return any(re.fullmatch(r"-[a-uw-zA-Z]*v[a-zA-Z]*", word) for word in words)
+    if words[0] in WORDS["text-filters"]:
+        return not any(word == "-e" or "exit" in word or "error" in word for word in words)
+    return (
+        program(words[0]) in WORDS["passive"] if command.kind == "simple" else is_passive(command)
+    )
+
+
+def fails_on_purpose(command: Command) -> bool:
+    first = "".join(command.words[:1])
+    return first in ("false", "test") or (
+        first in ("exit", "return") and command.words[1:] != ["0"]
+    )
+
+
+def mentions(commands: Iterable[Command], text: str) -> bool:
+    return any(text in inner.text() for command in commands for inner in within(command))

@@ -1,0 +1,108 @@
+"""The inventory of a repository's own checks. Each part is worked out when first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from assay.checks.catalog import Tool, tool_of
+from assay.checks.ci import Job
+from assay.checks.ci_jobs import CiJobs
+from assay.checks.exits import Exits
+from assay.checks.filters import Files
+from assay.checks.hook_jobs import hook_jobs
+from assay.checks.model import Invocation
+from assay.checks.project import Project
+from assay.checks.reach.whole import Reach
+from assay.repo.tree import Tree
+
+EntryPoint = tuple[str, str]  # a file, and a function or task in it or nothing
+
+
+class Inventory:
+    def __init__(
+        self, tree: Tree, entry_points: Iterable[EntryPoint], guards: Collection[str]
+    ) -> None:
+        self.tree = tree
+        self.project = Project(tree)
+        self._entry_points = entry_points
+        self._guards = guards
+        self._ci = CiJobs(self.project)
+
+    @cached_property
+    def files(self) -> Files:
+        return Files(self.tree)
+
+    @cached_property
+    def ci_jobs(self) -> list[Job]:
+        return self._ci.jobs()
+
+    @cached_property
+    def hook_jobs(self) -> list[Job]:
+        return list(hook_jobs(self.project))
+
+    @cached_property
+    def sources(self) -> set[str]:
+        """The files in which CI jobs and hooks are written."""
+        jobs = (*self.ci_jobs, *self.hook_jobs)
+        steps = (step for job in jobs for step in job.steps)
+        return {job.place.path for job in jobs} | {step.place().path for step in steps}
+
+    @cached_property
+    def reach(self) -> Reach:
+        reach = Reach(self.project, self.hook_jobs, self._ci.used)
+        reach.start([*(job for job in self.ci_jobs if job.starters), *self.hook_jobs])
+        reach.roots.others(self.sources | self._ci.files)
+        for path, function in self._entry_points:
+            reach.roots.entry_point(path, function)
+        reach.search.finish()
+        return reach
+
+    def reach_of(self, path: str, name: str = "") -> Reach:
+        """What one entry point reaches by itself. `name` is a function, a task or a CI job."""
+        reach = Reach(self.project, self.hook_jobs, self._ci.used)
+        jobs = [job for job in (*self.ci_jobs, *self.hook_jobs) if job.place.path == path]
+        reach.start(job for job in jobs if name in ("", job.name))
+        if not jobs:
+            reach.roots.entry_point(path, name)
+        reach.search.finish()
+        return reach
+
+    @cached_property
+    def invocations(self) -> list[Invocation]:
+        """Every command that may run, short of those in the modules that a program imports."""
+        return list(self.reach.search.invocations)
+
+    def with_imports(self) -> list[Invocation]:
+        """Those too. This may read much of the project."""
+        self.reach.search.follow_imports()
+        return self.reach.search.invocations
+
+    def is_run(self, path: str, function: str = "") -> bool:
+        """Whether anything may start this file, or call this Python function."""
+        self.reach.search.follow_imports(lambda: self.reach.has_run(path, function))
+        return self.reach.has_run(path, function)
+
+    @cached_property
+    def exits(self) -> Exits:
+        return Exits(self.project, self.reach.python, self._guards)
+
+    @cached_property
+    def checks(self) -> list[Invocation]:
+        """The commands that give a verdict themselves: `ruff`, and not `make lint`."""
+        return list(filter(self.exits.judging.is_leaf, self.invocations))
+
+    def tool(self, check: Invocation) -> Tool | str | None:
+        """A catalogue entry, the path of a script, or nothing where the tool is not known."""
+        return check.script or tool_of(check.words)
+
+    def exit_path(self, check: Invocation) -> str:
+        """Whether its failure stops a starter: `ARRIVES`, `LOST` or `UNDECIDED`."""
+        return self.exits.path(check)
+
+
+def read_inventory(
+    tree: Tree, entry_points: Iterable[EntryPoint] = (), guards: Collection[str] = ()
+) -> Inventory:
+    """`guards` are scripts that count as checks whatever they hold. Nothing is run."""
+    return Inventory(tree, entry_points, guards)

@@ -1,0 +1,130 @@
+"""Which commands are checks: by their tool, by what they run or do, or by their step's name."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Collection
+from functools import cache
+
+from assay.checks import WORDS, names
+from assay.checks.ci import Step
+from assay.checks.conduct import Conduct, conduct_of
+from assay.checks.launchers import operands, program
+from assay.checks.model import INLINE, SCRIPT, STEP, TASK, Invocation, Routine
+from assay.checks.project import Project
+from assay.checks.reach.python_runs import PythonRuns
+from assay.formats.shell import Command, read_shell, within
+
+
+class Judging:
+    """`leaks` tells whether a command's failure is lost inside its own script."""
+
+    def __init__(
+        self,
+        project: Project,
+        python: PythonRuns,
+        guards: Collection[str],
+        leaks: Callable[[Invocation], bool],
+    ) -> None:
+        self._guards = guards
+        self._leaks = leaks
+        self._gates: dict[Routine, Invocation | None] = {}
+        self._named = cache(self._only_command)
+        self._in_branches = cache(_in_branches)
+        self.conduct: Callable[[str], Conduct] = cache(lambda p: conduct_of(p, project, python))
+
+    def check_behind(self, call: Invocation) -> Invocation | None:
+        """The command if it is a check, or else a check whose failure becomes its own."""
+        if self.is_check(call):
+            return call
+        return self._inner(call) or (
+            call if self._named(call.routine) == (call.command or call) else None
+        )
+
+    def is_leaf(self, call: Invocation) -> bool:
+        """A check that does not just run others."""
+        routine = call.routine
+        while routine.kind == INLINE:
+            routine = routine.callers[0].by.routine
+        is_a_hook = routine.job.hook is not None and not _only_serves(call)
+        if not (is_a_hook or self.check_behind(call) is call):
+            return False
+        is_a_guard = bool(call.script) and self.conduct(call.script).inspects
+        return is_a_guard or not any(self._holds_a_check(inner, set()) for inner in call.starts)
+
+    def _holds_a_check(self, routine: Routine, seen: set[Routine]) -> bool:
+        if routine in seen:
+            return False
+        seen.add(routine)
+        return routine.job.hook is not None or any(
+            self.check_behind(call) or any(self._holds_a_check(r, seen) for r in call.starts)
+            for call in routine.invocations
+        )
+
+    def is_check(self, call: Invocation) -> bool:
+        if call.routine.step.uses and not call.command:
+            return names.is_check_action(call.words[0])
+        if not call.script:
+            return names.is_check(call.words)
+        if names.is_no_run(call.words):
+            return False
+        conduct = self.conduct(call.script)
+        name = posixpath.basename(call.script)
+        is_called_one = call.script in self._guards or names.is_check(call.words)
+        is_called_one |= names.names_a_check(name)
+        if call.script in self._guards or (is_called_one and conduct.may_judge):
+            return True
+        return conduct.inspects and not names.names_other_work(name)
+
+    def _inner(self, call: Invocation) -> Invocation | None:
+        if not call.starts or names.is_no_run(call.words):
+            return None
+        asked = [posixpath.basename(call.script)] if call.script else operands(call.words)
+        if call.starts[0].kind != INLINE and names.names_other_work(" ".join(asked)):
+            return None
+        sure = (r for r in call.starts if any(k.is_sure for k in r.callers if k.by is call))
+        return next(filter(None, map(self._gate, sure)), None)
+
+    def _gate(self, routine: Routine) -> Invocation | None:
+        """The first check that fails a routine. A script may not take its branches."""
+        if routine not in self._gates:
+            self._gates[routine] = None  # ends a cycle
+            skipped = self._in_branches(routine.step) if routine.kind == SCRIPT else ()
+            calls = (c for c in routine.invocations if c.is_sure and c.command not in skipped)
+            checks = (self.check_behind(call) for call in calls if not self._leaks(call))
+            self._gates[routine] = None if routine.step.muted else next(filter(None, checks), None)
+        return self._gates[routine]
+
+    def _only_command(self, routine: Routine) -> Command | Invocation | None:
+        """In a step or task that calls itself a check and runs one program, that program."""
+        is_task = routine.kind == TASK and sum(bool(s.script) for s in routine.job.steps) == 1
+        title = routine.job.name if is_task else routine.step.name if routine.kind == STEP else ""
+        if not names.calls_itself_a_check(title):
+            return None
+        working = {
+            c.command or c: c for c in routine.invocations if c.is_sure and not _only_serves(c)
+        }
+        if len(working) != 1 or names.is_no_run(next(iter(working.values())).words):
+            return None
+        return next(iter(working))
+
+
+def _only_serves(call: Invocation) -> bool:
+    name = program(call.words[0])
+    return name in WORDS["passive"] or name in WORDS["serving"] or name in WORDS["clean-up"]
+
+
+def _in_branches(step: Step) -> set[Command]:
+    """The commands of a script that its arguments or its surroundings choose among."""
+    chains = read_shell(step.script).block
+    outer = (c for chain in chains for pipeline in chain.pipelines for c in pipeline.commands)
+    choosing = [c for top in outer for c in within(top) if c.kind in ("case", "if", "function")]
+    bodies = (body for command in choosing for body in command.bodies)
+    return {
+        c
+        for body in bodies
+        for chain in body
+        for p in chain.pipelines
+        for top in p.commands
+        for c in within(top)
+    }

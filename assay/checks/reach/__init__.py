@@ -1,0 +1,1 @@
+"""Everything that may run, from each starter. Where that is in doubt, it does run."""

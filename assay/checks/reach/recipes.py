@@ -1,0 +1,176 @@
+"""Runs the tasks that a task runner is asked for, with all that they need."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import partial
+
+from assay.checks import WORDS
+from assay.checks import tasks as readers
+from assay.checks.ci import Job, Place, Step
+from assay.checks.makefile import Makefile
+from assay.checks.model import TASK
+from assay.checks.reach import runners, spawns
+from assay.checks.reach.context import Context
+from assay.checks.reach.paths import as_glob, is_known
+from assay.checks.reach.python_runs import PythonRuns
+from assay.checks.reach.runners import MAKE, NOX, PACKAGE, TOX, TaskCall
+from assay.checks.reach.search import Search
+from assay.checks.reach.variables import with_arguments
+from assay.checks.tasks import Task, Tasks
+from assay.errors import Unreadable
+from assay.repo.text import File
+
+_READERS: dict[str, Callable[[File], Tasks]] = {
+    TOX: readers.read_tox,
+    PACKAGE: readers.read_package,
+    runners.JUST: readers.read_justfile,
+    runners.TASKFILE: readers.read_taskfile,
+    runners.PROJECT: readers.read_project_tasks,
+}
+
+
+class Recipes:
+    def __init__(self, search: Search, python: PythonRuns) -> None:
+        self.search = search
+        self.python = python
+        self._tasks: dict[tuple[str, str, frozenset[str]], Tasks] = {}
+        self._jobs: dict[tuple[Task, tuple[str, ...]], Job] = {}
+        self._needs: dict[Step, tuple[TaskCall, str]] = {}
+        search.on_command.append(self._command)
+        search.on_step.append(self._step)
+
+    def _command(self, words: list[str], context: Context) -> None:
+        for call in runners.task_calls(words, context.folder, context.variables):
+            paths, is_exact = self._files(call)
+            for path in paths:
+                self.run(call, path, context._replace(is_sure=context.is_sure and is_exact))
+
+    def _step(self, context: Context) -> None:
+        """A task's needs are a step of its own, which asks the runner for them."""
+        if context.routine.step in self._needs:
+            call, path = self._needs[context.routine.step]
+            by = self.search.record([call.runner, *call.tasks], context)
+            self.run(call._replace(folders=[context.folder]), path, context._replace(by=by))
+
+    def _files(self, call: TaskCall) -> tuple[list[str], bool]:
+        """The files of tasks that a call may mean, and whether it surely means them all."""
+        paths, names = self.search.paths, WORDS.in_order(f"{call.kind}-files")
+        if call.files:
+            named = [path for word in call.files for path in paths.named(word, call.folders)]
+            return named, len(named) == len(call.files)
+        folders = call.folders
+        while (
+            not (found := paths.in_folders(names, folders)) and call.kind != MAKE and any(folders)
+        ):
+            folders = [posixpath.dirname(folder.lstrip("/")) for folder in folders]
+        return found, not any("$" in folder or folder[:1] == "/" for folder in call.folders)
+
+    def run(self, call: TaskCall, path: str, context: Context) -> None:
+        if call.kind == NOX:
+            self._sessions(path, call.tasks, context)
+            return
+        tasks = self._read(call, path, context)
+        home = posixpath.dirname(path)
+        folder = call.folders[0] if call.files and call.kind == MAKE else home
+        variables = with_arguments(context.variables | tasks.variables, call.arguments)
+        variables |= {name: [value] for name, value in call.overrides}
+        # A tox.ini with no list of environments runs its base.
+        for wanted in call.tasks or tasks.default or [""]:
+            is_sure = context.is_sure and "$" not in wanted
+            for name in _matches(call.kind, tasks, wanted):
+                label = f"{call.runner} {wanted if is_known(wanted) else name}"
+                job = self._job(call, path, name, tasks.named[name])
+                caller = context._replace(variables=variables, is_sure=is_sure)
+                self.search.call(TASK, label.strip(), job, caller, folder)
+        for word in tasks.includes if call.tasks and context.depth < 4 else ():
+            for other in self.search.paths.named(word, [home]):
+                self.run(call, other, context._replace(depth=context.depth + 1))
+
+    def _job(self, call: TaskCall, path: str, name: str, task: Task) -> Job:
+        """A package manager adds its further arguments to the end of the script."""
+        added = tuple(call.arguments or ()) if call.kind == PACKAGE else ()
+        if (task, added) not in self._jobs:
+            steps = [self._placed(path, step) for step in task.steps]
+            if added and steps:
+                steps[-1].script = " ".join([steps[-1].script.rstrip(), *map(_as_typed, added)])
+            place = task.place or (steps[0].place() if steps else Place(path, 1))
+            if task.needs:
+                steps.insert(0, Step([place]))
+                arguments = [] if call.kind == PACKAGE else call.arguments
+                self._needs[steps[0]] = call._replace(tasks=task.needs, arguments=arguments), path
+            self._jobs[task, added] = Job(
+                name, steps or [Step([place])], "-", place=place, task=task
+            )
+        return self._jobs[task, added]
+
+    def _placed(self, path: str, step: Step) -> Step:
+        """Where the reader gives no line, the first one that holds the start of each command."""
+        if step.places:
+            return replace(step)
+        text, places = self.search.project.text(path), []
+        for line in step.script.split("\n"):
+            start = re.split(r"""[$"'\\]""", line)[0].strip()
+            found = text.find(start) if start in text else text.find("".join(start.split()[:1]))
+            places.append(Place(path, text.count("\n", 0, max(found, 0)) + 1))
+        return replace(step, places=places, muted=step.muted and places[0])
+
+    def _read(self, call: TaskCall, path: str, context: Context) -> Tasks:
+        overridden = frozenset(name for name, _ in call.overrides)
+        key, project = (call.kind, path, overridden), self.search.project
+        if key not in self._tasks:
+            self._tasks[key] = Tasks()
+            try:
+                reader = _READERS.get(call.kind) or partial(self._makefile, overridden)
+                if file := project.open(path):
+                    self._tasks[key] = reader(file)
+            except Unreadable:  # it may be a fixture or a template, so all that it names may run
+                project.unparsed.add(Place(path, 1))
+                here = context._replace(folder=posixpath.dirname(path))
+                self.search.strings(spawns.literals(project.text(path)), here)
+        return self._tasks[key]
+
+    def _makefile(self, overridden: frozenset[str], file: File) -> Tasks:
+        def includes(word: str) -> list[File]:
+            paths = self.search.paths.named(word, [posixpath.dirname(file.path)])
+            return list(filter(None, map(self.search.project.open, paths)))
+
+        return Makefile(file, includes, overridden).tasks()
+
+    def _sessions(self, path: str, wanted: Sequence[str], context: Context) -> None:
+        module = self.python.module(path)
+        if module is None:
+            return
+        functions, default = runners.nox_sessions(module)
+        globs = [
+            re.sub(r"(?:-(?:pypy)?[\d*][\d.]*)?(?:\(.*)?$", "", as_glob(w))
+            for w in wanted or default
+        ]
+        globs += re.findall(r"""\.notify\(\s*['"]([\w-]+)""", self.search.project.text(path))
+        for name, function in functions.items():
+            is_wanted = any(fnmatchcase(name, glob) for glob in globs)
+            if is_wanted and (inner := self.search.program(path, f"nox {name}", context)):
+                self.python.start(inner, function)
+
+
+def _matches(kind: str, tasks: Tasks, wanted: str) -> Iterator[str]:
+    glob = as_glob(wanted)
+    if wanted in tasks.named:
+        yield wanted
+    elif "*" in glob:
+        yield from (name for name in tasks.named if fnmatchcase(name, glob))
+    if kind == TOX:
+        yield from [""] if wanted not in tasks.named and "" in tasks.named else []
+        factors = ["*"] if "*" in glob else wanted.split("-")
+        yield from (n for n in tasks.patterns for f in factors if fnmatchcase(n, f"<{f}>"))
+    elif kind == MAKE and not (wanted in tasks.named and tasks.named[wanted].steps):
+        yield from (name for name in tasks.patterns if fnmatchcase(glob, as_glob(name)))
+
+
+def _as_typed(word: str) -> str:
+    return word if "$" in word and " " not in word else shlex.quote(word)

@@ -1,0 +1,131 @@
+"""What starts commands beside CI jobs and hooks that have a reader: all of it is guesswork."""
+
+from __future__ import annotations
+
+import ast
+import posixpath
+import re
+
+from assay.checks import WORDS
+from assay.checks.ci import CI, OUTSIDE, UNKNOWN, Job, Place, Starter, Step, strings_in, table
+from assay.checks.model import STEP, Routine
+from assay.checks.reach import spawns
+from assay.checks.reach.calls import EVERYTHING, is_main_test
+from assay.checks.reach.context import Context
+from assay.checks.reach.recipes import Recipes
+from assay.checks.reach.runners import KINDS, PACKAGE, PROJECT, TaskCall
+from assay.errors import Unreadable
+from assay.formats.shell import ROOT
+from assay.formats.toml import read_toml
+from assay.formats.yaml import listed, read_yaml
+from assay.repo.text import File
+
+_DOCKERFILE = re.compile(r"(?:.*/)?(?:[^/]*\.)?(?:Docker|Container)file(?:\.[\w-]+)?")
+_HOOK_FOLDER = re.compile(r"(?:\.husky|\.?git[-_]?hooks|\.lefthook)/.*")
+
+
+class Roots:
+    def __init__(self, recipes: Recipes) -> None:
+        self.recipes = recipes
+        self.python = recipes.python
+        self.search = recipes.search
+        self.project = recipes.search.project
+
+    def others(self, known: set[str]) -> None:
+        """`known` are the files that were read as jobs."""
+        other_ci = re.compile("|".join(WORDS["other-ci-files"]))
+        other_builds = re.compile("|".join(WORDS["other-build-files"]))
+        for path in (path for path in self.project.tracked if path not in known):
+            if other_ci.fullmatch(path):
+                self._strings(path, _context(CI, path))
+            elif other_builds.fullmatch(path):
+                self._build(path, _context(OUTSIDE, path))
+            elif _HOOK_FOLDER.fullmatch(path):
+                self.search.word(f"{ROOT}/{path}", _context(OUTSIDE, path))
+            elif "file" in path and _DOCKERFILE.fullmatch(path):
+                self._container(path, _context(OUTSIDE, path))
+        if "package.json" in self.project.tracked:
+            hooks = [f"<{key}>" for key in WORDS.in_order("package-hook-keys")]
+            self._tasks(PACKAGE, "package.json", hooks)
+        self._custom_rules()
+
+    def _strings(self, path: str, context: Context) -> None:
+        for text in self.project.read(path, _strings) or ():
+            self.search.script(re.sub(r"<<[\w. ]+>>|\$\{\{[^{}]*\}\}", UNKNOWN, text), context)
+
+    def _build(self, path: str, context: Context) -> None:
+        source = self.project.text(path)
+        between_tags = re.findall(r">([^<>\n]+)</", source)
+        self.search.strings([*spawns.literals(source), *between_tags], context)
+        self.search.loosely(source if path.endswith(("Earthfile", ".txt")) else "", context)
+
+    def _container(self, path: str, context: Context) -> None:
+        source = spawns.without_comments(self.project.text(path)).replace("\\\n", " ")
+        for line in re.findall(r"(?m)^(?:RUN|CMD|ENTRYPOINT|HEALTHCHECK|(?![A-Z]+ ))(.*)", source):
+            self.search.loosely(re.sub(r"--mount=\S+", "", line), context)
+
+    def _tasks(self, kind: str, path: str, names: list[str]) -> None:
+        context = _context(OUTSIDE, path)
+        context = context._replace(by=self.search.record([path], context))
+        self.recipes.run(TaskCall(kind, kind, [context.home], names), path, context)
+
+    def _custom_rules(self) -> None:
+        own, shared = (self.project.read(p, read_toml) for p in ("assay.toml", "pyproject.toml"))
+        settings = table(own) or table(shared, "tool", "assay")
+        context = _context(OUTSIDE, "assay.toml" if own else "pyproject.toml")
+        rules = [
+            *listed(settings.get("rule")),
+            *listed(table(settings, "custom-rules").get("rule")),
+        ]
+        for keys in map(table, [*rules, settings.get("test-count")]):
+            self.search.script(str(keys.get("command", "")), context)
+            path, _, function = str(keys.get("function", "")).rpartition(":")
+            if function:
+                self.python.start(_context(OUTSIDE, path), function)
+
+    def entry_point(self, path: str, function: str) -> None:
+        context = _context(OUTSIDE, path)._replace(folder="")
+        kinds = [kind for kind in KINDS if posixpath.basename(path) in WORDS[f"{kind}-files"]]
+        for kind in kinds:
+            self._tasks(kind, path, [function or "*"])
+        if PROJECT in kinds:
+            for script in table(self.project.read(path, read_toml), "project", "scripts"):
+                self.search.command([script], context)
+        if kinds:
+            return
+        if function:
+            self.python.start(context, function)
+        elif path.endswith((".yml", ".yaml", ".json")):
+            self._strings(path, context)
+        else:
+            self._file(path, context)
+
+    def _file(self, path: str, context: Context) -> None:
+        self.search.word(f"{ROOT}/{path}", context)
+        if path.endswith(".py"):
+            module = self.python.module(path)
+            if module and not any(map(_starts_work, module.tree.body)):
+                self.python.start(context, EVERYTHING)  # a handler, which something outside calls
+        elif not path.endswith(".sh") and not self.project.text(path).startswith("#!"):
+            self.search.loosely(self.project.text(path), context)
+
+
+def _context(kind: str, path: str) -> Context:
+    step = Step([Place(path, 1)], is_guess=True)
+    job = Job(path, [step], starters=[Starter(kind, path, step.place())], place=step.place())
+    return Context(Routine(STEP, path, job, step), step.place(), UNKNOWN * ("/" in path), {}, False)
+
+
+def _strings(file: File) -> list[str]:
+    try:
+        return list(strings_in(read_yaml(file), WORDS["keys-without-commands"]))
+    except Unreadable:
+        return file.text().splitlines()  # a template, which becomes YAML only later
+
+
+def _starts_work(node: ast.stmt) -> bool:
+    if isinstance(node, ast.If):
+        return is_main_test(node.test)
+    return isinstance(node, ast.Expr | ast.Raise) and any(
+        isinstance(inner, ast.Call) and isinstance(inner.func, ast.Name) for inner in ast.walk(node)
+    )

@@ -1,0 +1,129 @@
+"""Which tasks of which files a call to make, just, npm, tox or another task runner asks for."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from assay.checks import WORDS
+from assay.checks.ci import UNKNOWN, Variables
+from assay.checks.launchers import operands, option_values, program
+from assay.checks.reach.calls import Function, ModuleCalls, dotted
+from assay.checks.reach.paths import as_glob, join
+from assay.checks.tasks import tox_names
+
+MAKE, JUST, TASKFILE, TOX, NOX = "make", "just", "task", "tox", "nox"
+PACKAGE, PROJECT = "package", "project"
+KINDS = (MAKE, JUST, PACKAGE, TOX, TASKFILE, PROJECT, NOX)
+_WORKSPACES = re.compile(r"-[rwF]|-ws|--(?:recursive|filter|workspace).*|workspaces?")
+
+
+class TaskCall(NamedTuple):
+    """`tasks` are globs, and none stands for the default. `files` replace the usual names.
+
+    `arguments` are handed on to the tasks, and None if they are not known.
+    """
+
+    kind: str
+    runner: str
+    folders: Sequence[str]
+    tasks: Sequence[str]
+    files: Sequence[str] = ()
+    arguments: Sequence[str] | None = None
+    overrides: Sequence[tuple[str, str]] = ()
+
+
+def task_calls(words: list[str], folder: str, variables: Variables) -> Iterator[TaskCall]:
+    name = program(words[0])
+    if name in ("make", "gmake", "mingw32-make"):
+        yield _make(words, folder)
+    elif name == "just":
+        given = operands(words, "-f", "--justfile", "-d", "--working-directory")
+        tasks = [word.rpartition("::")[2] for word in given]
+        yield TaskCall(JUST, name, [folder], tasks, option_values(words, "-f", "--justfile"))
+    elif name in WORDS["script-runners"] or words[:2] == ["node", "--run"]:
+        yield _package(name, words, folder)
+    elif name == "tox":
+        yield _tox(words, folder, variables)
+    elif name == "nox":
+        tasks = operands(words, "-f", "-p", "--python") or variables.get("NOXSESSION", [])
+        tasks = [UNKNOWN] if {"-t", "--tags", "-k"} & {*words} else tasks
+        yield TaskCall(NOX, name, [folder], tasks, option_values(words, "-f", "--noxfile"))
+    elif name in WORDS["project-runners"]:
+        tasks = [part for word in operands(words) for part in (word, word.rpartition(":")[2])]
+        tasks = list(dict.fromkeys(tasks))
+        yield TaskCall(PROJECT, name, [folder], tasks)
+        if name == "task":
+            yield TaskCall(TASKFILE, name, _moved(words, folder, "-d", "--dir"), tasks)
+
+
+def _moved(words: list[str], folder: str, *options: str) -> list[str]:
+    return [join(folder, path) for path in option_values(words, *options)] or [folder]
+
+
+def _split_at_dashes(words: list[str]) -> tuple[list[str], list[str]]:
+    at = words.index("--") if "--" in words else len(words)
+    return words[:at], words[at + 1 :]
+
+
+def _make(words: list[str], folder: str) -> TaskCall:
+    given = operands(words, "-C", "-f", "--file", "--directory", "-I", "-o")
+    tasks = [word for word in given if "=" not in word and not word.isdigit()]
+    overrides = [(word.partition("=")[0], word.partition("=")[2]) for word in given if "=" in word]
+    folders, files = (
+        _moved(words, folder, "-C", "--directory"),
+        option_values(words, "-f", "--file"),
+    )
+    return TaskCall(MAKE, "make", folders, tasks, files, None, overrides)
+
+
+def _package(name: str, words: list[str], folder: str) -> TaskCall:
+    """A package manager runs one script. Other runners take several, or globs."""
+    own, arguments = _split_at_dashes(words)
+    given = [word.removeprefix("npm:") for word in operands(own, *WORDS["package-options"])]
+    given = given[2:] if given[:1] == ["workspace"] else given
+    given = [word for word in given if word not in WORDS["run-words"]] or ["install"]
+    tasks = [*given, *option_values(own, "--target", "--targets")]
+    if name in WORDS["package-managers"] and given[0] in own:
+        tasks = [given[0], *_implied(given[0])]
+        after = words[words.index(given[0]) + 1 :]
+        # npm keeps the options for itself, and the others hand them on.
+        arguments = [*given[1:], *arguments] if name == "npm" else [w for w in after if w != "--"]
+        own = own if name == "npm" else own[: own.index(given[0])]
+    folders = _moved(own, folder, "--prefix", "-C", "--dir", "--cwd")
+    if name in WORDS["monorepo-runners"] or any(map(_WORKSPACES.fullmatch, own)):
+        folders = ["*"]
+    return TaskCall(PACKAGE, name, folders, tasks, (), arguments)
+
+
+def _tox(words: list[str], folder: str, variables: Variables) -> TaskCall:
+    own, arguments = _split_at_dashes(words)
+    given = option_values(own, "-e", "--env") or variables.get("TOXENV", [])
+    given = [*given, *(word[2:] for word in own if re.match(r"-e.", word))]
+    tasks = [task.replace("*", UNKNOWN) for text in given for task in tox_names(as_glob(text))]
+    if {"-m", "-f", "ALL"} & {*own}:
+        tasks = [UNKNOWN]
+    return TaskCall(TOX, "tox", [folder], tasks, option_values(own, "-c", "--conf"), arguments)
+
+
+def _implied(command: str) -> list[str]:
+    pairs = map(str.split, sorted(WORDS["implied-scripts"]))
+    return [script for name, *scripts in pairs if name == command for script in scripts]
+
+
+def nox_sessions(module: ModuleCalls) -> tuple[dict[str, str], list[str]]:
+    """The function of each session, and the sessions that a bare `nox` runs."""
+    functions, default, chosen = {}, [], None
+    for node in ast.walk(module.tree):
+        if isinstance(node, Function) and node.decorator_list:
+            calls = (d for d in node.decorator_list if isinstance(d, ast.Call))
+            given = {k.arg: getattr(k.value, "value", None) for c in calls for k in c.keywords}
+            name = str(given.get("name") or node.name)
+            functions[name] = node.name
+            default += [name] if given.get("default") is not False else []
+        elif isinstance(node, ast.Assign) and dotted(node.targets[0]).endswith("options.sessions"):
+            items = getattr(node.value, "elts", [None])
+            chosen = [str(item.value) if isinstance(item, ast.Constant) else "*" for item in items]
+    return functions, default if chosen is None else chosen

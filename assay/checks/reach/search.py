@@ -1,0 +1,258 @@
+"""Follows commands into the scripts, tasks and programs that they start."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from assay.checks import WORDS
+from assay.checks.ci import OTHER, UNKNOWN, Job, Place, Shell, Step, Variables, shell_of, strings_in
+from assay.checks.launchers import SHELLS, inline_script, operands, option_values, program, unwrap
+from assay.checks.model import INLINE, SCRIPT, Invocation, Routine
+from assay.checks.project import Project
+from assay.checks.reach import spawns
+from assay.checks.reach.context import Context
+from assay.checks.reach.paths import Paths, is_known, join
+from assay.checks.reach.variables import command_lines, from_folder, listings, with_arguments
+from assay.checks.reach.walk import Walk
+from assay.formats.shell import OUTPUT, ROOT, commands_in, read_shell
+
+Work = Callable[[], object]
+_WORD = re.compile(r"(?:\$\{[^{}\s]*\}|[\w$*./\\@:-])+")
+_MOST_VARIANTS = 24  # of one script or task; further calls share one that knows nothing of them
+
+
+class Search:
+    """The readers of tasks, scripts and programs attach themselves through the `on_` lists."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.paths = Paths(project.tracked)
+        self.invocations: list[Invocation] = []
+        self.on_command: list[Callable[[list[str], Context], None]] = []
+        self.on_file: list[Callable[[str, Context, Sequence[str] | None], None]] = []
+        self.on_step: list[Callable[[Context], None]] = []
+        self._names: dict[Job, list[str]] = {}
+        self.pending: deque[Work] = deque()
+        self.imports: deque[Work] = deque()
+        self._variants: dict[object, list[Routine]] = {}
+        self._counts: Counter[object] = Counter()
+
+    def finish(self) -> None:
+        while self.pending:
+            self.pending.popleft()()
+
+    def follow_imports(self, is_done: Callable[[], bool] = lambda: False) -> None:
+        """Imports lead to much of a project, so they are followed only while that is needed."""
+        while self.imports and not is_done():
+            self.imports.popleft()()
+            self.finish()
+
+    def call(self, kind: str, label: str, job: Job, caller: Context, folder: str) -> None:
+        """Start the steps of a job, unless that was done in this folder with these variables."""
+        variables = caller.variables
+        if job not in self._names:
+            self._names[job] = _names_used(job)
+        used = (name for name in self._names[job] if name in variables)
+        variant: object = (job, folder, *((name, *variables[name]) for name in used))
+        if variant not in self._variants and self._counts[job] >= _MOST_VARIANTS:
+            variant, folder, variables = job, UNKNOWN, {}
+        if variant not in self._variants:
+            self._counts[job] += 1
+            self._variants[variant] = self.begin(kind, label, job, folder, variables)
+        self._link(caller, self._variants[variant])
+
+    def begin(
+        self, kind: str, label: str, job: Job, folder: str, given: Variables
+    ) -> list[Routine]:
+        routines = [Routine(kind, label, job, step) for step in job.steps]
+        self.pending.extend(partial(self._enter, routine, folder, given) for routine in routines)
+        return routines
+
+    def program(self, path: str, label: str, caller: Context) -> Context | None:
+        """Start a program that is not in shell. Only the first call gives a context for it."""
+        is_new = (path, label) not in self._variants
+        if is_new:
+            step = Step([Place(path, 1)], shells=(Shell(OTHER),))
+            job = Job(path, [step], place=step.place())
+            self._variants[path, label] = [Routine(SCRIPT, label, job, step)]
+        [routine] = self._variants[path, label]
+        self._link(caller, [routine])
+        return Context(routine, routine.place, "", {}, is_sure=False) if is_new else None
+
+    def _link(self, caller: Context, routines: list[Routine]) -> None:
+        assert caller.by
+        for routine in routines:
+            caller.by.start(routine, is_sure=caller.is_sure)
+
+    def _enter(self, routine: Routine, folder: str, inherited: Variables) -> None:
+        step = routine.step
+        variables = inherited | step.variables
+        for line in command_lines([step.folder], variables):
+            own = join(folder, "".join(line))
+            context = Context(routine, step.place(), own, variables, not step.is_guess)
+            for reader in self.on_step:
+                reader(context)
+
+    def script(self, source: str, context: Context) -> None:
+        """The commands of the routine's own script, or of a string that may be a script."""
+        script = read_shell(source)
+        commands = list(commands_in(script.block))
+        listed = listings(commands)
+        for command, folder, variables, is_called in Walk(
+            script.block, context.folder, context.variables
+        ).visits():
+            here = context._replace(folder=folder, variables=variables)
+            if context.is_sure:
+                place = context.routine.step.place(command.line)
+                here = here._replace(place=place, command=command, is_sure=is_called)
+            for line in command_lines(command.words, variables):
+                self._line([*line], command.reads, listed, here, command.document)
+        if any(len(c.words) == 1 and c.words[0] in SHELLS for c in commands):  # `cat script | sh`
+            for word in (w for c in commands if c.words[:1] == ["cat"] for w in c.words[1:]):
+                self.word(word, context.guessing())
+        if not script.whole:
+            self.loosely(source, context)
+
+    def _line(
+        self, words: list[str], reads: list[str], listed: list[str], context: Context, document: str
+    ) -> None:
+        """What `find` or `ls` lists may be run by `xargs`, `-exec` or a loop."""
+        starts = [at for at, word in enumerate(words) if word in ("-exec", "-execdir")]
+        if starts:
+            self.command(words[: starts[0]], context)
+            words = [word for word in words[starts[0] + 1 :] if word not in ("{}", "+", ";", "\\;")]
+        if starts or words[:1] in (["xargs"], ["parallel"]):
+            words = [*(word for word in words if word != "{}"), OUTPUT]
+        if not (invocation := self.command(words, context, document)):
+            return
+        guess = context.guessing()._replace(by=invocation)
+        if reads:
+            self._follow([*invocation.words, *reads], guess)
+        for glob in listed if any(OUTPUT in word for word in invocation.words) else ():
+            for line in command_lines([glob], context.variables):
+                found = from_folder("".join(line), invocation.folder)
+                self._follow([word.replace(OUTPUT, found) for word in invocation.words], guess)
+
+    def loosely(self, source: str, context: Context) -> None:
+        """For text that cannot be parsed: each line is a command, and so is each of its ends."""
+        for line in spawns.without_comments(source).splitlines():
+            for part in re.split(r"[;&|(`]", re.sub(r"\$\([^()]*\)", UNKNOWN, line)):
+                words = _WORD.findall(part.replace('"', ""))
+                while words[:1] in (["if"], ["then"], ["do"], ["else"], ["elif"]):
+                    del words[0]
+                self.command(words, context.guessing())
+
+    def strings(self, texts: Iterable[str], context: Context) -> None:
+        """Strings in a program, each of which may be a command or a path."""
+        context = context.guessing()
+        for text in texts if context.depth < 6 else ():
+            if " " in text.strip():
+                self.script(text, context)
+            else:
+                self.word(text, context)
+
+    def command(self, line: list[str], context: Context, document: str = "") -> Invocation | None:
+        launchers = line[: len(line) - len(unwrap(line))]
+        folder = join(context.folder, "".join(option_values(launchers, "--directory", "-C")[-1:]))
+        known = folder if is_known(folder) else None
+        written = [from_folder(word, known) for word in line]
+        if not (words := unwrap(written)) or context.depth > 8:
+            return None
+        given = (word.partition("=") for word in launchers if re.match(r"\w+=", word))
+        variables = context.variables | {name: [value] for name, _, value in given}
+        invocation = self.record(words, context._replace(folder=folder, variables=variables))
+        invocation.written = written
+        inner = context._replace(folder=folder, variables=variables, by=invocation)
+        self._follow(words, inner, document)
+        return invocation
+
+    def record(self, words: list[str], context: Context) -> Invocation:
+        routine, place, folder, variables, is_sure, _, command, _ = context
+        known = folder if is_known(folder) and routine.step.shells[0].language != OTHER else None
+        invocation = Invocation(routine, place, words, words, known, variables, command, is_sure)
+        self.invocations.append(invocation)
+        routine.invocations.append(invocation)
+        return invocation
+
+    def _follow(self, words: list[str], context: Context, document: str = "") -> None:
+        name = program(words[0])
+        for reader in self.on_command:
+            reader(words, context)
+        is_interpreter = name in WORDS["interpreters"] or name in ("source", ".")
+        options = "shell-options" if name in SHELLS else "interpreter-options"
+        if self.word(words[0], context, words[1:]) and "/" in words[0]:
+            self._arguments(words, context)
+        elif name in WORDS["readers"] or _is_checker(name):
+            return
+        elif is_interpreter and words[1:2] in (["-n"], ["--check"]):
+            return  # a check of its syntax
+        elif (script := inline_script(words)) is not None:
+            at = words.index(script)
+            self._inline(script, shell_of(words[:at]), words[at + 2 :], context)
+        elif document and name in SHELLS and not operands(words):
+            self._inline(document, shell_of(words), None, context, 1)
+        elif is_interpreter and (given := operands(words, *WORDS[options])):
+            at = words.index(given[0], 1)
+            self.word(given[0], context, words[at + 1 :])
+            self._arguments([*words[:at], *words[at + 1 :]], context)
+        else:
+            self.loosely(document if name in ("docker", "ssh", "node") else "", context)
+            self._arguments(words, context)
+
+    def _inline(
+        self, script: str, shell: Shell, given: list[str] | None, context: Context, below: int = 0
+    ) -> None:
+        step, line = context.routine.step, context.command.line if context.command else 0
+        places = step.places[line + below :][: script.count("\n") + 1] if context.command else []
+        inner = Step(places or [context.place], script, (shell,), is_guess=not context.is_sure)
+        routine = Routine(INLINE, "", Job(context.routine.job.name, [inner]), inner)
+        self._link(context, [routine])
+        # A hook manager adds file names of its own.
+        variables = with_arguments(context.variables, None if context.routine.job.hook else given)
+        depth = context.depth + 1
+        self.script(script, context._replace(routine=routine, variables=variables, depth=depth))
+
+    def _arguments(self, words: list[str], context: Context) -> None:
+        """A program that is not known may run any of its arguments, up to one that only reads."""
+        guess = context.guessing()
+        for at, word in enumerate(words[1:], 1):
+            if _is_checker(program(word)) and not ("/" in word and self._named(word, context)):
+                break
+            self.strings([f"{word}/*" if words[0] == "run-parts" else word], context)
+            if word in WORDS["nested-programs"] | WORDS["test-runners"] and at < 40:
+                self.command(words[at:], guess)  # `docker run image make test`, `retry 3 tox`
+                break
+
+    def _named(self, word: str, context: Context) -> list[str]:
+        if word.startswith(ROOT) and join("", word) in self.paths.tracked:
+            return [join("", word)]
+        return self.paths.named(from_folder(word, None), [context.folder], context.home)
+
+    def word(self, word: str, context: Context, arguments: Sequence[str] | None = None) -> bool:
+        """Start the tracked files that a word may name, if there are any."""
+        paths = self._named(word, context)
+        is_sure = context.is_sure and (not paths[1:] or "$" not in word)
+        if paths and not context.by:
+            context = context._replace(by=self.record([from_folder(word, "")], context))
+        is_own = context.by and is_sure == context.by.is_sure and arguments is not None
+        if context.by and is_own and len(paths) == 1:
+            context.by.script = paths[0]
+        for path in paths:
+            for reader in self.on_file:
+                reader(path, context._replace(is_sure=is_sure), arguments)
+        return bool(paths)
+
+
+def _is_checker(name: str) -> bool:
+    name = re.split(r"[:@]", name)[0]
+    return name in WORDS["linters"] or name in WORDS["formatters"]
+
+
+def _names_used(job: Job) -> list[str]:
+    """The variables that can change what a job runs."""
+    texts = (strings_in([s.script, s.folder, s.inputs, s.variables]) for s in job.steps)
+    names = {name for each in texts for name in re.findall(r"\$\{?(\w+|[@*])", " ".join(each))}
+    return sorted(names | WORDS["steering-variables"])

@@ -1,0 +1,80 @@
+"""What a step starts: its script in its own language, or the action or workflow that it uses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from assay.checks import WORDS
+from assay.checks.ci import CMD, POSIX, POWERSHELL, UNKNOWN, Job, Step
+from assay.checks.model import STEP
+from assay.checks.names import is_check_action
+from assay.checks.powershell import read_powershell
+from assay.checks.reach.context import Context
+from assay.checks.reach.scripts import Scripts
+from assay.checks.reach.variables import command_lines, values_of
+from assay.formats.shell import Command, read_shell
+
+_READING_ACTIONS = re.compile(r"^actions/|paths-filter|changed-files|lint|codeql")
+_MOVES = re.compile(r"(?im)^\W*(?:cd|pushd|set-location|push-location)\b")
+
+
+class Steps:
+    """`used` gives the jobs of this repository that a step's `uses` names."""
+
+    def __init__(self, scripts: Scripts, used: Callable[[str], Sequence[Job]]) -> None:
+        self.search = scripts.search
+        self.scripts = scripts
+        self.used = used
+        self.search.on_step.append(self.read)
+
+    def read(self, context: Context) -> None:
+        step = context.routine.step
+        languages = {shell.language for shell in step.shells}
+        if step.uses:
+            self._action(step, context)
+        if POSIX in languages:
+            self.search.script(step.script, context)
+            if not step.is_guess and not read_shell(step.script).whole:
+                self.search.project.unparsed.add(step.place())
+        elif languages & {POWERSHELL, CMD}:
+            self._windows(step, context)
+        elif "import " in step.script:
+            self.scripts.python.text(step.script, context)
+        else:
+            self.search.strings([f"{step.script} "], context)
+        if POSIX not in languages:
+            self.search.loosely(step.script, context)
+
+    def _windows(self, step: Step, context: Context) -> None:
+        context = context._replace(folder=UNKNOWN) if _MOVES.search(step.script) else context
+        for statement in read_powershell(step.script):
+            command = Command(statement.line, words=statement.words)
+            here = context._replace(place=step.place(command.line), command=command)
+            for line in command_lines(command.words, context.variables):
+                self.search.command(line, here)
+
+    def _action(self, step: Step, context: Context) -> None:
+        context = context._replace(by=self.search.record([step.uses.partition("@")[0]], context))
+        given = {name: values_of([text], context.variables) for name, text in step.inputs.items()}
+        jobs = self.used(step.uses)
+        for job in jobs:
+            inputs = {f"__inputs_{name.replace('-', '_')}": v for name, v in given.items()}
+            caller = context._replace(variables=context.variables | job.defaults | inputs)
+            self.search.call(STEP, job.place.path, job, caller, "")
+        if re.match(r"(?:pre-commit/action|j178/prek-action)@", step.uses):
+            self._hook_manager(step, context)
+        elif "github-script" in step.uses:
+            self.scripts.javascript(step.inputs.get("script", ""), context)
+            self.search.loosely(step.inputs.get("script", ""), context)
+        elif step.uses[:2] == "./" and jobs:
+            return
+        elif not _READING_ACTIONS.search(step.uses) and not is_check_action(step.uses):
+            commands = given.keys() - WORDS["keys-without-commands"]
+            self.search.strings((text for key in sorted(commands) for text in given[key]), context)
+
+    def _hook_manager(self, step: Step, context: Context) -> None:
+        manager = "prek" if "prek" in step.uses else "pre-commit"
+        given = step.inputs.get("extra_args", step.inputs.get("extra-args", "--all-files"))
+        if step.inputs.get("install-only", "").lower() != "true":
+            self.search.script(f"{manager} run {' '.join(given.split())}", context)
