@@ -143,7 +143,7 @@
 
 - id: unwired-guards
   name: unwired-guards
-  description: checks that run nowhere, or cannot fail where they run
+  description: checks that run nowhere, get no files, or cannot fail where they run
   entry: python -I -m hooks.unwired_guards
   language: python
   require_serial: true
