@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 
 from assay.repo.git import git, names, start
 from assay.repo.text import File
@@ -20,10 +19,17 @@ if TYPE_CHECKING:
 # Git compares each pathspec with each entry, so past this many an unfiltered walk is quicker.
 _MOST_PATHSPECS = 8
 _LONGEST_COMMAND = 20_000  # leaves room within what Windows allows
-_COMES_AND_GOES = 5  # deletions of one path
 _LITERAL = ":(literal)"
 _LOG = ("log", "--no-show-signature", "--name-only", "-z")
-_DELETIONS = ("--format=", "--diff-filter=D", "--no-renames", "--no-follow", "--full-history", "--")
+# Each tree of the main line is compared with the one before, which passes over most commits.
+_DELETIONS = (
+    "--format=/%H",
+    "--diff-filter=D",
+    "--no-renames",
+    "--no-follow",
+    "--first-parent",
+    "-m",
+)
 
 
 class History:
@@ -32,6 +38,9 @@ class History:
         self._from_ref = os.environ.get("PRE_COMMIT_FROM_REF", "")
         self._to_ref = os.environ.get("PRE_COMMIT_TO_REF", "") if self._from_ref else ""
         self._walk: tuple[Popen[bytes], IO[bytes]] | None = None
+        self._deleted_by: dict[str, str] = {}
+        self._paths_in = cache(self._list)
+        self._blob = cache(self.blob)
 
     @cached_property
     def base(self) -> str:
@@ -94,18 +103,51 @@ class History:
             if not self.lacks_trees:
                 with suppress(OSError):  # with no temporary folder, the walk waits its turn
                     output = stack.enter_context(TemporaryFile())
-                    walk = stack.enter_context(start(self.root, *_LOG, *_DELETIONS, output=output))
+                    walk = stack.enter_context(
+                        start(self.root, *_LOG, *_DELETIONS, "--", output=output)
+                    )
                     stack.callback(walk.kill)
                     stack.callback(setattr, self, "_walk", None)
                     self._walk = walk, output
             yield
 
     def once_tracked(self, paths: Collection[str]) -> set[str]:
-        deletions = self._deletions(paths) if paths and not self.lacks_trees else []
-        return with_folders(gone_for_good(deletions) | self.change.deleted).intersection(paths)
+        commit = ""
+        for field in self._deletions(paths) if paths and not self.lacks_trees else ():
+            if field[0] == "/":
+                commit = field[1:]
+                continue
+            while field and field not in self._deleted_by:  # the latest deletion comes first
+                self._deleted_by[field] = commit
+                field = field.rpartition("/")[0]
+        going = with_folders(self.change.deleted)
+        return {path for path in paths if path in self._deleted_by or path in going}
+
+    def while_tracked(self, gone: str, path: str) -> File | None:
+        if any(f"{each}/".startswith(f"{gone}/") for each in self.change.deleted):
+            revision = self.base
+        elif gone in self._deleted_by or self.once_tracked([gone]):
+            revision = self._deleted_by[gone] + "^"
+        else:
+            return None
+        if file := self._blob(revision, path):
+            return file
+        # Following renames would take a walk for each file, so a moved one is known by its name.
+        stem, now = os.path.splitext(os.path.basename(path))[0], self._paths_in("HEAD")
+        moved = {old for old, new in self.change.renamed.items() if new == path} or {
+            old for old in self._paths_in(revision) - now if f"/{stem}." in f"/{old}"
+        }
+        return self._blob(revision, min(moved)) if moved else None
+
+    def remote_url(self) -> str:
+        query = ("config", "--get", "remote.origin.url")
+        return os.fsdecode(git(self.root, *query, accepted=(0, 1))).strip()
+
+    def _list(self, revision: str) -> set[str]:
+        return set(names(git(self.root, "ls-tree", "-r", "-z", "--name-only", revision)))
 
     def _deletions(self, paths: Collection[str]) -> list[str]:
-        """What commits have deleted: at least all that is at or under these paths."""
+        """Each commit, after a `/`, and what it deleted: at least all at or under these paths."""
         if self._walk:
             walk, output = self._walk
             if walk.wait() == 0:
@@ -113,7 +155,7 @@ class History:
                 return _fields(output.read())
         are_few = len(paths) <= _MOST_PATHSPECS and sum(map(len, paths)) < _LONGEST_COMMAND
         wanted = [_LITERAL + path for path in paths] if are_few else ()
-        return self._log(*_DELETIONS, *wanted) if self.resolve("HEAD") else []
+        return self._log(*_DELETIONS, "--", *wanted) if self.resolve("HEAD") else []
 
     def _log(self, *arguments: str) -> list[str]:
         return _fields(git(self.root, *_LOG, *arguments))
@@ -124,8 +166,7 @@ def _fields(listing: bytes) -> list[str]:
 
 
 def gone_for_good(deletions: Iterable[str]) -> set[str]:
-    """These deleted paths, less those that keep coming back, such as a release's notes."""
-    return {path for path, times in Counter(deletions).items() if times < _COMES_AND_GOES}
+    return set(deletions)
 
 
 def is_under_a_runner() -> bool:

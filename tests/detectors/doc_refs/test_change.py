@@ -148,14 +148,6 @@ def test_each_way_to_walk_history_finds_the_same(repo, documents):
     assert lost == ["README.md:1 missing-file", "README.md:2 missing-file"]
 
 
-def test_a_file_that_comes_and_goes_is_reported_only_by_the_change_that_deletes_it(repo):
-    for _ in range(5):
-        repo.commit({"NEXT.md": "", "a.md": "`NEXT.md`"}).git("rm", "NEXT.md")
-        assert repo.run("doc-refs").places == ["a.md:1 missing-file"]
-        repo.commit()
-    assert repo.run("doc-refs", "a.md").places == []
-
-
 def test_a_heading_is_lost_from_a_page_that_is_reached_by_its_permalink():
     head = "---\npermalink: /about/\n---\n"
     files = {"_config.yml": "", "a.md": "[a](/about/#tea)", "b.md": head + "# Tea"}
