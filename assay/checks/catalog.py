@@ -104,6 +104,7 @@ class Tool(NamedTuple):
     own_rules: bool = False
     causes: Sequence[Cause] = ()
     narrowed_by: str = ""
+    checks_with: str = ""
     actions: Sequence[str] = ()
     settings_tables: Sequence[str] = ()
     settings_options: Sequence[str] = ()
@@ -132,7 +133,7 @@ _TOOL_KEYS = {
     "project-packages": BOOLEAN,
     "own-rules": BOOLEAN,
     "cause": TABLES,
-    "narrowed-by": _PATTERN,
+    **dict.fromkeys(["narrowed-by", "checks-with"], _PATTERN),
     "picks": TABLE,
     **dict.fromkeys(["actions", "settings-tables", "settings-options"], STRINGS),
 }

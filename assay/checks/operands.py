@@ -30,7 +30,7 @@ def read_operands(picks: Picks, words: Sequence[str]) -> Operands:
             takes_none = value or word == "--" or re.fullmatch(picks.flags, word)
             option = "" if takes_none else word
         elif option and not re.fullmatch(picks.operand_options, option):
-            is_known = re.fullmatch(f"{picks.options}|{picks.lists}", option)
+            is_known = re.fullmatch(picks.options, option) or re.fullmatch(picks.lists, option)
             found.doubtful.extend([] if is_known or not word else [word])
             option = option if re.fullmatch(picks.lists, option) else ""
         elif word in subcommands and not found.sure:

@@ -58,6 +58,10 @@ class _Picker:
         if more := self._setting(self.picks.more_arguments, self.settings):
             self.words += (word.strip("'\"") for word in more)
             self.operands = read_operands(self.picks, self.words)
+        is_discovery = self.picks.operands == "modules" and {*self.picks.subcommands} & {*words}
+        if is_discovery and self.operands.sure[1:]:  # `discover FOLDER PATTERN`
+            self.words += [self.picks.include[0].options[0], self.operands.sure[1]]
+            del self.operands.sure[1:]
 
     def _common_folder(self) -> str:
         paths = [resolve(self.folder, word.partition("::")[0]) for word in self.operands.sure]
@@ -137,6 +141,8 @@ class _Picker:
         for start in self._starts(settings, base):
             if start in self.files.folders:
                 self._search(start, settings, base)
+            elif self.picks.globs:
+                self._keep([start], start, settings, base)
             else:
                 self.picked.files.add(start)
 
@@ -190,7 +196,10 @@ class _Picker:
             found = [path for path in found if posixpath.dirname(path) == start]
         if self.picks.marker:
             found = [path for path in found if self._is_marked(path, start)]
-        found = self._included(found, settings, base)
+        self._keep(self._included(found, settings, base), start, settings, base)
+
+    def _keep(self, found: Iterable[str], start: str, settings: ToolSettings, base: str) -> None:
+        """A default exclusion holds only below the folder in which a search starts."""
         for choice in self.picks.exclude:
             if (written := self._written(choice, settings)) is None:
                 found = set(found) - _taken(choice.dialect, choice.default, found, start)
