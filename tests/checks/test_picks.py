@@ -128,9 +128,9 @@ def test_what_is_undecided_may_be_any_file(command, settings):
     "source",
     [
         "export default defineConfig({ test: { include: ['web/*.js'] } }) satisfies Config",
-        "export default defineConfig(() => { const test = {include: [`web/*.js`]}; return {test} })",
+        "export default defineConfig(() => { let test = {include: [`web/*.js`]}; return {test} })",
         "import base from './base.js'\nexport default mergeConfig(base, {test: {globals: true}})",
-        "const base = require('./base')\nmodule.exports = async () => ({ ...base, 'root': __dirname })",
+        "const base = require('./base')\nmodule.exports = () => ({...base, 'root': __dirname})",
     ],
 )
 def test_a_script_is_read_without_being_run(source):
