@@ -71,6 +71,7 @@ class Outcome:
         self.detail = detail
         self.advice = list(advice)
         self.control = control
+        self.is_excused = False  # it failed, but only because a narrow `ignore` names its sample
 
     @property
     def passed(self) -> bool:

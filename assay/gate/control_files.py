@@ -36,6 +36,7 @@ FORMAT = 1
 OUR_CONTROLS = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__file__))), "controls")
 CASES_FOLDER = os.path.join(OUR_CONTROLS, "cases")
 USER_FOLDER = ".assay"
+BASELINE_PATH = ".assay-baseline"
 
 _SAMPLE_FILES = table_of(STRING, 'a table of file texts, such as files."a.py" = "x = 1"')
 _FILE_KEYS = {"format": INTEGER, "covers": INTEGER, "tool": TABLE, "control": TABLES}

@@ -85,7 +85,7 @@ def _parse(hook: Hook, argv: Sequence[str]) -> tuple[gate.Request, str]:
     parser = Parser(hook.id, hook.summary)
     parser.add_argument("names", nargs="*", metavar="FILE")
     parser.add_argument("--all-files", action="store_true", help="check every tracked file")
-    parser.add_argument("--self-test", action="store_true", help="run and list the controls alone")
+    parser.add_argument("--self-test", action="store_true", help="list the controls as they run")
     parser.add_argument("--no-baseline", action="store_true", help="show recorded findings too")
     parser.add_argument("--format", choices=FORMATS, default="text")
     for flag, summary in hook.flags.items():

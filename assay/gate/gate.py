@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 
 from assay.errors import Blind, Disagreement, UsageError
-from assay.gate.control import INPUT_PARSE, Outcome
-from assay.gate.proof import describe_crash, prove
+from assay.gate import accounts, known_bad
+from assay.gate.control import INPUT_PARSE, POSITIVE, Outcome
+from assay.gate.model import FILES_AND_CHANGE, MESSAGE, REPOSITORY
+from assay.gate.proof import describe_crash, known_bad_input, prove
 from assay.gate.reports.report import Report
 from assay.gate.scan import Scan
 from assay.gate.selection import (
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
     from typing import Any
 
-    from assay.gate.model import Hook
+    from assay.gate.model import Finding, Hook
     from assay.gate.selection import Filter
 
 
@@ -69,9 +71,12 @@ def run(hook: Hook, request: Request) -> Report:
     report = Report(hook, self_test=request.self_test)
     scan = None
     try:
-        scan = _prove(hook, request, report)
-        if not report.failures and not request.self_test:
-            _scan(scan, request, report)
+        require_git()
+        folder = os.path.realpath(request.folder)
+        root = find_root(folder)
+        scan = _prove(hook, request, report, folder, root)
+        if not report.failures and not scan.self_test:
+            _scan(scan, request, report, root)
     except UsageError:
         raise
     except Blind as error:
@@ -85,19 +90,22 @@ def run(hook: Hook, request: Request) -> Report:
         report.controls += map(Outcome.of_blindness, scan.unreadable.values())
         report.unreadable = list(scan.unreadable.values())
         report.counts, report.left_out, report.notes = scan.counts, scan.left_out, scan.notes
+    for outcome in report.failures:
+        outcome.detail, *outcome.advice = map(_masked, (outcome.detail, *outcome.advice))
+    report.notes = list(map(_masked, report.notes))
     return report
 
 
-def _prove(hook: Hook, request: Request, report: Report) -> Scan:
-    require_git()
-    folder = os.path.realpath(request.folder)
-    root = find_root(folder)
+def _prove(hook: Hook, request: Request, report: Report, folder: str, root: str) -> Scan:
     named = from_root(request.names, folder, root)
-    as_staged = request.mode == STAGED and not request.self_test  # which is run while editing
+    if request.names and not named:
+        raise accounts.unbalanced("files were named, but none was taken up")
+    only_controls = request.self_test and not _is_a_real_run(hook, request)
+    as_staged = request.mode == STAGED and not only_controls  # which are run while editing
     tree = request.tree or WorkTree(root, named=named, as_staged=as_staged)
     source = read_settings_file(tree, hook.id)
     scan = Scan(hook, tree, settings_for(hook, source))
-    scan.paths, scan.options, scan.self_test = named, request.options, request.self_test
+    scan.paths, scan.options, scan.self_test = named, request.options, only_controls
     if hook.controls:
         [scan.authors_path] = from_root([os.path.realpath(hook.controls)], folder, root)
     report.rules = hook.all_rules(scan.settings)
@@ -110,16 +118,52 @@ def _prove(hook: Hook, request: Request, report: Report) -> Scan:
     return scan
 
 
-def _scan(scan: Scan, request: Request, report: Report) -> None:
-    scan.paths = select(scan, request.mode, scan.paths, request.offers)
-    scan.emit = request.emit or scan.emit
+def _is_a_real_run(hook: Hook, request: Request) -> bool:
+    """A `--self-test` that was left in a runner's `args` must not pass every commit."""
+    needs_no_names = hook.takes in (REPOSITORY, FILES_AND_CHANGE) and request.mode == NAMED
+    is_from_a_runner = needs_no_names and "PRE_COMMIT" in os.environ
+    return bool(request.names) or request.mode == ALL_FILES or is_from_a_runner
+
+
+def _scan(scan: Scan, request: Request, report: Report, root: str) -> None:
+    scan.emit, scan.exhaustive = request.emit or scan.emit, request.exhaustive
+    scan.known_bad = bad = known_bad_input(scan, report.controls)
+    try:
+        bad.save(root)
+        scan.paths = select(scan, request.mode, scan.paths, request.offers, root)
+        findings = _accounted_findings(scan, bad.path)
+    finally:
+        bad.remove()
     scan.leave_out("disabled rules", len(set(scan.settings["disable"])))
-    findings = scan.findings()
+    for finding in findings:
+        finding.message = _masked(finding.message)
     if not scan.unreadable:
-        report.controls.append(Outcome("every-input-is-accounted-for", INPUT_PARSE))
+        report.controls += [Outcome(known_bad.NAME, POSITIVE), Outcome(accounts.NAME, INPUT_PARSE)]
         is_whole = request.mode == ALL_FILES
         if findings or is_whole:
             from assay.gate.baseline import settle
 
             findings = settle(scan, findings, is_whole=is_whole, baseline=request.baseline)
         report.findings = findings
+
+
+def _accounted_findings(scan: Scan, bad: str) -> list[Finding]:
+    if scan.hook.takes != MESSAGE:
+        if bad not in scan.paths[-1:]:
+            raise known_bad.lost("the selection dropped it")
+        scan.paths = scan.paths[:-1]
+    if not scan.hook.takes_files:
+        scan.read_known_bad_alone()
+        return scan.findings()
+    offered = len(scan.paths)
+    scan.tree.awaited, scan.passed_over = set(scan.paths), 0
+    findings = scan.findings()
+    scan.read_known_bad_alone()
+    accounts.check_files(scan, offered)
+    return findings
+
+
+def _masked(text: str) -> str:
+    from assay.gate.tokens import masked
+
+    return masked(text)

@@ -138,6 +138,7 @@ class Hook:
         self.scan = scan
         self.controls = controls
         self.takes = takes
+        self.takes_files = takes in (FILES, FILES_AND_CHANGE)
         self.files = files
         self.types_or = types_or
         self.settings = settings

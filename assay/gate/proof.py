@@ -7,6 +7,7 @@ import os
 from assay.errors import Blind, Disagreement, UsageError
 from assay.gate.control import INPUT_PARSE, LIMITATION, POSITIVE, VACUUM, Control, Outcome
 from assay.gate.control_files import controls_of, user_controls, user_path
+from assay.gate.known_bad import KnownBad
 from assay.gate.model import MESSAGE, REPOSITORY
 from assay.gate.scan import Scan
 from assay.gate.schema import suggestion
@@ -16,7 +17,7 @@ from assay.repo.sample import MESSAGE_PATH, Sample
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Callable, Iterator, Sequence
 
     from assay.gate.model import Finding, Hook, Settings
     from assay.gate.settings import SettingsFile
@@ -105,6 +106,31 @@ def judge(control: Control, scan: Scan) -> str:
     return ""
 
 
+def known_bad_input(real: Scan, outcomes: Sequence[Outcome]) -> KnownBad:
+    """A file of the first positive control that fired; for a hook that takes none, any text."""
+    for outcome in outcomes if real.hook.takes_files else ():
+        control = outcome.control
+        if control and control.kind == POSITIVE and not (outcome.is_excused or control.refused):
+            files = Sample(control).files
+            paths = (control.at.rpartition(":")[0], *named_files(real.hook, control))
+            for path in filter(files.get, paths):
+                return KnownBad(path, files[path], _finds(real, control, path))
+    data = b"a line that has to be read\n" * 1000
+    return KnownBad("lines.txt", data, data.__eq__)
+
+
+def _finds(real: Scan, control: Control, path: str) -> Callable[[bytes], bool]:
+    """A scan of its own, so that the real one's counts and caches know nothing of this file."""
+
+    def is_bad(data: bytes) -> bool:
+        scan = sample_scan(real.hook, control, real.settings)
+        scan.tree = sample = Sample(control)
+        written, sample.files[path] = sample.files[path], data
+        return not judge(control, scan) and data == written
+
+    return is_bad
+
+
 def describe_crash(error: Exception) -> str:
     trace = error.__traceback__
     while trace and trace.tb_next:
@@ -141,7 +167,9 @@ def _explain(outcome: Outcome, control: Control, real: Scan, source: SettingsFil
             continue
         value = written[setting.name]
         if setting.silences and not control.source and not Globs(value).match_everything():
-            return Outcome(control.name, control.kind, control=control)
+            outcome.detail, outcome.is_excused = "", True
+            outcome.advice.clear()
+            return outcome
         effect = "hides it" if control.kind == POSITIVE else "brings this about"
         shown = repr(value).replace("'", '"')
         outcome.advice.append(f"cause: {setting.name} = {shown:.200} in {source.path} {effect}")

@@ -5,7 +5,9 @@ from __future__ import annotations
 from time import monotonic
 
 from assay.errors import Blind, Unreadable
+from assay.gate.accounts import unbalanced
 from assay.gate.control_files import user_path
+from assay.gate.known_bad import lost
 from assay.gate.suppression import suppressions
 from assay.repo.globs import Globs
 from assay.repo.text import BINARY, EXCLUDE_IT
@@ -15,11 +17,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
     from typing import Any
 
+    from assay.gate.known_bad import KnownBad
     from assay.gate.model import Finding, Hook, Settings
     from assay.repo.text import File
     from assay.repo.tree import Tree
 
-    Accounts = tuple[dict[str, int], dict[str, int], list[str], dict[str, Unreadable]]
+    Check = Callable[[File], Iterable[Finding]]
+    Visit = Callable[[str], Iterable[Finding]]
+    Accounts = tuple[dict[str, int], dict[str, int], list[str], dict[str, Unreadable], int]
 
 WORTH_SHARING = 0.03  # seconds of work, after which starting more processes pays
 FEWEST_TO_SHARE = 20
@@ -52,6 +57,10 @@ class Scan:
         self.authors_path = ""  # the hook's own control file, as a path from the root
         self.self_test = False  # only the controls will run, and be listed
         self.reading = ""  # names the file in the report of a crash
+        self.exhaustive = False  # a first finding may be in the baseline, so the rest are needed
+        self.known_bad: KnownBad | None = None  # a real scan's, until it has been found
+        self.passed_over = 0  # left out while no file was being checked, so perhaps files
+        self._handled = 0
 
     def count(self, what: str, number: int = 1) -> None:
         """Count what was read, under a plural noun."""
@@ -61,6 +70,7 @@ class Scan:
         """Count what was not judged."""
         if number:
             self.left_out[reason] = self.left_out.get(reason, 0) + number
+            self.passed_over += 0 if self.reading else number
 
     def note(self, sentence: str) -> None:
         """Say something that qualifies the verdict."""
@@ -75,7 +85,8 @@ class Scan:
         own_controls = (user_path(self.hook.id), self.authors_path)  # bad on purpose
         kept = [path for path in paths if path not in own_controls]
         if self.excluded:
-            kept = [path for path in kept if path not in self.excluded]
+            exempt = self.known_bad.path if self.known_bad else None
+            kept = [path for path in kept if path == exempt or path not in self.excluded]
         self.leave_out("excluded", len(paths) - len(kept))
         return kept
 
@@ -86,73 +97,120 @@ class Scan:
             raise Blind("exclude-leaves-files", cause, "narrow it, or remove the hook")
 
     def each_file(
-        self,
-        check: Callable[[File], Iterable[Finding]],
-        paths: Iterable[str] | None = None,
-        *,
-        binaries: bool = False,
+        self, check: Check, paths: Iterable[str] | None = None, *, binaries: bool = False
     ) -> Iterator[Finding]:
         """Run `check` on each text file, accounting for those that are skipped or unreadable."""
-        for path in self.paths if paths is None else paths:
-            self.reading = path
-            try:
-                file = self.tree.open(path)
-                if file.skipped and not (binaries and file.skipped == BINARY):
-                    self.leave_out(file.skipped)
-                else:
-                    self.counts["files"] += 1
-                    yield from check(file)
-            except Unreadable as problem:
-                self.refuse(problem)
-            except (RecursionError, MemoryError) as error:
-                cause = "is too large" if isinstance(error, MemoryError) else "is nested too deeply"
-                self.refuse(Unreadable(path, cause, f"simplify it, or {EXCLUDE_IT}"))
-        self.reading = ""
+        return self._with_known_bad(self._in_turn, check, paths, binaries)
 
     def each_file_in_parallel(
-        self, check: Callable[[File], Iterable[Finding]], paths: Sequence[str] | None = None
+        self, check: Check, paths: Sequence[str] | None = None, *, binaries: bool = False
     ) -> Iterator[Finding]:
         """`each_file` for a `check` that parses, and keeps nothing between files but caches."""
-        paths = self.paths if paths is None else paths
+        return self._with_known_bad(self._in_parallel, check, paths, binaries)
+
+    def read_known_bad_alone(self) -> None:
+        """If the detector has not taken it through `each_file`, it still tries the reader."""
+        list(self.each_file(lambda file: (), ()))
+
+    def _with_known_bad(
+        self,
+        loop: Callable[[Visit, list[str]], Iterator[Finding]],
+        check: Check,
+        paths: Iterable[str] | None,
+        binaries: bool,
+    ) -> Iterator[Finding]:
+        """It goes last, where a loop that stops early loses it. The detector never sees it."""
+        bad = self.known_bad
+        bad_path = bad.path if bad else None
+        listed = [*(self.paths if paths is None else paths), *([bad_path] if bad_path else ())]
+
+        def visit(path: str) -> Iterable[Finding]:
+            self._handled += 1
+            if bad and path == bad_path:
+                file = bad.tree.open(path)
+                return () if file.skipped else bad.check(file)
+            return self._visit(path, check, binaries)
+
+        handled, came_back = self._handled, not bad
+        for finding in loop(visit, listed):
+            if bad and getattr(finding, "path", "") == bad_path:
+                came_back = True
+            else:
+                yield finding
+        if not came_back:
+            raise lost("its finding did not come back")
+        if (handled := self._handled - handled) < len(listed):
+            raise unbalanced(f"the results for {len(listed) - handled:,} files did not come back")
+        self.known_bad = None
+
+    def _visit(self, path: str, check: Check, binaries: bool) -> Iterator[Finding]:
+        """A file of the kind that the hook asks for is judged or refused, whatever it holds."""
+        hook, self.reading = self.hook, path
+        is_own_kind = hook.takes_files and bool(hook.files or hook.types_or)
+        try:
+            file = self.tree.open(path)
+            if hook.takes_files and self.tree.confirm(file).is_lfs_pointer:
+                if is_own_kind:
+                    cause = "is a Git LFS pointer, not the file itself"
+                    raise Unreadable(path, cause, f"run `git lfs pull`, or {EXCLUDE_IT}")
+                self.note("some files are Git LFS pointers; what they stand for was not read")
+            if file.skipped and not (file.skipped == BINARY and (binaries or is_own_kind)):
+                self.leave_out(file.skipped)
+            else:
+                self.counts["files"] += 1
+                yield from check(file)
+        except Unreadable as problem:
+            self.refuse(problem)
+        except (RecursionError, MemoryError) as error:
+            cause = "is too large" if isinstance(error, MemoryError) else "is nested too deeply"
+            self.refuse(Unreadable(path, cause, f"simplify it, or {EXCLUDE_IT}"))
+        self.reading = ""
+
+    def _in_turn(self, visit: Visit, paths: Sequence[str]) -> Iterator[Finding]:
+        for path in paths:
+            yield from visit(path)
+
+    def _in_parallel(self, visit: Visit, paths: Sequence[str]) -> Iterator[Finding]:
         deadline = monotonic() + (WORTH_SHARING if len(paths) < SURELY_WORTH_SHARING else 0)
         done = 0
         while done < len(paths) and (len(paths) - done < FEWEST_TO_SHARE or monotonic() < deadline):
-            yield from self.each_file(check, paths[done : done + 1])
+            yield from visit(paths[done])
             done += 1
         if done < len(paths):
-            yield from self._shared(check, paths[done:])
+            yield from self._shared(visit, paths[done:])
 
-    def _shared(
-        self, check: Callable[[File], Iterable[Finding]], paths: Sequence[str]
-    ) -> Iterator[Finding]:
+    def _shared(self, visit: Visit, paths: Sequence[str]) -> Iterator[Finding]:
         from assay.repo.parallel import share
 
         def work(part: Sequence[str]) -> tuple[list[Finding], Accounts]:
             self.counts, self.left_out, self.notes, self.unreadable = {"files": 0}, {}, [], {}
-            found = list(self.each_file(check, part))
-            return found, (self.counts, self.left_out, self.notes, self.unreadable)
+            self._handled = 0
+            found = list(self._in_turn(visit, part))
+            return found, (self.counts, self.left_out, self.notes, self.unreadable, self._handled)
 
-        so_far = self.counts, self.left_out, self.notes, self.unreadable
+        so_far = self.counts, self.left_out, self.notes, self.unreadable, self._handled
         shares = list(share(work, paths))
-        self.counts, self.left_out, self.notes, self.unreadable = so_far
-        for found, (counts, left_out, notes, unreadable) in shares:
+        self.counts, self.left_out, self.notes, self.unreadable, self._handled = so_far
+        self.tree.awaited.difference_update(paths)
+        for found, (counts, left_out, notes, unreadable, handled) in shares:
             yield from found
-            for what, number in counts.items():
-                self.count(what, number)
-            for reason, number in left_out.items():
-                self.leave_out(reason, number)
+            for total, part in ((self.counts, counts), (self.left_out, left_out)):
+                total.update({what: total.get(what, 0) + number for what, number in part.items()})
             self.notes += [note for note in notes if note not in self.notes]
             self.unreadable |= unreadable
+            self._handled += handled
 
     def findings(self) -> list[Finding]:
         """Run the detector. The findings come sorted, once each, less those that are silenced."""
         found = {f.key(): f for f in self.hook.scan(self) if f.rule in self.rules}
         kept = []
-        path, suppressed = None, set()
+        path: str | None = None
+        suppressed: set[tuple[int, str]] = set()
         for key in sorted(found):
             finding = found[key]
             if finding.path != path:
-                path, suppressed = finding.path, suppressions(self.tree, finding.path)
+                path = self.reading = finding.path
+                suppressed = suppressions(self.tree, path)
             if path in self.excluded:
                 self.leave_out("excluded findings")
             elif (finding.line, finding.rule) in suppressed:
@@ -160,4 +218,5 @@ class Scan:
                 self.suppressed.add((finding.path, finding.line, finding.rule))
             else:
                 kept.append(finding)
+        self.reading = ""
         return kept

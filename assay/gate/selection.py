@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from assay.errors import Blind
+from assay.gate.accounts import check_listing, check_nothing_is_staged
 from assay.gate.model import FILES, MESSAGE, REPOSITORY
 
 TYPE_CHECKING = False
@@ -23,12 +24,21 @@ NAMED, STAGED, ALL_FILES = "named", "staged", "all files"
 def from_root(names: Iterable[str], folder: str, root: str) -> list[str]:
     """Names as typed in `folder`, as paths from the root, once each."""
     paths = (
-        os.path.relpath(os.path.join(folder, name), root)
-        if folder != root or os.path.isabs(name)
+        _relative(os.path.join(folder, name), root)
+        if folder != root or os.path.isabs(name) or name.startswith(os.pardir)
         else os.path.normpath(name)
         for name in names
     )
     return list(dict.fromkeys(path.replace(os.sep, "/") for path in paths))
+
+
+def _relative(location: str, root: str) -> str:
+    """A name may reach the repository through a symlinked folder, as /tmp is on macOS."""
+    path = os.path.relpath(location, root)
+    if path.partition(os.sep)[0] != os.pardir:
+        return path
+    folder, name = os.path.split(location)
+    return os.path.relpath(os.path.join(os.path.realpath(folder), name), root)
 
 
 def manifest_selects(hook: Hook, tree: Tree, paths: Iterable[str]) -> list[str]:
@@ -40,30 +50,52 @@ def manifest_selects(hook: Hook, tree: Tree, paths: Iterable[str]) -> list[str]:
     return matching(tree, paths, files=hook.files, types_or=hook.types_or)
 
 
-def select(scan: Scan, mode: str, named: Sequence[str], offers: Filter) -> list[str]:
+def select(scan: Scan, mode: str, named: Sequence[str], offers: Filter, root: str) -> list[str]:
+    """The files to check. The known-bad input is selected with them, and has to come through."""
     hook, tree = scan.hook, scan.tree
     if hook.takes == MESSAGE:
         if len(named) != 1:
             remedy = "run it at the commit-msg stage, or name the one file that holds the message"
             raise Blind("has-input", "no commit message was given", remedy)
         return list(named)
+    assert scan.known_bad
+    bad = scan.known_bad.path
     if hook.takes == REPOSITORY:
-        return scan.without_excluded(_tracked(tree))
-    if mode == ALL_FILES:
-        offered = offers(hook, tree, _tracked(tree))
-        if not offered and hook.takes == FILES:
+        offered = [*_tracked(tree, root), bad]
+    elif mode == ALL_FILES:
+        offered = _offered(scan, offers, _tracked(tree, root), bad)
+        if offered == [bad] and hook.takes == FILES:
             raise _nothing_selected(hook)
     elif mode == STAGED and tree.change():
-        offered = offers(hook, tree, sorted(tree.change().written))
-        scan.leave_out("unselected", len(tree.change().written) - len(offered))
+        offered = _offered(scan, offers, sorted(tree.change().written), bad)
+        scan.leave_out("unselected", len(tree.change().written) - len(offered) + 1)
         scan.leave_out("deleted", len(tree.change().deleted) if hook.takes == FILES else 0)
     else:
-        offered = list(named)
-        if not offered and hook.takes == FILES:
+        offered = [*named, bad]
+        if mode == STAGED:
+            check_nothing_is_staged(root)
+        if not named and hook.takes == FILES and not _is_an_empty_commit(tree):
             cause = "nothing is staged" if mode == STAGED else "no file was named"
             remedy = "name files, stage a change, or use --all-files"
             raise Blind("has-input", f"there is nothing to read: {cause}", remedy)
+    if hook.takes != FILES or mode != NAMED:
+        check_listing(tree, root)
     return scan.without_excluded(offered)
+
+
+def _offered(scan: Scan, offers: Filter, paths: Sequence[str], bad: str) -> list[str]:
+    """A filter that someone else wrote may have good reason to drop our known-bad input."""
+    import re
+
+    hook = scan.hook
+    if offers is manifest_selects and not hook.controls and re.search(hook.files, bad):
+        return offers(hook, scan.tree, [*paths, bad])
+    return [*offers(hook, scan.tree, paths), bad]
+
+
+def _is_an_empty_commit(tree: Tree) -> bool:
+    """Git names the index to the hooks of a commit."""
+    return "GIT_INDEX_FILE" in os.environ and not tree.change()
 
 
 def _nothing_selected(hook: Hook) -> Blind:
@@ -77,8 +109,9 @@ def _nothing_selected(hook: Hook) -> Blind:
     return Blind("has-input", cause, "name the files to check, or remove the hook")
 
 
-def _tracked(tree: Tree) -> list[str]:
-    if not tree.tracked() and not tree.change():
+def _tracked(tree: Tree, root: str) -> list[str]:
+    if not (tree.tracked() or tree.change() or _is_an_empty_commit(tree)):
+        check_listing(tree, root)
         raise Blind("has-input", "git lists no tracked file", "add files with `git add`")
     return list(tree.tracked())
 

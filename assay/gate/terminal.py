@@ -6,6 +6,8 @@ import io
 import os
 import sys
 
+from assay.errors import Blind
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -42,9 +44,12 @@ def write(text: str, *, to_stderr: bool = False) -> None:
         stream.reconfigure(encoding="utf-8")
     try:
         print(text, file=stream, flush=True)
-    except BrokenPipeError:
-        # The reader has had enough, as `head` does. The exit code still has to be right.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python's exit fails too
+        # With a broken pipe the reader has had enough, as `head` does, and the verdict stands.
+        if not (to_stderr or isinstance(error, BrokenPipeError)):
+            cause = f"the report could not be written: {error.strerror}"
+            raise Blind("report-is-written", cause, "make room, or send it elsewhere") from None
 
 
 def say(line: str, *, to_stderr: bool = False) -> None:

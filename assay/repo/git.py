@@ -91,3 +91,39 @@ def find_root(folder: str) -> str:
     except GitFailed:
         return folder
     return os.path.normpath(os.fsdecode(top).removesuffix("\n"))
+
+
+class Blobs:
+    """Reads objects through one git process, as starting one for each is forty times slower."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._readers: dict[int, Popen[bytes]] = {}  # a forked worker needs its own
+
+    def read(self, name: str) -> bytes | None:
+        """The blob that a name such as `HEAD:README.md` stands for, if there is one."""
+        if "\n" in name or name.endswith("\r"):  # the protocol is by line
+            return git(self._folder, "cat-file", "blob", name, accepted=(0, 128)) or None
+        reader = self._readers.get(os.getpid()) or self._start()
+        assert reader.stdin and reader.stdout  # noqa: PT018
+        reader.stdin.write(os.fsencode(name) + b"\n")
+        reader.stdin.flush()
+        header = reader.stdout.readline()
+        if header.endswith((b" missing\n", b" submodule\n")):
+            return None
+        size = int(header.split()[-1]) if header else 0
+        data = reader.stdout.read(size)
+        if reader.stdout.read(1) != b"\n":
+            del self._readers[os.getpid()]
+            git(self._folder, "cat-file", "-s", name)
+            raise GitFailed("cat-file", b"it was cut short")
+        return data if header.split()[1] == b"blob" else None
+
+    def _start(self) -> Popen[bytes]:
+        import weakref
+        from subprocess import DEVNULL, PIPE, Popen
+
+        command = [*_GIT, "cat-file", "--batch"]
+        reader = Popen(command, cwd=self._folder, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+        weakref.finalize(self, reader.communicate)
+        return self._readers.setdefault(os.getpid(), reader)

@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_UNRELATED_NAMES = ("README.md", "docs/guide.rst", "src/app/main.py", "img/logo.png", "data.bin")
+_UNRELATED_NAMES = ("qzx.vwk", "jqz/vwk.xzq")  # which no pattern spells out
 _CLASSES = {"digit": "0-9", "lower": "a-z", "upper": "A-Z", "alpha": "a-zA-Z", "alnum": "a-zA-Z0-9"}
 _CLASSES |= {"xdigit": "0-9a-fA-F", "blank": r" \t", "space": r" \t\n\r", "cntrl": r"\0-\x1f\x7f"}
 _CLASSES |= {"graph": "!-~", "print": " -~", "punct": r"!-/:-@\[-`{-~"}
@@ -38,6 +38,7 @@ class Globs:
         return False
 
     def match_everything(self) -> bool:
+        """But for what is taken back by name, as in `["*", "!README.md"]`."""
         return all(name in self for name in _UNRELATED_NAMES)
 
 

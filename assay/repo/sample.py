@@ -41,6 +41,7 @@ class Sample(Tree):
 
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
+        self.awaited = set()
         self.commits = [self._encode(files) for files in contents.history]
         # A deleted file need not be spelt out: its content is seldom what matters.
         self.commits.append(

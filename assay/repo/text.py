@@ -104,9 +104,22 @@ class File:
         )
         return self.read_as(guess["encoding"] or self.encoding)
 
+    @property
+    def is_lfs_pointer(self) -> bool:
+        return self.size < 1024 and self.head.startswith(b"version https://git-lfs.")
+
     def blocks(self) -> Iterator[bytes]:
-        """The raw bytes."""
+        """The raw bytes, all of them."""
         yield self.head
+        read = len(self.head)
+        for block in self._rest():
+            read += len(block)
+            yield block
+        if read < self.size:
+            cause = f"has {self.size:,} bytes, but {read:,} were read"
+            raise Unreadable(self.path, cause, "run this again when nothing is writing to it")
+
+    def _rest(self) -> Iterator[bytes]:
         if self._location:
             try:
                 with open(self._location, "rb") as stream:
@@ -124,7 +137,7 @@ class File:
         if self.skipped == BINARY:
             raise Unreadable(self.path, "is binary, not text", f"save it as UTF-8, or {EXCLUDE_IT}")
         is_wide = self.encoding.startswith(("utf-16", "utf-32"))
-        blocks = self.blocks() if is_wide else map(_without_wide_bytes, self.blocks())
+        blocks = self._wide_blocks() if is_wide else map(_without_wide_bytes, self.blocks())
         errors = "strict" if is_wide else "replace"
         newlines = io.IncrementalNewlineDecoder(None, translate=not keep_cr)
         try:
@@ -135,12 +148,22 @@ class File:
             raise Unreadable(self.path, cause, f"save it as UTF-8, or {EXCLUDE_IT}") from None
         yield newlines.decode("", final=True)
 
+    def _wide_blocks(self) -> Iterator[bytes]:
+        """Plain text decodes as UTF-16 without an error, into nonsense that would hide a fault."""
+        tail = b""
+        for block in self.blocks():
+            tail = (tail + block[-8:])[-8:]
+            yield block
+        is_plain = tail.endswith(b"\n") or all(32 <= byte < 127 for byte in tail)
+        if is_plain and 0 not in tail:
+            raise UnicodeDecodeError(self.encoding, tail, 0, 1, "it ends as plain text")
+
     def holds(self, *literals: bytes, ignoring: bytes = b"") -> bool:
         """Whether any of these ASCII literals, which hold no line break, is here in any encoding.
 
         The bytes in `ignoring` are taken out first, as NULs are.
         """
-        if not self._location:
+        if len(self.head) == self.size:
             has_ignored = ignoring or 0 in self.head
             window = self.head.translate(None, ignoring + b"\0") if has_ignored else self.head
             return any(map(window.__contains__, literals))

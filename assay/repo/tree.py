@@ -34,6 +34,8 @@ class Change:
 class Tree(ABC):
     """Paths run from the repository's root, with `/` between folders."""
 
+    awaited: set[str]  # the files that a real scan was offered, until `open` is asked for each
+
     @abstractmethod
     def tracked(self) -> Mapping[str, str]:
         """Each tracked path, with its mode."""
@@ -94,6 +96,10 @@ class Tree(ABC):
         from contextlib import nullcontext
 
         return nullcontext()
+
+    def confirm(self, file: File) -> File:
+        """The file, once a second source agrees with what `open` said of it. Raises `Blind`."""
+        return file
 
     def differs_on_disk(self, path: str) -> bool:
         """Whether a command in the `on_disk` folder would not find what `open` gives."""

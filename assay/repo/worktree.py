@@ -6,9 +6,9 @@ import os
 import stat
 import sys
 
-from assay.errors import Unreadable
-from assay.repo import text
-from assay.repo.git import each_name, git, names
+from assay.errors import Blind, Unreadable
+from assay.repo import index, text
+from assay.repo.git import Blobs, each_name, git, names
 from assay.repo.text import File
 from assay.repo.tree import SUBMODULE, SYMLINK, Change, Tree
 
@@ -28,6 +28,7 @@ class WorkTree(Tree):
 
     `named` files were asked for by name: one that is gone is an error unless the clone is sparse.
     With `as_staged`, unstaged edits are left out, as they are when pre-commit stashes them.
+    So are edits that git is told not to see, by skip-worktree or assume-unchanged.
     """
 
     def __init__(self, root: str, *, named: Collection[str] = (), as_staged: bool = False) -> None:
@@ -35,20 +36,27 @@ class WorkTree(Tree):
         self._prefix = os.path.join(root, "")
         self._named = named
         self._modes: dict[str, str] | None = None
-        self._sparse: set[str] = set()
         self._history: History | None = None
-        self._edited = set(names(git(root, "diff-files", "--name-only", "-z"))) if as_staged else ()
+        self._blobs = Blobs(root)
+        self.awaited = set()
+        self._staged_only: set[str] = set()  # what is on disk, if anything, will not be committed
+        if as_staged:
+            self._staged_only.update(names(git(root, "diff-files", "--name-only", "-z")))
+        if as_staged or index.may_be_marked(root, named):
+            self._list()
 
     def tracked(self) -> Mapping[str, str]:
-        if self._modes is None:
-            modes = {}
-            for entry in each_name(self.root, "ls-files", "-z", "-t", "--stage"):
-                path = entry.partition("\t")[2]
-                modes[path] = sys.intern(entry[2:8])
-                if entry[0] == "S":
-                    self._sparse.add(path)
-            self._modes = modes
-        return self._modes
+        return self._list() if self._modes is None else self._modes
+
+    def _list(self) -> dict[str, str]:
+        modes = {}
+        for entry in each_name(self.root, "ls-files", "-z", "-v", "--stage"):
+            path = entry.partition("\t")[2]
+            modes[path] = sys.intern(entry[2:8])
+            if entry[0] in "Ssh":
+                self._staged_only.add(path)
+        self._modes = modes
+        return modes
 
     def exists(self, path: str) -> bool:
         if os.path.lexists(self._prefix + path):
@@ -57,25 +65,37 @@ class WorkTree(Tree):
         return (self._modes is not None or self._may_be_sparse()) and path in self.tracked()
 
     def git_folder(self) -> str:
-        folder = self._prefix + ".git"
-        if os.path.isfile(folder):  # a linked worktree or a submodule
-            with open(folder, "rb") as pointer:
-                target = os.fsdecode(pointer.read()).removeprefix("gitdir:").strip()
-            folder = os.path.join(self.root, target)
-        return folder
+        return index.git_folder(self.root)
 
     def _may_be_sparse(self) -> bool:
         return os.path.exists(os.path.join(self.git_folder(), "info", "sparse-checkout"))
 
     def open(self, path: str) -> File:
-        if path in self._edited:
+        self.awaited.discard(path)
+        if path in self._staged_only:
             return self._from_index(path)
         return self._from_disk(path, self._prefix + path)
 
     def find(self, path: str) -> File | None:
         file = super().find(path)
-        if file and file.skipped == "symlinks":
+        if file and self.confirm(file).skipped == "symlinks":
             return self._from_disk(path, os.path.realpath(self._prefix + path))
+        return file
+
+    def confirm(self, file: File) -> File:
+        try:
+            status = os.lstat(self._prefix + file.path)
+        except OSError:
+            return file
+        is_unlike = file.size != status.st_size or file.skipped not in ("", text.BINARY)
+        if is_unlike and stat.S_ISREG(status.st_mode) and file.path not in self._staged_only:
+            got = (
+                f"it was counted among {file.skipped}"
+                if file.skipped
+                else f"{file.size:,} were read"
+            )
+            cause = f"{file.path} is a file of {status.st_size:,} bytes, but {got}"
+            raise Blind("every-byte-is-read", cause, "run this again when nothing is writing to it")
         return file
 
     def _from_disk(self, path: str, location: str) -> File:
@@ -107,14 +127,15 @@ class WorkTree(Tree):
     def _absent(self, path: str) -> File:
         in_repository = os.path.lexists(self._prefix + ".git")
         tracked = in_repository and path in self.tracked()
-        if tracked and (path in self._sparse or path not in self._named):
+        if tracked and (path in self._staged_only or path not in self._named):
             return self._from_index(path)
         raise Unreadable(path, "does not exist", "restore it, or correct the path that names it")
 
     def _from_index(self, path: str) -> File:
         if skipped := {SYMLINK: "symlinks", SUBMODULE: "submodules"}.get(self.tracked()[path]):
             return File(path, b"", skipped=skipped)
-        return self.history.blob(":0", path) or self._from_disk_during_merge(path)
+        data = self._blobs.read(f":0:{path}")
+        return self._from_disk_during_merge(path) if data is None else File(path, data)
 
     def _from_disk_during_merge(self, path: str) -> File:
         """An unmerged path has no staged version."""
@@ -123,8 +144,7 @@ class WorkTree(Tree):
         return File(path, b"", skipped="unmerged")
 
     def link_target(self, path: str) -> str:
-        link = self.history.blob(":0", path)
-        return os.fsdecode(link.head) if link else ""
+        return os.fsdecode(self._blobs.read(f":0:{path}") or b"")
 
     def modified_at(self, path: str) -> float:
         location = self._prefix + path
@@ -169,7 +189,7 @@ class WorkTree(Tree):
         return {path.removeprefix("./") for path in names(found)}
 
     def differs_on_disk(self, path: str) -> bool:
-        return path in self._edited or not os.path.lexists(self._prefix + path)
+        return path in self._staged_only or not os.path.lexists(self._prefix + path)
 
     def on_disk(self, kit: Kit | None = None) -> AbstractContextManager[tuple[str, dict[str, str]]]:
         from contextlib import nullcontext

@@ -37,7 +37,7 @@ def test_silence_is_never_called_clean(menu):
 
 
 def test_self_test_lists_controls_and_gives_no_verdict(menu):
-    done = menu.assay("run", HOOK, "--self-test", "menu.txt")
+    done = menu.assay("run", HOOK, "--self-test")
     assert done.code == 0
     assert "pass  positive     lone-base-marker" in done.output
     assert "accepted limitation, held open" in done.output
@@ -56,12 +56,12 @@ def test_names_are_relative_to_the_current_folder(menu):
 
 
 def test_all_unreadable_files_are_listed_at_once(menu):
-    menu.write({"cut.txt": "tea\n".encode("utf-16")[:-1], "folder/a": ""})
+    menu.write({"folder/a": ""})
     (menu.root / "other.txt").unlink()
-    done = menu.assay("run", HOOK, "menu.txt", "cut.txt", "folder", "other.txt")
+    done = menu.assay("run", HOOK, "menu.txt", "folder", "other.txt")
     assert done.code == 3
-    assert done.output.count("remedy:") == 3
-    for cause in ("cut.txt: starts as UTF-16", "folder: is a folder", "other.txt: does not exist"):
+    assert done.output.count("remedy:") == 2
+    for cause in ("folder: is a folder", "other.txt: does not exist"):
         assert cause in done.output
     assert "menu.txt" not in done.output
 

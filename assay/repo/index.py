@@ -1,0 +1,47 @@
+"""Two glances at git's index file, which cost far less than asking git and do not rely on it."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+_HEADER_SIZE = 12
+
+
+def git_folder(root: str) -> str:
+    folder = os.path.join(root, os.environ.get("GIT_DIR") or ".git")
+    if os.path.isfile(folder):  # a linked worktree or a submodule
+        with open(folder, "rb") as pointer:
+            return os.path.join(root, os.fsdecode(pointer.read()).removeprefix("gitdir:").strip())
+    return folder
+
+
+def entry_count(root: str) -> int:
+    """A floor for a listing: a split or sparse index holds fewer entries than it stands for."""
+    return int.from_bytes(_read(root, _HEADER_SIZE)[8:])
+
+
+def may_be_marked(root: str, paths: Iterable[str]) -> bool:
+    """False if none of these paths can be skip-worktree or assume-unchanged.
+
+    Each entry has its flags just before its name, and with none set they are the name's length.
+    """
+    names = sorted(os.fsencode(path) for path in paths if not path.startswith((".git/", "../")))
+    index, offset = _read(root) if names else b"", 0
+    for name in names if index else ():
+        offset = index.find(min(len(name), 0xFFF).to_bytes(2) + name + b"\0", offset)
+        if offset < 0:
+            return True
+    return False
+
+
+def _read(root: str, size: int = -1) -> bytes:
+    try:
+        location = os.environ.get("GIT_INDEX_FILE") or os.path.join(git_folder(root), "index")
+        with open(os.path.join(root, location), "rb") as stream:
+            return stream.read(size)
+    except OSError:
+        return b""
