@@ -95,11 +95,16 @@ class Sample(Tree):
         return (File(path, files[path]) for files in reversed(self.commits) if path in files)
 
     def once_tracked(self, paths: Collection[str]) -> set[str]:
-        from assay.repo.history import gone_for_good, with_folders
+        from assay.repo.history import with_folders
 
-        steps = zip(self.commits, self.commits[1:], strict=False)
-        gone = gone_for_good(path for old, new in steps for path in old if path not in new)
-        return with_folders(gone | self.change().deleted).intersection(paths)
+        gone = {path for files in self.commits for path in files if path not in self.files}
+        return with_folders(gone).intersection(paths)
+
+    def while_tracked(self, gone: str, path: str) -> File | None:
+        for files in reversed(self.commits):
+            if any(f"{name}/".startswith(f"{gone}/") for name in files):
+                return File(path, files[path]) if path in files else None
+        return None
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         patterns = Globs(self.files.get(".gitignore", b"").decode().splitlines())

@@ -70,10 +70,15 @@ class Tree(ABC):
 
     @abstractmethod
     def once_tracked(self, paths: Collection[str]) -> set[str]:
-        """Those of these files and folders from which a commit or the change deleted something.
+        """Those of these files and folders from which a commit or the change deleted something."""
 
-        A file that commits have deleted again and again does not count.
-        """
+    @abstractmethod
+    def while_tracked(self, gone: str, path: str) -> File | None:
+        """The file at `path` as it was just before the file or folder `gone` was last deleted."""
+
+    def remote_url(self) -> str:
+        """Where this repository was cloned from."""
+        return ""
 
     @abstractmethod
     def ignored(self, paths: Collection[str]) -> set[str]:

@@ -170,6 +170,12 @@ class WorkTree(Tree):
     def once_tracked(self, paths: Collection[str]) -> set[str]:
         return self.history.once_tracked(paths)
 
+    def while_tracked(self, gone: str, path: str) -> File | None:
+        return self.history.while_tracked(gone, path)
+
+    def remote_url(self) -> str:
+        return self.history.remote_url()
+
     def reading_history_ahead(self) -> AbstractContextManager[None]:
         return self.history.reading_ahead()
 
