@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from assay.checks.filters import Filter, passes
-from assay.checks.managers.model import FACTS, LOCAL, PRE_COMMIT, PREK, HookFiles
+from assay.checks.managers.model import FACTS, LOCAL, PRE_COMMIT, PREK, HookFiles, Read
 from assay.checks.managers.model import ConfiguredHook as ConfiguredHook
 from assay.errors import Unreadable
 from assay.formats.yaml import Table, listed, read_yaml
@@ -68,6 +68,20 @@ def read_config(tree: Tree) -> Config | None:
     return parse_config(file) if file else None
 
 
+def root_config(tree: Tree, read: Read) -> Config | None:
+    """The same, where `read` decides what an unreadable file means."""
+    name = next(filter(tree.exists, CONFIG_NAMES), "")
+    config: Config | None = (
+        read(name, parse_config) if name in tree.tracked() else read_config(tree)
+    )
+    return config
+
+
+def installed_stages(config: Config) -> list[str]:
+    """The git hooks that a plain `install` sets up."""
+    return stage_names(config.keys.get("default_install_hook_types")) or ["pre-commit"]
+
+
 def read_configs(tree: Tree) -> list[Config]:
     """The root's config, those of prek's workspace, and those that wait for `-c`."""
     return _configs(HookFiles(tree))
@@ -83,9 +97,8 @@ def hooks(files: HookFiles) -> Iterator[ConfiguredHook]:
 
 
 def _configs(files: HookFiles) -> list[Config]:
-    name = next(filter(files.tree.exists, CONFIG_NAMES), "")
-    root = files.read(name, parse_config) if name in files.tracked else read_config(files.tree)
-    others = [path for path in files.named(_ANY_CONFIG) if path != name]
+    root = root_config(files.tree, files.read)
+    others = [path for path in files.named(_ANY_CONFIG) if not root or path != root.path]
     members = _workspace(files, others)
     uses_prek = members and root and (root.manager == PREK or _speaks_of_prek(files))
     configs = [root] if root else []

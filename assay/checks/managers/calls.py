@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from assay.checks.launchers import operands, option_values, program
 from assay.checks.managers.model import FACTS, PRE_COMMIT, PREK, ConfiguredHook
-from assay.checks.precommit import CONFIG_NAMES, ONLY_BY_NAME, stage_names
+from assay.checks.precommit import CONFIG_NAMES, ONLY_BY_NAME, Config, stage_names
 from assay.formats.yaml import listed
 
 
@@ -94,6 +94,14 @@ class ManagerCall(NamedTuple):
         if name:
             return name in hook.names and (not project or folder == hook.folder)
         return not folder or f"{hook.folder}/".startswith(f"{folder}/")
+
+
+def pre_commit_ci(config: Config) -> ManagerCall | None:
+    """The run that the hosted service makes, if the config has settings for it."""
+    if "ci" not in config.keys:
+        return None
+    settings = config.keys["ci"] if isinstance(config.keys["ci"], dict) else {}
+    return ManagerCall(skipped=list(map(str, listed(settings.get("skip")))))
 
 
 def _shares(wanted: Sequence[str], present: Iterable[str]) -> bool:

@@ -44,7 +44,7 @@ def hooks(files: HookFiles) -> Iterator[ConfiguredHook]:
         [*files.named(SETTINGS), *plugins, *declared, *files.named(_FRONT_MATTER)]
     )
     for path in loaded:
-        if files.holds(path, b"command") and files.holds(path, b"hooks", b"ToolUse"):
+        if files.holds(path, b'hooks"', b"hooks:", b'ToolUse"', b'Stop"'):
             found += files.read(path, partial(_read, files, "")) or ()
     for path in files.named(_ELSEWHERE):
         if path not in loaded and files.holds(path, b"hooks", b"ToolUse"):

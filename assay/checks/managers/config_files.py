@@ -29,7 +29,8 @@ def read_config_file(file: File) -> Table:
     if file.path.endswith(".toml"):
         return _located_toml(file)
     if file.path.endswith(".json"):
-        return as_table(next(read_json(file), [None])[0])
+        values = [value for value, _ in read_json(file)]
+        return as_table(values[0] if values else None)
     if file.path.endswith(".jsonc"):
         return read_loose_json(file)
     if file.path.endswith(javascript.SUFFIXES):

@@ -58,6 +58,11 @@ def _merged_jobs(jobs: list[Merged], later: list[Any], path: str) -> list[Merged
     return jobs
 
 
+def config_path(files: HookFiles) -> str:
+    """The main config, if there is one."""
+    return "".join(files.named(_CONFIG.format(""))[:1])
+
+
 def hooks(files: HookFiles) -> Iterator[ConfiguredHook]:
     config, seen = Merged(), set[str]()
     for ending in ("", "-local"):

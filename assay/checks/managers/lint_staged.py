@@ -18,14 +18,24 @@ _CONFIG = (
 )
 
 
-def hooks(files: HookFiles) -> Iterator[ConfiguredHook]:
+def config_paths(files: HookFiles) -> dict[str, str]:
+    """The config of each folder that has one."""
+    return {folder: path for folder, (path, _) in _configs(files).items()}
+
+
+def _configs(files: HookFiles) -> dict[str, tuple[str, Table]]:
     configs: dict[str, tuple[str, Table]] = {}
     packages = [path for path in files.named(_PACKAGE) if files.holds(path, b"lint-staged")]
     for path in (*packages, *files.named(_CONFIG)):
         keys = as_table(files.read(path, read_config_file))
-        keys = as_table(keys.get("lint-staged")) if path in packages else keys
-        if keys or path not in packages:
+        if path not in packages or LINT_STAGED in keys:
+            keys = as_table(keys[LINT_STAGED]) if path in packages else keys
             configs.setdefault(posixpath.dirname(path), (path, keys))
+    return configs
+
+
+def hooks(files: HookFiles) -> Iterator[ConfiguredHook]:
+    configs = _configs(files)
     return told_apart(
         hook
         for folder, (path, keys) in sorted(configs.items())

@@ -1,0 +1,143 @@
+"""Only exit code 2 stops Claude Code, or JSON in the form of the event."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from assay.checks.managers.model import FACTS
+from assay.detectors.unwired_guards.agent_hooks.program import FORMS, Fault, HookProgram, Sighting
+
+CONTEXT_LINES = 12
+
+
+def unheeded_refusal(program: HookProgram) -> Fault | None:
+    if program.event not in FORMS["gates"]:
+        return None
+    if _has_valid_json(program):
+        return next(chain(_in_the_background(program), _on_stderr(program)), None)
+    if _may_exit_2(program):
+        faults = chain(_in_the_background(program), _muted(program), _stated_refusals(program))
+    elif program.is_whole:
+        faults = chain(_wrong_json(program), _wrong_codes(program), _only_said(program))
+    else:
+        faults = chain(_stated_refusals(program))
+    return next(faults, None)
+
+
+def _remedy(program: HookProgram) -> str:
+    return str(FORMS.data["remedies"].get(program.event, FORMS.data["remedies"]["other"]))
+
+
+def _has_valid_json(program: HookProgram) -> bool:
+    is_wrapped = "hookSpecificOutput" in program.code and "hookEventName" in program.code
+    if program.event == "PermissionRequest":
+        return is_wrapped and "behavior" in program.code
+    if program.event == "PreToolUse" and is_wrapped and program.has("may-deny"):
+        return True
+    has_decision = program.has("may-decide-to-block") and not program.has("nested-decision")
+    return program.has("may-halt") or (
+        has_decision and program.event in FACTS["events-that-heed-a-decision"]
+    )
+
+
+def _may_exit_2(program: HookProgram) -> bool:
+    if program.event == "PermissionRequest":
+        return False
+    is_computed = program.has("computed-exit") and program.has("may-yield-two")
+    return is_computed or program.has("blocking-exit")
+
+
+def _in_the_background(program: HookProgram) -> Iterator[Fault]:
+    keys = program.hook.keys
+    refuses = program.has("blocking-exit") or program.has("refusal-in-json")
+    if (
+        keys.get("async") is True
+        and not keys.get("asyncRewake")
+        and refuses
+        and program.event != "PostToolUse"
+    ):
+        what = 'is "async", so nothing waits for its refusal; remove "async"'
+        yield Fault(next(iter(program.codes)), 0, '"command"', what)
+
+
+def _on_stderr(program: HookProgram) -> Iterator[Fault]:
+    if not _may_exit_2(program):
+        for seen in program.sightings("json-on-stderr"):
+            yield seen.fault(
+                "prints its refusal to stderr, and only stdout is read; print it there"
+            )
+
+
+def _muted(program: HookProgram) -> Iterator[Fault]:
+    has_own = FORMS.pattern("blocking-exit").search(program.hook.command)
+    for seen in (
+        program.sightings("mutes-the-script")
+        if program.has("blocking-exit") and not has_own
+        else ()
+    ):
+        if not seen.source.depth and program.event != "PostToolUse":
+            yield seen.fault(
+                f"loses the exit code 2 of its script to `{seen.match[1]}`; remove that"
+            )
+
+
+def _wrong_json(program: HookProgram) -> Iterator[Fault]:
+    for seen in program.sightings("refusal-in-json") if program.has("prints-json") else ():
+        shown = re.sub(r"\\|\s+(?=\s)", "", seen.match[0])
+        yield seen.fault(
+            f"answers with {shown} in a form that Claude Code ignores; {_remedy(program)}"
+        )
+
+
+def _exits(program: HookProgram) -> Iterator[tuple[Sighting, str]]:
+    """Each failing exit that is no handling of an error, with the lines that lead up to it."""
+    forms = ["failing-exit", *(["failing-return"] if program.has("computed-exit") else [])]
+    for seen in chain.from_iterable(map(program.sightings, forms)):
+        is_unheeded = seen.match[1] != "2" or program.event == "PermissionRequest"
+        if is_unheeded and not FORMS.pattern("own-trouble", re.I).search(lead := _lead(seen)):
+            yield seen, lead
+
+
+def _lead(seen: Sighting) -> str:
+    """From the start of the branch that holds an exit, to the end of the exit's own line."""
+    lines = seen.source.text.split("\n")[max(seen.line - CONTEXT_LINES, 0) : seen.line + 1]
+    starts = [at for at, line in enumerate(lines) if FORMS.pattern("branch").search(line)]
+    return "\n".join(lines[max(starts, default=0) :])
+
+
+def _code_fault(program: HookProgram, seen: Sighting) -> Fault:
+    effect = "the agent is never told" if program.event == "PostToolUse" else "the agent carries on"
+    return seen.fault(
+        f"refuses with exit code {seen.match[1]}, after which {effect}; {_remedy(program)}"
+    )
+
+
+def _wrong_codes(program: HookProgram) -> Iterator[Fault]:
+    """Before a tool runs, failing on purpose is refusing, unless it is said to be a warning."""
+    for seen, lead in _exits(program):
+        is_refusal = FORMS.pattern("refusing-words", re.I).search(lead)
+        is_warning = FORMS.pattern("warning-words", re.I).search(lead)
+        is_said = re.search(FORMS.pattern("says-that-failing-blocks", re.I), seen.source.text)
+        if (is_refusal or is_said or program.event == "PreToolUse") and not is_warning:
+            yield _code_fault(program, seen)
+
+
+def _stated_refusals(program: HookProgram) -> Iterator[Fault]:
+    """One exit that says that it blocks, in a hook that may have other ways to."""
+    if FORMS.pattern("blocking-exit").search(program.hook.command) and program.hook.script:
+        return  # the command turns a failure into a refusal
+    for seen, lead in _exits(program):
+        is_own = seen.source.path == program.hook.script or not program.hook.script
+        is_exit = not seen.match[0].startswith("return") and len(program.codes) <= 2
+        if is_own and is_exit and FORMS.pattern("says-blocked").search(lead):
+            yield _code_fault(program, seen)
+
+
+def _only_said(program: HookProgram) -> Iterator[Fault]:
+    if program.event == "PreToolUse" and not program.has("computed-exit"):
+        for seen in program.sightings("prints-blocked"):
+            yield seen.fault(
+                f"says that it blocks, and then lets the agent carry on; {_remedy(program)}"
+            )

@@ -1,0 +1,82 @@
+"""All the code of one hook, searched as text: the forms in words.toml fit its three languages."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from assay.checks.ci import Place
+from assay.checks.managers.claude import scripts_of
+from assay.checks.managers.model import ConfiguredHook
+from assay.checks.managers.sources import JAVASCRIPT, OTHER, PYTHON, HookSource
+from assay.formats.words import WordLists
+
+FORMS = WordLists(__file__)
+
+
+class Fault(NamedTuple):
+    """`line` counts from 0 within the source."""
+
+    source: HookSource
+    line: int
+    word: str
+    what: str
+
+    def place(self) -> Place:
+        is_one_string = self.source.depth == 0 and self.source.path.endswith(".json")
+        return Place(self.source.path, self.source.first_line + self.line * (not is_one_string))
+
+
+class Sighting(NamedTuple):
+    source: HookSource
+    match: re.Match[str]
+
+    @property
+    def line(self) -> int:
+        return self.match.string.count("\n", 0, self.match.start())
+
+    def fault(self, what: str) -> Fault:
+        return Fault(self.source, self.line, self.match[0], what)
+
+
+class HookProgram:
+    def __init__(self, hook: ConfiguredHook, sources: list[HookSource]) -> None:
+        self.hook = hook
+        self.event = hook.stages[0]
+        self.codes = {source: source.code for source in sources}
+        self.code = "\n".join(self.codes.values())
+
+    def name(self, source: HookSource) -> str:
+        return posixpath.basename(source.path) if source.depth else f"this {self.event} hook"
+
+    def has(self, form: str) -> bool:
+        return bool(FORMS.pattern(form, re.MULTILINE).search(self.code))
+
+    def sightings(self, form: str, *, in_helpers: bool = False) -> Iterator[Sighting]:
+        """A helper may serve other hooks and other agents, so no fault is laid at its door."""
+        for source, code in self.codes.items():
+            if in_helpers or source.depth <= 1:
+                matches = FORMS.pattern(form, re.MULTILINE).finditer(code)
+                yield from (Sighting(source, match) for match in matches)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether we have read all the code that may take its input or give its answer."""
+        paths = {source.path for source in self.codes}
+        parts = {part for path in paths for part in re.split(r"[/.]", path)}
+        if any(script.path not in paths for script in scripts_of(self.hook)):
+            return False
+        for source, code in self.codes.items():
+            form = {PYTHON: "python-import", JAVASCRIPT: "javascript-import"}.get(source.language)
+            imports = FORMS.pattern(form or "shell-import", re.MULTILINE).finditer(code)
+            known = parts | sys.stdlib_module_names | FORMS["plain-modules"]
+            names = (
+                name for found in imports for name in re.split(", *", "".join(found.groups("")))
+            )
+            if source.language == OTHER or not known.issuperset(names):
+                return False
+        return True

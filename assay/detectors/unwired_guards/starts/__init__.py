@@ -1,0 +1,31 @@
+"""Hooks that their manager passes over, or is unable to run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from assay.checks.inventory import Inventory
+from assay.checks.managers.model import CLAUDE_CODE, GIT, HUSKY, LEFTHOOK, LINT_STAGED
+from assay.detectors.unwired_guards.starts import agents, git_hooks
+from assay.detectors.unwired_guards.starts.set_up import CANNOT_START, NEVER_STARTED, SetUp
+from assay.gate.model import Finding
+from assay.gate.scan import Scan
+
+RULES = [NEVER_STARTED, CANNOT_START]
+_QUESTIONS = {
+    CLAUDE_CODE: agents.agent_hook,
+    GIT: git_hooks.git_hook,
+    HUSKY: git_hooks.husky_hook,
+    LEFTHOOK: git_hooks.lefthook_job,
+    LINT_STAGED: git_hooks.lint_staged_command,
+}
+
+
+def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
+    set_up = SetUp(inventory)
+    found: dict[tuple[str, str], Finding] = {}  # what stops a whole file is said once
+    for hook in set_up.hooks:
+        for finding in _QUESTIONS[hook.manager](set_up, hook) if hook.manager in _QUESTIONS else ():
+            found.setdefault((finding.path, finding.message), finding)
+    yield from found.values()
+    yield from git_hooks.lost_hook_folders(set_up)

@@ -1,0 +1,103 @@
+"""Git hooks that never run, whether they are tracked as they are or a manager installs them."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from assay.checks.ci import Place
+from assay.checks.managers.git_hooks import husky_version
+from assay.checks.managers.model import FACTS, ConfiguredHook, HookFiles
+from assay.detectors.unwired_guards.starts.set_up import (
+    CANNOT_START,
+    DOCUMENTS,
+    FORMS,
+    NEVER_STARTED,
+    SetUp,
+    hook_folders_in,
+)
+from assay.gate.model import Finding
+
+PASSED_OVER = "git passes over it"
+
+
+def git_hook(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
+    folder, name = posixpath.split(hook.path)
+    if any(hook.path in other.command for other in set_up.hooks if other.path != hook.path):
+        return  # another hook runs it
+    if name != hook.id:
+        is_alone = f"{folder}/{hook.id}" not in set_up.tracked
+        if is_alone and folder in set_up.hook_folders:
+            message = f"git runs only a file that is called {hook.id}; rename {hook.path}"
+            yield set_up.finding(hook, NEVER_STARTED, message)
+    elif set_up.lacks_executable_bit(hook.path):
+        is_linked = any("ln -" in text for text in set_up.holding(hook.path).values())
+        if is_linked or re.search(r"git.?hooks$", folder) or folder in set_up.hook_folders:
+            yield set_up.not_executable(hook, hook.path, PASSED_OVER)
+
+
+def lost_hook_folders(set_up: SetUp) -> Iterator[Finding]:
+    for path, text in set_up.project.holding(
+        FORMS["task-files"] & set_up.tracked.keys(), b"hooksPath"
+    ):
+        for folder, line in hook_folders_in(text) if "mkdir" not in text else ():
+            is_ours = not re.match(r"/|\.git/|\.husky/_", folder) and re.search(
+                "hook|husky", folder
+            )
+            if is_ours and set_up.is_gone(folder) and set_up.is_gone(f"{folder}/pre-commit"):
+                message = f"core.hooksPath is set to {folder}, which is not there; correct it"
+                yield set_up.project.finding(Place(path, line), folder, CANNOT_START, message)
+
+
+def husky_hook(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
+    if hook.idle and f".husky/{hook.id}" not in set_up.tracked:
+        yield set_up.finding(hook, NEVER_STARTED, f"{hook.id} never runs: {hook.idle}; move it")
+    if hook.script != hook.path:
+        return
+    folder = posixpath.dirname(hook.path)
+    is_first = hook is next(other for other in set_up.hooks if other.path.startswith(folder))
+    if folder == ".husky" and is_first and (remedy := _how_to_install_husky(set_up)):
+        message = f"nothing installs the hooks in .husky/; {remedy} in package.json"
+        yield set_up.finding(hook, NEVER_STARTED, message)
+    # Since version 9, husky hands the script to `sh`.
+    version = husky_version(HookFiles(set_up.project.tree), posixpath.dirname(folder))
+    is_run_by_git = 4 < version < 9 or (not version and folder in set_up.hook_folders)
+    if is_run_by_git and set_up.lacks_executable_bit(hook.path):
+        yield set_up.not_executable(hook, hook.path, PASSED_OVER)
+
+
+def _how_to_install_husky(set_up: SetUp) -> str:
+    """Nothing, if the project does it already."""
+    runs = FORMS.pattern("runs-husky", re.MULTILINE)
+    texts = {path: text for path, text in set_up.holding("husky").items() if runs.search(text)}
+    if any(folder.startswith(".husky") for folder in set_up.hook_folders):
+        return ""
+    if not texts:
+        return 'add the script "prepare": "husky"'
+    only_prepare = FORMS.pattern("yarn-skips-husky", re.DOTALL).match(texts.pop("package.json", ""))
+    return 'yarn runs no "prepare", so call it "postinstall"' if only_prepare and not texts else ""
+
+
+def lefthook_job(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
+    """A name that is like no git hook's is the user's own, for `lefthook run`."""
+    [stage] = hook.stages
+    meant = get_close_matches(stage.lower().replace("_", "-"), FACTS["git-hooks"], 1, 0.9)
+    if meant not in ([], [stage]) and not set_up.holding(f"lefthook run {stage}"):
+        message = f'git has no hook "{stage}", so lefthook never starts it; write "{meant[0]}"'
+        yield set_up.finding(hook, NEVER_STARTED, message)
+
+
+def lint_staged_command(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
+    runs = FORMS.pattern("runs-lint-staged").search
+    if hook.folder or any(runs(other.command) for other in set_up.hooks):
+        return
+    scripts = (
+        text
+        for path, text in set_up.holding("staged").items()
+        if not path.endswith(DOCUMENTS) and not re.search(r"lock\b|lint-?staged", path)
+    )
+    if not any(map(runs, scripts)):
+        message = "no hook or script runs lint-staged; add `npx lint-staged` to the pre-commit hook"
+        yield set_up.finding(hook, NEVER_STARTED, message)
