@@ -79,6 +79,7 @@ class Step:
     shells     those that may run it, as a matrix can give one step several
     muted      where it is allowed to fail, by the key or mark that its job calls `muting`
     condition  its `if`; `dead` says why that never holds
+    start      its first line, where that is not the first of its script
     is_guess   it is text that may well not be a script
     text       all that is written for the step, with its expressions
     """
@@ -98,6 +99,7 @@ class Step:
     condition: str = ""
     dead: Reason | None = None
     is_guess: bool = False
+    start: Place | None = None
 
     def place(self, line: int = 0) -> Place:
         return self.places[min(line, len(self.places) - 1)]
@@ -111,6 +113,7 @@ class Job:
     hands_on  what other jobs can read
     filters   a hook's own, which hold whatever starts it
     hook      its manager's record of a hook, as `task` is a runner's record of a task
+    is_bare   it runs on one of GitHub's own machines, in no container
     defaults  of the inputs that a caller leaves out
     """
 
@@ -128,6 +131,7 @@ class Job:
     defaults: Variables = field(default_factory=dict)
     place: Place = NOWHERE
     title: str = ""
+    is_bare: bool = False
     needs: Sequence[str] = ()
     condition: str = ""
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from functools import partial
 
-from assay.checks import github, gitlab
+from assay.checks import github, gitlab, other_ci
 from assay.checks.ci import CI, Job, Starter
 from assay.checks.project import Project
 from assay.repo.text import File
@@ -36,6 +38,9 @@ class CiJobs:
                 for job in self.used("./"):
                     job.starters = [Starter(CI, path, job.place, "workflow_call")]
                     yield job
+            elif path.endswith("ml"):
+                for system in (s for s in other_ci.systems() if re.fullmatch(s.path, path)):
+                    yield from self.project.read(path, partial(other_ci.read_jobs, system)) or ()
 
     def _workflow(self, path: str) -> list[Job]:
         if path not in self._read:

@@ -8,11 +8,13 @@ from functools import cached_property
 from assay.checks.catalog import Tool, tool_of
 from assay.checks.ci import Job
 from assay.checks.ci_jobs import CiJobs
-from assay.checks.exits import Exits
+from assay.checks.exits.losses import Exits
 from assay.checks.filters import Files
 from assay.checks.hook_jobs import hook_jobs
 from assay.checks.model import Invocation
+from assay.checks.names import usual_guards
 from assay.checks.project import Project
+from assay.checks.reach.tests import start_from_tests
 from assay.checks.reach.whole import Reach
 from assay.repo.tree import Tree
 
@@ -52,11 +54,18 @@ class Inventory:
     def reach(self) -> Reach:
         reach = Reach(self.project, self.hook_jobs, self._ci.used)
         reach.start([*(job for job in self.ci_jobs if job.starters), *self.hook_jobs])
-        reach.roots.others(self.sources | self._ci.files)
+        reach.roots.others(self._ci.files | {job.place.path for job in self.hook_jobs})
         for path, function in self._entry_points:
             reach.roots.entry_point(path, function)
         reach.search.finish()
+        start_from_tests(reach.search, [path for path in self.guards if not reach.has_run(path)])
+        reach.search.finish()
         return reach
+
+    @cached_property
+    def guards(self) -> list[str]:
+        """The scripts that are declared to be guards, or else those with the name of one."""
+        return list(self._guards or usual_guards(self.tree))
 
     def reach_of(self, path: str, name: str = "") -> Reach:
         """What one entry point reaches by itself. `name` is a function, a task or a CI job."""
@@ -80,8 +89,7 @@ class Inventory:
 
     def is_run(self, path: str, function: str = "") -> bool:
         """Whether anything may start this file, or call this Python function."""
-        self.reach.search.follow_imports(lambda: self.reach.has_run(path, function))
-        return self.reach.has_run(path, function)
+        return self.reach.is_run(path, function)
 
     @cached_property
     def exits(self) -> Exits:

@@ -8,7 +8,8 @@ from functools import cache
 
 from assay.checks import WORDS, names
 from assay.checks.ci import Step
-from assay.checks.conduct import Conduct, conduct_of
+from assay.checks.conduct import conduct_of
+from assay.checks.conduct.model import Conduct
 from assay.checks.launchers import operands, program
 from assay.checks.model import INLINE, SCRIPT, STEP, TASK, Invocation, Routine
 from assay.checks.project import Project
@@ -37,9 +38,7 @@ class Judging:
         """The command if it is a check, or else a check whose failure becomes its own."""
         if self.is_check(call):
             return call
-        return self._inner(call) or (
-            call if self._named(call.routine) == (call.command or call) else None
-        )
+        return self._inner(call) or (call if self.is_called_one(call) else None)
 
     def is_leaf(self, call: Invocation) -> bool:
         """A check that does not just run others."""
@@ -68,13 +67,16 @@ class Judging:
             return names.is_check(call.words)
         if names.is_no_run(call.words):
             return False
-        conduct = self.conduct(call.script)
         name = posixpath.basename(call.script)
-        is_called_one = call.script in self._guards or names.is_check(call.words)
-        is_called_one |= names.names_a_check(name)
-        if call.script in self._guards or (is_called_one and conduct.may_judge):
+        if call.script in self._guards:
             return True
-        return conduct.inspects and not names.names_other_work(name)
+        if names.is_check(call.words) or names.names_a_check(name):
+            return not self.conduct(call.script).is_other_work
+        return not names.names_other_work(name) and self.conduct(call.script).inspects
+
+    def is_called_one(self, call: Invocation) -> bool:
+        """Whether it is all that a step or task does which calls itself a check."""
+        return self._named(call.routine) is (call.command or call)
 
     def _inner(self, call: Invocation) -> Invocation | None:
         if not call.starts or names.is_no_run(call.words):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from assay.checks.ci import POSIX, UNKNOWN, Place, Shell, Step, Variables, shell_of
-from assay.checks.tasks import Tasks, recipe_line
+from assay.checks.tasks import Task, Tasks, recipe_line
 from assay.repo.text import File
 
 _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s+)*([\w.-]+)\s*(:{0,3}|[?+!])=\s*(.*)")
@@ -36,6 +36,7 @@ class Makefile:
         self._rules: list[tuple[str, str, Place, Recipe]] = []
         self._budget = _LIMIT
         self._conditionals = 0
+        self._has_gaps = False
         self._choices: Variables | None = None  # while a recipe is expanded
         self._read(file)
 
@@ -55,6 +56,8 @@ class Makefile:
                 self._include(included[1])
             elif _DIRECTIVE.match(line):
                 self._conditionals += line.startswith("if") - line.startswith("endif")
+            elif line.startswith(("$(eval", "$(foreach", "$(call")):
+                self._has_gaps = True
             elif ":" in line:
                 targets, needs = [*_split(line, ":", 2), ""][:2]
                 if own := _ASSIGNMENT.match(needs.strip()):
@@ -75,7 +78,9 @@ class Makefile:
             self._variables[name] = (values if is_certain else [*before, *values])[-8:]
 
     def _include(self, names: str) -> None:
-        for file in (f for word in self._expand(names, {}).split() for f in self._includes(word)):
+        found = [self._includes(word) for word in self._expand(names, {}).split()]
+        self._has_gaps |= not all(found)
+        for file in (file for files in found for file in files):
             if file.path not in self._seen:
                 self._seen.add(file.path)
                 self._read(file)
@@ -97,12 +102,19 @@ class Makefile:
                 task.place = place if steps or not task.place else task.place
                 if not tasks.default and name[0] != "." and "*" not in name:
                     tasks.default = [name]
-        phony = {*tasks.add(".PHONY").needs}
-        for name, task in tasks.named.items():
-            task.is_phony = name in phony
+        self._mark_phony(tasks)
         if ".DEFAULT_GOAL" in self._variables:
             tasks.default = self._expand("$(.DEFAULT_GOAL)", {}).split()
         return tasks
+
+    def _mark_phony(self, tasks: Tasks) -> None:
+        """What we could not read may hold any rule, and may make any target phony."""
+        phony = tasks.named.pop(".PHONY", Task())
+        is_open = self._has_gaps or any("$" in name for name in (*phony.needs, *tasks.named))
+        for name in () if is_open else {*phony.needs} - {*tasks.named}:
+            tasks.named[name] = Task(place=phony.place, is_only_named=True)
+        for name, task in tasks.named.items():
+            task.is_phony = is_open or name in phony.needs
 
     def _steps(self, recipe: Recipe, automatic: dict[str, str], shell: Shell) -> list[Step]:
         steps = []

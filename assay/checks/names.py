@@ -12,7 +12,9 @@ from assay.checks.launchers import (
     program,
     unwrap,
 )
+from assay.checks.reach.paths import is_test, suffix
 from assay.formats.words import words_in
+from assay.repo.tree import Tree
 
 _EXIT_ZERO = re.compile(
     r"(?<!\S)(?:--exit-zero|--(?:issues-)?exit-code[ =]0|--soft-fail"
@@ -90,6 +92,8 @@ def _runs_a_checking_task(name: str, words: list[str], given: list[str]) -> bool
 
 def names_a_check(name: str) -> bool:
     """Whether a task or script is called as checks are: `test:unit`, but not `clean-test`."""
+    if WORDS.pattern("not-checks", re.IGNORECASE).match(name):
+        return False
     parts = {*words_in(name)}
     says_so = any(
         re.search(r"(?:lint|linter|tests?|check)$", p) for p in parts - {"latest", "attest"}
@@ -107,6 +111,16 @@ def calls_itself_a_check(title: str) -> bool:
     return not asks and not names_other_work(title) and names_a_check(" ".join(parts))
 
 
+def starts_as_a_check(title: str) -> bool:
+    """`Check for stray keys`, `Ensure no TODO`, `lint`: what follows may be any words."""
+    parts = words_in(title)
+    return bool(WORDS["guard-verbs"].intersection(parts[:1])) or calls_itself_a_check(title)
+
+
+def is_an_entry(name: str) -> bool:
+    return bool(WORDS.pattern("entries").fullmatch(name))
+
+
 def names_other_work(name: str) -> bool:
     return not WORDS["other-work"].isdisjoint(words_in(name))
 
@@ -118,3 +132,14 @@ def is_check_action(uses: str) -> bool:
 def exit_zero_option(words: Sequence[str]) -> str:
     found = _EXIT_ZERO.search(" ".join(words))
     return found[0] if found else ""
+
+
+def is_script(tree: Tree, path: str) -> bool:
+    if is_test(path) or path.endswith(("__init__.py", ".d.ts", ".d.mts")):
+        return False
+    return suffix(path) in WORDS["script-suffixes"] or tree.open(path).head.startswith(b"#!")
+
+
+def usual_guards(tree: Tree) -> list[str]:
+    named = filter(WORDS.pattern("usual-guards").fullmatch, tree.tracked())
+    return [path for path in named if is_script(tree, path)]

@@ -44,6 +44,7 @@ class Task:
     steps: list[Step] = field(default_factory=list)
     place: Place | None = None
     is_phony: bool = True
+    is_only_named: bool = False  # as phony, with no rule
 
 
 @dataclass

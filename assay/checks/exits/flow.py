@@ -14,6 +14,7 @@ from assay.checks.exits.statuses import (
     is_passive,
     is_passive_itself,
     mentions,
+    stale_exits,
 )
 from assay.checks.launchers import program, unwrap
 from assay.formats.shell import Block, Chain, Command, Pipeline, commands_in, within
@@ -48,10 +49,16 @@ class _Fate(NamedTuple):
     ignores_errexit: bool = False
     reads_pipestatus: bool = False
     outputs: tuple[str, ...] = ()
+    is_a_condition: bool = False
 
 
 class Flow:
-    """`leaks` holds each simple command whose failure is lost wherever it is called from."""
+    """What becomes of the failure of each simple command.
+
+    leaks     those whose failure is lost, wherever they are called from
+    captured  those whose output another command takes in
+    forgiven  those for which an error is only an answer, such as a condition
+    """
 
     def __init__(self, block: Block, shell: Shell) -> None:
         self.shell = shell
@@ -66,8 +73,14 @@ class Flow:
         self._calls: set[tuple[str, _Fate, Shell]] = set()
         self._kept: set[Command] = set()
         self.leaks: dict[Command, Leak] = {}
+        self.captured = {
+            c for outer in everything for b in outer.substitutions for c in commands_in(b)
+        }
+        self.forgiven: set[Command] = set()
+        self._stale = set(stale_exits(block))
+        substituted = set(self.captured)
         self._block(block, _Fate())
-        for command in self._kept:
+        for command in self._kept | substituted:
             self.leaks.pop(command, None)
 
     def _block(self, block: Block, fate: _Fate) -> None:
@@ -96,7 +109,7 @@ class Flow:
             elif command.assigns and name in ("", "local") and command.kind == "simple":
                 if not self.used_variables.isdisjoint(command.assigns):
                     return True
-            elif not is_passive_itself(command):
+            elif not is_passive_itself(command) and command not in self._stale:
                 return True
         return False
 
@@ -115,7 +128,8 @@ class Flow:
             lost = _AND if fate.lost in (_CARRIES_ON, _LOOP) and self.shell.errexit else fate.lost
             reads = fate.reads_pipestatus
             reads |= pipeline.operator != "||" and mentions(pipeline.commands, "PIPESTATUS")
-            fates.append(_Fate(lost if handled is None else handled, True, reads, fate.outputs))
+            lost = lost if handled is None else handled
+            fates.append(_Fate(lost, True, reads, fate.outputs, pipeline.operator == "&&"))
         for pipeline, own in zip(chain.pipelines, reversed(fates), strict=False):
             self._pipeline(pipeline, own, ends_chain=pipeline is chain.pipelines[-1])
 
@@ -130,11 +144,15 @@ class Flow:
                 is_ignored = fate.lost in (_CARRIES_ON, _LOOP) and self.shell.errexit
                 how = _NEGATED if is_ignored else fate.lost
                 self.leaks[pipeline.commands[0]] = Leak(how, outputs, is_negated=True)
+            self.forgiven.update(pipeline.commands)
             return
+        self.captured.update(upstream if last.words[:1] != ["tee"] else ())
         fate = fate._replace(ignores_errexit=fate.ignores_errexit or pipeline.negated)
         piped = fate._replace(lost="", ignores_errexit=True) if fate.reads_pipestatus else fate
         if upstream and not is_filter(last):
-            piped = fate if self.shell.pipefail else _Fate(ignores_errexit=True)
+            piped = (
+                fate if self.shell.pipefail else _Fate(ignores_errexit=True, is_a_condition=True)
+            )
         elif upstream and not self.shell.pipefail and not fate.reads_pipestatus:
             how = _PIPE.format(" ".join(last.words[:1]) or "a loop")
             piped = _Fate(how, True, outputs=fate.outputs)
@@ -144,6 +162,11 @@ class Flow:
     def _command(self, command: Command, fate: _Fate) -> None:
         words = unwrap(command.words)
         lost = "" if self.shell.errexit and not fate.ignores_errexit else fate.lost
+        if lost or fate.is_a_condition:
+            self.forgiven.add(command)
+        for block in command.substitutions:
+            # Only a plain assignment takes the status of what it substitutes.
+            self._apart(block, fate if not command.words else _Fate(_CARRIES_ON, True))
         if command.kind != "simple":
             self._compound(command, fate)
         elif command.words[:1] == ["exec"]:
@@ -157,6 +180,11 @@ class Flow:
         else:
             self._kept.add(command)
         self._set_options(words)
+
+    def _apart(self, block: Block, fate: _Fate) -> None:
+        shell = self.shell
+        self._block(block, fate)
+        self.shell = shell
 
     def _call(self, name: str, fate: _Fate) -> None:
         if (name, fate, self.shell) not in self._calls:
@@ -175,7 +203,6 @@ class Flow:
     def _compound(self, command: Command, fate: _Fate) -> None:
         if command.kind == "function":  # its callers decide what its status means
             return
-        shell = self.shell
         for condition, branch in zip(command.conditions, command.bodies, strict=False):
             bodies = [inner for body in command.bodies for inner in commands_in(body)]
             lost = _IF if command.kind == "if" and not self._acts(bodies) else ""
@@ -183,13 +210,14 @@ class Flow:
             if condition and any(p.negated for p in condition[-1].pipelines):
                 branch = command.bodies[-1] if command.bodies[1:] else []
             reads = mentions(commands_in(branch), "PIPESTATUS")
-            self._block([_affirmed(c) for c in condition], _Fate(lost, True, reads, fate.outputs))
+            self._block(
+                [_affirmed(c) for c in condition],
+                _Fate(lost, True, reads, fate.outputs, not mentions(bodies, "$?")),
+            )
         if command.kind in ("for", "while") and not fate.lost and not _runs_once(command):
             fate = fate._replace(lost=_LOOP)
         for body in command.bodies:
-            self._block(body, fate)
-        if command.kind == "subshell":
-            self.shell = shell
+            (self._apart if command.kind == "subshell" else self._block)(body, fate)
 
 
 def _commands(pipelines: Iterable[Pipeline]) -> Iterator[Command]:

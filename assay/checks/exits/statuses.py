@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from assay.checks import WORDS
 from assay.checks.launchers import program, unwrap
-from assay.formats.shell import Command, within
+from assay.formats.shell import Block, Command, commands_in, within
 
 
 def is_passive(command: Command) -> bool:
@@ -49,3 +49,18 @@ def fails_on_purpose(command: Command) -> bool:
 
 def mentions(commands: Iterable[Command], text: str) -> bool:
     return any(text in inner.text() for command in commands for inner in within(command))
+
+
+def stale_exits(block: Block) -> Iterator[Command]:
+    """Each `exit $?` that hands on a 0: that of an `echo`, or of the `!` in its condition."""
+    commands = list(commands_in(block))
+    for owner in commands:
+        is_negated = any(
+            p.negated for b in owner.conditions[:1] for c in b[-1:] for p in c.pipelines
+        )
+        for body in owner.bodies:
+            is_zero = owner.kind == "if" and is_negated and body is owner.bodies[0]
+            for command in (c for chain in body for p in chain.pipelines for c in p.commands):
+                if is_zero and command.words in (["exit"], ["exit", "$?"], ["return", "$?"]):
+                    yield command
+                is_zero = command.words[:1] in (["echo"], ["printf"])

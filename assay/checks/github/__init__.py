@@ -33,6 +33,7 @@ from assay.repo.text import EXCLUDE_IT, File
 
 WORKFLOW = re.compile(r"\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml")
 MUTING = "continue-on-error"
+_HOSTED = re.compile(r"(?:ubuntu|macos)-(?:latest|[\d.]+)")
 _DEFAULT = Shell(POSIX, errexit=True, program="bash")  # in a container it is `sh -e`
 # A keyword brings its own options. A template such as `bash -l {0}` has only its own.
 _NAMED = {"bash": _DEFAULT._replace(pipefail=True), "sh": _DEFAULT._replace(program="sh")}
@@ -73,6 +74,7 @@ def _job(path: str, name: str, top: Table, events: dict[str, list[Filter]]) -> J
     job = Job(name, steps, MUTING, context.muted(keys, context.legs.all), place=place)
     job.hands_on = " ".join(strings_in(keys.get("outputs")))
     job.title, job.condition = str(keys.get("name", "")), str(keys.get("if", ""))
+    job.is_bare = "container" not in keys and bool(_HOSTED.fullmatch(str(keys.get("runs-on"))))
     job.needs = [str(need) for need in listed(keys.get("needs"))]
     job.defaults = _defaults(
         table(top, "on", "workflow_dispatch"), table(top, "on", "workflow_call")
@@ -209,6 +211,7 @@ class _JobContext:
             muted=self.muted(keys, legs),
             text="\n".join(strings_in(keys, frozenset({"name"}))),
             name=str(keys.get("name", "")),
+            start=Place(self.path, keys.line),
             condition=str(keys.get("if", "")),
         )
 

@@ -9,6 +9,7 @@ import re
 from assay.checks import WORDS
 from assay.checks.ci import CI, OUTSIDE, UNKNOWN, Job, Place, Starter, Step, strings_in, table
 from assay.checks.model import STEP, Routine
+from assay.checks.other_ci import TEMPLATE
 from assay.checks.reach import spawns
 from assay.checks.reach.calls import EVERYTHING, is_main_test
 from assay.checks.reach.context import Context
@@ -30,9 +31,11 @@ class Roots:
         self.python = recipes.python
         self.search = recipes.search
         self.project = recipes.search.project
+        self._scripts: set[str] = set()  # those that were read as steps
 
     def others(self, known: set[str]) -> None:
         """`known` are the files that were read as jobs."""
+        self._scripts = {call.routine.step.text for call in self.search.invocations}
         other_ci = re.compile("|".join(WORDS["other-ci-files"]))
         other_builds = re.compile("|".join(WORDS["other-build-files"]))
         for path in (path for path in self.project.tracked if path not in known):
@@ -51,7 +54,8 @@ class Roots:
 
     def _strings(self, path: str, context: Context) -> None:
         for text in self.project.read(path, _strings) or ():
-            self.search.script(re.sub(r"<<[\w. ]+>>|\$\{\{[^{}]*\}\}", UNKNOWN, text), context)
+            if text not in self._scripts:
+                self.search.script(TEMPLATE.sub(UNKNOWN, text), context)
 
     def _build(self, path: str, context: Context) -> None:
         source = self.project.text(path)

@@ -78,9 +78,12 @@ class Search:
             step = Step([Place(path, 1)], shells=(Shell(OTHER),))
             job = Job(path, [step], place=step.place())
             self._variants[path, label] = [Routine(SCRIPT, label, job, step)]
+        self._link(caller, self._variants[path, label])
+        return self.within(path, label) if is_new else None
+
+    def within(self, path: str, label: str) -> Context:
         [routine] = self._variants[path, label]
-        self._link(caller, [routine])
-        return Context(routine, routine.place, "", {}, is_sure=False) if is_new else None
+        return Context(routine, routine.place, "", {}, is_sure=False)
 
     def _link(self, caller: Context, routines: list[Routine]) -> None:
         assert caller.by

@@ -47,6 +47,11 @@ def python_commands(
             yield node.lineno, _word(node)
 
 
+def words_of(command: ast.expr) -> list[str]:
+    """A command that is given as a list, or as one string."""
+    return [*map(_word, command.elts)] if isinstance(command, ast.List) else _word(command).split()
+
+
 def _word(node: ast.AST) -> str:
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         return node.value

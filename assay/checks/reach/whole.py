@@ -35,10 +35,10 @@ class Reach:
 
     def start(self, jobs: Iterable[Job]) -> None:
         for job in jobs:
-            self._routines_of(job)
+            self.routines_of(job)
             self.search.finish()
 
-    def _routines_of(self, job: Job) -> list[Routine]:
+    def routines_of(self, job: Job) -> list[Routine]:
         if job not in self._routines:
             label = job.name if job.hook is not None else job.place.path.rpartition("/")[2]
             inputs = {name: [*values, UNKNOWN] for name, values in job.defaults.items()}
@@ -48,8 +48,12 @@ class Reach:
     def _start_hooks(self, words: list[str], context: Context) -> None:
         if context.by and words is context.by.words:
             for job in started_by(context.by, self._hooks):
-                for routine in self._routines_of(job):
+                for routine in self.routines_of(job):
                     context.by.start(routine, is_sure=context.is_sure)
+
+    def is_run(self, path: str, function: str = "") -> bool:
+        self.search.follow_imports(lambda: self.has_run(path, function))
+        return self.has_run(path, function)
 
     def has_run(self, path: str, function: str = "") -> bool:
         """As far as the search has gone."""

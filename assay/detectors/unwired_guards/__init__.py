@@ -16,7 +16,7 @@ from assay.gate.control import Control, Outcome
 from assay.gate.control_files import CASES_FOLDER, built_in_controls
 from assay.gate.model import REPOSITORY, Finding, Hook, Setting
 from assay.gate.scan import Scan
-from assay.gate.schema import STRINGS
+from assay.gate.schema import STRINGS, table_of
 
 HOOK_ID = "unwired-guards"
 _MODULES = [importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)]
@@ -25,7 +25,8 @@ QUESTIONS = [module for module in _MODULES if hasattr(module, "RULES")]
 
 def inventory_for(inputs: Scan) -> Inventory:
     """The inventory under this hook's settings."""
-    entries, tracked = inputs.settings["entry-points"], inputs.tree.tracked()
+    entries = [*inputs.settings["entry-points"], *inputs.settings["must-run"]]
+    tracked = inputs.tree.tracked()
     entry_points = [found for entry in entries for found in guards.matching(entry, tracked)]
     declared = guards.find_guards(inputs) if inputs.settings["guards"] else []
     return read_inventory(inputs.tree, entry_points, {g.path for g in declared if not g.function})
@@ -64,8 +65,8 @@ def derive(real: Scan) -> Iterator[Control | Outcome]:
 
 
 def applies(inputs: Scan) -> bool:
-    sources = read_inventory(inputs.tree).sources
-    return bool(sources or inputs.settings["guards"] or guards.find_guards(inputs))
+    is_set = inputs.settings["guards"] or inputs.settings["must-run"]
+    return bool(is_set or guards.find_guards(inputs) or read_inventory(inputs.tree).sources)
 
 
 HOOK = Hook(
@@ -76,6 +77,14 @@ HOOK = Hook(
     takes=REPOSITORY,
     settings=[
         Setting("guards", STRINGS, [], "path globs and `path.py:name`", parse=guards.parse_entries),
+        Setting(
+            "must-run",
+            table_of(STRINGS, 'a table of lists, such as "build.py" = ["policy.py:hold"]'),
+            {},
+            "for an entry point, the guards that it must itself reach",
+            parse=guards.parse_pipelines,
+            describes_files=True,
+        ),
         Setting("entry-points", STRINGS, [], "what runs from outside", parse=guards.parse_entries),
     ],
     derive=derive,

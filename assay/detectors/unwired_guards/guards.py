@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from assay.checks import WORDS
+from assay.checks.names import is_script, usual_guards
 from assay.checks.reach.calls import ModuleCalls
-from assay.checks.reach.paths import is_test, suffix
 from assay.formats.python import read_python
 from assay.gate.control import INPUT_PARSE, POSITIVE, VACUUM, Control, Outcome
 from assay.gate.model import Rule
@@ -17,11 +15,6 @@ from assay.gate.scan import Scan
 from assay.repo.globs import Globs
 
 NEVER_RUN = Rule("never-run", "a guard that no hook config, CI job or entry point reaches")
-
-_USUAL = re.compile(
-    r"(?:scripts?|tools|bin|\.?ci|hack|\.github/scripts|scripts/ci)/"
-    r"(?:check|verify|validate|lint|guard)[-_][^/]+"
-)
 
 
 class Guard(NamedTuple):
@@ -37,6 +30,13 @@ def parse_entries(entries: list[str]) -> list[str]:
     return entries
 
 
+def parse_pipelines(pipelines: dict[str, list[str]]) -> dict[str, list[str]]:
+    for entry, guards in pipelines.items():
+        if not parse_entries([entry, *guards])[1:]:
+            raise ValueError(f'"{entry}" has no guard; list some, or remove it')
+    return pipelines
+
+
 def matching(entry: str, tracked: Collection[str]) -> list[Guard]:
     pattern, _, function = entry.partition(":")
     if pattern in tracked:
@@ -46,36 +46,33 @@ def matching(entry: str, tracked: Collection[str]) -> list[Guard]:
 
 
 def find_guards(scan: Scan) -> list[Guard]:
-    tracked, entries = scan.tree.tracked(), scan.settings["guards"]
+    entries = scan.settings["guards"]
     if not entries:
-        return [Guard(p) for p in tracked if _USUAL.fullmatch(p) and _is_script(scan, p)]
+        return list(map(Guard, usual_guards(scan.tree)))
     taken_out = Globs([entry[1:] for entry in entries if entry[:1] == "!"])
-    guards = (guard for entry in entries for guard in _selected(scan, entry))
+    guards = (guard for entry in entries for guard in selected(scan, entry))
     return list(dict.fromkeys(guard for guard in guards if guard.path not in taken_out))
 
 
-def _selected(scan: Scan, entry: str) -> list[Guard]:
+def selected(scan: Scan, entry: str) -> list[Guard]:
     """A glob takes the scripts among its files, and not their data, documents or tests."""
     found = matching(entry, scan.tree.tracked())
-    return [g for g in found if g.function or g.path == entry or _is_script(scan, g.path)]
-
-
-def _is_script(scan: Scan, path: str) -> bool:
-    if is_test(path) or path.endswith(("__init__.py", ".d.ts")):
-        return False
-    return suffix(path) in WORDS["script-suffixes"] or scan.tree.open(path).head.startswith(b"#!")
+    return [g for g in found if g.function or g.path == entry or is_script(scan.tree, g.path)]
 
 
 def derive(scan: Scan) -> Iterator[Control | Outcome]:
-    for key in ("guards", "entry-points"):
-        for entry in (entry for entry in scan.settings[key] if entry[:1] != "!"):
-            found = (
-                _selected(scan, entry) if key == "guards" else matching(entry, scan.tree.tracked())
-            )
-            fault = _fault(scan, found, key)
-            detail = fault and f'{key} names "{entry}", {fault}'
-            advice = [f"remedy: correct `{key}`, or restore what moved"] if fault else []
-            yield Outcome(f"{key}-finds-{entry}", INPUT_PARSE, detail, advice)
+    pipelines = scan.settings["must-run"]
+    entries = [
+        (key, key, entry) for key in ("guards", "entry-points") for entry in scan.settings[key]
+    ]
+    entries += [("must-run", "entry-points", entry) for entry in pipelines]
+    entries += [("must-run", "guards", entry) for each in pipelines.values() for entry in each]
+    for key, kind, entry in dict.fromkeys(each for each in entries if each[2][:1] != "!"):
+        found = selected(scan, entry) if kind == "guards" else matching(entry, scan.tree.tracked())
+        fault = _fault(scan, found, kind)
+        advice = [f"remedy: correct `{key}`, or restore what moved"] if fault else []
+        detail = fault and f'{key} names "{entry}", {fault}'
+        yield Outcome(f"{key}-finds-{entry}", INPUT_PARSE, detail, advice)
     guards = find_guards(scan) if scan.settings["guards"] else []
     for guard in {bool(guard.function): guard for guard in guards}.values():
         yield from _controls(guard)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from assay.checks.exits import Loss
+from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands
 from assay.checks.model import Invocation
+from assay.detectors.unwired_guards.intent import is_advisory
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
@@ -27,7 +28,10 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             # A command with several values, or a key over several checks, is still one fault.
             if (key := (loss.place, loss.muting or call.command)) not in reported:
                 reported.add(key)
-                yield _finding(inventory, call, check, loss)
+                if is_advisory(inventory.project, call, loss.place):
+                    scan.leave_out("advisory checks")
+                else:
+                    yield _finding(inventory, call, check, loss)
 
 
 def _finding(inventory: Inventory, call: Invocation, check: Invocation, loss: Loss) -> Finding:

@@ -133,7 +133,8 @@ def test_a_guard_that_is_run(files):
         ci("tox") | {"tox.ini": FACTOR},
         ci("nox") | {"noxfile.py": NOX},
         ci("python a.py") | {"a.py": f"'{RUN}'\nimport subprocess\nprint('{RUN}')"},
-        ci("pytest") | {"test_check_prices.py": f"import subprocess\nsubprocess.run('{GUARD}')"},
+        ci("pytest")
+        | {"test_check_prices.py": f"import subprocess\nsubprocess.run('{GUARD}', cwd=tmp)"},
         {"scripts/all.sh": RUN},
         ci("python a.py") | {"a.py": "import subprocess\nmatch(r'\\s*', 's*')"},
         config(entry="shellcheck", files=GUARD),

@@ -1,0 +1,76 @@
+"""What a JavaScript or TypeScript script does."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from assay.checks import names
+from assay.checks.conduct.model import (
+    DROPPED,
+    FACTS,
+    NOT_CALLED,
+    ONLY_PRINTS,
+    Conduct,
+    Flaw,
+    is_a_complaint,
+)
+from assay.checks.project import Project
+from assay.checks.reach import spawns
+from assay.checks.reach.paths import Paths, join
+
+_CAUGHT = "catches every error here and only prints it, so it exits with 0; set `process.exitCode`"
+_PRINT = re.compile(r"console\.(?:log|error)\((.*)")
+_CATCH = re.compile(r"(?m)^(?:\S.*)?\)\s*\.catch\(")
+_SPAWN = re.compile(r"""(?m)^\s*(spawn(?:Sync)?)\((.*)""")
+_FUNCTION = re.compile(
+    r"(?m)^(?:export )?(?:async )?(?:function (\w+)|const (\w+) = (?:async )?\()"
+)
+# A line at the top level that does something, and does not only declare or close something.
+_STATEMENT = re.compile(
+    r"(?m)^(?!(?:import|export|const|let|var|function|async|type|interface|class)\b)[\w(;]"
+)
+
+
+def conduct(path: str, project: Project, paths: Paths) -> Conduct:
+    source = spawns.without_comments(project.text(path))
+    exits = bool(FACTS.pattern("script-exits").search(source))
+    reads, writes = (FACTS.pattern(f"script-{kind}").search(source) for kind in ("reads", "writes"))
+    imports = (text for text in spawns.literals(source) if text.startswith(("./", "../")))
+    imported = (
+        p for text in imports for p in paths.javascript(join(posixpath.dirname(path), text))
+    )
+    flaw = _uncalled(source)
+    if not flaw and not exits:
+        flaw = _idle(source, "\n".join(map(project.text, imported)))
+    return Conduct(False, exits and bool(reads) and not writes, flaw)
+
+
+def _uncalled(source: str) -> Flaw | None:
+    for found in () if _STATEMENT.search(source) else _FUNCTION.finditer(source):
+        name = found[1] or found[2]
+        if names.is_an_entry(name) and len(re.findall(rf"\b{name}\b", source)) == 1:
+            return Flaw(_line(found), NOT_CALLED.format(name), is_idle=True)
+    return None
+
+
+def _idle(source: str, imported: str) -> Flaw | None:
+    """For a script with no failing exit of its own."""
+    if FACTS.pattern("script-exits").search(imported):
+        return None
+    if FACTS.pattern("script-throws").search(source + imported):
+        caught = _CATCH.search(source)
+        is_last = caught and re.fullmatch(
+            r"[^;]*console\.\w+[^;]*;?[\s});]*", source[caught.end() :]
+        )
+        is_quiet = caught and is_last and "throw" not in source[caught.end() :]
+        return Flaw(_line(caught), _CAUGHT) if caught and is_quiet else None
+    for found in _SPAWN.finditer(source):
+        if names.is_check(" ".join(spawns.literals(found[2])).split()):
+            return Flaw(_line(found), DROPPED.format(f"{found[1]}()"))
+    complaints = (f for f in _PRINT.finditer(source) if is_a_complaint(f[1]))
+    return next((Flaw(_line(found), ONLY_PRINTS) for found in complaints), None)
+
+
+def _line(found: re.Match[str]) -> int:
+    return found.string.count("\n", 0, found.end()) + 1

@@ -1,0 +1,38 @@
+"""What the readers of each language say of a script."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from assay.formats.words import WordLists
+
+FACTS = WordLists(__file__)
+ONLY_PRINTS = "prints a failure here, and then exits with 0; end it with a failing exit"
+NOT_CALLED = "defines `{}` and never calls it, so it checks nothing; call it at the end"
+DROPPED = "drops the result of `{}`, so it exits with 0 whatever that is; exit with the result"
+
+
+class Flaw(NamedTuple):
+    """Why a script passes whatever it finds. With `is_idle`, it does nothing at all."""
+
+    line: int
+    why: str
+    is_idle: bool = False
+
+
+class Conduct(NamedTuple):
+    """One that `inspects` reads the repository, changes nothing, and fails on what it finds."""
+
+    is_other_work: bool = False
+    inspects: bool = False
+    flaw: Flaw | None = None
+
+
+def is_a_complaint(message: str) -> bool:
+    is_excused = FACTS.pattern("excuses", re.IGNORECASE).search(message)
+    return not is_excused and bool(FACTS.pattern("complaints", re.IGNORECASE).search(message))
+
+
+def says_it_only_advises(text: str) -> bool:
+    return bool(FACTS.pattern("advisory", re.IGNORECASE).search(text))

@@ -1,0 +1,165 @@
+"""What a Python script does."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from assay.checks import names
+from assay.checks.conduct.model import (
+    DROPPED,
+    FACTS,
+    NOT_CALLED,
+    ONLY_PRINTS,
+    Conduct,
+    Flaw,
+    is_a_complaint,
+)
+from assay.checks.reach import spawns
+from assay.checks.reach.calls import Definition, Function, ModuleCalls, dotted, is_main_test
+from assay.checks.reach.python_runs import PythonRuns
+
+
+def conduct(module: ModuleCalls, runs: PythonRuns) -> Conduct:
+    nodes = list(ast.walk(module.tree))
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    called = set(map(_last_name, calls))
+    writes = not called.isdisjoint(FACTS["writing"]) or any(map(_opens_to_write, calls))
+    reads = not called.isdisjoint(FACTS["reading"])
+    inspects = reads and not writes and any(map(_is_failing_exit, calls))
+    flaw = _uncalled(module.tree) or _dropped(module) or _idle_complaint(module, runs)
+    return Conduct(False, inspects, flaw)
+
+
+def _last_name(call: ast.Call) -> str:
+    return str(getattr(call.func, "attr", getattr(call.func, "id", "")))
+
+
+def _opens_to_write(call: ast.Call) -> bool:
+    given = (getattr(node, "value", "") for node in (*call.args, *(k.value for k in call.keywords)))
+    return _last_name(call) == "open" and any(mode in ("w", "wb", "a", "ab") for mode in given)
+
+
+def _is_failing_exit(call: ast.Call) -> bool:
+    name = _last_name(call)
+    if name not in FACTS["exits"] or (name == "error" and "parser" not in dotted(call.func)):
+        return False
+    given = [*call.args, *(keyword.value for keyword in call.keywords)]
+    return name == "abort" or any(getattr(value, "value", 1) not in (0, None) for value in given)
+
+
+def _can_fail(node: ast.AST) -> bool:
+    if not isinstance(node, ast.Call):
+        is_exit = isinstance(node, ast.Raise) and "SystemExit" in ast.unparse(node)
+        return isinstance(node, ast.Raise | ast.Assert) and not is_exit
+    checks = any(k.arg == "check" and getattr(k.value, "value", 1) for k in node.keywords)
+    is_a_suite = dotted(node.func) == "unittest.main" or _last_name(node).startswith("assert")
+    return checks or is_a_suite or _last_name(node) in FACTS["raising"] or _is_failing_exit(node)
+
+
+def _outside_definitions(tree: ast.AST) -> Iterator[ast.AST]:
+    for node in ast.iter_child_nodes(tree):
+        if not isinstance(node, Definition):
+            yield node
+            yield from _outside_definitions(node)
+
+
+def _uncalled(tree: ast.Module) -> Flaw | None:
+    """The script has a `main` or tests, and its top level only prepares for them."""
+    for node in _outside_definitions(tree):
+        is_work = isinstance(node, ast.Call) and _last_name(node) not in FACTS["preparing"]
+        if is_work or _can_fail(node) or (isinstance(node, ast.If) and is_main_test(node.test)):
+            return None
+    for node in tree.body:
+        if isinstance(node, Definition) and names.is_an_entry(node.name):
+            return Flaw(node.lineno, NOT_CALLED.format(node.name), is_idle=True)
+    return None
+
+
+def _dropped(module: ModuleCalls) -> Flaw | None:
+    """A call that stands alone, though what it returns is the verdict."""
+    outer = set(_outside_definitions(module.tree))
+    statements = (node for node in ast.walk(module.tree) if isinstance(node, ast.Expr))
+    for node in statements:
+        call = node.value
+        if not isinstance(call, ast.Call):
+            continue
+        if dotted(call.func) == "asyncio.run" and call.args and isinstance(call.args[0], ast.Call):
+            call = call.args[0]
+        name = _resolved(call, module)
+        functions = module.definitions.get(name, ()) if node in outer else ()
+        if any(map(_returns_a_status, functions)) or _gives_a_verdict(name, call):
+            return Flaw(node.lineno, DROPPED.format(f"{name}()"))
+    return None
+
+
+def _resolved(call: ast.Call, module: ModuleCalls) -> str:
+    """`TextTestRunner.run`, whether the runner is made there or was put in a variable."""
+    if isinstance(call.func, ast.Attribute) and call.func.attr == "run":
+        made = [call.func.value]
+        assignments = (node for node in ast.walk(module.tree) if isinstance(node, ast.Assign))
+        made += (a.value for a in assignments if dotted(a.targets[0]) == dotted(made[0]) != "")
+        if any(
+            isinstance(node, ast.Call) and _last_name(node).endswith("TestRunner") for node in made
+        ):
+            return "TextTestRunner.run"
+    return dotted(call.func)
+
+
+def _returns_a_status(function: Definition) -> bool:
+    if not isinstance(function, Function) or function.decorator_list:
+        return False
+    returned = [n.value for n in _outside_definitions(function) if isinstance(n, ast.Return)]
+    values = [
+        v for r in returned for v in ([r.body, r.orelse] if isinstance(r, ast.IfExp) else [r])
+    ]
+    constants = [value.value for value in values if isinstance(value, ast.Constant)]
+    return any(value is False or (type(value) is int and value) for value in constants)
+
+
+def _gives_a_verdict(name: str, call: ast.Call) -> bool:
+    if name == "unittest.main":
+        return any(k.arg == "exit" and getattr(k.value, "value", 1) is False for k in call.keywords)
+    if name not in FACTS["verdicts"] or any(
+        keyword.arg in ("check", None) for keyword in call.keywords
+    ):
+        return False
+    if name.partition(".")[0] not in ("subprocess", "os"):
+        return True
+    return any(names.is_check(spawns.words_of(command)) for command in call.args[:1])
+
+
+def _idle_complaint(module: ModuleCalls, runs: PythonRuns) -> Flaw | None:
+    """A fault is printed, and nothing can fail after that: what handles a crash does not count."""
+    nodes = list(ast.walk(module.tree))
+    handlers = (node for node in nodes if isinstance(node, ast.ExceptHandler))
+    handling = {inner for handler in handlers for inner in ast.walk(handler)}
+    failing = [node for node in nodes if node not in handling and _can_fail(node)]
+    for scope in (module.tree, *(node for node in nodes if isinstance(node, Function))):
+        own = [node for node in _outside_definitions(scope) if node not in handling]
+        if not set(failing) <= set(own):
+            continue
+        last = max((getattr(node, "lineno", 0) for node in failing), default=0)
+        branches = (node for node in own if isinstance(node, ast.If | ast.For))
+        for branch in (b for b in branches if isinstance(b, ast.For) or not is_main_test(b.test)):
+            for node in (*branch.body, *branch.orelse):
+                if node.lineno > last and _complains(node) and not _borrows_an_exit(module, runs):
+                    return Flaw(node.lineno, ONLY_PRINTS)
+    return None
+
+
+def _complains(node: ast.stmt) -> bool:
+    call = getattr(node, "value", None)
+    if not isinstance(call, ast.Call) or _last_name(call) not in FACTS["printing"]:
+        return False
+    texts = (n.value for n in ast.walk(call) if isinstance(n, ast.Constant))
+    return is_a_complaint(" ".join([_last_name(call), *map(str, texts)]))
+
+
+def _borrows_an_exit(module: ModuleCalls, runs: PythonRuns) -> bool:
+    """Whether it imports code of the project's, which may do the failing for it."""
+    for level, origin in (each for origins in module.imports.values() for each in origins):
+        near = [module.path.rpartition("/")[0]]
+        if level or runs.search.paths.module(origin.partition(".")[0], near):
+            return True
+    return False

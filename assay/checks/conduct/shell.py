@@ -1,0 +1,130 @@
+"""What a shell script does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from assay.checks import WORDS, names
+from assay.checks.conduct.model import FACTS, NOT_CALLED, ONLY_PRINTS, Conduct, Flaw, is_a_complaint
+from assay.checks.exits.statuses import is_passive_itself
+from assay.checks.launchers import operands, program, unwrap
+from assay.formats.shell import Block, Command, commands_in, read_shell, within
+
+_COUNTED = "sets `{}` in a loop behind a pipe, whose subshell forgets it; use `done < <(...)`"
+
+
+def conduct(source: str) -> Conduct:
+    script = read_shell(source)
+    if not script.whole:
+        return Conduct()
+    commands = list(commands_in(script.block))
+    lines = [words for command in commands if (words := unwrap(command.words))]
+    searches = any(map(searches_files, lines))
+    changes = any(_is_one_of("changes", words) for words in lines)
+    pipelines = [pipeline for chain in script.block for pipeline in chain.pipelines]
+    ends_in_one = any(searches_files(c.words or [""]) for p in pipelines[-1:] for c in p.commands)
+    judges = any(map(_gives_up, commands)) or ends_in_one or any(p.negated for p in pipelines)
+    runs_others = any(names.is_check(w) or not _is_known(w) for w in lines)
+    is_other_work = changes and not searches and not runs_others
+    return Conduct(is_other_work, searches and judges and not changes, flaw_in(script.block))
+
+
+def searches_files(words: list[str]) -> bool:
+    """A `grep` with a pattern alone only filters what it is fed."""
+    is_filter = program(words[0]).endswith("grep") and len(operands(words)) < 2
+    return _is_one_of("searches", words) and not (is_filter and words[0] != "git")
+
+
+def _is_one_of(kind: str, words: list[str]) -> bool:
+    name = program(words[0])
+    return name in FACTS[kind] or " ".join([name, *operands(words, "-C")[:1]]) in FACTS[kind]
+
+
+def _is_known(words: list[str]) -> bool:
+    return any(program(words[0]) in WORDS[kind] for kind in ("passive", "serving", "clean-up"))
+
+
+def _gives_up(command: Command) -> bool:
+    first = "".join(command.words[:1])
+    return first == "false" or (
+        first in ("exit", "return") and command.words[1:] not in ([], ["0"])
+    )
+
+
+def flaw_in(block: Block) -> Flaw | None:
+    return _uncalled(block) or next(_forgotten(block), None) or _idle_complaint(block)
+
+
+def _uncalled(block: Block) -> Flaw | None:
+    outer = [c for chain in block for pipeline in chain.pipelines for c in pipeline.commands]
+    functions = [c for c in outer if c.kind == "function" and any(map(_gives_up, within(c)))]
+    others = (inner for c in outer if c.kind != "function" for inner in within(c))
+    working = (
+        c
+        for c in others
+        if c.words and c.words[0] not in ("set", "cd", "export", "dirname", "pwd", "readonly")
+    )
+    if not functions or any(working):
+        return None
+    return Flaw(functions[-1].line + 1, NOT_CALLED.format(functions[-1].name), is_idle=True)
+
+
+def _forgotten(block: Block) -> Iterator[Flaw]:
+    """A count of faults that is kept in a subshell, and tested outside it."""
+    commands = list(commands_in(block))
+    if any("lastpipe" in command.words for command in commands):
+        return
+    blocks = [block, *(body for command in commands for body in command.bodies)]
+    pipelines = (p for each in blocks for chain in each for p in chain.pipelines if p.commands[1:])
+    for loop in (p.commands[-1] for p in pipelines if p.commands[-1].kind == "while"):
+        inside = list(within(loop))
+        later = commands[commands.index(inside[-1]) + 1 :]
+        for command, name in ((c, name) for c in inside for name in _assigned(c)):
+            uses = (c for c in later if re.search(rf"\b{name}\b", c.text()) or name in c.assigns)
+            deciding = next((c for c in uses if not is_passive_itself(c)), None)
+            tests = deciding and deciding.words[:1] in (["test"], ["exit"], ["return"])
+            if tests and any(map(_gives_up, later)) and not any(map(_gives_up, inside)):
+                yield Flaw(command.line + 1, _COUNTED.format(name))
+
+
+def _assigned(command: Command) -> list[str]:
+    counted = re.match(r"test \(\(\s*(\w+)\s*(?:\+\+|\+=)", " ".join(command.words))
+    return [counted[1]] if counted else [*command.assigns] if not command.words else []
+
+
+def _idle_complaint(block: Block) -> Flaw | None:
+    """A branch that reports a fault, after which nothing can end the script with a failure."""
+    commands = list(commands_in(block))
+    functions = {c.name: c for c in commands if c.kind == "function"}
+    outer = [c for chain in block for pipeline in chain.pipelines for c in pipeline.commands]
+    in_functions = {inner for function in functions.values() for inner in within(function)}
+    verdicts = [c for c in commands if _gives_up(c) or _hands_on(c)]
+    verdicts += (c for c in outer if c.words[:1] == ["test"] and c is outer[-1])
+    if in_functions.intersection(verdicts) or any(
+        c.words[:1] == ["trap"] and "exit" in c.text() for c in commands
+    ):
+        return None
+    last = max((command.line for command in verdicts), default=-1)
+    for branch in _branches(block, commands):
+        said = [c for c in branch if c.words[:1] in (["echo"], ["printf"]) and not c.writes]
+        quiet = all(is_passive_itself(c) or _assigned(c) or c.words[:1] == ["test"] for c in branch)
+        is_last = said and said[0].line > last
+        if is_last and quiet and is_a_complaint(" ".join(c.text() for c in said)):
+            return Flaw(said[0].line + 1, ONLY_PRINTS)
+    return None
+
+
+def _hands_on(command: Command) -> bool:
+    """It leaves a verdict to a later step, or to a file of functions that we have not read."""
+    is_sourced = command.words[:1] in (["source"], ["."])
+    return is_sourced or any(re.search("GITHUB_(?:OUTPUT|ENV)", name) for name in command.writes)
+
+
+def _branches(block: Block, commands: list[Command]) -> Iterator[list[Command]]:
+    for command in commands:
+        if command.kind == "if":
+            yield from (list(commands_in(body)) for body in command.bodies)
+    for each in (block, *(body for command in commands for body in command.bodies)):
+        for pipeline in (p for chain in each for p in chain.pipelines if p.operator):
+            yield [inner for command in pipeline.commands for inner in within(command)]

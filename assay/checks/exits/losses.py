@@ -1,0 +1,155 @@
+"""The places at which a failure is lost, on the routes from a check to its starters."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from assay.checks import WORDS
+from assay.checks.ci import CI, CMD, COMMIT, MESSAGE, POSIX, POWERSHELL, PUSH, Job, Place, Step
+from assay.checks.exits import ARRIVES, LOST, UNDECIDED, windows
+from assay.checks.exits.flow import Flow, Leak
+from assay.checks.exits.verdicts import LaterVerdicts
+from assay.checks.judging import Judging
+from assay.checks.launchers import option_values, unwrap
+from assay.checks.model import Invocation, Route, Routine
+from assay.checks.names import exit_zero_option
+from assay.checks.project import Project
+from assay.checks.reach.python_runs import PythonRuns
+from assay.formats.shell import commands_in, read_shell
+
+_AFTER = "runs in `after_script`, which cannot fail a job; move it to `script`"
+
+
+class Loss(NamedTuple):
+    """A place at which a failure is lost. `muting` is the key there that allows it, if one does."""
+
+    place: Place
+    how: str = ""
+    muting: str = ""
+    is_negated: bool = False
+
+
+class Exits:
+    def __init__(self, project: Project, python: PythonRuns, guards: Collection[str]) -> None:
+        self.judging = Judging(project, python, guards, lambda call: bool(self._leak(call)))
+        self._flows = cache(_flows)
+        self._leaks = cache(self._all_leaks)
+        self._later = cache(LaterVerdicts)
+        self._strict = cache(self._strict_runs)
+        self._outputs_read = cache(
+            lambda path: set(re.findall(r"needs\.([\w-]+)\.outputs", project.text(path)))
+        )
+
+    def path(self, check: Invocation) -> str:
+        verdicts = {self._along(route, check) for route in check.routes}
+        return ARRIVES if ARRIVES in verdicts else LOST if verdicts == {LOST} else UNDECIDED
+
+    def _along(self, route: Route, check: Invocation) -> str:
+        calls = (*route.calls, check)
+        if not route.is_sure:
+            return UNDECIDED
+        if any(self.losses(call, check) for call in calls):
+            return LOST
+        is_read = all(read_shell(call.routine.source).whole for call in calls)
+        return ARRIVES if is_read else UNDECIDED
+
+    def can_stop(self, routine: Routine) -> bool:
+        """Whether a commit, a push or a job that runs by itself surely gets here."""
+        return any(map(is_a_gate, routine.routes))
+
+    def may_lose(self, call: Invocation) -> bool:
+        """A quick test, which spares most commands the others."""
+        return bool(call.routine.step.muted or call.routine.job.muted or self._leak(call))
+
+    def asserts(self, call: Invocation) -> bool:
+        """A negated command is an assertion that it fails, whatever its program."""
+        leak = self._leak(call)
+        if leak or not call.command or "grep" not in call.words:
+            return bool(leak and leak.is_negated)
+        pipelines = (p for chain in read_shell(call.routine.source).block for p in chain.pipelines)
+        return any(p.negated and p.commands[0] is call.command for p in pipelines)
+
+    def losses(self, call: Invocation, check: Invocation) -> list[Loss]:
+        """How the failure of a check is lost at a command that is it, or leads to it."""
+        step, job, found = call.routine.step, call.routine.job, []
+        leak = self._leak(call)
+        if leak and not self._is_judged(call, check, leak.outputs):
+            found.append(Loss(call.place, leak.how, is_negated=leak.is_negated))
+        if step.muted and not self._later(job).act_on(step):
+            writes = call.command.writes if call.command else []
+            if not self._is_judged(call, check, writes):
+                found.append(Loss(step.muted, muting=job.muting))
+        # `needs.<job>.result` is `success` for a job that may fail, so only its outputs tell.
+        if job.muted and not step.is_cleanup and job.name not in self._outputs_read(job.muted.path):
+            found.append(Loss(job.muted, muting=job.muting))
+        return found
+
+    def _leak(self, call: Invocation) -> Leak | None:
+        if call.command is None:
+            return None
+        if call.routine.step.is_cleanup:
+            return Leak(_AFTER, call.command.writes)
+        leaks = self._leaks(call.routine.step)
+        leak = leaks.get(call.command) or leaks.get((call.command.line, *call.command.words[:1]))
+        if not leak and (option := exit_zero_option(call.words)):
+            return Leak(f"cannot fail with `{option}`; remove the option", call.command.writes)
+        return leak
+
+    def _all_leaks(self, step: Step) -> dict[object, Leak]:
+        """A command of PowerShell or cmd is known by its line and its first word."""
+        leaks: dict[object, Leak] = {}
+        for language in {POWERSHELL, CMD}.intersection(shell.language for shell in step.shells):
+            for statement, how in windows.losses(step.script, language):
+                leaks[statement.line, statement.words[0]] = Leak(how, [])
+        return leaks | {c: leak for flow in self._flows(step) for c, leak in flow.leaks.items()}
+
+    def is_captured(self, call: Invocation) -> bool:
+        return any(call.command in flow.captured for flow in self._flows(call.routine.step))
+
+    def is_forgiven(self, call: Invocation) -> bool:
+        return any(call.command in flow.forgiven for flow in self._flows(call.routine.step))
+
+    def _is_judged(self, call: Invocation, check: Invocation, written: Sequence[str]) -> bool:
+        """Whether something later runs the check again, or gives a verdict on what it wrote."""
+        options = WORDS["output-options"]
+        own = unwrap(call.command.words) if call.command else call.words
+        outputs = [*written, *option_values(own, *options), *option_values(check.words, *options)]
+        outputs = [name for name in outputs if name[:1] not in ("", "-") and "SUMMARY" not in name]
+        if any(re.search(r"GITHUB_(?:OUTPUT|ENV)", name) for name in outputs):
+            return True
+        # A strict run for errors beside a lenient one for a report is one gate, which can fail.
+        names = {word.partition("=")[0] for word in call.words}
+        is_report = exit_zero_option(call.words) or names & (options | WORDS["report-options"])
+        if is_report and call.words[0] in self._strict(call.routine.job):
+            return True
+        callers = (caller for route in call.routine.routes for caller in route.calls)
+        return any(
+            self._later(each.routine.job).judge(
+                each.routine.step, each.command.line if each.command else 0, words, outputs
+            )
+            for each, words in [(call, own or call.words), *((c, check.words) for c in callers)]
+        )
+
+    def _strict_runs(self, job: Job) -> set[str]:
+        """The programs that a job runs with nothing to lose their failure."""
+        found = set()
+        for step in (step for step in job.steps if not step.muted):
+            commands = commands_in(read_shell(step.script).block)
+            lines = (unwrap(c.words) for c in commands if c not in self._leaks(step))
+            found |= {words[0] for words in lines if words and not exit_zero_option(words)}
+        return found
+
+
+def is_a_gate(route: Route) -> bool:
+    is_for_reports = WORDS["judged-reports"].intersection(route.job.reports)
+    is_awaited = route.starter.kind in (CI, COMMIT, PUSH, MESSAGE) and not route.job.is_manual
+    return route.is_sure and is_awaited and not is_for_reports
+
+
+def _flows(step: Step) -> list[Flow]:
+    shells = [shell for shell in step.shells if shell.language == POSIX]
+    script = read_shell(step.script)
+    return [Flow(script.block, shell) for shell in shells if script.whole]

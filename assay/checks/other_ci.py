@@ -1,0 +1,66 @@
+"""CI systems of which only the commands are read: `other_ci.toml` says where those are."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import tomli
+
+from assay.checks.ci import CI, UNKNOWN, Job, Place, Starter, Step, places_of, shell_of
+from assay.errors import Unreadable
+from assay.formats.yaml import Table, listed, read_yaml
+from assay.repo.text import File
+
+TEMPLATE = re.compile(r"<<[\w. -]+>>|\$\{\{[^{}]*\}\}|\$\([A-Z]\w*(?:\.\w+)+\)")
+
+
+class System(NamedTuple):
+    path: str
+    scripts: list[str]
+    shell: str
+    unsure: list[str]
+
+
+@cache
+def systems() -> list[System]:
+    with open(os.path.join(os.path.dirname(__file__), "other_ci.toml"), "rb") as stream:
+        return [System(**keys) for keys in tomli.load(stream).values()]
+
+
+def read_jobs(system: System, file: File) -> list[Job]:
+    """The whole file is one job. A template becomes YAML only later, and gives none."""
+    try:
+        steps = list(_steps(system, file.path, read_yaml(file)))
+    except Unreadable:
+        return []
+    place = Place(file.path, 1)
+    return [Job(file.path, steps, starters=[Starter(CI, file.path, place)], place=place)]
+
+
+def _steps(system: System, path: str, value: object) -> Iterator[Step]:
+    for keys in listed(value):
+        if isinstance(keys, list):
+            yield from _steps(system, path, keys)
+        if not isinstance(keys, Table) or not keys.keys().isdisjoint(system.unsure):
+            continue
+        for key, item in keys.items():
+            texts = [text for text in listed(item) if isinstance(text, str)]
+            if key not in system.scripts or not texts:
+                yield from _steps(system, path, item)
+                continue
+            # Commands share a shell, so after a `cd` the folder of the others is not known.
+            moves = any(re.search(r"\b(?:cd|pushd)\b", text) for text in texts[:-1])
+            folder = UNKNOWN if moves or any("orking" in key for key in keys) else ""
+            shell = shell_of(system.shell.split())
+            for text in texts:
+                script, name = (
+                    TEMPLATE.sub(UNKNOWN, text),
+                    keys.get("name", keys.get("displayName")),
+                )
+                yield Step(
+                    places_of(path, text), script, (shell,), folder, text=text, name=str(name or "")
+                )

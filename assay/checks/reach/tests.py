@@ -1,0 +1,56 @@
+"""A test that runs a guard on the repository itself starts that guard."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from assay.checks import WORDS
+from assay.checks.launchers import program
+from assay.checks.model import Invocation
+from assay.checks.reach import spawns
+from assay.checks.reach.context import Context
+from assay.checks.reach.search import Search
+from assay.formats.shell import ROOT
+from assay.formats.tests import is_test_file
+
+
+def start_from_tests(search: Search, guards: Sequence[str]) -> None:
+    """Which tests a runner collects is not asked here, so these starts are never sure."""
+    runners = [call for call in search.invocations if guards and _runs_tests(call)]
+    stems = {path: posixpath.splitext(posixpath.basename(path))[0] for path in guards}
+    tests = filter(_is_a_test, search.project.tracked if runners else ())
+    for test, source in search.project.holding(tests, *map(str.encode, stems.values())):
+        for path, stem in stems.items():
+            if stem in source and path != test and _runs_on_the_tree(test, source, stem):
+                call = next(
+                    (c for c in runners if ("py" in c.words[0]) == test.endswith(".py")), runners[0]
+                )
+                caller = Context(call.routine, call.place, "", {}, is_sure=False, by=call)
+                inner = search.program(test, test, caller) or search.within(test, test)
+                search.word(f"{ROOT}/{path}", inner, [])
+
+
+def _is_a_test(path: str) -> bool:
+    return is_test_file(path) or bool(
+        re.search(r"(?:_test\.\w+|\.bats|tests?/.*\.(?:rs|sh))$", path)
+    )
+
+
+def _runs_tests(call: Invocation) -> bool:
+    is_a_runner = program(call.words[0]) in WORDS["test-runners"]
+    return is_a_runner or "--test" in call.words or call.words[1:2] == ["test"]
+
+
+def _runs_on_the_tree(test: str, source: str, stem: str) -> bool:
+    """A guard's own tests mostly give it samples, so one of them must say that it does more."""
+    code = spawns.without_comments(source)
+    if not re.search(rf"""(?:["'`/]|import |from [\w.]*){re.escape(stem)}(?![\w-])""", code):
+        return False
+    subject = re.sub(r"^[a-z]+[-_]", "", stem).replace("-", "_")
+    if subject not in test.replace("-", "_"):
+        return True
+    says_so = WORDS.pattern("real-tree", re.IGNORECASE).search(code)
+    is_spawned = "subprocess" in code or spawns.javascript_spawns(code)
+    return bool(says_so or (is_spawned and not WORDS.pattern("sample-tree", re.I).search(code)))

@@ -1,0 +1,64 @@
+"""cannot-fail: a guard is run, and exits with 0 whatever it finds."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+from assay.checks import names
+from assay.checks.ci import POSIX, Place
+from assay.checks.conduct import shell
+from assay.checks.conduct.model import Flaw, says_it_only_advises
+from assay.checks.inventory import Inventory
+from assay.checks.model import SCRIPT, Invocation, Routine
+from assay.checks.reach.paths import is_test
+from assay.detectors.unwired_guards.intent import is_advisory
+from assay.formats.shell import read_shell
+from assay.gate.model import Finding, Rule
+from assay.gate.scan import Scan
+
+CANNOT_FAIL = Rule("cannot-fail", "a guard that exits with 0 whatever it finds")
+RULES = [CANNOT_FAIL]
+
+
+def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
+    project, seen = inventory.project, set()
+    for call in inventory.invocations:
+        if call.script and call.script not in seen and (flaw := _script_flaw(inventory, call)):
+            seen.add(call.script)
+            if says_it_only_advises(project.text(call.script)) or is_advisory(project, call):
+                scan.leave_out("advisory checks")
+                continue
+            message = f"{posixpath.basename(call.script)} {flaw.why}"
+            yield Finding(call.script, flaw.line, 1, CANNOT_FAIL.id, message)
+    for routine, call in {call.routine: call for call in inventory.invocations}.items():
+        flaw = _step_flaw(routine)
+        if flaw and inventory.exits.can_stop(routine) and not is_advisory(project, call):
+            place = routine.step.place(flaw.line - 1)
+            name = routine.step.name or routine.label
+            yield project.finding(Place(*place), "", CANNOT_FAIL, f"`{name}` {flaw.why}")
+
+
+def _script_flaw(inventory: Inventory, call: Invocation) -> Flaw | None:
+    """Only where its status is the whole verdict: a caller may read what it prints."""
+    judging, command = inventory.exits.judging, call.command
+    if not call.is_sure or call.words[0] in ("source", ".") or names.is_no_run(call.words):
+        return None
+    is_a_guard = judging.is_check(call) or judging.is_called_one(call) or is_test(call.script)
+    if not is_a_guard or not (flaw := judging.conduct(call.script).flaw):
+        return None
+    is_read = command and (command.writes or inventory.exits.is_captured(call))
+    return (
+        flaw if inventory.exits.can_stop(call.routine) and (flaw.is_idle or not is_read) else None
+    )
+
+
+def _step_flaw(routine: Routine) -> Flaw | None:
+    step = routine.step
+    title = step.name or (routine.job.name if routine.job.task or routine.job.hook else "")
+    if routine.kind == SCRIPT or step.muted or step.shells[0].language != POSIX or step.is_guess:
+        return None
+    script = read_shell(step.script)
+    searches = any(shell.searches_files(call.words) for call in routine.invocations)
+    is_a_guard = script.whole and searches and names.starts_as_a_check(title)
+    return shell.flaw_in(script.block) if is_a_guard else None

@@ -1,0 +1,60 @@
+"""empty-task: a task that is called as a check is passed over by its runner, with no error."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+from assay.checks import WORDS, names
+from assay.checks.inventory import Inventory
+from assay.checks.launchers import operands, program
+from assay.checks.model import TASK, Invocation, Routine
+from assay.checks.reach.paths import join
+from assay.gate.model import Finding, Rule
+from assay.gate.scan import Scan
+
+EMPTY_TASK = Rule("empty-task", "a checking task for which its runner does nothing, and passes")
+RULES = [EMPTY_TASK]
+
+
+def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
+    project = inventory.project
+    for call in inventory.invocations:
+        if not call.is_sure or call.folder is None:
+            continue
+        if program(call.words[0]) == "make" and not {"-B", "--always-make"} & {*call.words}:
+            for task in (r for r in call.starts if r.kind == TASK and r.step is r.job.steps[0]):
+                if (why := _idle_target(inventory, call, task)) and inventory.exits.can_stop(task):
+                    yield project.finding(task.job.place, task.job.name, EMPTY_TASK, why)
+        elif "--if-present" in call.words and (why := _missing_script(inventory, call)):
+            yield project.finding(call.place, "--if-present", EMPTY_TASK, why)
+
+
+def _idle_target(inventory: Inventory, call: Invocation, routine: Routine) -> str:
+    task, name = routine.job.task, routine.job.name
+    if not task or task.needs or not names.names_a_check(name) or "/" in name or "." in name:
+        return ""
+    path = join(posixpath.dirname(routine.job.place.path), name)
+    if task.steps and not task.is_phony and inventory.files.has(path):
+        return (
+            f"`make {name}` takes {path} for its result, which is up to date; add `.PHONY: {name}`"
+        )
+    is_alone = (
+        sum(other.job is not routine.job for other in call.starts if other.label == routine.label)
+        == 0
+    )
+    if task.is_only_named and is_alone:
+        return f"`make {name}` has no rule, and passes because it is listed in `.PHONY`; restore it"
+    return ""
+
+
+def _missing_script(inventory: Inventory, call: Invocation) -> str:
+    given = operands(call.words, *WORDS["package-options"])
+    name = next((word for word in given if word not in WORDS["run-words"]), "$")
+    if call.starts or "$" in name or not names.names_a_check(name):
+        return ""
+    if not inventory.exits.can_stop(call.routine) or not inventory.reach.search.paths.by_name.get(
+        "package.json"
+    ):
+        return ""
+    return f"no package has the script {name}, and `--if-present` lets that pass; correct the name"

@@ -1,0 +1,91 @@
+"""always-green: the one job that a branch requires passes though a job that it sums up fails."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from assay.checks import WORDS, github
+from assay.checks.ci import Job
+from assay.checks.exits.verdicts import acts
+from assay.checks.inventory import Inventory
+from assay.formats.shell import commands_in, read_shell
+from assay.formats.words import words_in
+from assay.gate.model import Finding, Rule
+from assay.gate.scan import Scan
+
+ALWAYS_GREEN = Rule("always-green", "a summary job that cannot go red")
+RULES = [ALWAYS_GREEN]
+
+_RUNS_AFTER_A_FAILURE = re.compile(r"(?:always|cancelled|failure)\(\)|!\s*success\(\)")
+_RESULT = re.compile(
+    r"needs(?:\.([\w*-]+)|\[['\"]([\w-]+)['\"]\])\.result|to[jJ](?:SON|son)\(\s*needs"
+)
+_SKIPPED = (
+    "is skipped when a job that it needs fails, and a skipped job passes as a required check; "
+    "add `if: always()`, and fail it unless each result is `success`"
+)
+_NO_EXIT = (
+    "runs whatever became of the jobs that it needs, and nothing in it fails; test their results"
+)
+_UNREAD = "needs {}, and passes when that fails; test `needs.{}.result`"
+
+
+def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
+    for path, group in groupby(inventory.ci_jobs, lambda job: job.place.path):
+        jobs = {job.name: job for job in group}
+        needed = {name for job in jobs.values() for name in job.needs}
+        titles = [job.title for job in jobs.values() if job.title]
+        for job in jobs.values() if github.WORKFLOW.fullmatch(path) else ():
+            # Two jobs of one name are a pair, of which one runs on success and one on failure.
+            if job.needs and job.name not in needed and titles.count(job.title) < 2:
+                for why in _faults(job, jobs):
+                    message = f"the job {job.name} {why}"
+                    yield inventory.project.finding(job.place, job.name, ALWAYS_GREEN, message)
+
+
+def _faults(job: Job, jobs: dict[str, Job]) -> Iterator[str]:
+    steps = [step for step in job.steps if "actions/checkout" not in step.uses]
+    text = " ".join([*(step.text for step in steps), *(str(step.variables) for step in steps)])
+    read = {found[1] or found[2] or "*" for found in _RESULT.finditer(f"{job.condition} {text}")}
+    fails = any(
+        "alls-green" in step.uses or _exits(step.script) for step in steps if not step.muted
+    )
+    only_prints = not any(map(acts, steps))
+    words = {*words_in(f"{job.name} {job.title}")}
+    is_named_so = words & WORDS["summary-words"] and not words & WORDS["other-work"]
+    is_required = any(each.event in WORDS["merge-events"] for each in job.starters)
+    if not is_required or job.muted:
+        return
+    if not _RUNS_AFTER_A_FAILURE.search(job.condition):
+        if (read and fails and _does_nothing_else(job)) or (only_prints and is_named_so):
+            yield _SKIPPED
+    elif only_prints and is_named_so and "failure()" not in job.condition:
+        yield _NO_EXIT
+    elif read and fails and "*" not in read and _does_nothing_else(job):
+        seen = _with_needs(read, jobs)
+        for name in job.needs:
+            if name in jobs and name not in seen and f"needs.{name}." not in text + job.condition:
+                yield from [] if jobs[name].muted else [_UNREAD.format(name, name)]
+
+
+def _exits(script: str) -> bool:
+    lines = (command.words for command in commands_in(read_shell(script).block))
+    return any(w[:1] in (["false"], ["test"], ["jq"]) or w[:2] == ["exit", "1"] for w in lines)
+
+
+def _does_nothing_else(job: Job) -> bool:
+    commands = (c for step in job.steps for c in commands_in(read_shell(step.script).block))
+    functions = {"", *(c.name for s in job.steps for c in commands_in(read_shell(s.script).block))}
+    known = WORDS["passive"] | WORDS["serving"] | functions
+    uses = [step.uses for step in job.steps if step.uses and "actions/checkout" not in step.uses]
+    is_plain = all("".join(c.words[:1]) in known for c in commands if c.kind == "simple")
+    return is_plain and all("alls-green" in action for action in uses)
+
+
+def _with_needs(names: set[str], jobs: dict[str, Job]) -> set[str]:
+    found = list(names)
+    for name in found:  # the list grows as it is walked
+        found += (need for need in (jobs[name].needs if name in jobs else ()) if need not in found)
+    return set(found)
