@@ -1,6 +1,9 @@
+import json
+import shutil
+
 import pytest
 
-from tests.support import findings_in
+from tests.support import CONFLICT, findings_in
 
 OPEN, BASE, DIVIDE, CLOSE = (sign * 7 for sign in "<|=>")
 
@@ -17,8 +20,12 @@ def lines(name, text):
         ("a.py", f'"""Summary\n{DIVIDE}\n"""\n'),
         ("a.py", f'"""\nimports\n{DIVIDE}\n\nText.\n"""\n'),
         ("a.md", f"    {OPEN} HEAD\n    {CLOSE} indented example\n"),
-        ("a.md", f"`{OPEN} HEAD`\n> > > > > > > quote\n"),
+        ("a.md", f"`{OPEN} HEAD`\n> > > > > > > a deep quote\n"),
         ("a.txt", f"{OPEN[1:]} six\n{CLOSE}> eight\n{CLOSE}glued\n"),
+        ("a.md", "> > > > > > > > eight\n\n    > > > > > > > main\n"),
+        ("a.hpp", "using T = A<B<C<D<E<F<G<int>>>>>> > name\n  >> >> >> > type;\n"),
+        ("a.py", "# autopep8 writes `<< << << < HEAD`\n"),
+        ("a.html", f"<p>Look for {OPEN} HEAD and {CLOSE} main.</p>\n"),
         ("a.sh", f"{DIVIDE} banner {DIVIDE}\n"),
     ],
 )
@@ -36,6 +43,9 @@ def test_not_markers(name, text):
         ("a.py", f"pass\n{DIVIDE}\nreturn\n", [2]),
         ("a.md", f"```\n{OPEN} HEAD\n```\n", [2]),
         ("a.txt", f"{OPEN}\tHEAD\n", [1]),
+        ("a.md", f"# {OPEN} HEAD\n\n| {OPEN} HEAD |\n", [1, 3]),
+        ("a.md", "> > > > > > > Stashed changes\n> > > > > > > tea\n", [1]),
+        ("a.js", "f() {\n  <<\n  << << < HEAD\n  a(); >>>\n  >>> > main\n}", [2, 4]),
     ],
 )
 def test_markers(name, text, expected):
@@ -51,3 +61,45 @@ def test_what_git_writes(repo, style, size, expected):
     repo.commit({"a.txt": "muffin\n"})
     repo.call("git", "-c", f"merge.conflictStyle={style}", "stash", "pop")
     assert len(repo.run("conflict-markers", "a.txt").places) == expected
+
+
+@pytest.mark.parametrize("indent", [1, None])
+@pytest.mark.parametrize(
+    ("cell", "count"),
+    [
+        ({"source": CONFLICT.splitlines(keepends=True)}, 2),
+        ({"source": CONFLICT}, 2),
+        ({"source": ['d = {"a": 1}\n', ": b\n", f"{BASE} base\n"]}, 1),
+        ({"source": [f'<span style="color:red"><b>{OPEN} local</b></span>']}, 1),
+        ({"source": [f"`{OPEN} HEAD`"]}, 1),
+        ({"source": [f"`{OPEN} HEAD` opens a conflict.\n", f"{BASE} g |\n"]}, 0),
+        ({"source": [f'print("{CLOSE} step")\n', f'print("a\\n{CLOSE} step")']}, 0),
+        ({"source": ["!cat a"], "outputs": [{"text": CONFLICT.splitlines(keepends=True)}]}, 0),
+    ],
+)
+def test_notebook_cells(cell, count, indent):
+    assert bool(found := lines("a.ipynb", json.dumps({"cells": [cell]}, indent=indent))) == bool(
+        count
+    )
+    assert indent is None or isinstance(cell["source"], str) or len(found) == count
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "around"),
+    [
+        ("prettier --write", "a.md", "- a\n{}"),
+        ("prettier --write --prose-wrap always", "a.md", "{}"),
+        ("prettier --write", "a.html", "<div>\n{}<p>a</p></div>"),
+        ("prettier --write", "a.html", "<p>{}</p>"),
+        ("mdformat", "a.md", "{}"),
+        ("autopep8 --in-place", "a.py", "{}"),
+    ],
+)
+def test_what_a_formatter_makes_of_a_conflict(repo, command, name, around):
+    if not shutil.which(command.split()[0]):
+        pytest.skip("the formatter is not installed")
+    assert repo.write({name: around.format(CONFLICT)}).call(*command.split(), name).code == 0
+    assert f"\n{CLOSE} " not in (repo.root / name).read_text()
+    assert any(
+        "closing" in f["message"] for f in repo.run("conflict-markers", name).report["findings"]
+    )

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from assay.detectors.conflict_markers import disguised
 from assay.gate.model import Finding, Hook, Rule
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from assay.gate.scan import Scan
     from assay.repo.text import File, Passage
@@ -14,31 +15,37 @@ if TYPE_CHECKING:
 RULE = Rule("conflict-marker", "a line that git wrote to mark a merge conflict")
 ROLES = {"<": "opening", "|": "base", "=": "dividing", ">": "closing"}
 USUAL_SIZE = 7
+MARKDOWN = ("md", "mdx", "markdown", "rmd", "qmd")
+MARKUP = ("html", "htm", "xhtml", "vue", "svelte", "astro")
 # In these, and in files with no extension, a row of `=` underlines or rules off at any length.
-PROSE: tuple[str, ...] = (
-    ".md",
-    ".mdx",
-    ".markdown",
-    ".rmd",
-    ".qmd",
-    ".rst",
-    ".adoc",
-    ".asciidoc",
-    ".rdoc",
-    ".txt",
-)
-PROSE += (".log", ".out", ".snap", ".golden", ".in", ".inc", ".j2", ".jinja", ".tmpl")
+PROSE = {*MARKDOWN, "rst", "adoc", "asciidoc", "rdoc", "txt", "log", "out", "snap", "golden"}
+PROSE |= {"in", "inc", "j2", "jinja", "tmpl"}
+SIGNS = (b"<<<<<<<", b">>>>>>>", b"|||||||")
+MARKDOWN_SIGNS = (*SIGNS, disguised.QUOTED.encode(), disguised.ESCAPED.encode())
+CODE_SIGNS = (*SIGNS, b"=======", *map(str.encode, disguised.OPERATORS))
+DISGUISES = dict.fromkeys(MARKDOWN, disguised.in_markdown) | {"ipynb": disguised.in_cells}
+DISGUISES |= dict.fromkeys(MARKUP, disguised.in_markup)
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
     return inputs.each_file(check)
 
 
-def check(file: File) -> Iterator[Finding]:
-    name = file.path.rpartition("/")[2].lower()
-    is_prose = name.endswith(PROSE) or ("." not in name and not name.endswith("file"))
-    if file.holds(b"<<<<<<<", b">>>>>>>", b"|||||||", *(() if is_prose else (b"=======",))):
-        yield from file.search(lambda read: conflicts(read, is_prose))
+def check(file: File) -> Iterable[Finding]:
+    _, dot, ending = file.path.rpartition("/")[2].lower().rpartition(".")
+    is_prose = ending in PROSE if dot else not ending.endswith("file")
+    signs = MARKDOWN_SIGNS if ending in MARKDOWN else SIGNS if is_prose else CODE_SIGNS
+    if not file.holds(*signs):
+        return ()
+    find = DISGUISES.get(ending, (lambda passage: ()) if is_prose else disguised.in_code)
+
+    def findings(read: File) -> Iterator[Finding]:
+        yield from conflicts(read, is_prose)
+        for passage in read.passages():
+            for offset, sign in sorted(find(passage)):
+                yield finding(read, passage.locate(offset)[0], sign)
+
+    return file.search(findings)
 
 
 def conflicts(file: File, is_prose: bool) -> Iterator[Finding]:
