@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from assay.errors import Blind
+from assay.errors import Blind, Unreadable
 from assay.repo import index
 from assay.repo.git import git, names
 
@@ -35,8 +35,8 @@ def check_nothing_is_staged(root: str) -> None:
         raise unbalanced("files are staged, but none was listed")
 
 
-def check_files(scan: Scan, offered: int) -> None:
-    """Each offered file was opened or left out."""
+def check_files(scan: Scan, offered: int, root: str) -> None:
+    """Each offered file was opened or left out. To be left out, it has to be a file."""
     unread = scan.tree.awaited
     if len(unread) > scan.passed_over:
         cause = (
@@ -45,3 +45,8 @@ def check_files(scan: Scan, offered: int) -> None:
         )
         own = "have the scan read it, or count it with `leave_out`"
         raise Blind(NAME, cause, own if scan.hook.controls else _RUN_AGAIN)
+    for path in sorted(path for path in unread if not os.path.isfile(os.path.join(root, path))):
+        try:
+            scan.tree.open(path)
+        except Unreadable as problem:
+            scan.refuse(problem)

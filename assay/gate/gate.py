@@ -131,7 +131,7 @@ def _scan(scan: Scan, request: Request, report: Report, root: str) -> None:
     try:
         bad.save(root)
         scan.paths = select(scan, request.mode, scan.paths, request.offers, root)
-        findings = _accounted_findings(scan, bad.path)
+        findings = _accounted_findings(scan, bad.path, root)
     finally:
         bad.remove()
     scan.leave_out("disabled rules", len(set(scan.settings["disable"])))
@@ -147,7 +147,7 @@ def _scan(scan: Scan, request: Request, report: Report, root: str) -> None:
         report.findings = findings
 
 
-def _accounted_findings(scan: Scan, bad: str) -> list[Finding]:
+def _accounted_findings(scan: Scan, bad: str, root: str) -> list[Finding]:
     if scan.hook.takes != MESSAGE:
         if bad not in scan.paths[-1:]:
             raise known_bad.lost("the selection dropped it")
@@ -159,7 +159,7 @@ def _accounted_findings(scan: Scan, bad: str) -> list[Finding]:
     scan.tree.awaited, scan.passed_over = set(scan.paths), 0
     findings = scan.findings()
     scan.read_known_bad_alone()
-    accounts.check_files(scan, offered)
+    accounts.check_files(scan, offered, root)
     return findings
 
 

@@ -6,7 +6,7 @@ from time import monotonic
 
 from assay.errors import Blind, Unreadable
 from assay.gate.accounts import unbalanced
-from assay.gate.control_files import user_path
+from assay.gate.control_files import BASELINE_PATH, user_path
 from assay.gate.known_bad import lost
 from assay.gate.suppression import suppressions
 from assay.repo.globs import Globs
@@ -57,7 +57,7 @@ class Scan:
         self.authors_path = ""  # the hook's own control file, as a path from the root
         self.self_test = False  # only the controls will run, and be listed
         self.reading = ""  # names the file in the report of a crash
-        self.exhaustive = False  # a first finding may be in the baseline, so the rest are needed
+        self.exhaustive = False  # a baseline is being written
         self.known_bad: KnownBad | None = None  # a real scan's, until it has been found
         self.passed_over = 0  # left out while no file was being checked, so perhaps files
         self._handled = 0
@@ -80,6 +80,10 @@ class Scan:
     def refuse(self, problem: Unreadable) -> None:
         """Record an unreadable input and go on. There will be no verdict."""
         self.unreadable.setdefault(problem.cause, problem)
+
+    def needs_every_finding(self) -> bool:
+        """Whether a first finding may be in a baseline, so that to stop there is not enough."""
+        return self.exhaustive or self.tree.exists(BASELINE_PATH)
 
     def without_excluded(self, paths: Sequence[str]) -> list[str]:
         own_controls = (user_path(self.hook.id), self.authors_path)  # bad on purpose

@@ -13,6 +13,8 @@ class Kit:
     home: str
     env: dict[str, str]
     files: dict[str, bytes] = field(default_factory=dict)  # copied
+    settings: dict[str, bytes] = field(default_factory=dict)  # copied in case they are read
+    searched: set[str] = field(default_factory=set)  # the folders that these came from
     executables: set[str] = field(default_factory=set)
     installed: set[str] = field(default_factory=set)  # linked: submodules, and what git ignores
     results: list[Result] = field(default_factory=list)  # of every run, for the mutation harness

@@ -95,7 +95,7 @@ def filled_repository(
     """The root of a scratch repository that `fill` has laid out, and the environment for it."""
     with scratch_repository() as scratch:
         if kit:
-            scratch.write(kit.files)
+            scratch.write(kit.settings | kit.files)
             for path in kit.executables:
                 os.chmod(os.path.join(scratch.root, path), 0o755)
         fill(scratch)

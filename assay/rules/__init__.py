@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 import warnings
 from itertools import filterfalse
 
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 PATTERN, COMMAND, FUNCTION = "pattern", "command", "function"
 DEFAULT_TIMEOUTS = {PATTERN: 3, COMMAND: 60, FUNCTION: 10}
+SETTINGS_PATHS = ("assay.toml", "pyproject.toml")
 
 _WORDS = Kind("a string or a list of words", lambda v: STRING.accepts(v) or STRINGS.accepts(v))
 _TYPE_KEYS = ("types", "types-or", "exclude-types")
@@ -65,6 +67,7 @@ class UserRule:
     """One checked `[[rule]]`, for the length of one run. docs/hooks/custom-rules.md has the keys.
 
     kit       the repository's files that a command or function needs, once they have been read
+    home      the real repository, from which the kit came
     stalled   set when the rule runs out of time, so that it is waited for only once
     """
 
@@ -98,6 +101,7 @@ class UserRule:
         self.mutations: Sequence[Mapping[str, str]] = get("mutation", ())
 
         self.kit: Kit | None = None
+        self.home: Tree | None = None
         self.stalled: Blind | None = None
 
     def select(self, tree: Tree, paths: Iterable[str]) -> Iterator[str]:
@@ -209,8 +213,11 @@ def _compile(expression: str, key: str, flags: int = 0) -> re.Pattern[str]:
 def _split(command: str | list[str]) -> list[str]:
     import shlex
 
+    lexer = shlex.shlex(command if isinstance(command, str) else "", posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.escape = "" if sys.platform == "win32" else "\\"  # there it stands between folders
     try:
-        words = shlex.split(command) if isinstance(command, str) else command
+        words = list(lexer) if isinstance(command, str) else command
     except ValueError as error:
         raise ValueError(f"command cannot be split into words: {error}") from None
     if not words:

@@ -29,7 +29,7 @@ def pack(rule: UserRule, tree: Tree) -> Kit:
     """Read a rule's kit from the real repository."""
     with tree.on_disk() as (home, env):
         kit = Kit(home, env)
-    tracked = tree.tracked()
+    rule.home, tracked = tree, tree.tracked()
     named = [p for p in named_paths(rule) if p in tracked or os.path.isfile(os.path.join(home, p))]
     for need in rule.needs:
         globs = Globs([f"/{need}"])

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from assay.repo.text import File
+
 _TOKEN = re.compile(
     r'''"""(?:[^\\"]|\\.|"(?!""))*+"{3,5}|"(?:[^\\"\n]|\\.)*+"'''
     r"""|'''(?:[^']|'(?!''))*+'{3,5}|'[^'\n]*+'"""
@@ -32,6 +34,14 @@ def rule_lines(text: str, rule_id: str) -> range:
                 last = max(last, following.last)  # one of its mutations
             return range(table.first, last + 1)
     return range(0)
+
+
+def without_rule(file: File, rule_id: str) -> File:
+    """The settings file with a bare comment on each line of the rule's table."""
+    own = rule_lines(file.text(), rule_id)
+    lines = "".join(file.chunks(keep_cr=True)).split("\n")
+    kept = ("#" if number in own else line for number, line in enumerate(lines, 1))
+    return File(file.path, "\n".join(kept).encode()) if own else file
 
 
 def _tables(text: str) -> list[_Table]:

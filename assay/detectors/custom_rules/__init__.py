@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from assay.detectors.custom_rules.own_text import OwnText
 from assay.detectors.custom_rules.patterns import Pattern
 from assay.detectors.custom_rules.samples import derive
-from assay.errors import Unreadable
 from assay.gate.model import Finding, Hook, Rule, Setting
 from assay.gate.scan import Scan
 from assay.gate.schema import TABLES
@@ -46,12 +45,13 @@ def scan(inputs: Scan) -> Iterator[Finding]:
             from assay.detectors.custom_rules.commands import check_with_command
 
             yield from check_with_command(own, inputs, paths, selected)
-    _account_for(inputs, [path for path in inputs.paths if path not in selected])
+    inputs.leave_out("unselected", len(inputs.paths) - len(selected))
 
 
 def _check_for(rule: UserRule, inputs: Scan) -> Check:
     if rule.kind == PATTERN:
-        return Pattern(rule, inputs.tree).check
+        exhaustive = rule.multiline and inputs.needs_every_finding()
+        return Pattern(rule, inputs.tree, exhaustive=exhaustive).check
     from assay.detectors.custom_rules.functions import Function
 
     function = Function(rule, inputs.tree)
@@ -59,14 +59,6 @@ def _check_for(rule: UserRule, inputs: Scan) -> Check:
         Finding(file.path, line, 1, rule.id, rule.explain(message))
         for line, message in function(file.path, file.text())
     ]
-
-
-def _account_for(inputs: Scan, unselected: list[str]) -> None:
-    """A name that no rule selects is ordinary, unless it is mistyped."""
-    inputs.leave_out("unselected", len(unselected))
-    for path in unselected:
-        if path not in inputs.tree.tracked() and not inputs.tree.exists(path):
-            inputs.refuse(Unreadable(path, "does not exist", "correct the path that names it"))
 
 
 def rules_from(settings: Mapping[str, list[UserRule]]) -> list[Rule]:

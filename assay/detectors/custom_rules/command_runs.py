@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from assay.repo import process
 from assay.rules import UserRule, plain_path
+from assay.rules.linter_settings import WORDS
 
 # Windows runs a .cmd file through cmd.exe, whose lines hold 8,191 characters.
 BATCH_BYTES = 7_000 if sys.platform == "win32" else 100_000
@@ -38,6 +39,9 @@ def run(rule: UserRule, place: Workspace, paths: Sequence[str]) -> process.Resul
     """One run. Its output has paths from the root, wherever that was."""
     names = [f"./{path}" if path[0] in "-@" else path for path in paths if rule.pass_filenames]
     env = {**place.env, "PWD": place.folder, "PYTHONDONTWRITEBYTECODE": "1"}
+    if rule.kit and rule.kit.home != place.folder:
+        guards = WORDS.data["scratch-environment"].items()
+        env = {name: value.format(home=rule.kit.home) for name, value in guards} | env
     command = [*_program(rule, place), *rule.words[1:], *names]
     code, *output = process.run(command, place.folder, env, rule.timeout)
     result = process.Result(code, *(text.replace(place.folder + os.sep, "") for text in output))
@@ -50,7 +54,7 @@ def _program(rule: UserRule, place: Workspace) -> list[str]:
     word = rule.words[0]
     if rule.kit and plain_path(word) in rule.kit.installed:
         word = os.path.join(rule.kit.home, word)  # a virtualenv's programs look beside themselves
-    elif "/" in word:
+    elif "/" in word or os.sep in word:
         word = os.path.join(place.folder, word)
     if sys.platform == "win32":
         from assay.repo.pre_commit_api import windows_command

@@ -15,6 +15,7 @@ from assay.gate.terminal import plural
 from assay.repo.process import Result
 from assay.repo.scratch import filled_repository
 from assay.rules import UserRule
+from assay.rules.linter_settings import add_settings
 
 _SHOWN_CHARACTERS = 600
 
@@ -34,12 +35,18 @@ def check_with_command(
         with tree.on_disk(rule.kit) as place:
             yield from _findings(own, inputs, Workspace(*place), in_place)
     if apart:
-        files = [own.blanked(f) if own.lines_in(f.path) else f for f in map(tree.open, apart)]
-        copies = {file.path: b"".join(file.blocks()) for file in files}
-        with filled_repository(lambda new: new.stage_new(copies, {}), rule.kit) as place:
-            yield from _findings(own, inputs, Workspace(*place), sorted(apart))
+        yield from _findings_in_a_copy(own, inputs, sorted(apart))
     if not rule.pass_filenames and any(map(tree.differs_on_disk, paths)):
         inputs.note(f"{rule.id} read the work tree, where some files are not as they are staged")
+
+
+def _findings_in_a_copy(own: OwnText, inputs: Scan, paths: list[str]) -> Iterator[Finding]:
+    rule, tree = own.rule, inputs.tree
+    files = (own.blanked(f) if own.lines_in(f.path) else f for f in map(tree.open, paths))
+    copies = {file.path: b"".join(file.blocks()) for file in files}
+    add_settings(rule, paths)
+    with filled_repository(lambda new: new.stage_new(copies, {}), rule.kit) as place:
+        yield from _findings(own, inputs, Workspace(*place), paths)
 
 
 def _is_input(rule: UserRule, inputs: Scan, path: str, is_new: bool) -> bool:
@@ -59,25 +66,67 @@ def _is_input(rule: UserRule, inputs: Scan, path: str, is_new: bool) -> bool:
 
 
 def _findings(own: OwnText, inputs: Scan, place: Workspace, paths: list[str]) -> Iterator[Finding]:
+    """A command may stop at its first finding. If that blocks nothing, the rest is run again."""
     rule = own.rule
-    for batch in batches(paths) if rule.pass_filenames else [paths]:
-        if rule.stalled:
-            raise rule.stalled
-        result = run(rule, place, batch)
-        if result.code == 0:
+    waiting = list(batches(paths)) if rule.pass_filenames else [paths]
+    for batch in waiting:
+        said = _complaint(rule, place, batch)
+        if said is None:
             continue
-        _require_verdict(rule, result, in_a_copy=bool(rule.kit and rule.kit.home != place.folder))
-        said = f"{result.stdout}\n{result.stderr}"
-        if found := _placed(rule, inputs, said, batch):
-            yield from (finding for finding in found if not own.holds(finding))
-        else:
-            yield _unplaced(rule, inputs, said, batch)
+        found = _placed(rule, inputs, said, batch)
+        if not found:
+            yield from _not_placed(own, inputs, place, said, batch)
+            continue
+        yield from (finding for finding in found if not own.holds(finding))
+        reported = {finding.path for finding in found}
+        rest = [path for path in batch if path not in reported]
+        if not rest or any(_surely_blocks(own, inputs, finding) for finding in found):
+            continue
+        if rule.pass_filenames and len(rest) < len(batch):
+            waiting.append(rest)
+        elif not rule.pass_filenames and (len(rest) < len(batch) or _is_home(rule, place)):
+            yield from _findings_in_a_copy(own, inputs, rest)
+
+
+def _not_placed(
+    own: OwnText, inputs: Scan, place: Workspace, said: str, batch: list[str]
+) -> list[Finding]:
+    rule, half = own.rule, len(batch) // 2
+    settings = rule.kit.settings if rule.kit and not _is_home(rule, place) else {}
+    if not rule.pass_filenames and any(output.places(said, settings.__contains__)):
+        return []  # it searches the whole copy, and a fault in the real settings is not a sample's
+    # A baseline has to know the files at fault, or one entry would stand for every later one.
+    halves = (batch[:half], batch[half:]) if half and rule.pass_filenames else ()
+    parts = halves if inputs.needs_every_finding() else ()
+    found = [finding for part in parts for finding in _findings(own, inputs, place, part)]
+    return found or [_unplaced(rule, inputs, said, batch)]
+
+
+def _surely_blocks(own: OwnText, inputs: Scan, finding: Finding) -> bool:
+    is_silenced = finding.path in inputs.excluded or own.holds(finding)
+    is_suppressed = (finding.line, finding.rule) in suppressions(inputs.tree, finding.path)
+    return not (is_silenced or is_suppressed or inputs.needs_every_finding())
+
+
+def _is_home(rule: UserRule, place: Workspace) -> bool:
+    return not rule.kit or rule.kit.home == place.folder
+
+
+def _complaint(rule: UserRule, place: Workspace, batch: list[str]) -> str | None:
+    """What one run printed, if it exited with findings."""
+    if rule.stalled:
+        raise rule.stalled
+    result = run(rule, place, batch)
+    if result.code == 0:
+        return None
+    _require_verdict(rule, result, in_a_copy=not _is_home(rule, place))
+    return f"{result.stdout}\n{result.stderr}"
 
 
 def _require_verdict(rule: UserRule, result: Result, *, in_a_copy: bool) -> None:
     subject = f"the command of the rule {rule.id}"
     if in_a_copy:
-        subject += ", given only the sample, the files that it names and its `needs`,"
+        subject += ", given only the sample, the settings, what it names and its `needs`,"
     if result.code is None:
         cause = f"{subject} was stopped after {rule.timeout:g} s"
         raise rule.stall(cause)

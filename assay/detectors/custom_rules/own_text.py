@@ -8,9 +8,7 @@ from assay.gate.control_files import user_path
 from assay.gate.model import Finding
 from assay.repo.text import File
 from assay.repo.tree import Tree
-from assay.rules import UserRule
-
-SETTINGS_PATHS = ("assay.toml", "pyproject.toml")
+from assay.rules import SETTINGS_PATHS, UserRule
 
 
 class OwnText:
@@ -38,11 +36,9 @@ class OwnText:
         return is_in_controls or finding.line in self.lines_in(finding.path)
 
     def blanked(self, file: File) -> File:
-        """The settings file with a bare comment on each line of the rule's table."""
-        own = self.lines_in(file.path)
-        lines = "".join(file.chunks(keep_cr=True)).split("\n")
-        kept = ("#" if number in own else line for number, line in enumerate(lines, 1))
-        return File(file.path, "\n".join(kept).encode())
+        from assay.rules.places import without_rule
+
+        return without_rule(file, self.rule.id)
 
     def check_around(
         self, file: File, check: Callable[[File], Iterable[Finding]]

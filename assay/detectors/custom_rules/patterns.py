@@ -20,9 +20,10 @@ _NAMES_CR = re.compile(r"\r|\\(?:r|x0[dD]|u000[dD]|015)")
 
 
 class Pattern:
-    def __init__(self, rule: UserRule, tree: Tree) -> None:
+    def __init__(self, rule: UserRule, tree: Tree, *, exhaustive: bool = False) -> None:
         self.rule = rule
         self.tree = tree
+        self.exhaustive = exhaustive
         self.literals = Literals(rule.pattern)
         self.watchdog = Watchdog(rule)
         # A pattern that looks for CR has to be shown it. For any other, `$` should work on CRLF.
@@ -73,7 +74,7 @@ class Pattern:
             line, column = passage.locate(offset)
             yield line, column
             suppressed = suppressed or suppressions(self.tree, file.path)
-            if (line, self.rule.id) not in suppressed:
+            if (line, self.rule.id) not in suppressed and not self.exhaustive:
                 return
             start = text.find("\n", offset) + 1 or len(text) + 1
 

@@ -58,32 +58,32 @@ def keys_in(file: File) -> Iterator[Finding]:
     has_base64 = file.holds(*BASE64_SIGNS, ignoring=IGNORED)
     for passage in file.passages():
         found = [*keys(passage.text), *(keys_in_base64(passage.text) if has_base64 else ())]
-        for offset, kind in sorted(found):
+        for offset, kind, material in sorted(found):
             if passage.start <= offset < passage.end:
                 message = f"{kind}; remove it, and replace the key if it has left this machine"
-                yield Finding(file.path, *passage.locate(offset), RULE.id, message)
+                yield Finding(file.path, *passage.locate(offset), RULE.id, message, material)
 
 
-def keys_in_base64(text: str) -> Iterator[tuple[int, str]]:
+def keys_in_base64(text: str) -> Iterator[tuple[int, str, str]]:
     embedded = Embedded(text)
     for shift, decoded in embedded.decodings():
-        for offset, kind in keys(decoded):
-            yield embedded.origin(shift, offset), f"{kind} in base64"
+        for offset, kind, material in keys(decoded):
+            yield embedded.origin(shift, offset), f"{kind} in base64", material
 
 
-def keys(text: str) -> Iterator[tuple[int, str]]:
-    """The offset of each key's label, and what kind of key it is."""
+def keys(text: str) -> Iterator[tuple[int, str, str]]:
+    """The offset of each key's label, its kind, and the material by which a baseline knows it."""
     for offset in Passage(text).find_all(PEM_LABEL):
         before, begin, label = text[max(offset - 50, 0) : offset].rpartition("BEGIN ")
         if begin and before.endswith(("-", "- ")) and f"{label}KEY".replace(" ", "").isalnum():
             body = body_in(text[offset + len(PEM_LABEL) : offset + REACH])
             if is_key(body, shortest_body(label, body)):
                 dashes = min(len(before) - len(before.rstrip("- ")), 5)
-                yield offset - len(label + begin) - dashes, f"{label}private key"
+                yield offset - len(label + begin) - dashes, f"{label}private key", material_of(body)
     for offset in Passage(text).find_all(PUTTY_LABEL):
         private_part = text[offset : offset + 2 * REACH].partition("Private-Lines:")[2]
-        if is_key(body_in(private_part), SHORTEST_PUTTY_BODY):
-            yield offset, "PuTTY private key"
+        if is_key(body := body_in(private_part), SHORTEST_PUTTY_BODY):
+            yield offset, "PuTTY private key", material_of(body)
 
 
 def body_in(text: str) -> str:
@@ -117,6 +117,11 @@ def is_key(body: str, shortest: int) -> bool:
             if gap > WIDEST_GAP:
                 break
     return False
+
+
+def material_of(body: str) -> str:
+    """All of its lines: the start alone is the same in every OpenSSH key."""
+    return "".join(word for word in blank_out(body).split() if len(word) >= SHORTEST_LINE)
 
 
 def looks_random(word: str) -> bool:
