@@ -19,7 +19,7 @@
   require_serial: true
   minimum_pre_commit_version: 3.2.0
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
-  files: ^([^./][^/]*/)*(baselines?([_.-][^/]*)?|baselines/[^/]+|(eval|evals|evaluation)[/_.-](.*[/_.-])?baselines?([_.-][^/]*)?)\.(jsonl?|ndjson|ya?ml|csv|tsv)$
+  files: ^([^./][^/]*/)*(baselines?([_.-][^/]*)?|baselines/[^/]+|(eval|evals|evaluation)[/_.-](.*[/_.-])?baselines?([_.-][^/]*)?)(\.(jsonl?|ndjson|ya?ml|csv|tsv)$|\.eval$)
 
 - id: collapsed-sections
   name: collapsed-sections
@@ -89,7 +89,7 @@
   require_serial: true
   minimum_pre_commit_version: 3.2.0
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
-  files: (^|[/_.-])answers(\.(jsonl?|ndjson|ya?ml|csv|tsv)$|\.(md|txt)$)|(^|/)answers/.*(\.(jsonl?|ndjson|ya?ml|csv|tsv)$|\.(md|txt)$)
+  files: (^|[/_.-])answers(\.(jsonl?|ndjson|ya?ml|csv|tsv)$|\.(md|txt)$)|(^|/)answers/.*(\.(jsonl?|ndjson|ya?ml|csv|tsv)$|\.(md|txt)$)|\.eval$|(^|/)\d{4}-\d\d-\d\dT[\d+-]+_[^/]+\.json$|promptfoo(?![._-]?config)[^/]*\.(jsonl?|csv)$|(^|/)out(put)?\.(jsonl?|csv)$|\.deepeval/\.latest_[^/]+\.json$|(^|/)(test_run_)?\d{8}_\d{6}(_\d+)?(\.json)?$|_\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(\.\d+)?\.jsonl?$|(^|/)experiments/[^/]+\.(csv|jsonl)$|(^|[/_.-])(results?|ragas)([/_.-].*)?\.(jsonl?|csv)$
 
 - id: frozen-metrics
   name: frozen-metrics
@@ -99,7 +99,7 @@
   require_serial: true
   minimum_pre_commit_version: 3.2.0
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
-  files: (^|/)(results|scores|metrics|([^/]*[_.-])?(eval|evals|evaluation)s?[/_.-](.*[/_.-])?(report|results?|scores|metrics)([_.-][^/]*)?)\.(jsonl?|ndjson|ya?ml|csv|tsv)$
+  files: (^|/)(results|scores|metrics|([^/]*[_.-])?(eval|evals|evaluation)s?[/_.-](.*[/_.-])?(report|results?|scores|metrics)([_.-][^/]*)?)\.(jsonl?|ndjson|ya?ml|csv|tsv)$|\.eval$|\.eval$|(^|/)\d{4}-\d\d-\d\dT[\d+-]+_[^/]+\.json$|promptfoo(?![._-]?config)[^/]*\.(jsonl?|csv)$|(^|/)out(put)?\.(jsonl?|csv)$|\.deepeval/\.latest_[^/]+\.json$|(^|/)(test_run_)?\d{8}_\d{6}(_\d+)?(\.json)?$|_\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(\.\d+)?\.jsonl?$|(^|/)experiments/[^/]+\.(csv|jsonl)$|(^|[/_.-])([Rr]esults?|[Ss]cores|[Mm]etrics|([Dd]eep)?[Ee]val(s|uations?)?|ragas|mteb)([/_.-].*)?\.(jsonl?|ndjson|csv|tsv)$
 
 - id: private-keys
   name: private-keys
@@ -118,7 +118,7 @@
   require_serial: true
   minimum_pre_commit_version: 3.2.0
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
-  files: promptfoo[._-]?config[^/]*\.(ya?ml|json)$|promptfoo\.ya?ml$|promptfooconfig\.[cm]?[jt]s$|(^|/)registry/evals/.*\.ya?ml$|(^|/)canar(y|ies)[^/]*\.(jsonl|csv|tsv)$|(^|/)(prompts?|\.?promptfoo)(/.*)?\.(txt|md|j2|jsonl?|ya?ml|csv)$|(^|/)tests\.(csv|jsonl|ya?ml)$|(^|/)registry/data/.*\.jsonl$
+  files: promptfoo[._-]?config[^/]*\.(ya?ml|json)$|promptfoo\.ya?ml$|promptfooconfig\.[cm]?[jt]s$|(^|/)registry/evals/.*\.ya?ml$|(^|/)canar(y|ies)[^/]*\.(jsonl|csv|tsv)$|(^|/)(prompts?|\.?promptfoo)(/.*)?\.(txt|md|j2|jsonl?|ya?ml|csv)$|(^|/)tests\.(csv|jsonl|ya?ml)$|(^|/)registry/data/.*\.jsonl$|promptfoo(?![._-]?config)[^/]*\.(jsonl?|csv)$|(^|/)out(put)?\.(jsonl?|csv)$|\.eval$|(^|/)\d{4}-\d\d-\d\dT[\d+-]+_[^/]+\.json$|(^|[/_.-])results?([/_.-].*)?\.jsonl?$
 
 - id: rule-mechanisms
   name: rule-mechanisms

@@ -22,8 +22,8 @@ class WordLists(dict[str, frozenset[str]]):
     A list is an array, or a string of words. The file is read on first use, behind the gate.
     """
 
-    def __init__(self, module_path: str) -> None:
-        self._path = os.path.join(os.path.dirname(module_path), "words.toml")
+    def __init__(self, module_path: str, name: str = "words") -> None:
+        self._path = os.path.join(os.path.dirname(module_path), f"{name}.toml")
         self.pattern = cache(self._compiled)
         self.table = cache(self._inverted)
 

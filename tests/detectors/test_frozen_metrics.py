@@ -235,7 +235,7 @@ def test_fields_and_a_commit_of_the_witness_alone(repo):
 
 def test_the_default_files():
     taken = ["results.csv", "a/gold_evaluation_report.json", "evals/run/scores-3.jsonl"]
-    left = ["package.json", "test-results.json", "retrieval/report.json", "evals/questions.jsonl"]
+    left = ["package.json", "logs/logs.json", "retrieval/report.json", "evals/questions.jsonl"]
     assert [path for path in taken + left if re.search(FILES, path)] == taken
 
 

@@ -120,13 +120,14 @@ def test_refusals_name_the_cause(name, content, words):
         ("Официальный сайт", "cp1251"),
     ],
 )
-def test_an_older_encoding_is_refused_and_not_garbled(text, encoding):
+def test_an_older_encoding_is_read(text, encoding):
     content = f"brand,answer\nAsh,{text} ash.com\n"
-    assert "a.csv:2: is not UTF-8" in refusal("a.csv", content.encode(encoding))
-    assert read("a.csv", content)[0].text("answer").startswith(text)
+    assert read("a.csv", content.encode(encoding))[0].text("answer") == f"{text} ash.com"
 
 
-@pytest.mark.parametrize("text", ["«\xa0étés\xa0» à Évry…", "ação “Größe” hääyö", "¿Él? 5\xa0€"])
+@pytest.mark.parametrize(
+    "text", ["«\xa0étés\xa0» à Évry…", "ação “Größe” hääyö", "¿Él pagó 5\xa0€?"]
+)
 def test_western_text_is_read(text):
     assert shown(read("a.csv", f"brand,answer\nAsh,{text}".encode("cp1252"))) == [(2, "Ash", text)]
 
@@ -274,16 +275,17 @@ def test_each_hooks_controls_pass_under_legitimate_fields(repo, hook_id, require
     "hook_id",
     ["collapsed-sections", "frozen-metrics", "baseline-provenance", "prompt-echo", "domain-claims"],
 )
-def test_a_nul_in_a_cell_does_not_hide_a_table(repo, hook_id):
+@pytest.mark.parametrize(
+    ("name", "cause"), [("report.parquet", "is binary"), ("run.eval", "as a log of Inspect")]
+)
+def test_a_binary_file_is_refused_and_not_skipped(repo, hook_id, name, cause):
     settings = "collapsed-sections.max-share = 0.5\ndomain-claims.brands.Ash = ['ash.com']\n"
-    repo.write({"assay.toml": settings})
-    repo.write({"a.csv": "id,chars\nkettle\0,9\n", "b.csv": bytes(range(256))})
-    assert "a.csv:2: holds a NUL" in repo.assay("run", hook_id, "a.csv").output
-    assert repo.assay("run", hook_id, "b.csv").code == 0
+    repo.write({"assay.toml": settings, name: b"PAR1" + bytes(range(256))})
+    done = repo.assay("run", hook_id, name)
+    assert (done.code, cause in done.output) == (3, True), done
 
 
 def test_a_nul_does_not_hide_a_table_that_a_config_refers_to(repo):
     config = "prompts: ['{{q}}']\ntests: file://cases.csv\n"
     repo.write({"promptfooconfig.yaml": config, "cases.csv": "q,__expected\ntea\0,tea\n"})
-    done = repo.assay("run", "prompt-echo", "promptfooconfig.yaml")
-    assert (done.code, "cases.csv:2: holds a NUL" in done.output) == (3, True), done
+    assert repo.run("prompt-echo", "promptfooconfig.yaml").places == ["cases.csv:2 echo-passes"]

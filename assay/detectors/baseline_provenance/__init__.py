@@ -9,15 +9,20 @@ from collections.abc import Iterator
 from functools import partial
 
 from assay.detectors.baseline_provenance import facts
-from assay.detectors.baseline_provenance.corpus import corpus_digests, corpus_files, plain_path
+from assay.detectors.baseline_provenance.choosing import FILES, applies, read_if_evaluation
+from assay.detectors.baseline_provenance.corpus import (
+    Digests,
+    corpus_digests,
+    corpus_files,
+    plain_path,
+)
 from assay.detectors.baseline_provenance.facts import COMMIT, CORPUS, FACTS, MODEL, TIMESTAMP
-from assay.detectors.baseline_provenance.statements import Baseline, Statement, read_baseline
+from assay.detectors.baseline_provenance.statements import Baseline, Statement
 from assay.errors import Blind
-from assay.formats.records import SUFFIXES
 from assay.formats.records.paths import fold
 from assay.gate.control import INPUT_PARSE, POSITIVE, VACUUM, Control, Outcome
 from assay.gate.model import Finding, Hook, Rule, Setting
-from assay.gate.records import fields_setting, with_fields
+from assay.gate.records import OTHER_KIND, fields_setting, with_fields
 from assay.gate.scan import Scan
 from assay.gate.schema import STRING, STRINGS
 from assay.repo.text import File
@@ -25,11 +30,6 @@ from assay.repo.text import File
 MISSING = Rule("missing-provenance", "a baseline that does not say when, how or on what it was run")
 STALE = Rule("stale-corpus", "a baseline whose corpus has changed since it was written")
 
-# Linters and type checkers keep baselines too, under their own names or in hidden folders.
-FILES = (
-    r"^([^./][^/]*/)*(baselines?([_.-][^/]*)?|baselines/[^/]+"
-    r"|(eval|evals|evaluation)[/_.-](.*[/_.-])?baselines?([_.-][^/]*)?)" + SUFFIXES
-)
 ASKED = {
     TIMESTAMP: ("when it was written", "created_at"),
     MODEL: ("which model it was run with", "model"),
@@ -43,8 +43,8 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     members = corpus_files(inputs.tree, corpus) if corpus else []
     paths = baselines(inputs, set(members))
     is_wanted = members and paths and STALE.id in inputs.rules
-    digests = corpus_digests(inputs.tree, corpus, members) if is_wanted else []
-    yield from inputs.each_file(partial(check, inputs, digests), paths)
+    digests = corpus_digests(inputs.tree, corpus, members) if is_wanted else None
+    yield from inputs.each_file(partial(check, inputs, digests), paths, binaries=True)
 
 
 def baselines(inputs: Scan, members: set[str]) -> list[str]:
@@ -60,9 +60,13 @@ def baselines(inputs: Scan, members: set[str]) -> list[str]:
     return paths
 
 
-def check(inputs: Scan, digests: list[str], file: File) -> Iterator[Finding]:
+def check(inputs: Scan, digests: Digests | None, file: File) -> Iterator[Finding]:
     required, fields = inputs.settings["require"], inputs.settings["fields"]
-    baseline = read_baseline(file, required, fields)
+    baseline = read_if_evaluation(inputs, file)
+    if baseline is None:
+        inputs.count("facts", 0)
+        inputs.leave_out(OTHER_KIND)
+        return
     missing = set()
     for fact in required:
         said = baseline.about(fact)
@@ -74,7 +78,8 @@ def check(inputs: Scan, digests: list[str], file: File) -> Iterator[Finding]:
         remedy = f"record {fields.get(fact, key)} when you write it"
         reason = f": {said[0]}, which {fault(inputs, fact, said[0])}" if said else ""
         message = f"no {fact}: the baseline does not say {question}{reason}; {remedy}"
-        yield Finding(file.path, said[0].line if said else baseline.line, 1, MISSING.id, message)
+        line = said[0].line if said else baseline.line
+        yield Finding(file.path, line, 1, MISSING.id, message, subject=fact)
     if digests and not (CORPUS in missing and MISSING.id in inputs.rules):
         yield from stale(inputs, file.path, baseline, digests)
 
@@ -87,12 +92,17 @@ def fault(inputs: Scan, fact: str, statement: Statement) -> str:
         return "is a placeholder"
     if fact == TIMESTAMP and not facts.is_date(statement.path[-1], value):
         return "is not a real date"
-    if fact == CORPUS and facts.WORDS.pattern("names-a-digest").search(fold(statement.path[-1])):
+    names_a_digest = facts.WORDS.pattern("names-a-digest").search(fold(statement.path[-1]))
+    if fact == CORPUS and (names_a_digest or statement.is_in_a_table_of_hashes):
         return "" if facts.digest_in(value) else "is not a real digest"
+    if fact == MODEL and facts.is_bare_provider(statement.path, value):
+        return "names no model"
     if fact in (MODEL, CORPUS) and facts.is_bare_number(statement.path[-1], value):
         return "is a number and not a name"
-    if fact != COMMIT:
-        return ""
+    return commit_fault(inputs, value) if fact == COMMIT else ""
+
+
+def commit_fault(inputs: Scan, value: str) -> str:
     if not (commit := facts.commit_in(value)):
         return "is not a real commit id"
     if inputs.tree.has_commit(commit):
@@ -104,19 +114,19 @@ def fault(inputs: Scan, fact: str, statement: Statement) -> str:
     return ""
 
 
-def stale(inputs: Scan, path: str, baseline: Baseline, digests: list[str]) -> Iterator[Finding]:
+def stale(inputs: Scan, path: str, baseline: Baseline, digests: Digests) -> Iterator[Finding]:
     recorded = {facts.digest_in(said.value): said for said in baseline.about(CORPUS)}
     recorded.pop("", None)
-    if any(digest.startswith(prefix) for digest in digests for prefix in recorded):
+    if digests.are_among(recorded):
         return
     corpus, said = inputs.settings["corpus"], recorded[max(recorded, key=len)] if recorded else None
     message = (
-        f"{said}, but the SHA-256 of {corpus} is now {digests[0]}; run the baseline again"
+        f"{said}, but the SHA-256 of {corpus} is now {digests.whole[0]}; run the baseline again"
         if said
-        else f"the baseline records no SHA-256 to compare with that of {corpus}, {digests[0]}; "
-        "run it again and record corpus_sha256"
+        else f"the baseline records no SHA-256 to compare with that of {corpus}, "
+        f"{digests.whole[0]}; run it again and record corpus_sha256"
     )
-    yield Finding(path, said.line if said else baseline.line, 1, STALE.id, message)
+    yield Finding(path, said.line if said else baseline.line, 1, STALE.id, message, subject=corpus)
 
 
 def derive(real: Scan) -> Iterator[Control | Outcome]:
@@ -187,4 +197,5 @@ HOOK = Hook(
         fields_setting(*FACTS),
     ],
     derive=derive,
+    applies=applies,
 )

@@ -5,6 +5,8 @@ from __future__ import annotations
 import hashlib
 import posixpath
 import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from assay.errors import Unreadable
 from assay.repo.globs import Globs
@@ -33,16 +35,32 @@ def corpus_files(tree: Tree, corpus: str) -> list[str]:
         return []
 
 
-def corpus_digests(tree: Tree, corpus: str, paths: list[str]) -> list[str]:
-    """As the files stand; then with LF line ends, as git may have checked them out with CRLF."""
+class Digests(NamedTuple):
+    """Each is of the files as they stand, then with LF line ends, as git may have added CRs."""
+
+    whole: Sequence[str]
+    parts: list[tuple[str, str]]
+
+    def are_among(self, recorded: Collection[str]) -> bool:
+        """Whether the whole is recorded, or every part is. A recorded digest may be cut short."""
+        lengths = set(map(len, recorded))
+
+        def is_recorded(forms: Sequence[str]) -> bool:
+            return any(form[:length] in recorded for form in forms for length in lengths)
+
+        return is_recorded(self.whole) or all(map(is_recorded, self.parts))
+
+
+def corpus_digests(tree: Tree, corpus: str, paths: list[str]) -> Digests:
     each = [_digests(tree.require(path)) for path in paths]
     if paths == [corpus]:
-        return list(each[0])
+        return Digests(each[0], each)
     listings = (
         "".join(f"{digest}  {path}\n" for digest, path in zip(digests, paths, strict=True))
         for digests in zip(*each, strict=True)
     )
-    return [hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest() for text in listings]
+    encoded = (text.encode(errors="surrogateescape") for text in listings)
+    return Digests([hashlib.sha256(data).hexdigest() for data in encoded], each)
 
 
 def _digests(file: File) -> tuple[str, str]:

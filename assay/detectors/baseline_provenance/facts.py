@@ -42,6 +42,13 @@ def is_bare_number(key: str, text: str) -> bool:
     return text.replace(".", "", 1).isdigit() and not fold(key).endswith(("id", "version"))
 
 
+def is_bare_provider(path: tuple[str, ...], text: str) -> bool:
+    """`openai:chat:wren-2` and `acme/wren-2` name a model, and `openai` does not."""
+    names = (fold(path[-1]), fold("".join(path[-2:])))
+    is_provider = any(map(WORDS.pattern("providers").fullmatch, names))
+    return is_provider and not re.fullmatch(r"[a-z][\w-]*[:/](?!/)\S+", text)
+
+
 def is_date(key: str, text: str) -> bool:
     may_be_a_duration = fold(key).endswith(("time", "ms"))
     if _SINCE_1970.fullmatch(text) or (_SPREADSHEET_DAY.fullmatch(text) and not may_be_a_duration):

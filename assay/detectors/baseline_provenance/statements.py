@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from assay.detectors.baseline_provenance.facts import FACTS, WORDS
+from assay.detectors.baseline_provenance.facts import CORPUS, FACTS, WORDS
 from assay.errors import Unreadable
 from assay.formats.records import read_values
 from assay.formats.records.formats import YAML, format_of
 from assay.formats.records.paths import ABSENT, fold, leaf_paths, look_up, steps
+from assay.formats.records.tools import writer_of
 from assay.formats.yaml import listed
 from assay.gate.records import lacks_fields
 from assay.repo.text import EXCLUDE_IT, File
@@ -26,6 +27,10 @@ class Statement(NamedTuple):
     path: tuple[str, ...]
     value: str
     line: int
+
+    @property
+    def is_in_a_table_of_hashes(self) -> bool:
+        return _is_in_a_table_of_hashes(self.path)
 
     def __str__(self) -> str:
         return f'{".".join(self.path)} is "{self.value:.70}"'
@@ -45,7 +50,7 @@ def read_baseline(file: File, required: Sequence[str], fields: Mapping[str, str]
     first, is_yaml = None, format_of(file) == YAML
     for record, line in _records(file):
         first = first or (record, line)
-        stated = [*_mapped(record, fields, line)]
+        stated = [*_mapped(record, fields, line), *_by_its_tool(record, fields, line)]
         for statement in _statements(record, (), line):
             path = statement.path
             if path not in facts_at:
@@ -53,7 +58,7 @@ def read_baseline(file: File, required: Sequence[str], fields: Mapping[str, str]
             stated += ((fact, statement) for fact in facts_at[path])
         for fact, statement in stated:
             found[fact].setdefault((*statement.path, statement.value), statement)
-            if len(found[fact]) > MOST_VALUES:
+            if len(found[fact]) > MOST_VALUES and not statement.is_in_a_table_of_hashes:
                 del found[fact][next(iter(found[fact]))]
     if first is None:
         raise Unreadable(file.path, "holds no records", f"fill it, delete it, or {EXCLUDE_IT}")
@@ -88,6 +93,16 @@ def _mapped(
             yield from ((fact, statement) for statement in _statements(value, steps(path), line))
 
 
+def _by_its_tool(
+    record: dict[str, Any], fields: Mapping[str, str], line: int
+) -> Iterator[tuple[str, Statement]]:
+    """What an evaluation tool keeps under keys of its own."""
+    tool = writer_of(record)
+    for fact, paths in tool.provenance.items() if tool else ():
+        for path in () if fact in fields else paths:
+            yield from _mapped(record, {fact: path}, line)
+
+
 def _statements(value: Any, path: tuple[str, ...], line: int) -> Iterator[Statement]:
     if isinstance(value, dict):
         lines = getattr(value, "lines", {})
@@ -108,6 +123,8 @@ def _is_about(fact: str, path: tuple[str, ...]) -> bool:
     if fact not in FACTS:
         wanted = [fold(step) for step in steps(fact)]
         return any(names[start : start + len(wanted)] == wanted for start in range(len(names)))
+    if fact == CORPUS and _is_in_a_table_of_hashes(path):
+        return True
     *above, last = names
     is_key = WORDS.pattern(fact).fullmatch
     if above and is_key(above[-1] + last):
@@ -121,6 +138,10 @@ def _is_about(fact: str, path: tuple[str, ...]) -> bool:
         or bool(is_key(above[-1]))
         or not WORDS.pattern("other-subjects").fullmatch(above[-1])
     )
+
+
+def _is_in_a_table_of_hashes(path: tuple[str, ...]) -> bool:
+    return any(WORDS.pattern("tables-of-hashes").fullmatch(fold(step)) for step in path)
 
 
 def _as_typed(file: File, statement: Statement) -> Statement:

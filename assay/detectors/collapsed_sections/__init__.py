@@ -32,6 +32,8 @@ def scan(inputs: Scan) -> Iterator[Finding]:
                 inputs.leave_out("empty sections")
             elif not section.units:
                 inputs.leave_out("unitless sections")
+            elif section.chars < inputs.settings["min-chars"]:
+                inputs.leave_out("short sections")
             else:
                 inputs.count("sections")
                 inputs.count("units", len(section.units))
@@ -39,7 +41,9 @@ def scan(inputs: Scan) -> Iterator[Finding]:
         if not has_units:
             raise Unreadable(file.path, "no section has a unit", "run the splitter again")
 
-    yield from inputs.each_file(check)
+    yield from inputs.each_file(check, binaries=True)
+    if inputs.left_out.get("short sections") and not inputs.counts.get("sections"):
+        inputs.note("every section is shorter than min-chars, so none was judged")
     if disagreements:
         more = f" (and {len(disagreements) - 1:,} more like it)" if disagreements[1:] else ""
         raise Disagreement(disagreements[0] + more)
@@ -64,14 +68,14 @@ def judge(inputs: Scan, path: str, section: Section, disagreements: list[str]) -
             f"{subject} was not split: its one unit ({name(largest)}) holds all {section.chars:,} "
             "characters; teach the splitter this document's headings"
         )
-        yield Finding(path, section.line, 1, COLLAPSED.id, message)
+        yield Finding(path, section.line, 1, COLLAPSED.id, message, subject=subject)
     elif largest.chars * limit.denominator > section.chars * limit.numerator:
         message = (
             f"in {subject}, one unit ({name(largest)}) holds {size} "
             f"({largest.chars / section.chars:.1%}), more than max-share = {float(limit)}; "
             "look in it for headings that the splitter missed"
         )
-        yield Finding(path, section.line, 1, DOMINANT.id, message)
+        yield Finding(path, section.line, 1, DOMINANT.id, message, subject=subject)
 
 
 def is_only_synthetic(section: Section, synthetic: str) -> bool:
@@ -85,14 +89,15 @@ def name(unit: Unit) -> str:
 def derive(real: Scan) -> Iterator[Control]:
     """Sections on either side of the user's threshold, and one under their synthetic heading."""
     share, heading = real.settings["max-share"], real.settings["synthetic-heading"]
-    total = share.denominator * 1000
+    shortest = real.settings["min-chars"]
+    total = share.denominator * max(shortest, 1000)
     most = min(int(share * total), total - 1)
 
     def control(name: str, kind: str, rule: Rule, why: str, *units: tuple[str, int]) -> Control:
         listed = [{"heading": heading, "chars": chars} for heading, chars in units]
         sample = json.dumps({"id": "manual", "chars": total, "units": listed})
         keys = {"rule": rule.id, "at": "sections.jsonl:1", "files": {"sections.jsonl": sample}}
-        settings = {"synthetic-heading": heading}
+        settings = {"synthetic-heading": heading, "min-chars": shortest}
         return with_fields(real, Control(name, kind, why=why, settings=settings, **keys))
 
     why = "the splitter's fallback must be known by its heading"
@@ -111,6 +116,12 @@ def exact_share(written: float) -> Fraction:
     return Fraction(str(written))
 
 
+def whole_length(written: float) -> int:
+    if not math.isfinite(written) or written < 0 or written % 1:
+        raise ValueError("must be a whole number of characters, such as 200")
+    return int(written)
+
+
 HOOK = Hook(
     "collapsed-sections",
     "sections that a splitter did not split",
@@ -126,6 +137,14 @@ HOOK = Hook(
             parse=exact_share,
             required="it is a judgement about your documents, so it has no default: choose the "
             "largest share of a section that one unit may hold, such as max-share = 0.5",
+        ),
+        Setting(
+            "min-chars",
+            NUMBER,
+            0,
+            "the length under which a section is not judged",
+            parse=whole_length,
+            describes_files=True,
         ),
         Setting(
             "synthetic-heading",

@@ -65,14 +65,21 @@ def read_sections(inputs: Scan, file: File) -> Iterator[Section]:
         else:
             cause = f"this chunk's {record.path_of('id')} is empty, so its section is not known"
             raise Unreadable(file.path, cause, "fill it in on every row", record.line)
-    # With no heading and no shared id, these are as likely to be sections that lost their units.
-    if has_headings or any(len(group.chunks) > 1 for group in groups.values()):
+    # With no heading and no shared id, these are chunks only if they hold nothing like units.
+    are_chunks = has_headings or any(len(group.chunks) > 1 for group in groups.values())
+    if are_chunks or (first_row and not has_sections and _is_a_whole_document(first_row)):
         yield from _grouped(groups)
     elif has_sections:
         inputs.leave_out(INCOMPLETE, len(groups))
     elif first_row:
         cause = f"no record has {first_row.path_of('units')} or {first_row.path_of('heading')}"
         raise lacks_fields(file.path, cause, leaf_paths(first_row.data))
+
+
+def _is_a_whole_document(row: Record) -> bool:
+    """A row with a length alone, or with a list, may be a section that lost its units."""
+    has_parts = any(isinstance(v, list) and v and isinstance(v[0], dict) for v in row.data.values())
+    return row.has("text") and not has_parts
 
 
 def _is_section_or_chunk(record: Record) -> bool:

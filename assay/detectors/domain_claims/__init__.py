@@ -11,17 +11,22 @@ from assay.detectors.domain_claims.derived import RULE_ID, derive
 from assay.detectors.domain_claims.grammar import STATES
 from assay.detectors.domain_claims.lexicon import symbols, tokens
 from assay.detectors.domain_claims.mentions import Mention, MentionFinder
+from assay.detectors.domain_claims.stored import has_answers, stored_answers, tool_of
 from assay.errors import Blind, Unreadable
 from assay.formats.records import SUFFIXES, holds_records
+from assay.formats.records.tools import TOOLS_FILES
 from assay.gate.model import Finding, Hook, Rule, Setting
-from assay.gate.records import fields_setting, read_records
+from assay.gate.records import OTHER_KIND, fields_setting
 from assay.gate.scan import Scan
 from assay.gate.schema import STRINGS, suggestion, table_of
 from assay.repo.text import EXCLUDE_IT, File, Passage
 
 UNOWNED = Rule(RULE_ID, "a domain that is called official, but is not the brand's")
-FIELDS = ("brand", "answer")
-FILES = rf"(^|[/_.-])answers({SUFFIXES}|\.(md|txt)$)|(^|/)answers/.*({SUFFIXES}|\.(md|txt)$)"
+FIELDS = ("brand", "answer", "question")
+ANSWERS = rf"(^|[/_.-])answers({SUFFIXES}|\.(md|txt)$)|(^|/)answers/.*({SUFFIXES}|\.(md|txt)$)"
+# Where evaluation tools leave their results, which hold answers too.
+RESULTS = rf"{TOOLS_FILES}|(^|[/_.-])(results?|ragas)([/_.-].*)?\.(jsonl?|csv)$"
+FILES = f"{ANSWERS}|{RESULTS}"
 LISTS = table_of(STRINGS, 'a table of lists of strings, such as { name = ["a", "b"] }')
 MOST_BRANDS_SHOWN = 5
 BATCH_SIZE, RECORD_SIZE = 1_000_000, 100  # in characters; a full batch is shared among processes
@@ -35,13 +40,14 @@ Judged = tuple[str, str, Finding | None]  # a mention's state, its line of `--me
 class Answer(NamedTuple):
     path: str
     line: int
-    brand: Brand
+    brands: list[Brand]
+    is_about_one: bool  # throughout, so that "the official site" needs no name
     text: str
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
     run = AnswerScan(inputs)
-    yield from inputs.each_file(run.check)
+    yield from inputs.each_file(run.check, binaries=True)
     for state, number in run.states.items():
         inputs.count(state, number)
     unlisted = ", ".join(f'"{name:.40}"' for name in run.unlisted)
@@ -66,7 +72,11 @@ class AnswerScan:
         self.streams = inputs.options.get("--mentions", False)
 
     def check(self, file: File) -> Iterator[Finding]:
-        if holds_records(file.path) or _OPENS_AS_JSON.match(next(file.chunks(), "")):
+        if (
+            file.skipped
+            or holds_records(file.path)
+            or _OPENS_AS_JSON.match(next(file.chunks(), ""))
+        ):
             return self._check_answers(file)
         return self._check_prose(file)
 
@@ -86,30 +96,42 @@ class AnswerScan:
         yield from self._account(self._judge_answers(batch))
 
     def _answers(self, file: File) -> Iterator[Answer]:
+        tool = tool_of(self.inputs, file)
+        is_by_name = re.search(RESULTS, file.path) and not re.search(ANSWERS, file.path)
+        if is_by_name and not tool and not has_answers(self.inputs, file):
+            self.inputs.leave_out(OTHER_KIND)
+            return
         has_text = False
-        for record in read_records(self.inputs, file, FIELDS):
-            name, text = record.text("brand"), record.text("answer")
+        for line, name, question, text in stored_answers(self.inputs, file, tool):
+            has_text = has_text or bool(text.strip())
             if not text.strip():
                 self.inputs.leave_out("empty answers")
-                continue
-            has_text = True
-            brand = self.detector.brands.named(name)
-            if not brand:
-                self.inputs.leave_out("unlisted-brand answers")
-                if len(self.unlisted) < MOST_BRANDS_SHOWN:
-                    self.unlisted[name] = None
-                continue
-            self.has_listed = True
-            self.inputs.count("answers")
-            yield Answer(file.path, record.line, brand, text)
-        if not has_text:
+            elif found := self._about(name, question, text):
+                self.has_listed = True
+                self.inputs.count("answers")
+                yield Answer(file.path, line, *found, text)
+        if not has_text and not tool:
             raise Unreadable(file.path, "every answer is empty", f"fill them, or {EXCLUDE_IT}")
+
+    def _about(self, name: str, question: str, text: str) -> tuple[list[Brand], bool] | None:
+        """The record's brand, or else those that the question or the answer names."""
+        if not name.strip():
+            asked = self.detector.named_in(question)
+            named = list(dict.fromkeys(asked + self.detector.named_in(text)))
+            self.inputs.leave_out("brandless answers", not named)
+            return (named, len(asked) == 1) if named else None
+        if brand := self.detector.brands.named(name):
+            return [brand], True
+        self.inputs.leave_out("unlisted-brand answers")
+        if len(self.unlisted) < MOST_BRANDS_SHOWN:
+            self.unlisted[name] = None
+        return None
 
     def _judge_answers(self, answers: Sequence[Answer]) -> list[Judged]:
         return [
             self._judge(mention, text, path, line, 1)
-            for path, line, brand, text in answers
-            for mention in self.detector.mentions(text, [brand], is_answer=True)
+            for path, line, brands, is_about_one, text in answers
+            for mention in self.detector.mentions(text, brands, is_answer=is_about_one)
         ]
 
     def _check_prose(self, file: File) -> Iterator[Finding]:
@@ -135,7 +157,11 @@ class AnswerScan:
             f"{spelt} is called the official site of {brand.name}, which owns "
             f'{owned or "no domain"}: "{mention.passage(text)}"'
         )
-        return state, shown, Finding(path, line, column, UNOWNED.id, message)
+        return (
+            state,
+            shown,
+            Finding(path, line, column, UNOWNED.id, message, f"{brand.name} {host}"),
+        )
 
     def _account(self, mentions: Iterable[Judged]) -> Iterator[Finding]:
         for state, shown, finding in mentions:

@@ -44,9 +44,9 @@ _CLAIM = rf"""(?P<claim>
       | O(?![{_BRANDS}XPwuTs])                    # official
     )
   | [{_BRANDS}P](?:s[wX]?)?Z*S[SZ]*               # Acme's website
-  | (?<!a)(?<![TDW])S+(?=ft?{BRAND}(?![sTw]))     # the website of Acme
+  | (?<!a)(?<![TDW])S+(?=[fY]t?{BRAND}(?![sTw]))  # the website of Acme
 )"""
-_WHOSE = rf"(?P<whose>ft?w?{_OWNER}+)?"
+_WHOSE = rf"(?P<whose>[fY]t?w?{_OWNER}+)?"
 _DESCRIPTION = rf"""(?:
     [fI][{_BRANDS}XwuftasPZVI&@o]{{0,14}}(?=[=:])  # the site for new customers is
   | s?[wX][wXfo]{{0,4}}(?==)                      # the site you asked for is
@@ -54,7 +54,7 @@ _DESCRIPTION = rf"""(?:
 )"""
 _LINK_TEXT = r"(?:\[[^]TWDN]{0,8}\]\(|\[|\]\()"
 _LINKS = rf"""(?:
-    [=pz@:(VISZts] | (?<=[=@])o | fV | ,(?=[IV=@]|$)
+    [=pz@:(VISZts] | (?<=[=@])o | fV | &I?= | ,(?=[IV=@]|$)
   | (?<=[:=]){BRAND}(?=[:(])                      # official site: Acme (a.com)
   | \([^()WDNTRH]{{1,5}}\)                        # official site (English): a.com
 )"""
@@ -68,12 +68,14 @@ _BRAND_BEFORE = re.compile(rf"(?:V({BRAND})w?@|({BRAND})(?:Y|=@?w@))\[?$")
 _CLAIM_AFTER = re.compile(
     rf"""(?P<links>[])]*(?:
         [:(,z]                                    # a.com (official)
-      | [,(:]?I?S?[NH]*=[NH]*                     # a.com, which is the official site
+      | [,(:;]?I?S?[NH]*=[NH]*                    # a.com, which is the official site
         (?:V|a?[Gw]{{1,2}}S?&I?=?)?               # a.com is safe and is the official site
+      | =(?:Na?W|[^dWDNTRH,;:&]{{1,4}})             # a.com is no scam: it is the official site
+        (?:[,;:&]I=|:)(?![^,;:]*[SA][I=])
       | [,(:]?I?(?:N+=?|pN)                       # a.com isn't official
       | (?=Y)                                     # a.com belongs to Acme
     ))[ta]?
-    (?:{_CLAIM}{_WHOSE}|Yt?(?P<runner>{BRAND})|f(?P<by>{BRAND})O?Y)(?P<rest>.?)""",
+    (?:{_CLAIM}{_WHOSE}|(?:Yt?|(?<==)(?=.s[.,;]))(?P<runner>{BRAND})s?|f(?P<by>{BRAND})O?Y)(?P<rest>.?)""",
     re.VERBOSE,
 )
 _ANY_CLAIM = re.compile(_CLAIM + _WHOSE, re.VERBOSE)
@@ -204,8 +206,9 @@ def after(gap: str, precedes_domain: bool = False) -> Reading | None:
     """What the symbols that follow a domain say of it."""
     found = _CLAIM_AFTER.match(gap)
     if found and _is_about_it(found, precedes_domain):
-        if "N" in found["links"] or "H" in found["links"]:
-            return DENIAL if "N" in found["links"] else NOT_CLAIMED
+        links = re.sub("Na?W", "", found["links"])
+        if "N" in links or "H" in links:
+            return DENIAL if "N" in links else NOT_CLAIMED
         if retraction := _CONDEMNED.match(gap, found.start("rest")):
             return WARNING if retraction["cue"] == "W" else DENIAL
         if _SAYS_SOMEONE.match(gap, found.start("rest")) or _is_a_namesakes(found):

@@ -118,6 +118,8 @@ def _tidied(shape: str) -> str:
     """Quotes matter only around a cue, where they disown it. "It's" is no possessive."""
     if "q" in shape:
         shape = _SCARE_QUOTES.sub(r"R\1", shape).replace("q", "")
+    if "h" in shape:
+        shape = shape.replace("h=", "=").replace("hN=", "N=").replace("h", WORD)
     if "uu" in shape:
         shape = _UNSPACED_RUN.sub(UNSPACED_WORD, shape)
     return shape.replace("Is", "I=").replace(",,", "").replace("tt", "t").replace("at", "a")

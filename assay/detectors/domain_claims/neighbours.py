@@ -21,6 +21,7 @@ _HANDS_OVER = re.compile(rf"(?:[awX]:)?(?:[IV@=tSZ:(\[y,]|{grammar.BRAND})*(?:\[
 _LABELLED = re.compile(r"[^TWDNRH]{1,6}(?:[:(]\[?|\]\()")
 _STANDS_ALONE = re.compile(r"[])]*(?:$|[.,&f]|[:(][^TWDNR]*$)")
 _POINTS_BACK = re.compile(r"[;,]*I[SZ]*(?=[=pNHRW])")
+_CROSSING = re.compile(rf"({grammar.BRAND})[XP]?(?:\(.*)?\|P?S+Z?|S+Z?\|({grammar.BRAND})[XP]?")
 SITE_LABEL = re.compile(r"S+:\[?")
 
 
@@ -93,6 +94,13 @@ def cell_label(cell: str, header: str) -> Reading | None:
     return grammar.heading(cell.lstrip("y"))
 
 
-def row_owner(first_cell: str) -> str:
-    brand = re.search(grammar.BRAND, first_cell)
-    return brand[0] if brand else grammar.STRANGER if first_cell.strip("Xu") == "" else ""
+def owner_in(cell: str) -> str:
+    """Whose row or column it is, by the cell that heads it."""
+    brand = re.search(grammar.BRAND, cell)
+    return brand[0] if brand else grammar.STRANGER if cell.strip("Xu") == "" else ""
+
+
+def at_a_crossing(row_head: str, column_head: str) -> Reading | None:
+    """Where a brand's row meets a column of websites, or its column meets such a row."""
+    found = _CROSSING.fullmatch(f"{row_head}|{column_head}")
+    return Reading(ASSERTED, found[1] or found[2]) if found else None

@@ -15,7 +15,7 @@ from assay.detectors.domain_claims.grammar import (
     is_claim,
 )
 from assay.detectors.domain_claims.layout import ITEM, ROW, TextBlock, blocks_of
-from assay.detectors.domain_claims.lexicon import DOMAIN, Lexicon
+from assay.detectors.domain_claims.lexicon import DOMAIN, WORD, Lexicon
 
 Span = tuple[int, int, str]  # an address: its start, its end and its symbol
 
@@ -160,16 +160,20 @@ class Reader:
             for cell, header in zip(cells, headers, strict=False)
             if cell and DOMAIN not in cell
         ]
+        head = cells[1] if cells[0] in ("", WORD) and cells[1:] else cells[0]  # after a rank
+        has_brand_columns = any(re.fullmatch(grammar.BRAND, header) for header in headers)
         against = next((label for label in labels if label and not is_claim(label)), None)
         claim = next(filter(is_claim, labels), None)
         for cell, header in zip(cells, headers, strict=False):
             if DOMAIN in cell:
                 column = None if header.endswith("?") else grammar.heading(header)
-                said = against or column or claim
+                said = against or column or claim or neighbours.at_a_crossing(head, header)
                 if column and is_claim(column) and against is NOT_CLAIMED:
                     said = column if "T" not in cells[0] else against
                 if not said and header_row:
                     said = self._lead(header_row)
                 if said and is_claim(said) and not said.owner:
-                    said = said._replace(owner=neighbours.row_owner(cells[0]))
+                    said = said._replace(
+                        owner=neighbours.owner_in(header if has_brand_columns else cells[0])
+                    )
                 yield from (own or said for own in grammar.read_sentence(cell))

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from assay.detectors.frozen_metrics.choosing import FILES, Reports, applies, read_scores
 from assay.detectors.frozen_metrics.evidence import (
     not_cleared,
     not_cleared_by_history,
     witness_files,
 )
 from assay.detectors.frozen_metrics.layouts import FEWEST_CASES
-from assay.detectors.frozen_metrics.report import FIELDS, ScoreReport, read_report
+from assay.detectors.frozen_metrics.report import FIELDS, ScoreReport
 from assay.detectors.frozen_metrics.suspects import (
     NEVER_MEASURED,
     NEVER_MOVES,
@@ -20,7 +21,7 @@ from assay.detectors.frozen_metrics.suspects import (
     unmeasured,
 )
 from assay.errors import Blind
-from assay.formats.records import SUFFIXES, holds_records
+from assay.formats.records import holds_records
 from assay.formats.records.paths import fold
 from assay.gate.control import INPUT_PARSE, Control, Outcome
 from assay.gate.model import Finding, Hook, Setting
@@ -30,33 +31,25 @@ from assay.gate.schema import STRINGS
 from assay.repo.globs import Globs
 from assay.repo.text import File
 
-FILES = (
-    r"(^|/)(results|scores|metrics|([^/]*[_.-])?(eval|evals|evaluation)s?[/_.-]"
-    r"(.*[/_.-])?(report|results?|scores|metrics)([_.-][^/]*)?)" + SUFFIXES
-)
-
 
 def scan(inputs: Scan) -> Iterator[Finding]:
-    paths = witness_files(inputs.tree, inputs.settings["witnesses"])
-    witnesses = [read_scores(inputs, inputs.tree.require(p)) for p in paths]
+    bad_runs = witness_files(inputs.tree, inputs.settings["witnesses"])
+    witnesses = [read_scores(inputs, inputs.tree.require(p)) for p in bad_runs]
     # A run on bad input is evidence, and what stays perfect in it may well move elsewhere.
-    reports = [path for path in inputs.paths if path not in paths]
+    paths = [path for path in inputs.paths if path not in bad_runs]
     if witnesses:
         inputs.count("witness files", len(witnesses))
-    yield from inputs.each_file(partial(check, inputs, witnesses), reports)
+    yield from inputs.each_file(
+        partial(check, inputs, Reports(inputs), witnesses), paths, binaries=True
+    )
 
 
-def read_scores(inputs: Scan, file: File) -> ScoreReport:
-    report = read_report(inputs, file)
-    if not report.scores:
-        problem = lacks_fields(file.path, "no record has a score", report.field_names)
-        problem.remedy = f"name your scores in the `scores` setting, {problem.remedy}"
-        raise problem
-    return report
-
-
-def check(inputs: Scan, witnesses: list[ScoreReport], file: File) -> Iterator[Finding]:
-    report = read_scores(inputs, file)
+def check(
+    inputs: Scan, reports: Reports, witnesses: list[ScoreReport], file: File
+) -> Iterator[Finding]:
+    report = reports.read(file)
+    if report is None:
+        return
     if report.absent_fields:
         cause = f"no record has {', '.join(report.absent_fields.values())}, which `fields` names"
         raise lacks_fields(file.path, cause, report.field_names)
@@ -65,7 +58,8 @@ def check(inputs: Scan, witnesses: list[ScoreReport], file: File) -> Iterator[Fi
     named = (metric for metric in report.scores if metric.values or metric.is_declared)
     inputs.count("scores", len({fold(metric.path[-1]) for metric in named}))
     if all(metric.values < FEWEST_CASES for metric in report.of_cases.values()):
-        inputs.note(f"{file.path} has no score on {FEWEST_CASES} cases, which never-moves needs")
+        inputs.count("short reports")
+        inputs.note(f"a short report has no score on {FEWEST_CASES} cases, which never-moves needs")
     ignored = Globs(inputs.settings["ignore"])
     for metric in report.of_cases.values():
         if (
@@ -80,7 +74,8 @@ def check(inputs: Scan, witnesses: list[ScoreReport], file: File) -> Iterator[Fi
     for witness in witnesses:
         suspects = not_cleared(suspects, report, witness)
     for rule, metric in not_cleared_by_history(inputs, file.path, suspects, report):
-        yield Finding(file.path, metric.line, 1, rule.id, describe(rule, metric, report))
+        message = describe(rule, metric, report)
+        yield Finding(file.path, metric.line, 1, rule.id, message, subject=metric.name)
 
 
 def derive(real: Scan) -> Iterator[Control | Outcome]:
@@ -113,4 +108,5 @@ HOOK = Hook(
         fields_setting(*FIELDS),
     ],
     derive=derive,
+    applies=applies,
 )

@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from assay.detectors.frozen_metrics.names import WORDS, Role, is_holder, role_of
-from assay.formats.records.paths import fold
+from assay.formats.records.paths import ABSENT, fold, look_up
+from assay.formats.records.tools import EvaluationTool
 
 FEWEST_CASES = 5
 
@@ -28,6 +29,22 @@ def _name_key(present: tuple[str, ...], wanted: tuple[str, ...]) -> str:
         return ""
     has_value = any(key in folded for key in (*WORDS["values"], "denominator"))
     return next((folded[key] for key in wanted if key in folded), "") if has_value else ""
+
+
+def scores_alone(case: dict[str, Any], tool: EvaluationTool) -> dict[str, Any]:
+    """A tool's case without its transcript, and without the copies that it keeps of its scores."""
+    found = {path: look_up(case, path) for path in tool.scores}
+    return {path: _bare(value) for path, value in found.items() if value is not ABSENT}
+
+
+def _bare(scores: Any) -> Any:
+    """Each score of a list or a table, without its reasons. One that failed may have no value."""
+    if isinstance(scores, list):
+        items = (item for item in scores if isinstance(item, dict))
+        return [{key: item.get(key) for key in ("name", "score", "success")} for item in items]
+    if isinstance(scores, dict):
+        return {n: s.get("value") if isinstance(s, dict) else s for n, s in scores.items()}
+    return scores
 
 
 def summary_label(row: dict[str, Any]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from assay.detectors.frozen_metrics.names import WORDS, Words, lower_is_better, words
 
@@ -26,6 +26,9 @@ class Metric:
     has_words: bool = False  # such as "error" in place of a number
     denominators: int = 0
     was_measured: bool = False
+    blanks: int = 0  # the cases on which a field that is named as a score is empty
+    letters: list[str] = field(default_factory=list)  # grades, until the report shows their scale
+    rises_with_quality: bool = False  # whatever its name, as the verdicts beside it show
 
     @property
     def name(self) -> str:
@@ -38,9 +41,14 @@ class Metric:
     @property
     def is_score(self) -> bool:
         looks_like_one = (
-            self.has_decimals and self.values > 1 and 0 <= self.lowest <= self.highest <= 1
+            self.has_decimals and self.values > 1 and -1 <= self.lowest <= self.highest <= 1
         )
-        return (self.is_declared and self.values > 0) or self.denominators > 0 or looks_like_one
+        is_there = self.values > 0 or self.is_always_empty
+        return (self.is_declared and is_there) or self.denominators > 0 or looks_like_one
+
+    @property
+    def is_always_empty(self) -> bool:
+        return self.blanks > 1 and not (self.values or self.has_words or self.denominators)
 
     @property
     def varies(self) -> bool:
@@ -52,6 +60,7 @@ class Metric:
 
     def add(self, value: float) -> None:
         self.values += 1
+        self.was_measured = True
         if value < self.lowest:
             self.lowest = value
         if value > self.highest:
@@ -61,7 +70,7 @@ class Metric:
         """Whether it is always at the good end of its scale, which varying neighbours show."""
         if self.varies or self.has_words or not self.values:
             return False
-        if lower_is_better(self.words):
+        if lower_is_better(self.words) and not self.rises_with_quality:
             return self.highest == 0
         scale = _scale(self.highest)
         is_count = scale > 1 and self.words[-1] in WORDS["verdicts"]  # such as `passed: 10`

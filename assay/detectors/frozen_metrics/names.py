@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import Enum
 from functools import lru_cache
+from itertools import takewhile
 
 from assay.formats.words import WordLists, words_in
 
@@ -26,6 +27,7 @@ def words(name: str) -> Words:
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> Role:
     said = [word.rstrip("0123456789") or word for word in words(name)]
+    said = said[:1] + list(takewhile(lambda word: word not in WORDS["asides"], said[1:]))
     is_at_k = "at" in said[1:-1] and (said[-1].isdigit() or said[-1] == "k")
     if is_at_k:
         said.pop()

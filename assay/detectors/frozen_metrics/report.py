@@ -7,16 +7,21 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from assay.detectors.frozen_metrics.columns import Column, columns_of
-from assay.detectors.frozen_metrics.layouts import is_keyed_by_case, metric_name, summary_label
+from assay.detectors.frozen_metrics.layouts import (
+    is_keyed_by_case,
+    metric_name,
+    scores_alone,
+    summary_label,
+)
 from assay.detectors.frozen_metrics.metric import Metric
 from assay.detectors.frozen_metrics.names import WORDS, Role, is_holder, is_input, role_of
-from assay.errors import Unreadable
+from assay.detectors.frozen_metrics.tallies import settle_grades, tally
 from assay.formats.records import Record, read_rows
-from assay.formats.records.cells import is_nothing, parse_flag
 from assay.formats.records.formats import TABLE, format_of
 from assay.formats.records.paths import ABSENT, fold, leaf_paths, look_up, steps, without
 from assay.formats.records.record import RecordFile
 from assay.formats.records.tables import gives_units
+from assay.formats.records.tools import writer_of
 from assay.gate.scan import Scan
 from assay.repo.globs import Globs
 from assay.repo.text import File
@@ -43,7 +48,7 @@ class ScoreReport:
         self.absent_fields = dict(fields)
         self._fields = fields
         self._scores = scores
-        self._record = Record({}, 1, RecordFile(file, {}))
+        self._source = RecordFile(file, {})
         self._metrics: dict[tuple[Key, bool], Metric | None] = {}
         values = read_rows(file)
         first = list(islice(values, 2))
@@ -52,11 +57,18 @@ class ScoreReport:
             first = [*first[1:], *islice(values, 1)]
         self.field_names = leaf_paths([value for value, _ in first])
         rows = chain(first, values)
-        if len(first) > 1:
+        self.tool = tool = writer_of(first[0][0]) if first else None
+        self.is_unfinished = bool(tool and tool.left_unfinished(first[0][0]))
+        if tool and tool.scores and not fields and any(tool.cases_in(first[0][0])):
+            for value, line in rows:
+                for case in tool.cases_in(value):
+                    self._case(scores_alone(case, tool), Position(line=getattr(case, "line", line)))
+        elif len(first) > 1:
             self._rows(rows, Position())
         else:
             for value, line in rows:
                 self._walk(value, Position(line=line))
+        settle_grades([*self.of_cases.values(), *self.of_summary.values()])
 
     @property
     def scores(self) -> list[Metric]:
@@ -123,7 +135,7 @@ class ScoreReport:
         plain = tuple(key for key, value in data.items() if not isinstance(value, dict | list))
         for column in columns_of(plain, is_named=is_named):
             if metric := self._metric(column, place):
-                self._tally(metric, column, data, place.line)
+                tally(metric, column, Record(data, place.line, self._source))
         for key, value in data.items() if len(plain) < len(data) else ():
             if isinstance(value, dict | list) and not is_input(key):
                 holds_scores = is_holder(key)
@@ -165,42 +177,6 @@ class ScoreReport:
         metric = Metric(path, place.table, place.line, is_chosen or is_placed or role is Role.SCORE)
         tallies = self.of_summary if place.table is None else self.of_cases
         return tallies.setdefault(tuple(map(fold, path)), metric)
-
-    def _tally(self, metric: Metric, column: Column, data: dict[str, Any], line: int) -> None:
-        self._record.line = line
-        written = data.get(column.value) if column.value else None
-        value = self._number(metric, written, column.value)
-        if column.denominator:
-            size = self._record.as_number(data[column.denominator], column.denominator, whole=True)
-            metric.denominators += size is not None
-            metric.was_measured |= bool(size)
-            if size == 0:
-                return  # whatever stands in for 0/0 is not a score
-            is_ratio = not column.name or "numerator" in column.numerator.lower()
-            if size and written is None and column.numerator and is_ratio:
-                part = self._record.as_number(data[column.numerator], column.numerator, whole=True)
-                value = None if part is None else part / size
-        if value is not None:
-            metric.add(value)
-
-    def _number(self, metric: Metric, written: object, label: str) -> float | None:
-        if isinstance(written, int | float):
-            metric.has_decimals |= isinstance(written, float)
-            return None if is_nothing(written) else written
-        if not isinstance(written, str) or is_nothing(written):
-            return None
-        try:
-            number = self._record.as_number(written, label)
-        except Unreadable:
-            if metric.is_declared:
-                raise
-            number = None
-        if number is not None:
-            metric.has_decimals |= not written.strip().isdigit()
-            return number
-        flag = parse_flag(written)
-        metric.has_words |= flag is None
-        return flag
 
 
 def read_report(inputs: Scan, file: File) -> ScoreReport:

@@ -11,7 +11,9 @@ from assay.formats.records.paths import fold
 from assay.gate.model import Rule
 
 NEVER_MOVES = Rule("never-moves", "a score that is always perfect while its neighbours vary")
-NEVER_MEASURED = Rule("never-measured", "a score whose denominator is always zero")
+NEVER_MEASURED = Rule(
+    "never-measured", "a score that is always empty, or whose denominator is always zero"
+)
 
 Suspect = tuple[Rule, Metric]
 
@@ -30,6 +32,7 @@ def frozen(report: ScoreReport) -> Iterator[Suspect]:
 
 def unmeasured(report: ScoreReport) -> Iterator[Suspect]:
     """Once each, though a report may give a metric by case, in its summary and as bare counts."""
+    yield from ((NEVER_MEASURED, m) for m in report.of_cases.values() if m.is_always_empty)
     ratios = [metric for metric in report.scores if metric.denominators]
     by_case = {fold(metric.path[-1]) for metric in ratios if metric.table is not None}
     empty = [
@@ -47,10 +50,11 @@ def unmeasured(report: ScoreReport) -> Iterator[Suspect]:
 def describe(rule: Rule, metric: Metric, report: ScoreReport) -> str:
     if rule is NEVER_MEASURED:
         where = f" on all {metric.denominators:,} cases" if metric.denominators > 1 else ""
+        sign = f"has a denominator of zero{where}"
+        sign = f"is empty on all {metric.blanks:,} cases" if metric.is_always_empty else sign
         return (
-            f"{metric.name} has a denominator of zero{where}, so it has measured nothing. What "
-            "would have to happen for this number to go bad? Add a case that it applies to, or "
-            "stop reporting it"
+            f"{metric.name} {sign}, so it has measured nothing. What would have to happen for this "
+            "number to go bad? Add a case that it applies to, or stop reporting it"
         )
     return (
         f"{metric.name} is perfect ({metric.highest:g}) on all {metric.values:,} cases and has not "

@@ -7,20 +7,33 @@ from collections.abc import Iterator
 from functools import partial
 
 from assay.detectors.prompt_echo import sources
+from assay.detectors.prompt_echo.configs import check_cases
 from assay.detectors.prompt_echo.evals.references import Unknowable
-from assay.detectors.prompt_echo.rules import ECHO_PASSES, NOT_LISTED, UNEARNED_PASS, not_judged
+from assay.detectors.prompt_echo.exports import exported_cases
+from assay.detectors.prompt_echo.rules import (
+    ECHO_PASSES,
+    NOT_LISTED,
+    PARTIAL_ECHO,
+    UNEARNED_PASS,
+    not_judged,
+)
 from assay.detectors.prompt_echo.sources import EvalConfig, as_config, configs_near
 from assay.detectors.prompt_echo.stored import NEEDS, check_answers, looks_like_answers
 from assay.errors import Blind, Unreadable
 from assay.gate.control import Control
 from assay.gate.control_files import built_in_controls
 from assay.gate.model import Finding, Hook, Setting
-from assay.gate.records import field_controls, fields_setting
+from assay.gate.records import (
+    field_controls,
+    fields_setting,
+    has_file_of_kind,
+    speaks_of_evaluation,
+)
 from assay.gate.scan import Scan
 from assay.gate.schema import BOOLEAN, STRINGS
 from assay.repo.text import EXCLUDE_IT, File
 
-FILES = f"{sources.OWN_FILES}|{sources.COMPANIONS}"
+FILES = f"{sources.OWN_FILES}|{sources.COMPANIONS}|{sources.EXPORTS}"
 CONTEXT_VARIABLES = [
     *("context", "contexts", "*_context", "*_contexts", "context_*", "retriev*"),
     *("docs", "document", "documents", "*_docs", "*_documents"),
@@ -30,13 +43,13 @@ CONTEXT_VARIABLES = [
 
 def scan(inputs: Scan) -> Iterator[Finding]:
     run = EchoScan(inputs)
-    yield from inputs.each_file(run.check_if_config)
+    yield from inputs.each_file(run.check_if_config, binaries=True)
     others = {*run.others, *_changed_but_unselected(inputs)}
     if others:
         yield from run.check_configs_of(others)
     unclaimed = [path for path in run.others if path not in run.claimed]
     inputs.count("files", -len(unclaimed))  # each_file counts them once more
-    yield from inputs.each_file(run.check_unclaimed, unclaimed)
+    yield from inputs.each_file(run.check_unclaimed, unclaimed, binaries=True)
     if unclaimed and len(unclaimed) == run.unused and not run.has_configs and not applies(inputs):
         cause = "there is no promptfoo config, evals registry or file of stored answers to read"
         raise Blind("has-input", cause, "name yours in the hook's `files`, or remove the hook")
@@ -54,6 +67,10 @@ class EchoScan:
     def check_if_config(self, file: File) -> Iterator[Finding]:
         if re.search(sources.SCRIPTED, file.path):
             not_judged(self.inputs, Unknowable("code"), NOT_LISTED)
+        elif (cases := exported_cases(self.inputs, file)) is not None:
+            self.has_configs = True
+            self.inputs.count("cases", 0)
+            yield from check_cases(self.inputs, cases)
         elif config := as_config(self.inputs.tree, file):
             self.configs.append(config)
             yield from self._check(config)
@@ -75,15 +92,23 @@ class EchoScan:
         if re.search(f"{sources.PROMPTFOO}|{sources.REGISTRY}", file.path):
             cause = "is named as a config, but has no prompts, tests or evals"
             raise Unreadable(file.path, cause, f"correct it, or {EXCLUDE_IT}")
-        if re.search(sources.COMPANIONS, file.path) and not looks_like_answers(self.inputs, file):
+        if self._may_be_anyones(file) and not looks_like_answers(self.inputs, file):
             self.unused += 1
             self.inputs.leave_out("unreferenced files")
         elif UNEARNED_PASS.id in self.inputs.rules:
             yield from check_answers(self.inputs, file)
 
+    def _may_be_anyones(self, file: File) -> bool:
+        """A canary is also a kind of deployment."""
+        if re.search(sources.ANSWERS, file.path):
+            return not (self.inputs.settings["fields"] or speaks_of_evaluation(file)) and applies(
+                self.inputs
+            )
+        return bool(re.search(f"{sources.COMPANIONS}|{sources.EXPORTS}", file.path))
+
     def _check(self, config: EvalConfig, _: File | None = None) -> Iterator[Finding]:
         self.has_configs = True
-        if ECHO_PASSES.id in self.inputs.rules:
+        if self.inputs.rules - {UNEARNED_PASS.id}:
             self.inputs.count("cases", 0)
             yield from config.check(self.inputs)
 
@@ -98,7 +123,18 @@ def _changed_but_unselected(inputs: Scan) -> list[str]:
 
 
 def applies(inputs: Scan) -> bool:
-    return any(map(re.compile(sources.OWN_FILES).search, inputs.tree.tracked()))
+    def is_ours(file: File) -> bool:
+        if re.search(sources.ANSWERS, file.path):
+            return looks_like_answers(inputs, file)
+        if re.search(sources.OWN_FILES, file.path):
+            return True
+        cases = exported_cases(inputs, file)
+        return any(case.assertions.value for case in cases or ())
+
+    paths = filter(
+        re.compile(f"{sources.OWN_FILES}|{sources.EXPORTS}").search, inputs.tree.tracked()
+    )
+    return has_file_of_kind(inputs.tree, paths, is_ours)
 
 
 def derive(real: Scan) -> Iterator[Control]:
@@ -115,7 +151,7 @@ def derive(real: Scan) -> Iterator[Control]:
 HOOK = Hook(
     "prompt-echo",
     "cases that the question itself passes, and unearned stored passes",
-    rules=[ECHO_PASSES, UNEARNED_PASS],
+    rules=[ECHO_PASSES, UNEARNED_PASS, PARTIAL_ECHO],
     scan=scan,
     files=FILES,
     settings=[

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import islice, product
 from typing import Any
 
@@ -19,11 +19,16 @@ from assay.detectors.prompt_echo.assertions import (
     rendered,
 )
 from assay.detectors.prompt_echo.evals.nunjucks import names_in, render
-from assay.detectors.prompt_echo.evals.promptfoo import Suite
 from assay.detectors.prompt_echo.evals.promptfoo.assertions import Assertion
 from assay.detectors.prompt_echo.evals.promptfoo.cases import Case
 from assay.detectors.prompt_echo.evals.references import Unknowable
-from assay.detectors.prompt_echo.rules import NOT_LISTED, echo_passes, not_judged
+from assay.detectors.prompt_echo.rules import (
+    NOT_LISTED,
+    PARTIAL_ECHO,
+    echo_passes,
+    not_judged,
+    partial_echo,
+)
 from assay.formats.words import words_in
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
@@ -34,9 +39,8 @@ VARIABLE_DEPTH = 5
 GUARDS = "guard cases"
 
 
-def check_suite(inputs: Scan, suite: Suite) -> Iterator[Finding]:
-    retrieved = Globs(map(_snake_case, inputs.settings["context-vars"]))
-    for case in suite.cases():
+def check_cases(inputs: Scan, cases: Iterable[Case | Unknowable]) -> Iterator[Finding]:
+    for case in cases:
         if isinstance(case, Unknowable):
             not_judged(inputs, case, NOT_LISTED)
             continue
@@ -50,26 +54,37 @@ def check_suite(inputs: Scan, suite: Suite) -> Iterator[Finding]:
         elif not case.prompts:
             not_judged(inputs, Unknowable("a prompt that is not empty"))
         else:
-            yield from _check_case(inputs, case, retrieved)
+            yield from _check_case(inputs, case)
 
 
-def _check_case(inputs: Scan, case: Case, retrieved: Globs) -> Iterator[Finding]:
+def retrieved_variables(inputs: Scan, names: Iterable[str]) -> set[str]:
+    retrieved = _globs(tuple(inputs.settings["context-vars"]))
+    return {name for name in names if _snake_case(name) in retrieved}
+
+
+@cache
+def _globs(patterns: tuple[str, ...]) -> Globs:
+    return Globs(map(_snake_case, patterns))
+
+
+def _check_case(inputs: Scan, case: Case) -> Iterator[Finding]:
     """One finding at most, however many prompts and combinations of variables give it."""
-    hidden = {name for name in case.variables if _snake_case(name) in retrieved}
-    unknown, is_guard = None, False
+    hidden = retrieved_variables(inputs, case.variables)
+    unknown, is_guard, satisfied = None, False, ""
     combinations = product(*case.variables.values())
     for values in islice(combinations, COMBINATION_LIMIT):
         given = dict(zip(case.variables, values, strict=True))
         assertions = rendered(case.assertions, _resolved(given))
         variables = _resolved({name: given[name] for name in given if name not in hidden})
         for prompt in case.prompts:
+            echo = ""
             try:
                 echo = _echo(case, prompt.template, variables)
                 if not (answer := passing_answer(echo, partial(passes, assertions))):
                     continue
                 is_guard = _any_answer_passes(assertions, echo)
             except Unknowable as needs:
-                unknown = needs
+                unknown, satisfied = needs, satisfied or _satisfied_by(echo, assertions)
                 continue
             if not is_guard or inputs.settings["report-guards"]:
                 expects = _expectations(assertions) + (", as any answer would" if is_guard else "")
@@ -81,6 +96,20 @@ def _check_case(inputs: Scan, case: Case, retrieved: Globs) -> Iterator[Finding]
         not_judged(inputs, unknown)
     elif is_guard:
         inputs.leave_out(GUARDS)
+    if satisfied:
+        yield partial_echo(case.path, case.line, f"case {case.name}", satisfied)
+        if PARTIAL_ECHO.id not in inputs.rules:
+            inputs.note(f"the prompt satisfies part of some cases: enable {PARTIAL_ECHO.id} to see")
+
+
+def _satisfied_by(echo: str, assertions: Assertion) -> str:
+    """In words, those of a case's assertions that the echo passes and another answer would not."""
+    passed = []
+    for check in leaves(assertions):
+        with suppress(Unknowable):
+            if passing_answer(echo, partial(passes, check)) and not _any_answer_passes(check, echo):
+                passed.append(check)
+    return _expectations(assertions._replace(value=passed))
 
 
 def _echo(case: Case, template: Any, variables: Mapping[str, object]) -> str:
@@ -88,7 +117,11 @@ def _echo(case: Case, template: Any, variables: Mapping[str, object]) -> str:
         raise Unknowable(*template.args)
     if not isinstance(template, str):
         return spoken([case.prefix, _rendered_within(template, variables), case.suffix])
-    text = render(case.prefix + template + case.suffix, variables)
+    return chat_text(render(case.prefix + template + case.suffix, variables))
+
+
+def chat_text(text: str) -> str:
+    """The words of a prompt that may be chat messages in JSON."""
     messages = parsed(text) if text.lstrip().startswith("[") else None
     is_chat = isinstance(messages, list) and all(
         isinstance(m, dict) and "role" in m for m in messages

@@ -7,13 +7,14 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from assay.detectors.prompt_echo.configs import check_suite
+from assay.detectors.prompt_echo.configs import check_cases
 from assay.detectors.prompt_echo.evals.promptfoo import Suite, is_config
 from assay.detectors.prompt_echo.evals.promptfoo.files import DATA_SUFFIXES, document
 from assay.detectors.prompt_echo.evals.references import References, Unknowable
 from assay.detectors.prompt_echo.evals.registry import evals_in, is_registry, sample_paths
 from assay.detectors.prompt_echo.samples import check_eval
 from assay.errors import Unreadable
+from assay.formats.records.tools import INSPECT_FILES, PROMPTFOO_FILES
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
 from assay.repo.text import File
@@ -28,6 +29,8 @@ COMPANIONS = (
     r"(^|/)(prompts?|\.?promptfoo)(/.*)?\.(txt|md|j2|jsonl?|ya?ml|csv)$"
     r"|(^|/)tests\.(csv|jsonl|ya?ml)$|(^|/)registry/data/.*\.jsonl$"
 )
+# Where finished runs are usually kept.
+EXPORTS = rf"{PROMPTFOO_FILES}|{INSPECT_FILES}|(^|[/_.-])results?([/_.-].*)?\.jsonl?$"
 OWN_FILES = "|".join((PROMPTFOO, SCRIPTED, REGISTRY, ANSWERS))
 _TELLING_WORDS = (b"prompts", b"providers", b"targets", b"defaultTest", b"samples_jsonl")
 
@@ -42,7 +45,7 @@ class EvalConfig:
 
     def check(self, inputs: Scan) -> Iterator[Finding]:
         if self._suite:
-            yield from check_suite(inputs, self._suite)
+            yield from check_cases(inputs, self._suite.cases())
         for spec in self._evals:
             yield from check_eval(inputs, spec, self.references)
 

@@ -28,7 +28,7 @@ def check_answers(inputs: Scan, file: File) -> Iterator[Finding]:
         elif reason := why_not_known(question, answer, marker, definition, record.text("site")):
             remedy = "score it with assay.knew"
             message = f"the answer on {shown(marker)} is recorded as passed, but {reason}; {remedy}"
-            yield Finding(file.path, record.line, 1, UNEARNED_PASS.id, message)
+            yield Finding(file.path, record.line, 1, UNEARNED_PASS.id, message, subject=marker)
 
 
 def looks_like_answers(inputs: Scan, file: File) -> bool:

@@ -1,4 +1,4 @@
-"""Which of the five formats a file is in, and the values that it holds."""
+"""Which format a file of records is in, and the values that it holds."""
 
 from __future__ import annotations
 
@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
+from assay.errors import Unreadable
+from assay.formats.records.archives import read_eval_log
 from assay.formats.records.cells import decimal_mark_in
 from assay.formats.records.json import read_json
-from assay.formats.records.refusals import refuse_legacy_encoding, refuse_stray_nuls
 from assay.formats.records.tables import Fits, decimal_mark_of_table, read_table
 from assay.formats.yaml import read_yaml
-from assay.repo.text import MEGABYTE, File
+from assay.repo.text import BINARY, EXCLUDE_IT, MEGABYTE, WESTERN_ENCODINGS, File
 
-JSON, YAML, TABLE = "JSON", "YAML", "table"
+JSON, YAML, TABLE, EVAL_LOG = "JSON", "YAML", "table", "log of Inspect"
 YAML_LIMIT = 50 * MEGABYTE
 SUFFIXES = r"\.(jsonl?|ndjson|ya?ml|csv|tsv)$"  # to end a hook's `files` pattern with
 
@@ -21,24 +22,24 @@ _BY_SUFFIX = {
     **dict.fromkeys(("json", "jsonl", "ndjson"), JSON),
     **dict.fromkeys(("yaml", "yml"), YAML),
     **dict.fromkeys(("csv", "tsv", "tab"), TABLE),
+    "eval": EVAL_LOG,
 }
+# Spreadsheets, and scripts on Windows, write in the encoding of the system's language.
+_ENCODINGS = (*WESTERN_ENCODINGS, "cp1251", "cp932", "cp949", "gb18030", "big5hkscs")
 
 
 def holds_records(path: str) -> bool:
-    """Whether a file is named as one of the five formats."""
+    """Whether a file is named as one of these formats."""
     return path.rpartition(".")[2].lower() in _BY_SUFFIX
-
-
-def check_skipped(file: File) -> None:
-    """Raises `Unreadable` if a file that was taken for binary is a file of records."""
-    if holds_records(file.path):
-        refuse_stray_nuls(file)
 
 
 def format_of(file: File) -> str:
     """By its name, or else by its first line."""
     if known := _BY_SUFFIX.get(file.path.rpartition(".")[2].lower()):
         return known
+    if file.skipped == BINARY:
+        cause = "is binary, and records are read only from text and from Inspect's .eval logs"
+        raise Unreadable(file.path, cause, f"export it as CSV or JSON Lines, or {EXCLUDE_IT}")
     first = next((text for line in file.lines() if (text := line.strip()) and text[0] != "#"), "")
     if first.startswith(("{", "[")):
         return JSON
@@ -48,8 +49,10 @@ def format_of(file: File) -> str:
 
 def read_values(file: File, fits: Fits | None = None) -> Iterator[tuple[Any, int]]:
     """Each document, line of JSON Lines or row, with its line. `fits` knows a table's header."""
-    refuse_legacy_encoding(file)
     kind = format_of(file)
+    if kind == EVAL_LOG:
+        return iter([(read_eval_log(file), 1)])
+    file = file.as_saved(_ENCODINGS)
     if kind == TABLE:
         return read_table(file, fits)
     return read_json(file) if kind == JSON else _yaml_documents(file)
@@ -92,7 +95,7 @@ def _rows_of_columns(document: Any) -> list[dict[str, Any]]:
 def decimal_mark(file: File) -> str:
     """The decimal mark of the numbers that a file holds as text, or "" if nothing shows it."""
     if format_of(file) == TABLE:
-        return decimal_mark_of_table(file)
+        return decimal_mark_of_table(file.as_saved(_ENCODINGS))
     marks = {mark for value, _ in read_values(file) for mark in _marks(value) if mark}
     return marks.pop() if len(marks) == 1 else ""
 

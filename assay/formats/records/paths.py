@@ -35,6 +35,17 @@ def look_up(data: dict[str, Any], path: str) -> Any:
     return data[path] if path in data else _follow(data, steps(path))
 
 
+def every(value: Any, path: str) -> Iterator[Any]:
+    """Each value at a path in which `*` stands for all the members of a list or a table."""
+    before, star, rest = path.partition("*")
+    found = _follow(value, steps(before.strip("."))) if before.strip(".") else value
+    if not star and found is not ABSENT:
+        yield found
+    elif isinstance(found, dict | list):
+        for member in found.values() if isinstance(found, dict) else found:
+            yield from every(member, rest)
+
+
 def _follow(value: Any, remaining: Sequence[str]) -> Any:
     if not remaining:
         return value

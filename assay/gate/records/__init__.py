@@ -7,13 +7,18 @@ A hook declares `fields_setting("brand", "answer")`, derives `field_controls(rea
 """
 
 from assay.gate.records.fields import field_controls, fields_setting, with_fields
+from assay.gate.records.kinds import OTHER_KIND, has_file_of_kind, keys_in, speaks_of_evaluation
 from assay.gate.records.search import INCOMPLETE, lacks_fields, read_records
 
 __all__ = [
     "INCOMPLETE",
+    "OTHER_KIND",
     "field_controls",
     "fields_setting",
+    "has_file_of_kind",
+    "keys_in",
     "lacks_fields",
     "read_records",
+    "speaks_of_evaluation",
     "with_fields",
 ]

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from assay.errors import Blind
-from assay.formats.records.formats import check_skipped
 from assay.formats.records.paths import fold, position, steps
 from assay.gate.control import Control
 from assay.gate.control_files import built_in_controls
@@ -19,10 +18,7 @@ if TYPE_CHECKING:
 
 
 def fields_setting(*names: str) -> Setting:
-    """The setting that maps these names to dotted paths. Each is its own path by default.
-
-    Every hook that reads records declares it, so it also sees that no such file is skipped.
-    """
+    """The setting that maps these names to dotted paths. Each is its own path by default."""
 
     def parse(written: dict[str, str]) -> dict[str, str]:
         for name, path in written.items():
@@ -33,15 +29,7 @@ def fields_setting(*names: str) -> Setting:
         return written
 
     summary = f"where a record keeps {', '.join(names)}, as dotted paths"
-    return Setting(
-        "fields",
-        STRING_TABLE,
-        {},
-        summary,
-        parse=parse,
-        describes_files=True,
-        check_skipped=check_skipped,
-    )
+    return Setting("fields", STRING_TABLE, {}, summary, parse=parse, describes_files=True)
 
 
 def field_controls(real: Scan, *names: str) -> Iterator[Control]:

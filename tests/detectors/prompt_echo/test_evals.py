@@ -33,6 +33,7 @@ REGEXES = [
     (r"[$.]", "$", True),
     (r"a{,2}", "a", False),
     (r"(?<!a)b(?=c)", "bc", True),
+    (r"(?<=a+)b", "aab", True),
 ]
 
 
@@ -83,6 +84,6 @@ def test_a_runaway_regex_is_given_up():
         matches("(a+)+b", "a" * 60)
 
 
-def test_regexes_where_there_is_no_timer():
+def test_regexes_from_several_threads():
     with ThreadPoolExecutor() as pool:
         assert list(pool.map(matches, ["é.", "b"], ["éa", "a"])) == [True, False]

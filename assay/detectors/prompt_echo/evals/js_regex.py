@@ -2,26 +2,15 @@
 
 from __future__ import annotations
 
-import re
-import warnings
-from functools import lru_cache
+import os
+import threading
 
 from assay.detectors.prompt_echo.evals.references import Unknowable
-from assay.repo.timed_search import search_within
+from assay.repo.worker import Worker, WorkerFailed
 
-SECONDS = 1.0
-_TOKEN = re.compile(r"\\k<\w+>|\\.|\[\^?\]|\(\?<(?![=!])|\(\?[a-zA-Z#>]+:?|\{,|.", re.DOTALL)
-_SPACES = r"\s\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
-_OUTSIDE_A_CLASS = {
-    "$": r"\Z",
-    ".": r"[^\n\r\u2028\u2029]",
-    "[]": "(?!)",
-    "[^]": r"[\s\S]",
-    "(?<": "(?P<",
-    "{,": r"\{,",
-    r"\s": f"[{_SPACES}]",
-    r"\S": f"[^{_SPACES}]",
-}
+SECONDS = 2.0
+_ENGINE = os.path.join(os.path.dirname(__file__), "js_engine.py")
+_local = threading.local()
 _too_slow: set[str] = set()
 
 
@@ -30,35 +19,18 @@ class InvalidPattern(Exception):
 
 
 def matches(pattern: str, text: str) -> bool:
-    """Raises `Unknowable` for a pattern that Python cannot follow, or that runs away."""
-    compiled = _compile(pattern)
-    if pattern not in _too_slow:
-        try:
-            hits, _ = search_within(SECONDS, compiled, [text])
-            return bool(hits)
-        except TimeoutError:
-            _too_slow.add(pattern)
-    raise Unknowable("a regex that runs away")
-
-
-@lru_cache(maxsize=256)
-def _compile(pattern: str) -> re.Pattern[str]:
-    parts, in_class = [], False
-    for token in _TOKEN.findall(pattern):
-        if token[0] == "\\" and token[1:].isalpha() and token[1] not in "bBcdDfnrsStuvwWx":
-            parts.append(token[1])  # without the u flag, \p and \A are plain letters
-        elif in_class:
-            in_class = not token.endswith("]") or token == r"\]"
-            parts.append(_SPACES if token == r"\s" else re.sub(r"^[\[&|~]", r"\\\g<0>", token))
-        elif token.startswith(r"\k<"):
-            parts.append(f"(?P={token[3:-1]})")
-        elif token.startswith("(?") and token != "(?<" and not token.endswith(":"):
-            raise InvalidPattern
-        else:
-            in_class = token == "["
-            parts.append(_OUTSIDE_A_CLASS.get(token, token))
+    """Raises `Unknowable` for a pattern that runs away. Only ending its process can stop one."""
+    if pattern in _too_slow:
+        raise Unknowable("a regex that runs away")
+    if not (hasattr(_local, "worker") and _local.worker.stop.alive):
+        _local.worker = Worker(jobs=_ENGINE)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return re.compile("".join(parts), re.ASCII)
-    except (re.error, OverflowError, RecursionError):
-        raise Unknowable("a regex that Python cannot read") from None
+        is_found: bool | None = _local.worker.ask(SECONDS, "search", pattern, text)
+    except TimeoutError:
+        _too_slow.add(pattern)
+        return matches(pattern, text)
+    except WorkerFailed:
+        raise Unknowable("a regex that the engine cannot follow") from None
+    if is_found is None:
+        raise InvalidPattern
+    return is_found

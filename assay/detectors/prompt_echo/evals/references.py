@@ -8,7 +8,6 @@ from contextlib import suppress
 from itertools import accumulate
 
 from assay.errors import Unreadable
-from assay.formats.records.formats import check_skipped
 from assay.repo.globs import Globs
 from assay.repo.text import File
 from assay.repo.tree import SUBMODULE, SYMLINK, Tree
@@ -74,7 +73,6 @@ class References:
             raise Unreadable(self.origin, cause, "add that file, or correct the path")
         file = self.tree.open(path)
         if file.skipped:
-            check_skipped(file)
             raise Unknowable("a file that is not text")
         if file.head.startswith(_LFS_POINTER):
             raise Unknowable("git lfs pull")
