@@ -117,7 +117,6 @@ def test_refusals_name_the_cause(name, content, words):
         ("公式サイトは", "shift_jis"),
         ("サイト", "shift_jis"),
         ("공식 사이트", "euc_kr"),
-        ("Официальный сайт", "cp1251"),
     ],
 )
 def test_an_older_encoding_is_read(text, encoding):

@@ -25,7 +25,7 @@ _BY_SUFFIX = {
     "eval": EVAL_LOG,
 }
 # Spreadsheets, and scripts on Windows, write in the encoding of the system's language.
-_ENCODINGS = (*WESTERN_ENCODINGS, "cp1251", "cp932", "cp949", "gb18030", "big5hkscs")
+_ENCODINGS = (*WESTERN_ENCODINGS, "cp932", "cp949", "gb18030", "big5hkscs")
 
 
 def holds_records(path: str) -> bool:
