@@ -15,6 +15,7 @@ from assay.cli.mutation import (
     Grade,
     declared,
     patterns,
+    plumbing,
     verdicts,
 )
 from assay.cli.mutation.harness import CONTROLS, prove_harness
@@ -31,11 +32,13 @@ from assay.repo.git import find_root, require_git
 from assay.repo.worktree import WorkTree
 from assay.rules import COMMAND, PATTERN, UserRule, read_rules
 
+GATE = "the gate"
+
 
 def main(argv: list[str]) -> int:
     parser = Parser("assay mutate", __doc__)
     parser.add_argument("ids", nargs="*", metavar="ID", help="a rule or one of our hooks")
-    parser.add_argument("--all", action="store_true", help="also our hooks that are not in use")
+    parser.add_argument("--all", action="store_true", help="also the gate and our other hooks")
     given = parser.parse_args(argv)
     if given.all and given.ids:
         raise UsageError("--all and ids exclude each other; give one of them")
@@ -90,15 +93,15 @@ class Originals:
         enabled = [rule_id for rule_id in self.rules if rule_id not in disabled]
         if named:
             return list(dict.fromkeys([*named, *(enabled if RULES_HOOK in named else ())]))
-        return [*enabled, *(hook_ids() if all_hooks else self.in_use)] or hook_ids()
+        return [*enabled, *([*hook_ids(), GATE] if all_hooks else self.in_use)] or hook_ids()
 
     def grades(self, detector_id: str) -> Iterator[Grade]:
         if detector_id in self.rules:
-            yield from self._of_rule(self.rules[detector_id])
-            return
-        subject = of_hook(
-            load_hook(detector_id), self.tree, self.source, detector_id in self.in_use
-        )
+            return self._of_rule(self.rules[detector_id])
+        return plumbing.grades() if detector_id == GATE else self._of_hook(detector_id)
+
+    def _of_hook(self, hook_id: str) -> Iterator[Grade]:
+        subject = of_hook(load_hook(hook_id), self.tree, self.source, hook_id in self.in_use)
         for rule_id in subject.rule_ids():
             yield from verdicts.grades(subject, rule_id)
 

@@ -7,7 +7,7 @@ import os
 from assay.errors import Blind, Disagreement, UsageError
 from assay.gate import accounts, known_bad
 from assay.gate.control import INPUT_PARSE, POSITIVE, Outcome
-from assay.gate.model import FILES_AND_CHANGE, MESSAGE, REPOSITORY
+from assay.gate.model import FILES_AND_CHANGE, REPOSITORY
 from assay.gate.proof import describe_crash, known_bad_input, prove
 from assay.gate.reports.report import Report
 from assay.gate.scan import Scan
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
     from assay.gate.model import Finding, Hook
     from assay.gate.selection import Filter
+
+COMPLETES = "completes"  # the control that a crash fails
 
 
 class Request:
@@ -85,7 +87,7 @@ def run(hook: Hook, request: Request) -> Report:
         report.disagreement = str(error)
     except Exception as error:
         reading = f", while reading {scan.reading}" if scan and scan.reading else ""
-        report.controls.append(Outcome("completes", INPUT_PARSE, describe_crash(error) + reading))
+        report.controls.append(Outcome(COMPLETES, INPUT_PARSE, describe_crash(error) + reading))
     if scan:
         report.controls += map(Outcome.of_blindness, scan.unreadable.values())
         report.unreadable = list(scan.unreadable.values())
@@ -148,10 +150,9 @@ def _scan(scan: Scan, request: Request, report: Report, root: str) -> None:
 
 
 def _accounted_findings(scan: Scan, bad: str, root: str) -> list[Finding]:
-    if scan.hook.takes != MESSAGE:
-        if bad not in scan.paths[-1:]:
-            raise known_bad.lost("the selection dropped it")
-        scan.paths = scan.paths[:-1]
+    if bad not in scan.paths[-1:]:
+        raise known_bad.lost("the selection dropped it")
+    scan.paths = scan.paths[:-1]
     if not scan.hook.takes_files:
         scan.read_known_bad_alone()
         return scan.findings()

@@ -104,24 +104,20 @@ class Scan:
         self, check: Check, paths: Iterable[str] | None = None, *, binaries: bool = False
     ) -> Iterator[Finding]:
         """Run `check` on each text file, accounting for those that are skipped or unreadable."""
-        return self._with_known_bad(self._in_turn, check, paths, binaries)
+        return self._with_known_bad(check, paths, binaries, may_share=False)
 
     def each_file_in_parallel(
         self, check: Check, paths: Sequence[str] | None = None, *, binaries: bool = False
     ) -> Iterator[Finding]:
         """`each_file` for a `check` that parses, and keeps nothing between files but caches."""
-        return self._with_known_bad(self._in_parallel, check, paths, binaries)
+        return self._with_known_bad(check, paths, binaries, may_share=True)
 
     def read_known_bad_alone(self) -> None:
         """If the detector has not taken it through `each_file`, it still tries the reader."""
         list(self.each_file(lambda file: (), ()))
 
     def _with_known_bad(
-        self,
-        loop: Callable[[Visit, list[str]], Iterator[Finding]],
-        check: Check,
-        paths: Iterable[str] | None,
-        binaries: bool,
+        self, check: Check, paths: Iterable[str] | None, binaries: bool, *, may_share: bool
     ) -> Iterator[Finding]:
         """It goes last, where a loop that stops early loses it. The detector never sees it."""
         bad = self.known_bad
@@ -136,7 +132,7 @@ class Scan:
             return self._visit(path, check, binaries)
 
         handled, came_back = self._handled, not bad
-        for finding in loop(visit, listed):
+        for finding in self._visit_all(visit, listed, may_share):
             if bad and getattr(finding, "path", "") == bad_path:
                 came_back = True
             else:
@@ -170,18 +166,13 @@ class Scan:
             self.refuse(Unreadable(path, cause, f"simplify it, or {EXCLUDE_IT}"))
         self.reading = ""
 
-    def _in_turn(self, visit: Visit, paths: Sequence[str]) -> Iterator[Finding]:
-        for path in paths:
-            yield from visit(path)
-
-    def _in_parallel(self, visit: Visit, paths: Sequence[str]) -> Iterator[Finding]:
+    def _visit_all(self, visit: Visit, paths: Sequence[str], may_share: bool) -> Iterator[Finding]:
         deadline = monotonic() + (WORTH_SHARING if len(paths) < SURELY_WORTH_SHARING else 0)
-        done = 0
-        while done < len(paths) and (len(paths) - done < FEWEST_TO_SHARE or monotonic() < deadline):
-            yield from visit(paths[done])
-            done += 1
-        if done < len(paths):
-            yield from self._shared(visit, paths[done:])
+        for done, path in enumerate(paths):
+            if may_share and len(paths) - done >= FEWEST_TO_SHARE and monotonic() >= deadline:
+                yield from self._shared(visit, paths[done:])
+                return
+            yield from visit(path)
 
     def _shared(self, visit: Visit, paths: Sequence[str]) -> Iterator[Finding]:
         from assay.repo.parallel import share
@@ -189,7 +180,7 @@ class Scan:
         def work(part: Sequence[str]) -> tuple[list[Finding], Accounts]:
             self.counts, self.left_out, self.notes, self.unreadable = {"files": 0}, {}, [], {}
             self._handled = 0
-            found = list(self._in_turn(visit, part))
+            found = [finding for path in part for finding in visit(path)]
             return found, (self.counts, self.left_out, self.notes, self.unreadable, self._handled)
 
         so_far = self.counts, self.left_out, self.notes, self.unreadable, self._handled

@@ -53,17 +53,19 @@ def manifest_selects(hook: Hook, tree: Tree, paths: Iterable[str]) -> list[str]:
 def select(scan: Scan, mode: str, named: Sequence[str], offers: Filter, root: str) -> list[str]:
     """The files to check. The known-bad input is selected with them, and has to come through."""
     hook, tree = scan.hook, scan.tree
+    assert scan.known_bad
+    bad = scan.known_bad.path
+    if hook.takes != FILES or mode != NAMED:
+        check_listing(tree, root)
     if hook.takes == MESSAGE:
         if len(named) != 1:
             remedy = "run it at the commit-msg stage, or name the one file that holds the message"
             raise Blind("has-input", "no commit message was given", remedy)
-        return list(named)
-    assert scan.known_bad
-    bad = scan.known_bad.path
+        return [*named, bad]
     if hook.takes == REPOSITORY:
-        offered = [*_tracked(tree, root), bad]
+        offered = [*_tracked(tree), bad]
     elif mode == ALL_FILES:
-        offered = _offered(scan, offers, _tracked(tree, root), bad)
+        offered = _offered(scan, offers, _tracked(tree), bad)
         if offered == [bad] and hook.takes == FILES:
             raise _nothing_selected(hook)
     elif mode == STAGED and tree.change():
@@ -78,8 +80,6 @@ def select(scan: Scan, mode: str, named: Sequence[str], offers: Filter, root: st
             cause = "nothing is staged" if mode == STAGED else "no file was named"
             remedy = "name files, stage a change, or use --all-files"
             raise Blind("has-input", f"there is nothing to read: {cause}", remedy)
-    if hook.takes != FILES or mode != NAMED:
-        check_listing(tree, root)
     return scan.without_excluded(offered)
 
 
@@ -109,9 +109,8 @@ def _nothing_selected(hook: Hook) -> Blind:
     return Blind("has-input", cause, "name the files to check, or remove the hook")
 
 
-def _tracked(tree: Tree, root: str) -> list[str]:
+def _tracked(tree: Tree) -> list[str]:
     if not (tree.tracked() or tree.change() or _is_an_empty_commit(tree)):
-        check_listing(tree, root)
         raise Blind("has-input", "git lists no tracked file", "add files with `git add`")
     return list(tree.tracked())
 

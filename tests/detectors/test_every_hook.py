@@ -14,12 +14,14 @@ import tomli
 import tomli_w
 import yaml
 
+from assay.cli.mutation.plumbing import COMMON_FAULTS
 from assay.detectors import hook_ids, load_hook, module_name
 from assay.gate import gate
 from assay.gate.control import MISTAKE_CATEGORIES, POSITIVE, VACUUM
 from assay.gate.control_files import CASES_FOLDER, built_in_controls
 from assay.gate.model import FILES, MESSAGE, REPOSITORY, Finding
 from assay.gate.proof import judge, named_files, sample_scan
+from assay.gate.selection import ALL_FILES, NAMED
 from assay.gate.settings import defaults, parse_values
 from assay.repo.worktree import WorkTree
 from scripts.write_manifest import MANIFEST, manifest
@@ -129,6 +131,47 @@ def test_a_blind_detector(example):
 
 
 @hooks_that()
+def test_a_fault_between_the_disk_and_the_detector(example):
+    """Each leaves the controls' samples alone, as they are held in memory."""
+    for name, fault in COMMON_FAULTS.items():
+        is_listed = example.hook.takes == FILES and "list" in name
+        names, mode = ([], ALL_FILES) if is_listed else (example.names, NAMED)
+        with fault.planted():
+            report = gate.run(
+                example.hook, gate.Request(names, mode=mode, folder=example.repo.root)
+            )
+        assert (report.exit_code, report.findings) == (3, None), name
+        assert gate.COMPLETES not in [outcome.name for outcome in report.failures], name
+
+
+@hooks_that(lambda hook: hook.takes_files)
+def test_a_detector_that_passes_over_a_real_file(example):
+    forgetful = copy.copy(example.hook)
+
+    def scan(inputs):
+        if isinstance(inputs.tree, WorkTree):
+            return inputs.each_file(lambda file: (), inputs.paths[1:])
+        return example.hook.scan(inputs)
+
+    forgetful.scan = scan
+    report = gate.run(forgetful, gate.Request(example.names, folder=example.repo.root))
+    assert [f"not read is {example.names[0]}" in o.detail for o in report.failures] == [True]
+
+
+@hooks_that(lambda hook: hook.takes_files and (hook.files or hook.types_or))
+def test_an_lfs_pointer_in_place_of_a_file(example):
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"
+    example.repo.write({example.control.at.rpartition(":")[0]: pointer})
+    example.assert_unsound("LFS pointer")
+
+
+@hooks_that()
+def test_a_self_test_that_was_left_in_the_arguments(example):
+    done = example.run(names=["--self-test", *example.names], env={"PRE_COMMIT": "1"})
+    assert f"{example.control.at} {example.control.rule}" in done.places
+
+
+@hooks_that()
 def test_an_exclude_that_swallows_everything(example):
     example.set(exclude=["**"])
     example.assert_unsound("exclude")
@@ -139,6 +182,8 @@ def test_an_ignore_that_swallows_everything(example):
     name = next(setting.name for setting in example.hook.settings if setting.silences)
     example.set(**{name: ["*"]})
     example.assert_unsound(f'cause: {name} = ["*"] in assay.toml')
+    example.set(**{name: ["*", "!README.md"]})
+    example.assert_unsound(f'cause: {name} = ["*", "!README.md"] in assay.toml')
 
 
 @hooks_that()
