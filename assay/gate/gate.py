@@ -8,7 +8,7 @@ from assay.errors import Blind, Disagreement, UsageError
 from assay.gate import accounts, known_bad
 from assay.gate.control import INPUT_PARSE, POSITIVE, Outcome
 from assay.gate.model import FILES_AND_CHANGE, REPOSITORY
-from assay.gate.proof import describe_crash, known_bad_input, prove
+from assay.gate.proof import describe_crash, known_bad_input, prove, prove_alone
 from assay.gate.reports.report import Report
 from assay.gate.scan import Scan
 from assay.gate.selection import (
@@ -17,6 +17,7 @@ from assay.gate.selection import (
     STAGED,
     check_exclude,
     from_root,
+    is_an_empty_first_commit,
     manifest_selects,
     select,
 )
@@ -77,7 +78,7 @@ def run(hook: Hook, request: Request) -> Report:
         folder = os.path.realpath(request.folder)
         root = find_root(folder)
         scan = _prove(hook, request, report, folder, root)
-        if not report.failures and not scan.self_test:
+        if not (report.failures or scan.self_test or report.sound):
             _scan(scan, request, report, root)
     except UsageError:
         raise
@@ -111,6 +112,10 @@ def _prove(hook: Hook, request: Request, report: Report, folder: str, root: str)
     if hook.controls:
         [scan.authors_path] = from_root([os.path.realpath(hook.controls)], folder, root)
     report.rules = hook.all_rules(scan.settings)
+    if not (named or only_controls) and is_an_empty_first_commit(hook, tree, root):
+        report.controls += prove_alone(scan, source)
+        report.findings = None if report.failures else []
+        return scan
     # One at a time, so that those that ran stay in the report if a later one raises.
     for outcome in prove(scan, source):
         report.controls.append(outcome)

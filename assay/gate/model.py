@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from assay.gate.control import Control, Outcome
     from assay.gate.scan import Scan
     from assay.gate.schema import Kind
-    from assay.repo.text import File
 
     Settings: TypeAlias = Mapping[str, Any]
 
@@ -71,8 +70,7 @@ class Setting:
     `required` is the advice shown when the key is absent. A setting that `silences` is a list of
     globs that hide findings: it may hide a built-in sample, as long as it does not hide all names.
     One that `describes_files` of the user's, such as their field names, says nothing of our own
-    samples: those get its default, unless their control sets it. `check_skipped` is shown each
-    file that the scan would pass over, and raises `Unreadable` for one that it must not.
+    samples: those get its default, unless their control sets it.
     """
 
     def __init__(
@@ -86,7 +84,6 @@ class Setting:
         required: str = "",
         silences: bool = False,
         describes_files: bool = False,
-        check_skipped: Callable[[File], None] | None = None,
     ) -> None:
         self.name = name
         self.kind = kind_of(kind)
@@ -96,7 +93,6 @@ class Setting:
         self.required = required
         self.silences = silences
         self.describes_files = describes_files
-        self.check_skipped = check_skipped
 
 
 class Hook:

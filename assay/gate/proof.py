@@ -34,17 +34,31 @@ def prove(real: Scan, source: SettingsFile) -> Iterator[Outcome]:
     if real.authors_path != user_path(hook.id) and (users := user_controls(real.tree, hook.id)):
         controls += users.controls
     proven: set[tuple[str, str]] = set()
+    yield from _outcomes(controls, real, source, proven)
+    yield from _gaps(real, proven)
+
+
+def prove_alone(real: Scan, source: SettingsFile) -> Iterator[Outcome]:
+    """Only the controls that ask nothing of the repository."""
+    return _outcomes(controls_of(real.hook).controls, real, source, set())
+
+
+def _outcomes(
+    controls: Sequence[Control | Outcome],
+    real: Scan,
+    source: SettingsFile,
+    proven: set[tuple[str, str]],
+) -> Iterator[Outcome]:
     for control in controls:
         if isinstance(control, Outcome):
             yield control
             continue
-        scan = sample_scan(hook, control, real.settings)
+        scan = sample_scan(real.hook, control, real.settings)
         if scan.rules:
             proven.update((control.kind, rule_id) for rule_id in _proves(control, scan))
             detail = judge(control, scan)
             outcome = Outcome(control.name, control.kind, detail, control=control)
             yield _explain(outcome, control, real, source) if detail else outcome
-    yield from _gaps(real, proven)
 
 
 def sample_scan(hook: Hook, control: Control, settings: Settings) -> Scan:

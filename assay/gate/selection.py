@@ -7,6 +7,7 @@ import os
 from assay.errors import Blind
 from assay.gate.accounts import check_listing, check_nothing_is_staged
 from assay.gate.model import FILES, MESSAGE, REPOSITORY
+from assay.repo import index
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,6 +94,13 @@ def _offered(scan: Scan, offers: Filter, paths: Sequence[str], bad: str) -> list
     return [*offers(hook, scan.tree, paths), bad]
 
 
+def is_an_empty_first_commit(hook: Hook, tree: Tree, root: str) -> bool:
+    """Then nothing can be missed, and no filter or setting has a file to be tried on."""
+    if hook.takes == MESSAGE or "GIT_INDEX_FILE" not in os.environ or index.entry_count(root):
+        return False
+    return not tree.tracked() and not tree.change()
+
+
 def _is_an_empty_commit(tree: Tree) -> bool:
     """Git names the index to the hooks of a commit."""
     return "GIT_INDEX_FILE" in os.environ and not tree.change()
@@ -110,7 +118,7 @@ def _nothing_selected(hook: Hook) -> Blind:
 
 
 def _tracked(tree: Tree) -> list[str]:
-    if not (tree.tracked() or tree.change() or _is_an_empty_commit(tree)):
+    if not tree.tracked() and not tree.change():
         raise Blind("has-input", "git lists no tracked file", "add files with `git add`")
     return list(tree.tracked())
 

@@ -1,7 +1,6 @@
 """What stands between a file on disk and a verdict."""
 
 import os
-import sys
 
 import pytest
 
@@ -9,7 +8,7 @@ from assay.detectors import all_hooks
 from assay.gate.model import MESSAGE
 from assay.gate.tokens import masked
 from tests.detectors.test_properties import KEY
-from tests.support import BIN, CONFLICT, Repo
+from tests.support import BIN, CONFLICT
 
 HOOK = "conflict-markers"
 BOTH_MARKERS = ["menu.txt:2 conflict-marker", "menu.txt:6 conflict-marker"]
@@ -38,7 +37,10 @@ MIXES = {
 @pytest.mark.parametrize(("hook_id", "fault"), [(HOOK, ">" * 7 + " a\n"), ("private-keys", KEY)])
 def test_keys_and_markers_are_found_in_any_mix_of_encodings(repo, hook_id, fault):
     files = {name + end: mix(fault) for name, mix in MIXES.items() for end in ("", ".env")}
-    files |= {"a.so": b"\x7fELF\2\1\1\0\n" + fault.encode(), "a.pdf": b"%PDF\n\0\1\n" + fault.encode()}
+    files |= {
+        "a.so": b"\x7fELF\2\1\1\0\n" + fault.encode(),
+        "a.pdf": b"%PDF\n" + bytes(range(32)) + b"\n" + fault.encode(),
+    }
     done = repo.commit(files).run(hook_id, "--all-files")
     assert {f["path"] for f in done.report["findings"]} == files.keys() - {"a.so", "a.pdf"}
     assert done.report["counts"]["binary"] == 2
@@ -178,10 +180,14 @@ def test_what_only_looks_like_a_token_is_shown(text):
 
 
 def test_neither_a_finding_nor_a_refusal_quotes_a_token(repo):
-    script = f"import sys\nfor p in sys.argv[1:]:\n  if 'bad' in open(p).read(): print(p, '--token {TOKEN}'); sys.exit(CODE)"
+    script = f'if grep -q bad "$@"; then echo "--token {TOKEN}"; exit CODE; fi'
     rule = "[[rule]]\nid = 'r'\nfiles = 'txt$'\npositive = ['bad']\nvacuum = ['ok']\n"
-    rule += f"command = ['{sys.executable}', 'check.py']\n"
+    rule += "command = 'sh check.sh'\n"
     for code in (1, 3):
-        files = {"assay.toml": rule, "check.py": script.replace("CODE", str(code)), "a.txt": "bad"}
+        files = {"assay.toml": rule, "check.sh": script.replace("CODE", str(code)), "a.txt": "bad"}
         done = repo.commit(files).assay("run", "custom-rules", "a.txt")
-        assert (done.code, "--token ***" in done.output, TOKEN in done.output) == (code, True, False)
+        assert (done.code, "--token ***" in done.output, TOKEN in done.output) == (
+            code,
+            True,
+            False,
+        )

@@ -51,7 +51,8 @@ def test_a_fault_in_the_settings_is_a_finding_and_fails_no_control(repo):
     "script", ['! grep -Hn "sleep(" "$1"', 'for f; do ! grep -Hn "sleep(" "$f"; done']
 )
 def test_a_script_that_judges_one_file_of_many(repo, script, keys):
-    with_script(repo, script, SOURCES | {"lib/c.py": ""}, **keys)
+    files = SOURCES | {"lib/c.py": "", "check.sh": script}
+    repo.commit(settings(command="sh check.sh", **keys) | files)
     assert_unsound(repo, "r-bad-among-good-files", 'only "$1"')
 
 
@@ -73,7 +74,8 @@ def test_a_first_finding_in_the_baseline_does_not_hide_the_next(repo, script):
 
 
 @pytest.mark.parametrize(
-    ("platform", "words"), [("win32", [r"tools\a.cmd", r"b\c d"]), ("linux", ["toolsa.cmd", r"b\c d"])]
+    ("platform", "words"),
+    [("win32", [r"tools\a.cmd", r"b\c d"]), ("linux", ["toolsa.cmd", r"b\c d"])],
 )
 def test_a_backslash_in_a_command(monkeypatch, platform, words):
     monkeypatch.setattr("sys.platform", platform)
