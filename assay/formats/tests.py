@@ -1,6 +1,6 @@
 """Which paths are test files, and the tests that a Python, JavaScript or TypeScript file defines.
 
-This follows the runners' default conventions; no runner's configuration is read.
+This follows the runners' default conventions, unless it is given a `Naming`.
 """
 
 from __future__ import annotations
@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, NamedTuple
 
 from assay.formats import javascript
@@ -36,6 +37,17 @@ _FACTORIES = _TABLES | {"skipIf", "runIf"}
 _MODIFIERS = _FACTORIES | _SKIPS | {"()", "only", "fail", "fails", "failing", "describe"}
 _MODIFIERS |= {"concurrent", "sequential", "serial", "parallel", "shuffle"}
 _REPEATERS = javascript.FUNCTIONS | {"for_statement", "for_in_statement", "while_statement"}
+
+
+class Naming(NamedTuple):
+    """What pytest takes for a test. Each is the start of a name, or a glob."""
+
+    functions: tuple[str, ...] = ("test",)
+    classes: tuple[str, ...] = ("Test",)
+
+
+def is_named_as(name: str, patterns: tuple[str, ...]) -> bool:
+    return name.startswith(patterns) or any(fnmatchcase(name, p) for p in patterns if "*" in p)
 
 
 class Definition(NamedTuple):
@@ -90,21 +102,21 @@ def _python_definitions(tree: ast.Module) -> Iterator[Definition]:
 
 
 def python_tests(
-    scope: ast.AST, classes: tuple[ast.ClassDef, ...] = ()
+    scope: ast.AST, names: tuple[str, ...] = ("test",), classes: tuple[ast.ClassDef, ...] = ()
 ) -> Iterator[tuple[tuple[ast.ClassDef, ...], Function]]:
     """Each test function, with the classes around it. Any class counts: it may be a mixin."""
     for node in ast.iter_child_nodes(scope):
         if isinstance(node, Function):
-            if is_python_test(node):
+            if is_python_test(node, names):
                 yield classes, node
         elif isinstance(node, ast.ClassDef):
-            yield from python_tests(node, (*classes, node))
+            yield from python_tests(node, names, (*classes, node))
         elif isinstance(node, ast.If | ast.Try | ast.With | ast.ExceptHandler):
-            yield from python_tests(node, classes)
+            yield from python_tests(node, names, classes)
 
 
-def is_python_test(function: Function) -> bool:
-    return function.name.startswith("test") and not any(
+def is_python_test(function: Function, names: tuple[str, ...] = ("test",)) -> bool:
+    return is_named_as(function.name, names) and not any(
         name.endswith(("fixture", "property")) or name in ("setter", "overload")
         for name in map(last_name, function.decorator_list)
     )
@@ -151,6 +163,13 @@ def script_tests(script: Script) -> Iterator[ScriptTest]:
             around = around._replace(parametrised=True)
         inner = reversed(node.named_children)
         pending += [(child, depth + 1, around) for child in inner if child.named_child_count]
+
+
+def is_focused(call: Node) -> bool:
+    """Whether a call declares a test or a suite that is to run alone."""
+    first, *steps = chain(call)
+    is_marked = "only" in steps or first in ("fit", "fdescribe")
+    return is_marked and _declared(call, ScriptTest((), call, None, False, False)) is not None
 
 
 def _declared(call: Node, around: ScriptTest) -> tuple[bool, ScriptTest] | None:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from assay.detectors.vacuous_tests import javascript, python
 from assay.detectors.vacuous_tests.files import SuiteFiles
+from assay.detectors.vacuous_tests.python import ModuleChecker
 from assay.detectors.vacuous_tests.rules import PLACEHOLDERS, RULES
 from assay.errors import Unreadable
 from assay.formats.javascript import SUFFIXES as SCRIPT_SUFFIXES
-from assay.formats.tests import SUFFIXES
+from assay.formats.tests import SUFFIXES, has_test_name
 from assay.gate.control import INPUT_PARSE, Control, Outcome
 from assay.gate.control_files import built_in_controls
 from assay.gate.model import Finding, Hook, Setting
@@ -23,14 +23,19 @@ SCRIPT_CONTROLS = "vacuous-tests/javascript"
 
 def scan(inputs: Scan) -> Iterator[Finding]:
     files = SuiteFiles(inputs)
-    in_python, in_javascript = python.ModuleChecker(inputs), javascript.ScriptChecker(inputs)
+    paths = files.checked(inputs.paths)
+    in_python = in_javascript = ModuleChecker(inputs, files).check
+    if any(path.endswith(SCRIPT_SUFFIXES) for path in paths):
+        from assay.detectors.vacuous_tests.javascript import ScriptChecker
+
+        in_javascript = ScriptChecker(inputs).check
 
     def is_a_placeholder(found: Finding) -> bool:
         return found.rule in inputs.rules and found.message in PLACEHOLDERS
 
     def check(file: File) -> Iterator[Finding]:
         try:
-            for found in (in_python if file.path.endswith(".py") else in_javascript).check(file):
+            for found in (in_python if file.path.endswith(".py") else in_javascript)(file):
                 if is_a_placeholder(found) and files.is_a_sample(file.path):
                     inputs.leave_out("placeholders in samples")
                 else:
@@ -40,11 +45,10 @@ def scan(inputs: Scan) -> Iterator[Finding]:
                 raise
             inputs.leave_out("unparsable data files")
 
-    paths = list(filter(files.is_checked, inputs.paths))
     inputs.leave_out("other files", len(inputs.paths) - len(paths))
     inputs.count("tests", 0)
     if inputs.excluded and not paths:
-        inputs.require_some(list(filter(files.is_checked, inputs.tree.tracked())))
+        inputs.require_some(files.checked(inputs.tree.tracked()))
     return inputs.each_file_in_parallel(check, paths)
 
 
@@ -52,9 +56,7 @@ def derive(real: Scan) -> Iterator[Control | Outcome]:
     """The controls for JavaScript run unless the named files show that none will be read."""
     patterns = real.settings["test-files"]
     files = SuiteFiles(real)
-    if not real.paths or any(
-        p.endswith(SCRIPT_SUFFIXES) and files.is_checked(p) for p in real.paths
-    ):
+    if not real.paths or files.checked(p for p in real.paths if p.endswith(SCRIPT_SUFFIXES)):
         yield from built_in_controls(SCRIPT_CONTROLS).controls
     for pattern in (pattern for pattern in patterns if not pattern.startswith("!")):
         matched = Globs([pattern])
@@ -68,7 +70,7 @@ def derive(real: Scan) -> Iterator[Control | Outcome]:
 
 
 def applies(inputs: Scan) -> bool:
-    return any(map(SuiteFiles(inputs).is_checked, inputs.paths))
+    return any(map(has_test_name, inputs.paths)) or bool(SuiteFiles(inputs).checked(inputs.paths))
 
 
 HOOK = Hook(

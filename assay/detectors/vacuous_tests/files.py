@@ -3,43 +3,71 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from posixpath import dirname
 
 from assay.detectors.vacuous_tests.intent import WORDS
-from assay.formats.tests import SUFFIXES, TEST_FOLDERS, has_test_name, is_in_test_folder
+from assay.detectors.vacuous_tests.naming import read_naming
+from assay.errors import Unreadable
+from assay.formats.tests import SUFFIXES, TEST_FOLDERS, Naming, has_test_name, is_in_test_folder
 from assay.gate.scan import Scan
 from assay.repo.globs import Globs
 from assay.repo.text import File
 
-_SAMPLE_FOLDER = re.compile(
+_SAMPLE_FOLDER = (
     r"(?:.*[_-])?(?:examples?|samples?|fixtures|testdata)(?:[_-].*)?|test.*[_-](?:apps|projects)"
 )
-_DECLARES_A_TEST = re.compile(r"""^[ \t]*(?:def test|(?:it|test|describe)\(['"`])""", re.MULTILINE)
+_DECLARES_A_TEST = r"""(?m)^[ \t]*(?:(?:async )?def test|(?:it|test|describe)\(['"`])"""
 
 
 class SuiteFiles:
     def __init__(self, inputs: Scan) -> None:
         self._tree = inputs.tree
         self._named_by_the_user = Globs(inputs.settings["test-files"])
+        self._named_by_the_runner: set[str] = set()
+        self._namings: dict[str, Naming] = {}
 
-    def _is_test(self, path: str) -> bool:
-        return has_test_name(path) or path in self._named_by_the_user
+    def checked(self, paths: Iterable[str]) -> list[str]:
+        """A runner's settings are slow to load, so they are asked only about likely tests."""
+        paths = [path for path in paths if path.endswith(SUFFIXES)]
+        if unsure := [p for p in paths if not self.is_test(p) and self._may_declare_a_test(p)]:
+            from assay.checks.suites import configured_tests
 
-    def is_checked(self, path: str) -> bool:
-        """A test's name counts in any folder: `tests/data/` may test a package called `data`."""
-        if not path.endswith(SUFFIXES):
+            self._named_by_the_runner |= configured_tests(self._tree, unsure)
+        return list(filter(self._is_checked, paths))
+
+    def is_test(self, path: str) -> bool:
+        is_named = path in self._named_by_the_runner or path in self._named_by_the_user
+        return is_named or has_test_name(path)
+
+    def naming(self, path: str) -> Naming:
+        folder = dirname(path)
+        if folder not in self._namings:
+            self._namings[folder] = read_naming(self._tree, folder)
+        return self._namings[folder]
+
+    def _may_declare_a_test(self, path: str) -> bool:
+        if path.endswith(".py") and self.naming(path) != Naming():
+            return True
+        if not path.endswith(".py") and is_in_test_folder(path) and not _is_among_data(path):
+            return False  # it is read in any case
+        try:
+            file = self._tree.open(path)
+            return not file.skipped and _declares_a_test(file)
+        except Unreadable:
             return False
+
+    def _is_checked(self, path: str) -> bool:
+        """A test's name counts in any folder: `tests/data/` may test a package called `data`."""
         is_support = is_in_test_folder(path) or path.rpartition("/")[2] == "conftest.py"
-        return self._is_test(path) or (is_support and not _is_among_data(path))
+        return self.is_test(path) or (is_support and not _is_among_data(path))
 
     def must_parse(self, file: File) -> bool:
         """Projects keep broken files on purpose, to see what their code makes of them."""
         if file.path in self._named_by_the_user:
             return True
-        return not _is_among_data(file.path) and (
-            self._is_test(file.path) or any(map(_DECLARES_A_TEST.search, file.chunks()))
-        )
+        return not _is_among_data(file.path) and (self.is_test(file.path) or _declares_a_test(file))
 
     def is_a_sample(self, path: str) -> bool:
         """Whether tests here are likely input for other tests, where a placeholder will do."""
@@ -47,15 +75,20 @@ class SuiteFiles:
             return False
         inside = False
         for folder in path.split("/")[:-1]:
-            if inside and _SAMPLE_FOLDER.fullmatch(folder):
+            if inside and re.fullmatch(_SAMPLE_FOLDER, folder):
                 return True
             inside = inside or folder in TEST_FOLDERS or folder in ("doc", "docs")
         is_deep = dirname(path).rpartition("/")[2] not in TEST_FOLDERS or path.endswith(".py")
-        return is_deep and not has_test_name(path) and dirname(path) in self._with_named_tests
+        return is_deep and not self.is_test(path) and dirname(path) in self._with_named_tests
 
     @cached_property
     def _with_named_tests(self) -> set[str]:
         return set(map(dirname, filter(has_test_name, self._tree.tracked())))
+
+
+def _declares_a_test(file: File) -> bool:
+    has_signs = file.holds(b"def test", b"it(", b"test(", b"describe(")
+    return has_signs and any(re.search(_DECLARES_A_TEST, text) for text in file.chunks())
 
 
 def _is_among_data(path: str) -> bool:

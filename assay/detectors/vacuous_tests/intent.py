@@ -33,10 +33,6 @@ def is_about_speed(name: str) -> bool:
     return not WORDS["of-speed"].isdisjoint(_words(name))
 
 
-def is_about_short_circuits(name: str) -> bool:
-    return "shortcircuit" in "".join(_words(name))
-
-
 def is_only_evaluated(remark: str) -> bool:
     """Whether a name or comment says that an expression is there just to be evaluated."""
     return bool(WORDS.pattern("only-evaluated", re.IGNORECASE).search(remark))

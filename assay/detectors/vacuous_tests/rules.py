@@ -13,11 +13,13 @@ SWALLOWED = Rule("swallowed-assertion", "an assertion whose failure is caught an
 UNREACHABLE = Rule("unreachable-assertion", "an assertion that never runs")
 EMPTY_TEST = Rule("empty-test", "a test with nothing in it")
 SHADOWED_TEST = Rule("shadowed-test", "a test that a later one of the same name replaces")
+FOCUSED_TEST = Rule("focused-test", "a test marked `only`, which keeps the others from running")
+UNAWAITED = Rule("unawaited-assertion", "an assertion whose result nothing waits for")
 NO_ASSERTION = Rule("no-assertion", "a test that runs code and checks nothing", on=False)
 
 RULES = (
     *(ALWAYS_TRUE, MISSING_ASSERT, UNFINISHED, FALSE_MOCK_CHECK, VALUE_AS_MESSAGE),
-    *(SWALLOWED, UNREACHABLE, EMPTY_TEST, SHADOWED_TEST, NO_ASSERTION),
+    *(SWALLOWED, UNREACHABLE, EMPTY_TEST, SHADOWED_TEST, FOCUSED_TEST, UNAWAITED, NO_ASSERTION),
 )
 
 ON_A_CONSTANT = "this asserts a constant, so it cannot fail; assert on a result of the code"
@@ -29,8 +31,10 @@ AS_MESSAGE = "the second argument is only the failure message; assert that the t
 IS_EMPTY = "this test is empty, so it passes; write it, or mark it as skipped"
 CHECKS_NOTHING = "this test checks nothing, so only an exception fails it; assert on a result"
 AFTER_THE_RAISE = "the expected exception leaves the block first; move this below the block"
+IS_FOCUSED = "this is marked to run alone, so other tests are skipped; take the mark away"
+NOT_AWAITED = "nothing waits for this, so the test may pass before it is checked; await it"
 # What a test that is only input for another test may fairly be.
-PLACEHOLDERS = frozenset((ON_A_CONSTANT, WITH_ITSELF, IS_EMPTY, CHECKS_NOTHING))
+PLACEHOLDERS = frozenset((ON_A_CONSTANT, WITH_ITSELF, IS_EMPTY, CHECKS_NOTHING, IS_FOCUSED))
 
 
 def caught_on(line: int) -> str:

@@ -158,7 +158,7 @@ def test_vacuous_statements(rule, body):
 @pytest.mark.parametrize(
     ("rule", "source"),
     [
-        ("empty-test", 'test.only.each([1])("a %d", function (n) {})'),
+        ("empty-test", 'test.concurrent.each([1])("a %d", function (n) {})'),
         ("empty-test", 'test("a", (t) => t.test("b", { timeout: 1 }, async () => {}))'),
         ("missing-assert", 'it("a", () => f() === 1)'),
         ("unfinished-assertion", 'it("a", () => expect(<b />))'),
@@ -191,3 +191,50 @@ def test_no_assertion_waits_until_enabled():
     source = "function go() { f() }" + in_a_test("go()")
     assert found(source) == []
     assert found(source, settings=NO_ASSERTION) == ["no-assertion"]
+
+
+PLAYWRIGHT = 'import { expect } from "@playwright/test";'
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'it("a", () => { return f().then((n) => expect(n).toBe(1)); });',
+        'it("a", async () => { f().then((n) => expect(n).toBe(1)); await flush(); });',
+        'it("a", () => { f().then((n) => expect(n).toBe(1)); scope.$digest(); });',
+        'it("a", (done) => { expect(f()).to.eventually.equal(1).notify(done); });',
+        'it("a", () => { cy.get("a").then((n) => { expect(n).to.exist; }); });',
+        'it("a", () => { expect(a).toBeVisible(); });',
+        'it("a", () => { all.forEach(async (n) => { expect(n).toBe(1); }); });',
+        'import "bun:test"; it("a", () => { expect(f()).rejects.toThrow(); });',
+        PLAYWRIGHT
+        + 'test("a", async () => { await expect(a).toBeVisible(); expect(n).toBe(1); });',
+        "const focus = (title, body) => { it.only(title, body); };",
+        'model.fit("a", () => f()); query.only("a", () => f());',
+        'function test(name, holds) { if (!holds()) throw name; }\ntest("a", () => f() === 1);',
+    ],
+)
+def test_what_is_waited_for_or_not_focused(source):
+    assert found(source) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "source"),
+    [
+        ("focused-test", 'describe.only("a", () => { it("b", f); });'),
+        ("focused-test", 'test.describe.only("a", () => {});'),
+        ("focused-test", 'it.only.each([1])("a", f);'),
+        ("focused-test", 'fit("a", f);'),
+        ("unawaited-assertion", in_a_test("expect(f()).rejects.toThrow()")),
+        ("unawaited-assertion", in_a_test("assert.rejects(f())")),
+        ("unawaited-assertion", in_a_test("f().should.be.rejected")),
+        ("unawaited-assertion", PLAYWRIGHT + in_a_test("expect(a).not.toBeVisible()")),
+        ("unawaited-assertion", 'it("a", () => { f().then(g).catch((e) => expect(e).toBe(1)); });'),
+        (
+            "unawaited-assertion",
+            'it("a", () => { all.forEach(async (n) => { expect(await f(n)).toBe(1); }); });',
+        ),
+    ],
+)
+def test_what_is_focused_or_not_waited_for(rule, source):
+    assert found(source) == [rule]

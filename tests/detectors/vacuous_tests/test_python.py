@@ -126,6 +126,13 @@ def test_sound_statements(body):
         "def test_a(): f()\ntest_first = test_a\ndef test_a(): g()",
         "class TestA:\n    def test_a(self): f()\nclass TestA(TestA):\n    def test_b(self): g()",
         "def helper(): f()\ndef helper(): g()",
+        "def test_url(url): return get(url) == 200\nassert test_url('a')",
+        "class Probe:\n    def test_link(self): return False",
+        "class Page(UserPassesTestMixin):\n    def test_func(self): return False",
+        "def test_a():\n    pytest.fail('no')\n    return False",
+        "def test_a():\n    def refuse(): return False\n    assert f(refuse)",
+        "import requests_mock\ndef test_a(m): assert m.called_once",
+        "from playwright.sync_api import expect\ndef test_a(): expect(a).to_be_visible()",
     ],
 )
 def test_sound_files(source):
@@ -144,6 +151,7 @@ STATEMENTS = {
         "assert (n > 0 for n in a)  # !",
         "assert a == a  # !",
         "assert a is a  # !",
+        "assert a.b.key == a.b.key  # !",
         "assert a['k'].b == a['k'].b  # !",
         "assert a == 1 or 2  # !",
         "assert True or a  # !",
@@ -166,6 +174,7 @@ STATEMENTS = {
         "with patch('a'):\n    m.call_count == 1  # !",
         "for n in a:\n    n in b  # !",
         "return a == 1  # !",
+        "try:\n    f()\nexcept E:\n    return False  # !\nreturn False",
     ],
     "unfinished-assertion": [
         "self.assertRaises(ValueError)  # !\nf()",
@@ -182,6 +191,7 @@ STATEMENTS = {
         "m.assert_called_once  # !",
         "assert m.assert_awaited  # !",
         "m.called  # !",
+        "import requests_mock\nm = Mock()\nassert m.called_once  # !",
     ],
     "value-as-message": [
         "self.assertTrue(a, [1, 2])  # !",
@@ -263,6 +273,12 @@ def test_vacuous_checks(rule, source):
 )
 def test_assertions_that_are_reached(source, others):
     assert found(source, others, settings=NO_ASSERTION) == []
+
+
+@pytest.mark.parametrize(("path", "count"), [("test_a.py", 0), ("tests/test_a.py", 1)])
+def test_a_script_that_reads_its_own_verdicts_is_a_test_only_among_tests(path, count):
+    source = "def test_a(): return False\nsys.exit(not all(test() for test in [test_a]))"
+    assert len(findings_in("vacuous-tests", {path: source})) == count
 
 
 def test_no_assertion_waits_until_enabled_and_ends_on_helpers_that_call_each_other():

@@ -2,6 +2,7 @@
 
 import copy
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +11,7 @@ from assay.errors import Unreadable
 from assay.formats import tests as reader
 from assay.formats.javascript import read_javascript
 from assay.gate.control import MISTAKE_CATEGORIES, POSITIVE, VACUUM
-from assay.gate.control_files import built_in_controls
+from assay.gate.control_files import built_in_controls, read_control_file
 from assay.gate.model import Finding
 from assay.gate.proof import judge, sample_scan
 from assay.gate.settings import defaults
@@ -56,6 +57,43 @@ def test_each_control_for_javascript_can_fail():
     rules = {rule.id for rule in HOOK.rules}
     assert {c.rule for c in cases.controls if c.kind == VACUUM} == rules
     assert {c.rule for c in cases.controls if c.kind == POSITIVE} == rules - {"shadowed-test"}
+
+
+VARIATIONS = File("variations.toml", Path(__file__).with_name("variations.toml").read_bytes())
+
+
+@pytest.mark.parametrize(
+    "control", read_control_file(VARIATIONS, VARIATIONS.path).controls, ids=lambda c: c.name
+)
+def test_variations(control):
+    assert judge(control, sample_scan(HOOK, control, defaults(HOOK))) == ""
+
+
+@pytest.mark.parametrize(
+    ("settings", "path", "source"),
+    [
+        ({"pytest.ini": "[pytest]\npython_files = check_*.py\n"}, "a/check_a.py", IN_PYTHON),
+        (
+            {"setup.cfg": "[tool:pytest]\npython_files = *_spec.py\npython_functions = it_*\n"},
+            "a_spec.py",
+            "import a\ndef it_boils(): pass\n",
+        ),
+        (
+            {"pyproject.toml": '[tool.pytest.ini_options]\npython_classes = ["Describe"]\n'},
+            "test_a.py",
+            "class DescribeKettle:\n    def test_a(self): pass\n",
+        ),
+        (
+            {"package.json": '{"jest": {"testMatch": ["**/*.check.js"]}}'},
+            "src/a.check.js",
+            "\n" + IN_JAVASCRIPT,
+        ),
+    ],
+)
+def test_the_runners_own_patterns(repo, settings, path, source):
+    assert repo.commit({path: source}).run(ID, path).places == []
+    [place] = repo.commit(settings).run(ID, path).places
+    assert place.startswith(f"{path}:2 ")
 
 
 def test_files_of_the_users_own_naming(repo):

@@ -10,6 +10,7 @@ from assay.detectors.vacuous_tests.javascript import (
     definitions,
     discarded,
     swallowed,
+    unawaited,
     unreachable,
 )
 from assay.detectors.vacuous_tests.javascript.source import ScriptFacts, places
@@ -20,7 +21,7 @@ from assay.gate.model import Finding
 from assay.gate.scan import Scan
 from assay.repo.text import File
 
-PLUGINS = (claims, discarded, swallowed, unreachable)
+PLUGINS = (claims, discarded, swallowed, unreachable, unawaited, definitions)
 # A file with none of these holds no test and no assertion.
 SIGNS = (b"it", b"test", b"specify", b"expect", b"assert", b"should")
 

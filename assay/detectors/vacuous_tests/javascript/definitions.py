@@ -1,4 +1,4 @@
-"""empty-test and no-assertion. Two tests with one title both run, so neither is shadowed."""
+"""empty-test, focused-test and no-assertion. Tests with one title both run: none is shadowed."""
 
 from __future__ import annotations
 
@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.helpers import ASSERTS, Helpers, NameUses
 from assay.detectors.vacuous_tests.javascript.assertions import first_call
-from assay.detectors.vacuous_tests.javascript.source import WORDS, ScriptFacts, body_of
+from assay.detectors.vacuous_tests.javascript.source import (
+    WORDS,
+    ScriptFacts,
+    Spot,
+    body_of,
+    value_of,
+)
 from assay.formats.javascript import (
     FUNCTIONS,
     SUFFIXES,
@@ -21,17 +27,32 @@ from assay.formats.javascript import (
     string_value,
     text_of,
 )
-from assay.formats.tests import ScriptTest
+from assay.formats.tests import ScriptTest, is_focused
 from assay.gate.model import Finding
 from assay.repo.text import File
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_BRANCHES = ("if_statement", "else_clause")
+
+
+def check(place: Spot) -> Iterator[Finding]:
+    """A helper that can focus a test does so under a condition, or with a title it was given."""
+    call = value_of(place.node) if place.node.type == "expression_statement" else None
+    if call is None or call.type != "call_expression" or not is_focused(call):
+        return
+    has_title = arguments(call)[0].type in ("string", "template_string")
+    around = place.node.parent
+    is_conditional = any(n and n.type in _BRANCHES for n in (around, around and around.parent))
+    is_own = chain(call)[0] in place.source.own_functions
+    if has_title and not (is_conditional or is_own or _is_under_test(call)):
+        yield place.source.finding(call, rules.FOCUSED_TEST, rules.IS_FOCUSED)
+
 
 def empty_tests(source: ScriptFacts) -> Iterator[Finding]:
     for test in source.tests:
-        if _runs_as_written(test) and _is_empty(test) and not _is_under_test(test):
+        if _runs_as_written(test) and _is_empty(test) and not _is_under_test(test.call):
             yield source.finding(test.call, rules.EMPTY_TEST, rules.IS_EMPTY)
 
 
@@ -61,9 +82,9 @@ def _is_empty(test: ScriptTest) -> bool:
     return all(text_of(node).rstrip(";") == "return" for node in body_of(test.function))
 
 
-def _is_under_test(test: ScriptTest) -> bool:
+def _is_under_test(call: Node) -> bool:
     """Whether the declaration is inside `expect(…)`, as in the tests of a runner."""
-    node = test.call.parent
+    node = call.parent
     while node and not (node.type == "call_expression" and chain(node)[0] == "expect"):
         node = node.parent
     return node is not None

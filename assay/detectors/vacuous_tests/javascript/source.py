@@ -70,9 +70,15 @@ class Spot(NamedTuple):
     def dropped(self) -> Node | None:
         """The expression here, if nothing uses its value. A runner only awaits a test's."""
         kind = self.node.type
-        if kind == "expression_statement" or (kind == "return_statement" and self.is_direct):
+        if kind == "expression_statement":
             return value_of(self.node)
-        return value_of(self.node) if kind == "arrow_function" and self.is_direct else None
+        if kind not in ("return_statement", "arrow_function") or not (self.test and self.is_direct):
+            return None
+        value = value_of(self.node)
+        # A function of the file's own that is merely called `test` may well read a comparison.
+        is_compared = value is not None and value.type == "binary_expression"
+        is_read = is_compared and chain(self.test.call)[0] in self.source.own_functions
+        return None if is_read else value
 
 
 def places(source: ScriptFacts) -> Iterator[Spot]:

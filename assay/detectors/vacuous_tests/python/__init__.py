@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from assay.detectors.vacuous_tests.files import SuiteFiles
 from assay.detectors.vacuous_tests.helpers import Helpers
 from assay.detectors.vacuous_tests.python import (
     always_true,
@@ -11,6 +12,7 @@ from assay.detectors.vacuous_tests.python import (
     discarded,
     messages,
     mocks,
+    returned,
     shadowed,
     swallowed,
     unchecked,
@@ -24,19 +26,24 @@ from assay.gate.model import Finding
 from assay.gate.scan import Scan
 from assay.repo.text import File
 
-PLUGINS = (always_true, discarded, mocks, messages, swallowed, unreachable, definitions, shadowed)
+PLUGINS = [always_true, discarded, returned, mocks, messages, swallowed, unreachable]
+PLUGINS += [definitions, shadowed]
 
 
 class ModuleChecker:
-    def __init__(self, inputs: Scan) -> None:
+    def __init__(self, inputs: Scan, files: SuiteFiles) -> None:
         self.inputs = inputs
+        self.files = files
         self.helpers = Helpers(inputs.tree, unchecked.outline)
 
     def check(self, file: File) -> Iterator[Finding]:
         if not file.holds(b"def", b"assert"):
             return
-        source = ModuleFacts(read_python(file))
-        self.inputs.count("tests", sum(1 for _ in python_tests(source.module.tree)))
+        naming = self.files.naming(file.path)
+        source = ModuleFacts(read_python(file), naming, self.files.is_test(file.path))
+        self.inputs.count(
+            "tests", sum(1 for _ in python_tests(source.module.tree, naming.functions))
+        )
         for block in blocks(source):
             for plugin in PLUGINS:
                 yield from plugin.check(block)

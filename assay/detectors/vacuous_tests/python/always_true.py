@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from assay.detectors.vacuous_tests import intent, rules
+from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.python.assertions import always_fails, claim_of
 from assay.detectors.vacuous_tests.python.reflexive import are_one_value, is_the_point
 from assay.detectors.vacuous_tests.python.source import StatementRun, branches, called_by
@@ -60,8 +60,7 @@ def _why_true(claim: ast.expr, block: StatementRun) -> str:
     if isinstance(claim, ast.BoolOp):
         reasons = [_why_true(value, block) for value in claim.values]
         if isinstance(claim.op, ast.Or):
-            is_meant = any(intent.is_about_short_circuits(s.name) for s in block.scopes)
-            return rules.OR_TRUE if any(reasons) and not is_meant else ""
+            return rules.OR_TRUE if any(reasons) else ""
         return reasons[0] if all(reasons) else ""
     if isinstance(claim, ast.Compare):
         return _why_comparison_holds(claim, block) if len(claim.ops) == 1 else ""

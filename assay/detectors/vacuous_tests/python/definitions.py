@@ -1,4 +1,4 @@
-"""empty-test, and which tests run as they are written."""
+"""empty-test and focused-test, and which tests run as they are written."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.python.source import WORDS, ModuleFacts, StatementRun, root_name
-from assay.formats.tests import Function, is_python_test, last_name
+from assay.formats.tests import Function, last_name
 from assay.gate.model import Finding
 
+_FOCUS = ("mark", "only")
 _PREPARES = re.compile(r"(?i)^skip|^requires?_|settings$|async|coroutine|callbacks|freeze")
 _CHECKED_ELSEWHERE = re.compile(r"(?i)>>>|\bIn \[\d+\]:|fixture|set_?up|tear_?down")
 
@@ -21,6 +22,9 @@ def check(block: StatementRun) -> Iterator[Finding]:
     for node in block.statements:
         if isinstance(node, Function) and is_empty(node) and _is_a_stub(node, block):
             yield block.finding(node, rules.EMPTY_TEST, rules.IS_EMPTY)
+        for mark in getattr(node, "decorator_list", ()):  # of the plugin pytest-only
+            if isinstance(mark, ast.Attribute) and (last_name(mark.value), mark.attr) == _FOCUS:
+                yield block.finding(node, rules.FOCUSED_TEST, rules.IS_FOCUSED)
 
 
 def is_empty(function: Function) -> bool:
@@ -35,7 +39,7 @@ def is_empty(function: Function) -> bool:
 def _is_a_stub(function: Function, block: StatementRun) -> bool:
     classes = tuple(scope for scope in block.scopes if isinstance(scope, ast.ClassDef))
     source = block.source
-    if not is_python_test(function) or not runs_as_written(function, classes, source):
+    if not source.is_test(function) or not runs_as_written(function, classes, source):
         return False
     remarks = source.comments_on(function) + (ast.get_docstring(function) or "")
     tests_a_decorator = function.name.removeprefix("test_") in map(
@@ -51,7 +55,8 @@ def _is_a_stub(function: Function, block: StatementRun) -> bool:
 
 def runs_as_written(test: Function, classes: tuple[ast.ClassDef, ...], source: ModuleFacts) -> bool:
     """Whether a runner collects this test, does not skip it, and has only its body to go by."""
-    if classes and not classes[-1].bases and "test" not in classes[-1].name.lower():
+    owner = classes[-1] if classes else None
+    if owner and not (owner.bases or "test" in owner.name.lower() or source.collects(owner)):
         return False
     if any(last_name(base).endswith("TestCase") for outer in classes[:-1] for base in outer.bases):
         return False  # only methods are collected from a TestCase

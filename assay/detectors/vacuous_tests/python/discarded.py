@@ -27,9 +27,8 @@ def check(block: StatementRun) -> Iterator[Finding]:
                 yield block.finding(statement, rules.MISSING_ASSERT, rules.NOT_ASSERTED)
             elif (message := _what_is_missing(statement.value, block)) and not _is_watched(block):
                 yield block.finding(statement, rules.UNFINISHED, message)
-        elif isinstance(statement, ast.Return) and _returns_its_verdict(statement, block):
-            message = "test runners ignore what a test returns; assert it"
-            yield block.finding(statement, rules.MISSING_ASSERT, message)
+            elif _is_unawaited(statement.value, block):
+                yield block.finding(statement, rules.UNAWAITED, rules.NOT_AWAITED)
 
 
 def _is_condition(node: ast.expr) -> bool:
@@ -105,18 +104,13 @@ def _is_watched(block: StatementRun) -> bool:
     return False
 
 
-def _returns_its_verdict(statement: ast.Return, block: StatementRun) -> bool:
-    if not isinstance(statement.value, ast.Compare) or not (test := block.test):
+def _is_unawaited(node: ast.expr, block: StatementRun) -> bool:
+    """Each matcher of Playwright's async API gives a coroutine."""
+    is_matcher = isinstance(node, ast.Call) and last_name(node).startswith(("to_", "not_to_"))
+    if not is_matcher or root_name(node) != "expect":
         return False
-    if any(
-        root_name(decorator) not in ("pytest", "mock", "patch") for decorator in test.decorator_list
-    ):
-        return False
-    # Django's `test_func` and its like are predicates, in classes that no runner collects.
-    return (
-        all("test" in scope.name.lower() for scope in block.scopes[:-1])
-        and test.name != "test_func"
-    )
+    is_async = isinstance(block.function, ast.AsyncFunctionDef)
+    return is_async and "playwright.async_api" in block.source.modules
 
 
 def _what_is_missing(node: ast.expr, block: StatementRun) -> str:

@@ -13,7 +13,6 @@ from assay.formats.tests import Function, last_name
 
 _WITHOUT_EFFECT = (ast.Name, ast.Attribute, ast.Subscript, ast.Constant, ast.Tuple, ast.List)
 _WITHOUT_EFFECT_PARTS = (*_WITHOUT_EFFECT, ast.expr_context, ast.UnaryOp, ast.unaryop, ast.Slice)
-_DIGESTS = ("key", "_key", "hash", "_hash", "fingerprint")
 
 
 class _Signs(NamedTuple):
@@ -22,7 +21,6 @@ class _Signs(NamedTuple):
     names_the_method: bool
     told_apart: set[str]  # what it asserts to differ from something
     with_own_equality: set[str]  # what it makes from a class of this file that has `__eq__`
-    self_comparisons: int
 
 
 def are_one_value(left: ast.expr, right: ast.expr) -> bool:
@@ -48,37 +46,25 @@ def is_the_point(operand: ast.expr, block: StatementRun) -> bool:
         return True
     if isinstance(operand, ast.Name):
         return operand.id in signs.with_own_equality
-    is_habit = signs.self_comparisons > 1 or intent.is_about_caching(block.function.name)
-    return is_habit or _is_derived(operand, block) or _is_read_next(operand, block.statements)
-
-
-def _is_derived(operand: ast.expr, block: StatementRun) -> bool:
-    """Whether its name or a comment says that each read works the value out anew."""
-    is_nested = isinstance(operand, ast.Attribute) and isinstance(operand.value, ast.Attribute)
-    is_digest = is_nested and root_name(operand) != "self" and last_name(operand) in _DIGESTS
-    comment = block.source.module.lines[operand.lineno - 1].partition("#")[2]
-    return is_digest or "deterministic" in comment
+    return intent.is_about_caching(block.function.name) or _is_read_next(operand, block.statements)
 
 
 def _signs(function: Function, source: ModuleFacts) -> _Signs:
     told_apart: set[str] = set()
-    with_own_equality, self_comparisons = set(), 0
+    with_own_equality = set()
     for statement in run_by(function.body):
         claim = claim_of(statement)
         is_negated = isinstance(claim, ast.UnaryOp)
         claim = claim.operand if isinstance(claim, ast.UnaryOp) else claim
         if isinstance(claim, ast.Compare):
             sides = claim.left, claim.comparators[0]
-            self_comparisons += are_one_value(*sides)
             if is_negated or isinstance(claim.ops[0], ast.NotEq):
                 told_apart.update(map(ast.dump, sides))
         elif isinstance(statement, ast.Assign):
             made = source.classes.get(last_name(statement.value))
             if made and source.once(_names_equality, made):
                 with_own_equality.add(root_name(statement.targets[0]))
-    return _Signs(
-        _names_equality(function, source), told_apart, with_own_equality, self_comparisons
-    )
+    return _Signs(_names_equality(function, source), told_apart, with_own_equality)
 
 
 def _names_equality(definition: ast.stmt, source: ModuleFacts) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from assay.detectors.vacuous_tests.memo import Memo
 from assay.formats.python import Module
-from assay.formats.tests import Function, is_python_test
+from assay.formats.tests import Function, Naming, is_named_as, is_python_test, last_name
 from assay.formats.words import WordLists
 from assay.gate.model import Finding, Rule
 
@@ -23,9 +23,19 @@ _COMPOUND |= {ast.Match}
 class ModuleFacts(Memo):
     """Facts about the whole file. Each is worked out only when a suspect needs it."""
 
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, naming: Naming, is_named_a_test: bool) -> None:
         super().__init__()
         self.module = module
+        self.naming = naming
+        self.is_named_a_test = is_named_a_test
+
+    def is_test(self, function: Function) -> bool:
+        return is_python_test(function, self.naming.functions)
+
+    def collects(self, owner: ast.ClassDef) -> bool:
+        """Whether a runner takes tests from this class, by its name or by that of a base."""
+        bases = (name for name in map(last_name, owner.bases) if not name.endswith("Mixin"))
+        return is_named_as(owner.name, self.naming.classes) or any("Test" in b for b in bases)
 
     @cached_property
     def _nodes(self) -> list[ast.AST]:
@@ -48,10 +58,13 @@ class ModuleFacts(Memo):
         }
 
     @cached_property
-    def libraries(self) -> set[str]:
+    def modules(self) -> set[str]:
         found = {n.module or "" for n in self._nodes if isinstance(n, ast.ImportFrom)}
-        found |= {a.name for n in self._nodes if isinstance(n, ast.Import) for a in n.names}
-        return {name.partition(".")[0] for name in found}
+        return found | {a.name for n in self._nodes if isinstance(n, ast.Import) for a in n.names}
+
+    @cached_property
+    def libraries(self) -> set[str]:
+        return {name.partition(".")[0] for name in self.modules}
 
     def text_of(self, node: ast.stmt) -> str:
         return "\n".join(self.module.lines[node.lineno - 1 : node.end_lineno])
@@ -90,11 +103,14 @@ class StatementRun(NamedTuple):
     def test(self) -> Function | None:
         """The test whose own statements these are."""
         function = self.function
-        return function if function and not self.is_nested and is_python_test(function) else None
+        return (
+            function if function and not self.is_nested and self.source.is_test(function) else None
+        )
 
     def finding(self, node: ast.stmt, rule: Rule, message: str) -> Finding:
         module = self.source.module
-        return Finding(module.path, *module.locate(node), rule.id, message)
+        subject = node.name if isinstance(node, _SCOPES) else ""
+        return Finding(module.path, *module.locate(node), rule.id, message, subject)
 
 
 def blocks(source: ModuleFacts) -> Iterator[StatementRun]:

@@ -20,7 +20,7 @@ from assay.repo.text import File
 def check(source: ModuleFacts, helpers: Helpers) -> Iterator[Finding]:
     module = source.module
     checking = helpers.that_check(_outline(module))
-    for classes, test in python_tests(module.tree):
+    for classes, test in python_tests(module.tree, source.naming.functions):
         if is_empty(test) or not checking.isdisjoint(_names_used(test)) or _only_skips(test):
             continue
         if runs_as_written(test, classes, source):
