@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from argparse import Namespace
 from collections.abc import Collection
 from typing import Any
 
-from assay.checks.precommit import read_config
-from assay.cli.learning.control_text import exact_text, save, with_control
+from assay.checks.managers import read_hooks
+from assay.checks.managers.model import CLAUDE_CODE, ConfiguredHook
+from assay.cli.learning import secrets
+from assay.cli.learning.control_text import (
+    as_unicode,
+    control_text,
+    exact_text,
+    save,
+    with_controls,
+)
 from assay.detectors import hook_ids, load_hook
 from assay.errors import Unreadable, UsageError
 from assay.gate import gate
@@ -40,18 +49,17 @@ def main(argv: list[str]) -> int:
     tree = WorkTree(find_root(folder))
     files = [_read(tree, path) for path in from_root([given.file, *given.more], folder, tree.root)]
     rule = next((rule for rule in read_rules(tree) if rule.id == given.id), None)
-    hook = load_hook(RULES_HOOK) if rule else _our_hook(given.id, tree)
+    found = load_hook(RULES_HOOK) if rule else _hook_called(given.id, tree)
+    hook = found if isinstance(found, Hook) else None
     existing = user_controls(tree, given.id)
     taken = [control.name for control in existing.controls] if existing else []
-    keys = _keys(given, files, taken, hook)
+    keys = _description(given, files[0], taken) | _sample(given.id, files, found, tree.root)
     version = rule.version if rule else hook.version if hook else None
-    data = with_control(tree, user_path(given.id), keys, version)
+    data = with_controls(tree, user_path(given.id), control_text(keys), version)
     *earlier, control = read_control_file(File(user_path(given.id), data), given.id).controls
     for other in earlier:
-        if (other.files, other.message, other.rule) == (
-            control.files,
-            control.message,
-            control.rule,
+        if all(
+            getattr(other, k) == getattr(control, k) for k in ("files", "message", "stdin", "rule")
         ):
             raise UsageError(f'the {other.kind} control "{other.name}" already holds this sample')
     # Before anything is written, so that a wrong --rule or bad settings leave no trace.
@@ -65,8 +73,8 @@ def main(argv: list[str]) -> int:
 
 def _parse(argv: list[str]) -> Namespace:
     parser = Parser("assay add-control", __doc__)
-    parser.add_argument("id", metavar="ID", help="a rule, one of our hooks, or any configured hook")
-    parser.add_argument("file", metavar="FILE", help="the sample")
+    parser.add_argument("id", metavar="ID", help="a rule, one of our hooks, or any manager's hook")
+    parser.add_argument("file", metavar="FILE", help="the sample, or an agent's event as JSON")
     parser.add_argument("more", nargs="*", metavar="OTHER", help="files that the sample refers to")
     kinds = parser.add_mutually_exclusive_group(required=True)
     for kind, meaning in ((POSITIVE, "it must be reported"), (VACUUM, "it must not be reported")):
@@ -82,18 +90,17 @@ def _parse(argv: list[str]) -> Namespace:
     return given
 
 
-def _our_hook(hook_id: str, tree: WorkTree) -> Hook | None:
-    """None stands for someone else's hook in the user's config."""
+def _hook_called(hook_id: str, tree: WorkTree) -> Hook | ConfiguredHook:
+    """One of ours, or someone else's under any hook manager."""
     if hook_id == RULES_HOOK:
         raise UsageError(f"name one of the rules that {RULES_HOOK} runs")
     if hook_id in hook_ids():
         return load_hook(hook_id)
-    config = read_config(tree)
-    known = config.names() if config else []
+    known = {name: hook for hook in read_hooks(tree) for name in hook.names}
     if hook_id not in known or not is_inside(hook_id):
-        known += [*hook_ids(), *(rule.id for rule in read_rules(tree))]
-        raise UsageError(f'unknown rule or hook "{hook_id}"; {suggestion(hook_id, known)}')
-    return None
+        names = [*known, *hook_ids(), *(rule.id for rule in read_rules(tree))]
+        raise UsageError(f'unknown rule or hook "{hook_id}"; {suggestion(hook_id, names)}')
+    return known[hook_id]
 
 
 def _read(tree: WorkTree, path: str) -> File:
@@ -107,13 +114,10 @@ def _read(tree: WorkTree, path: str) -> File:
     return file
 
 
-def _keys(
-    given: Namespace, files: list[File], taken: Collection[str], hook: Hook | None
-) -> dict[str, Any]:
-    first = files[0]
+def _description(given: Namespace, first: File, taken: Collection[str]) -> dict[str, Any]:
     if given.name in taken:
         raise UsageError(f'a control is already called "{given.name}"; choose another --name')
-    stem = re.sub(r"\W+", "-", first.path.rpartition("/")[2]).strip("-") or "sample"
+    stem = re.sub(r"\W+", "-", _sample_path(first).rpartition("/")[2]).strip("-") or "sample"
     names = (stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3)))
     mistake = "missed" if given.kind == POSITIVE else "wrongly reported"
     keys: dict[str, Any] = {
@@ -126,19 +130,52 @@ def _keys(
         keys["rule"] = given.rule
     if given.line:
         keys["at"] = f"{_sample_path(first)}:{given.line}"
-    if hook and hook.takes == MESSAGE:
-        keys["message"], files = first.text(), files[1:]
+    return keys
+
+
+def _sample(name: str, files: list[File], hook: Hook | ConfiguredHook, root: str) -> dict[str, Any]:
+    """The first file may stand for a commit message, or for an agent's event."""
+    keys: dict[str, Any] = {}
+    first = files[0]
+    if hook.takes == MESSAGE if isinstance(hook, Hook) else hook.stages == ("commit-msg",):
+        keys["message"], files = _without_secrets(name, first, first.text()), files[1:]
+    elif not isinstance(hook, Hook) and hook.manager == CLAUDE_CODE and _is_an_event(first):
+        event = first.text().replace(json.dumps(root)[1:-1], "$CLAUDE_PROJECT_DIR")
+        keys["stdin"], files = _without_secrets(name, first, event), files[1:]
     elif files[1:]:
         keys["named"] = [_sample_path(first)]
-    texts = {_sample_path(file): exact_text(file) for file in files}
-    keys["encoding"] = {path: saved for path, (_, saved) in texts.items() if saved != UTF_8}
-    keys["staged" if "message" in keys else "files"] = {p: text for p, (text, _) in texts.items()}
-    return keys
+    saved = {file: exact_text(file) for file in files}
+    keys["encoding"] = {_sample_path(f): how for f, (_, how) in saved.items() if how != UTF_8}
+    texts = {_sample_path(f): _without_secrets(name, f, text) for f, (text, _) in saved.items()}
+    return keys | {"staged" if "message" in keys else "files": texts}
+
+
+def _is_an_event(file: File) -> bool:
+    try:
+        event = json.loads(file.text())
+    except ValueError:
+        return False
+    return isinstance(event, dict) and bool({"hook_event_name", "tool_name", "prompt"} & {*event})
+
+
+def _without_secrets(name: str, file: File, text: str) -> str:
+    if secrets.hides_a_key(text):
+        raise UsageError(
+            f"{file.path} holds an encoded private key, which would be committed with the control; "
+            f"write the control in {user_path(name)} by hand, around a key made for the purpose"
+        )
+    if not secrets.holds_a_key(text) and not secrets.is_about_secrets(name):
+        return text
+    invented = secrets.with_invented_secrets(text)
+    if invented != text:
+        say(f"what may be secret in {file.path} is replaced by invented text of the same shape")
+    return invented
 
 
 def _sample_path(file: File) -> str:
     """A file from outside the work tree is taken to stand at its root."""
-    return file.path.rpartition("/")[2] if file.path.startswith(("../", ".git/")) else file.path
+    path = as_unicode(file.path)
+    return path.rpartition("/")[2] if path.startswith(("../", ".git/")) else path
 
 
 def _fault(hook: Hook, rule: UserRule | None, control: Control, tree: WorkTree) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from assay.checks.managers.claude import folder_variables
@@ -53,14 +53,18 @@ def language_of(path: str, text: str) -> str:
 
 
 def sources_of(
-    hook: ConfiguredHook, tracked: Mapping[str, str], read: Callable[[str], str]
+    hook: ConfiguredHook,
+    tracked: Mapping[str, str],
+    read: Callable[[str], str],
+    scripts: Iterable[str] = (),
 ) -> list[HookSource]:
+    """`scripts` are those that the hook is known to run, beside the ones that it names."""
     language = OTHER if hook.shell[:1] == ("pwsh",) else SHELL
     sources = [HookSource(hook.path, hook.command_line, hook.command, language, 0)]
     seen = {hook.path} if hook.shell else set()
     variables = folder_variables(hook) if hook.manager == CLAUDE_CODE else None
+    named = [*(each.path for each in scripts_named(hook.command, hook.folder, variables)), *scripts]
     for source in sources:
-        named = [each.path for each in scripts_named(hook.command, hook.folder, variables)]
         for path in (*named, *_helpers(source, hook.folder)):
             if path in tracked and path not in seen and len(sources) < MOST_FILES:
                 seen.add(path)
