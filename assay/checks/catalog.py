@@ -16,6 +16,7 @@ from assay.gate.control_files import OUR_CONTROLS, ControlFile, read_control_fil
 from assay.gate.schema import (
     BOOLEAN,
     STRING,
+    STRING_TABLE,
     STRINGS,
     TABLE,
     TABLES,
@@ -108,6 +109,7 @@ class Tool(NamedTuple):
     actions: Sequence[str] = ()
     settings_tables: Sequence[str] = ()
     settings_options: Sequence[str] = ()
+    variables: Mapping[str, str] = {}
     picks: Picks | None = None
 
 
@@ -135,6 +137,7 @@ _TOOL_KEYS = {
     "cause": TABLES,
     **dict.fromkeys(["narrowed-by", "checks-with"], _PATTERN),
     "picks": TABLE,
+    "variables": STRING_TABLE,
     **dict.fromkeys(["actions", "settings-tables", "settings-options"], STRINGS),
 }
 _CAUSE_KEYS = {

@@ -65,7 +65,7 @@ def _dead_patterns(files: Files, filter: Filter) -> dict[str, str]:
         dead = [p for p in parts if not any(files.matching(filter.dialect, p, filter.folder))]
     except BadPattern:
         return {}
-    places = {p: _regex_place(p) if is_regex else _glob_place(p) for p in dead}
+    places = {p: _regex_place(p) if is_regex else glob_place(p) for p in dead}
     return {p: resolve(filter.folder, place) for p, place in places.items() if place}
 
 
@@ -96,7 +96,7 @@ def _regex_place(expression: str) -> str:
     return (path if is_whole else posixpath.dirname(path)).strip("/")
 
 
-def _glob_place(glob: str) -> str:
+def glob_place(glob: str) -> str:
     literal = re.split(r"[*?\[{]|[+@!]\(", glob)[0]
     return (literal if literal == glob else posixpath.dirname(literal)).strip("/")
 

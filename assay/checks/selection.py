@@ -1,0 +1,72 @@
+"""The files that a command of the inventory gets."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+from assay.checks.catalog import Tool, tool_of
+from assay.checks.ci import POSIX
+from assay.checks.filters import Files
+from assay.checks.globs import BadPattern, compiled, is_glob
+from assay.checks.model import Invocation
+from assay.checks.picks import Picked, pick
+from assay.checks.tool_settings import SettingsReader, resolve
+from assay.formats.shell import is_quoted
+from assay.repo.history import with_folders
+
+GLOBSTAR = "globstar"
+
+
+class Selections:
+    """A matrix repeats a command many times, so each is worked out once."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.reader = SettingsReader(files.tree)
+        self._picked: dict[tuple[str, ...], Picked] = {}
+        self.listed = cache(self._listed)
+
+    def picked(self, call: Invocation, folder: str, dialect: str = "") -> Picked | None:
+        """What its tool picks, if the catalogue knows. `dialect` stands in for its shell's."""
+        tool = tool_in(call)
+        if not tool or not tool.picks:
+            return None
+        words = list(self._expanded(call, folder, dialect or self.dialect(call)))
+        key = (folder, *words)
+        if key not in self._picked:
+            self._picked[key] = pick(tool, words, folder, self.files, self.reader)
+        return self._picked[key]
+
+    def dialect(self, call: Invocation) -> str:
+        """How its shell reads a glob. Yarn has had a shell of its own since version 2."""
+        is_yarns = call.place.path.endswith("package.json") and self.files.has(".yarnrc.yml")
+        if is_yarns or call.shell.program == "zsh" or GLOBSTAR in call.routine.source:
+            return GLOBSTAR
+        return "sh" if call.shell.program in ("sh", "dash") else "bash"
+
+    def _expanded(self, call: Invocation, folder: str, dialect: str) -> Iterator[str]:
+        """A shell hands on a glob that matches nothing as it is."""
+        for word in call.words:
+            found = self.listed(dialect, word, folder) if is_shell_glob(word, call) else []
+            yield from [posixpath.relpath(path, folder or ".") for path in found] or [word]
+
+    def _listed(self, dialect: str, word: str, folder: str) -> list[str]:
+        """The files and folders that a shell makes of a glob."""
+        with suppress(BadPattern):
+            glob = compiled(dialect, resolve(folder, word))
+            return sorted(filter(glob.matches, with_folders(self.files.starting(glob.prefix))))
+        return []
+
+
+def is_shell_glob(word: str, call: Invocation) -> bool:
+    is_plain = not is_quoted(word) and "$" not in word and not word.startswith("-")
+    return is_plain and call.shell.language == POSIX and is_glob(word)
+
+
+def tool_in(call: Invocation) -> Tool | None:
+    """A script of the project's is not the tool that it is named after."""
+    tool = tool_of(call.words)
+    return None if call.script and not (tool and len(tool.commands[0].split()) > 1) else tool

@@ -1,0 +1,38 @@
+"""Does each check get its files, does every test get run, and is each tool switched on?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from assay.checks.inventory import Inventory
+from assay.detectors.unwired_guards.selection import (
+    filters,
+    operands,
+    searches,
+    switches,
+    uncollected,
+)
+from assay.detectors.unwired_guards.selection.questions import (
+    NO_FILES,
+    SHORT_GLOB,
+    SWITCHED_OFF,
+    UNCOLLECTED_TESTS,
+    Questions,
+)
+from assay.gate.model import Finding
+from assay.gate.scan import Scan
+
+RULES = [NO_FILES, SHORT_GLOB, UNCOLLECTED_TESTS, SWITCHED_OFF]
+
+
+def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
+    asked = Questions(scan, inventory)
+    if not scan.rules.isdisjoint((NO_FILES.id, SHORT_GLOB.id)):
+        yield from filters.findings(asked)
+        yield from operands.findings(asked)
+    if NO_FILES.id in scan.rules:
+        yield from searches.findings(asked)
+    if UNCOLLECTED_TESTS.id in scan.rules:
+        yield from uncollected.findings(asked)
+    if SWITCHED_OFF.id in scan.rules:
+        yield from switches.findings(asked)

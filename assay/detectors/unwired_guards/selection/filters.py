@@ -1,0 +1,67 @@
+"""Filters that miss their files: those of hooks, of CI jobs, and of CODEOWNERS."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from assay.checks.ci import Job, Place, Step, strings_in
+from assay.checks.dead_filters import Miss, misses, some
+from assay.checks.filters import Filter
+from assay.checks.owners import owners_file, read_owners
+from assay.detectors.unwired_guards.selection.questions import (
+    NO_FILES,
+    SHORT_GLOB,
+    WORDS,
+    Questions,
+)
+from assay.errors import Unreadable
+from assay.formats.yaml import read_yaml
+from assay.gate.model import Finding
+from assay.repo.text import File
+
+
+def findings(asked: Questions) -> Iterator[Finding]:
+    return (finding_of(asked, miss) for miss in misses(asked.files, list(_chains(asked))))
+
+
+def finding_of(asked: Questions, miss: Miss) -> Finding:
+    path, first = miss.filter.path, miss.patterns[0]
+    lines = asked.inventory.project.lines(path)
+    near = range(miss.filter.line, len(lines) + 1)
+    line = next((number for number in near if first in lines[number - 1]), miss.filter.line)
+    key = "" if miss.filter.key in ("", first) else f"{miss.filter.key}: "
+    shown = some([f"`{' '.join(pattern.split()):.80}`" for pattern in miss.patterns])
+    rule = NO_FILES if miss.is_total else SHORT_GLOB
+    return asked.finding(Place(path, line), first, rule, f"{key}{shown} {miss.why}")
+
+
+def _chains(asked: Questions) -> Iterator[Sequence[Filter]]:
+    inventory = asked.inventory
+    yield from (job.filters for job in inventory.hook_jobs)
+    for job in inventory.ci_jobs:
+        written = (filter for starter in job.starters for filter in starter.filters)
+        yield from ([filter] for filter in (*written, *_in_actions(job)))
+    tracked = inventory.project.tracked
+    reader = partial(read_owners, tracked=tracked)
+    rules = inventory.project.read(owners_file(tracked), lambda file: list(reader(file)))
+    yield from ([rule] for rule in rules or ())
+
+
+def _in_actions(job: Job) -> Iterator[Filter]:
+    """An action that tells later steps which files changed is a filter for those steps."""
+    for step in job.steps:
+        key = WORDS.data["filter-actions"].get(step.uses.partition("@")[0])
+        if key in step.inputs and "path" not in step.inputs:
+            yield from _named_filters(step, step.inputs[key])
+
+
+def _named_filters(step: Step, text: str) -> Iterator[Filter]:
+    try:
+        written = next(iter(read_yaml(File(step.place().path, text.encode()))), None)
+    except Unreadable:
+        written = text
+    for name, patterns in written.items() if isinstance(written, dict) else [("files", text)]:
+        globs = " ".join(strings_in(patterns)).replace(", ", " ").split()
+        path, line = step.place()
+        yield Filter("picomatch", globs, path=path, line=line, key=name)

@@ -1,0 +1,78 @@
+"""Paths on a tool's command line that are gone, and globs there that the shell cuts short."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from assay.checks import names
+from assay.checks.catalog import Picks
+from assay.checks.dead_filters import glob_place, some
+from assay.checks.globs import is_glob
+from assay.checks.model import Invocation
+from assay.checks.selection import GLOBSTAR, is_shell_glob, tool_in
+from assay.checks.tool_settings import resolve
+from assay.detectors.unwired_guards.selection.questions import NO_FILES, SHORT_GLOB, Questions
+from assay.gate.model import Finding
+
+
+def findings(asked: Questions) -> Iterator[Finding]:
+    missing = []
+    for call, folder in asked.sure_calls:
+        for word, dropped in cut_short(asked, call, folder):
+            message = (
+                f"the shell reads `**` in `{word}` as one folder, so {call.name} does not get "
+                f"{some(dropped)}; {_remedy(call)}"
+            )
+            yield asked.finding(call.place, word, SHORT_GLOB, message)
+        missing += [(call, w, _place(folder, w)) for w in _passed_over(asked, call, folder)]
+    absences = asked.absences(path for _, _, path in missing)
+    for call, word, path in missing:
+        if (absence := absences.get(path)) and (absence.is_gone or _is_alone(asked, call)):
+            message = (
+                f"`{word}` matches no tracked file{absence.hint}, and {call.name} passes without "
+                "it; correct the path, or remove it"
+            )
+            yield asked.finding(call.place, word, NO_FILES, message)
+
+
+def cut_short(asked: Questions, call: Invocation, folder: str) -> Iterator[tuple[str, list[str]]]:
+    """Each unquoted glob whose `**` loses files that no other word of the command brings back."""
+    selections = asked.selections
+    globs = [word for word in call.words if "**" in word and is_shell_glob(word, call)]
+    if not globs or not (tool_in(call) or names.is_check(call.words)):
+        return
+    dialect = selections.dialect(call)
+    listed = (path for word in call.words[1:] for path in selections.listed(dialect, word, folder))
+    given = {file for path in listed for file in asked.files.under(path)}
+    for word in globs:
+        meant = {f for p in selections.listed(GLOBSTAR, word, folder) for f in asked.files.under(p)}
+        if selections.listed(dialect, word, folder) and meant - given:
+            yield word, sorted(meant - given)
+
+
+def _remedy(call: Invocation) -> str:
+    tool = tool_in(call)
+    takes_no_globs = tool and tool.picks and not tool.picks.globs
+    return "name the folder instead" if takes_no_globs else "put the glob in quotes"
+
+
+def _passed_over(asked: Questions, call: Invocation, folder: str) -> list[str]:
+    """The operands that name nothing, if the tool does not fail on those."""
+    tool = tool_in(call)
+    picks = tool.picks if tool and tool.picks else Picks()
+    is_quiet = picks.quiet is not None and re.search(picks.quiet, " ".join(call.words))
+    picked = asked.selections.picked(call, folder) if is_quiet or picks.lenient else None
+    if not picked or not (is_quiet or picked.files):
+        return []
+    # A runner that looks for its operands in paths may be given any part of a name.
+    return [word for word in picked.missing if picks.operands == "paths" or "/" in word]
+
+
+def _is_alone(asked: Questions, call: Invocation) -> bool:
+    picked = asked.selections.picked(call, call.folder or "")
+    return bool(picked and not picked.files)
+
+
+def _place(folder: str, word: str) -> str:
+    return resolve(folder, glob_place(word) if is_glob(word) else word)

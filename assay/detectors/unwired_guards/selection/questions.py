@@ -1,0 +1,68 @@
+"""The rules of this package, and what they all ask of the inventory."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from assay.checks.absence import Absence, Absences
+from assay.checks.ci import OUTSIDE, Place
+from assay.checks.inventory import Inventory
+from assay.checks.model import Invocation, Route
+from assay.checks.selection import Selections
+from assay.formats.words import WordLists
+from assay.gate.model import Finding, Rule
+from assay.gate.scan import Scan
+
+NO_FILES = Rule("no-files", "a filter, a search or a path that selects no tracked file")
+SHORT_GLOB = Rule("short-glob", "a glob that its own tool reads as fewer files than it seems to")
+UNCOLLECTED_TESTS = Rule("uncollected-tests", "test files that no runner in CI or a hook collects")
+SWITCHED_OFF = Rule("switched-off", "a tool whose options or settings leave it nothing to find")
+WORDS = WordLists(__file__)
+
+
+class Questions:
+    def __init__(self, scan: Scan, inventory: Inventory) -> None:
+        self.scan = scan
+        self.inventory = inventory
+        self.files = inventory.files
+        self.selections = Selections(self.files)
+
+    @cached_property
+    def sure_calls(self) -> list[tuple[Invocation, str]]:
+        """Each command that CI, a hook or an agent surely starts, with its tracked folder."""
+        return [
+            (call, call.folder)
+            for call in self.inventory.invocations
+            if call.is_sure and call.folder in self.files.folders and sure_routes(call)
+        ]
+
+    def absences(self, paths: Iterable[str]) -> dict[str, Absence]:
+        """Those with no tracked file that are not build output."""
+        found = Absences(self.files).among(paths)
+        return {p: a for p, a in found.items() if not a.is_ignored and not self._is_made(p)}
+
+    def _is_made(self, path: str) -> bool:
+        is_named = re.compile(rf"(?<![\w.-]){re.escape(path.rpartition('/')[2])}(?![\w.-])").search
+        return any(map(is_named, self._outputs))
+
+    @cached_property
+    def _outputs(self) -> set[str]:
+        """The words that say where a command writes."""
+        found: set[str] = set()
+        for call in self.inventory.invocations:
+            found.update(call.command.writes if call.command else ())
+            found.update(WORDS.pattern("writes").findall(" ".join(call.words)))
+            found.update(v for k, v in call.routine.step.inputs.items() if k in WORDS["outputs"])
+        return found
+
+    def finding(self, place: Place, word: str, rule: Rule, message: str) -> Finding:
+        """A baseline knows it by `word`."""
+        found = self.inventory.project.finding(place, word, rule, message)
+        found.subject = word
+        return found
+
+
+def sure_routes(call: Invocation) -> list[Route]:
+    return [r for r in call.routine.routes if r.is_sure and r.starter.kind != OUTSIDE]

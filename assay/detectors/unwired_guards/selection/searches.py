@@ -1,0 +1,59 @@
+"""Guards that search a folder which is gone, and take that for "no match"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from assay.checks.absence import Absence
+from assay.checks.ci import Place
+from assay.checks.dead_filters import glob_place, misses, some
+from assay.checks.suites import language_of
+from assay.detectors.unwired_guards.selection.filters import finding_of
+from assay.detectors.unwired_guards.selection.questions import NO_FILES, WORDS, Questions
+from assay.detectors.unwired_guards.selection.shell_searches import FolderSearch, ShellSearches
+from assay.detectors.unwired_guards.selection.walks import quiet_walks
+from assay.errors import Unreadable
+from assay.formats.tests import has_test_name
+from assay.gate.model import Finding
+
+
+def findings(asked: Questions) -> Iterator[Finding]:
+    shell = ShellSearches(asked)
+    yield from (finding_of(asked, miss) for miss in misses(asked.files, shell.change_filters))
+    searches = [*shell.searches, *_in_programs(asked)]
+    absences = asked.absences(path for search in searches for path in search.paths)
+    for search in searches:
+        absent = [absences[path] for path in search.paths if path in absences]
+        is_empty = len(absent) == len(search.paths)
+        if is_empty and not search.may_be_empty:
+            continue
+        gone = [a for a in absent if _is_lost(a, search) or (is_empty and search.is_plain)]
+        if gone:
+            hint = gone[0].hint if len(gone) == 1 else ""
+            message = (
+                f"{search.what} {some([absence.path for absence in gone])}, where no file is "
+                f"tracked{hint}, and passes; correct the path, and fail when it is missing"
+            )
+            yield asked.finding(search.paths[gone[0].path], gone[0].path, NO_FILES, message)
+
+
+def _is_lost(absence: Absence, search: FolderSearch) -> bool:
+    """Beside paths that are there, one that is gone matters only if its files left the search."""
+    searched = tuple(f"{path}/" for path in search.paths)
+    is_still_searched = any(f"{path}/".startswith(searched) for path in absence.successors)
+    return absence.was_tracked and not is_still_searched
+
+
+def _in_programs(asked: Questions) -> Iterator[FolderSearch]:
+    """In guards, and in tests, which are often guards of the tree."""
+    programs = {call.script: call.folder for call in asked.inventory.checks if call.script}
+    tests = (p for p in asked.files.paths if language_of(p) and has_test_name(p))
+    programs |= {p: None for p in tests if not WORDS.pattern("not-for-ci").search(p.lower())}
+    for path, folder in programs.items():
+        with suppress(Unreadable):
+            walks = quiet_walks(asked.files.tree.open(path), folder) if language_of(path) else ()
+            for walk in walks:
+                paths = {glob_place(glob): Place(path, line) for glob, line in walk.globs.items()}
+                is_plain = not has_test_name(path) and not walk.raises
+                yield FolderSearch("it searches", paths, walk.may_be_empty, is_plain)

@@ -1,0 +1,131 @@
+"""switched-off: the catalogue's causes of blindness that are certain without a trial."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from assay.checks.catalog import COMMIT, STEP, Cause, Tool
+from assay.checks.causes import where_it_holds
+from assay.checks.ci import CI, Job, Place, strings_in
+from assay.checks.model import Invocation, Route
+from assay.checks.selection import tool_in
+from assay.detectors.unwired_guards.selection.questions import (
+    SWITCHED_OFF,
+    WORDS,
+    Questions,
+    sure_routes,
+)
+from assay.formats.shell import read_shell
+from assay.gate.model import Finding
+
+
+def findings(asked: Questions) -> Iterator[Finding]:
+    switches, reported = _Switches(asked), set()
+    for call, folder in asked.sure_calls:
+        if (tool := tool_in(call)) and (found := switches.first_cause(call, tool, folder)):
+            cause, setting = found
+            # A fault in the settings is one fault, however many commands it blinds.
+            is_in_settings = setting.path and not cause.given
+            place = setting if is_in_settings else call.place
+            beside = f" ({setting.path})" if setting.path and not is_in_settings else ""
+            if (place, cause.why) not in reported:
+                reported.add((place, cause.why))
+                message = f"{call.name}: {cause.why}{beside}; {cause.fix}"
+                yield asked.finding(place, call.name, SWITCHED_OFF, message)
+
+
+class _Switches:
+    def __init__(self, asked: Questions) -> None:
+        self._asked = asked
+        self._reader = asked.selections.reader
+
+    def first_cause(self, call: Invocation, tool: Tool, folder: str) -> tuple[Cause, Place] | None:
+        for cause in (*tool.causes, *_rewriting(tool)):
+            if cause.certain and _fits_its_starters(cause, call):
+                words = self._words(call, tool, folder)
+                setting = where_it_holds(cause, tool, words, self._reader, folder)
+                if setting and not self._is_made_up_for(cause, call):
+                    return cause, Place(*setting)
+        return None
+
+    def _words(self, call: Invocation, tool: Tool | None, folder: str) -> list[str]:
+        """With those that its settings, its environment or an action's inputs add."""
+        more: list[object] = [call.routine.step.inputs if not call.command else ()]
+        if tool and tool.picks and tool.picks.more_arguments:
+            more.append(self._reader.of(tool, call.words, folder).get(tool.picks.more_arguments))
+        for name, option in tool.variables.items() if tool else ():
+            more += ([option, value] for value in call.environment.get(name, ()))
+        return [*call.words, *" ".join(strings_in(more)).split()]
+
+    def _is_made_up_for(self, cause: Cause, call: Invocation) -> bool:
+        """Whether another command may do what this one does not."""
+        if cause.lacking_anywhere:
+            return self._is_anywhere(cause.lacking_anywhere)
+        jobs = {route.job for route in sure_routes(call)} if cause.lacking_in_job else ()
+        lines = (line for job in jobs for line in self._lines_by_job[job])
+        return any(re.search(cause.lacking_in_job, line) for line in lines)
+
+    def _is_anywhere(self, pattern: str) -> bool:
+        """The text of steps and scripts counts too, as a variable may hand an option on."""
+        routines = {call.routine for call in self._asked.inventory.invocations}
+        texts = [routine.step.text or routine.source for routine in routines]
+        scripts = {call.script for call in self._asked.inventory.invocations if call.script}
+        texts += map(self._asked.inventory.project.text, scripts)
+        lines = (line for lines in self._lines_by_job.values() for line in lines)
+        return any(re.search(pattern, text) for text in (*texts, *lines))
+
+    @cached_property
+    def _lines_by_job(self) -> dict[Job, set[str]]:
+        found: dict[Job, set[str]] = {}
+        for call in self._asked.inventory.invocations:
+            launchers = call.written[: len(call.written) - len(call.words)]
+            line = " ".join([*launchers, *self._words(call, tool_in(call), call.folder or "")])
+            for route in call.routine.routes:
+                found.setdefault(route.job, set()).add(line)
+        return found
+
+
+def _rewriting(tool: Tool) -> Iterator[Cause]:
+    """The cause that all formatters share."""
+    if tool.checks_with:
+        program = re.escape(tool.commands[0].split()[0])
+        yield Cause(
+            "it formats CI's copy of the files, and passes whatever it finds",
+            f"add {tool.checks_with.split('|')[0].strip()}, or follow it with git diff --exit-code",
+            mode=STEP,
+            certain=True,
+            lacking=f"{tool.checks_with}|--version|--help",
+            lacking_in_job=WORDS.expanded(f"{{sees-changes}}|{program}.*(?:{tool.checks_with})"),
+        )
+
+
+def _fits_its_starters(cause: Cause, call: Invocation) -> bool:
+    routes = sure_routes(call)
+    if not cause.mode:
+        return True
+    if cause.mode == COMMIT:
+        return all(route.starter.kind == COMMIT for route in routes)
+    in_ci = [route for route in routes if route.starter.kind == CI and not _is_a_hook(call, route)]
+    if cause.mode != STEP:
+        return in_ci == routes
+    return _stands_alone(call) and any(map(_is_meant_to_check, in_ci))
+
+
+def _is_a_hook(call: Invocation, route: Route) -> bool:
+    return any(each.routine.job.hook for each in (call, *route.calls))
+
+
+def _stands_alone(call: Invocation) -> bool:
+    """Nothing reads its output, so only its exit code can fail the step."""
+    pipelines = (p for chain in read_shell(call.routine.source).block for p in chain.pipelines)
+    is_bare = any(pipeline.commands == [call.command] for pipeline in pipelines)
+    return is_bare and bool(call.command and not call.command.writes)
+
+
+def _is_meant_to_check(route: Route) -> bool:
+    titles = " ".join([route.job.name, route.step.name, *route.chain[1:]]).lower()
+    return bool(WORDS.pattern("checking").search(titles)) and not (
+        WORDS.pattern("making").search(" ".join([route.step.name, *route.chain]).lower())
+    )

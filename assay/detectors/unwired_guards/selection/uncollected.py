@@ -1,0 +1,118 @@
+"""uncollected-tests: test files that no runner started by CI or a hook collects."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from assay.checks.ci import Place
+from assay.checks.dead_filters import some
+from assay.checks.suites import language_of
+from assay.checks.tool_settings import upwards
+from assay.detectors.unwired_guards.selection.questions import UNCOLLECTED_TESTS, WORDS, Questions
+from assay.detectors.unwired_guards.selection.runs import Runs, SuiteRun
+from assay.errors import Unreadable
+from assay.formats.tests import has_test_name, is_in_test_folder
+from assay.formats.words import words_in
+from assay.gate.model import Finding
+from assay.repo.history import with_folders
+
+
+def findings(asked: Questions) -> Iterator[Finding]:
+    runs = Runs(asked)
+    if not runs.is_any_reached:
+        return
+    candidates = [path for path in asked.files.paths if _may_be_a_test(path)]
+    collected = _collected(asked, runs.runs, candidates)
+    left = [path for path in candidates if path not in collected]
+    decided = [p for p in left if runs.doubts[language_of(p)].keys().isdisjoint(upwards(p))]
+    asked.scan.leave_out("undecided", sum(map(has_test_name, {*left} - {*decided})))
+    lost = [p for p in decided if not asked.inventory.reach.has_run(p, "") and _has_tests(asked, p)]
+    lost = sorted({*lost} - _imported(asked, lost, candidates))
+    for folder, paths in _by_folder(lost, collected).items():
+        what = paths[0]
+        if paths[1:]:
+            shown = some([path.removeprefix(f"{folder}/") for path in paths])
+            what = f"{len(paths)} test files in {folder or '.'}/ ({shown})"
+        message = f"no runner in CI or a hook collects {what}; {_remedy(paths[0], runs.runs)}"
+        yield asked.finding(Place(paths[0], 1), f"{folder}/", UNCOLLECTED_TESTS, message)
+
+
+def _may_be_a_test(path: str) -> bool:
+    if not ("test" in path or "spec" in path) or not language_of(path):
+        return False
+    name = posixpath.basename(path)
+    is_placed = has_test_name(path) or is_in_test_folder(path)
+    is_named = is_placed or not {"test", "tests"}.isdisjoint(words_in(name))
+    return is_named and not WORDS.pattern("not-for-ci").search(path.lower())
+
+
+def _collected(asked: Questions, runs: list[SuiteRun], candidates: list[str]) -> set[str]:
+    """With those that a runner is told by name to leave out."""
+    found: set[str] = set()
+    for _, picks, picked in {id(run.picked): run for run in runs}.values():
+        paths = [p for p in picked.files | picked.excluded if language_of(p) == picks.tests]
+        if picks.needs and picked.is_exact:
+            texts = asked.inventory.project.holding(paths, b"def test")
+            paths = [*{*paths} - {path for path, text in texts if not re.search(picks.needs, text)}]
+        found.update(paths)
+    return found.intersection(candidates)
+
+
+def _has_tests(asked: Questions, path: str) -> bool:
+    """Not a script for running by hand, nor a test for a runner of another sort."""
+    language = language_of(path)
+    with suppress(Unreadable):
+        file = asked.files.tree.open(path)
+        if file.skipped or not file.holds(b"assert", b"expect", b"should"):
+            return False
+        text = file.text()
+        is_usual = has_test_name(path) and is_in_test_folder(path)
+        barred = [f"{language}-other", *([] if is_usual else [f"{language}-script"])]
+        has_tests = WORDS.pattern(f"{language}-test", re.MULTILINE).search(text)
+        return bool(has_tests) and not any(WORDS.pattern(b, re.M).search(text) for b in barred)
+    return False
+
+
+def _imported(asked: Questions, lost: list[str], candidates: list[str]) -> set[str]:
+    """Those that another test file takes its tests from."""
+    stems = {path: _stem(path) for path in lost if not has_test_name(path) or "base" in path}
+    if not stems:
+        return set()
+    literals = {stem.encode() for stem in stems.values()}
+    texts = asked.inventory.project.holding(candidates, *literals)
+    imports = (found for _, text in texts for found in WORDS.pattern("imports").findall(text))
+    names = {name for found in imports for name in re.findall(r"[\w-]+", found)}
+    return {path for path, stem in stems.items() if stem in names}
+
+
+def _stem(path: str) -> str:
+    folder, name = posixpath.split(path)
+    stem = name.partition(".")[0]
+    return posixpath.basename(folder) if stem in ("__init__", "index") else stem
+
+
+def _by_folder(lost: Iterable[str], collected: set[str]) -> dict[str, list[str]]:
+    """Each file under the highest folder in which nothing is collected, or else under its own."""
+    entered = with_folders(filter(has_test_name, collected)) | {""}
+    groups: dict[str, list[str]] = {}
+    for path in lost:
+        own = posixpath.dirname(path)
+        unentered = [folder for folder in upwards(own) if folder not in entered]
+        groups.setdefault(unentered[-1] if unentered else own, []).append(path)
+    return {posixpath.commonpath([*map(posixpath.dirname, g)]): g for g in groups.values()}
+
+
+def _remedy(path: str, runs: list[SuiteRun]) -> str:
+    def nearness(run: SuiteRun) -> int:
+        return max((len(posixpath.commonpath([path, p])) for p in run.picked.files), default=-1)
+
+    own = [run for run in runs if run.picks.tests == language_of(path) and run.call.is_sure]
+    if not own:
+        return "start a runner for it"
+    call, _, picked = max({id(run.picked): run for run in reversed(own)}.values(), key=nearness)
+    where = "{}:{}".format(*call.place) + (f" and {picked.settings}" if picked.settings else "")
+    first = "add it to" if has_test_name(path) else "rename it, or add it to"
+    return f"{first} what {call.name} takes ({where}), or exclude it there"
