@@ -13,7 +13,7 @@ from assay.gate.control import Control
 from assay.gate.proof import sample_scan
 from assay.gate.settings import defaults
 from assay.repo.text import File
-from tests.support import BIN, Repo
+from tests.support import BIN, Repo, findings_in
 
 
 def claims_in(message):
@@ -45,7 +45,6 @@ def python(*names):
         "v2 tests pass, and 3.12 tests pass",
         "Add Python 3.12 tests",
         "Add 3.12 tests",
-        "Add 404 tests",
         "Add a 404 test",
         "Add 64 bit tests",
         "Add 3 test files",
@@ -80,6 +79,13 @@ def python(*names):
         "Tidy\n\nFixes: 1a2b3c4 (add 3 tests)\nTested-by: ci (185 tests)",
         "Squashed commit of the following:\n\nAdd 3 tests",
         "Tidy\n\nBackend: 120 tests pass\nFrontend: 40 tests pass",
+        "Tidy\n\n- 4 tests, 100% coverage of the fare module",
+        "Tidy\n\n- Cover the fare table (20 tests)",
+        "Tidy\n\n- fares: 58/58 tests passing",
+        "Tidy\n\n- [ ] All 62 tests pass",
+        "Tidy\n\nAll 33 tests pass (`pytest tests/test_fare.py`)",
+        "Tidy\n\nfares 12 → 15 passing",
+        "Tidy\n\nFull mail suite: 848 passed",
         "Bump to 2\n\nTests pass.",
         "Retry up to 3\n\ntests pass",
     ],
@@ -122,7 +128,14 @@ def test_not_a_claim(message):
             "Tidy\n\nThe loop is now simpler than the one it replaces, and all 185\ntests pass.",
             "passing 185",
         ),
-        ("1,683 tests now pass", "passing 1683"),
+        ("All 1,683 tests now pass", "passing 1683"),
+        ("Tidy\n\nLint is clean; full suite 845 passing.", "passing 845"),
+        ("Tidy\n\n570 → 652 passing", "passing 652"),
+        ("Tidy\n\nTests: 570 -> 652", "total 652"),
+        ("Tidy\n\nFull suite green (652 tests).", "total 652"),
+        ("Tidy\n\n`npm test`: 652/652 pass.", "passing 652"),
+        ("Tidy\n\n- [x] All 652 tests pass", "passing 652"),
+        ("Add 200 tests", "added 200"),
         ("Tidy\n\nRan 185 tests.", "total 185"),
         ("`npm test` passes (185 tests)", "total 185"),
         ("Remove 3 tests (182 tests remain)", "total 182"),
@@ -215,6 +228,9 @@ SUMMARIES = {
     "phpunit": ("Tests: 5, Assertions: 9, Failures: 1, Skipped: 1.", RAN),
     "phpunit, ok": ("OK (5 tests, 9 assertions)", Tally(5, 5)),
     "dotnet": ("Failed!  - Failed:     1, Passed:     3, Skipped:     1, Total:     5, Dur", RAN),
+    "dotnet, terminal": ("Test summary: total: 5, failed: 1, succeeded: 3, skipped: 1, dur", RAN),
+    "dotnet, console": ("Total tests: 5\n  Passed: 3\n  Failed: 1\n  Skipped: 1\n Total time", RAN),
+    "dotnet, platform": ("  total: 5\n  failed: 1\n  succeeded: 3\n  skipped: 1\n", RAN),
     "tap": ("1..3\nok 1 a\nok 2 b # skip\nnot ok 3 c", Tally(3, 1, 1, 1)),
     "two runners": ("2 passed in 0.1s\r\nTests: 3 passed, 3 total", Tally(5, 5)),
     "a number": ("   1683\n", Tally(1683)),
@@ -283,6 +299,35 @@ def test_add_2_tests(files, staged, outcome):
     control = Control("test", "positive", files=files, staged=staged, message="Add 2 tests")
     scan = sample_scan(HOOK, control, defaults(HOOK))
     assert ("false" if scan.findings() else "noted" if scan.notes else "true") == outcome
+
+
+@pytest.mark.parametrize(
+    ("message", "is_reported"),
+    [
+        ("Add 404 tests", False),
+        ("Add 200 tests", True),
+        ("Add 1 test", True),
+        ("Rework\n\n- Convert the script to unit tests\n- Add 1 test", False),
+        ("Brew\n\nAll 30 tests pass.", False),
+        ("Brew\n\nAll 600 tests pass.", True),
+        ("Brew\n\nFull suite: 30 passed.", True),
+    ],
+)
+def test_a_number_that_may_mean_something_else(message, is_reported):
+    staged = {"test_a.py": python("gives_404", "logs")}
+    keys = {"staged": staged, "message": message, "settings": {"command": "echo 640"}}
+    assert bool(findings_in("test-count", {}, **keys)) == is_reported
+
+
+@pytest.mark.parametrize("runner", ["unittest", "pytest -p no:cacheprovider"])
+def test_failed_subtests_are_one_failure(repo, runner):
+    failing = "for n in range(3):\n            with self.subTest(n=n): self.fail()"
+    source = (
+        f"class T(TestCase):\n    def test_a(self): id(1)\n    def test_b(self):\n        {failing}"
+    )
+    repo.commit({"test_a.py": f"from unittest import TestCase\n{source}\n"})
+    done = repo.call(sys.executable, "-B", "-m", *runner.split())
+    assert read_summary(done.output) == Tally(2, 1, 1)
 
 
 def check(repo, message, **settings):

@@ -7,9 +7,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from assay.detectors.test_count.added import Added, count_added
-from assay.detectors.test_count.claims import ADDED, OTHER, PASSING, TOTAL, Claim, read_claims
-from assay.detectors.test_count.commit import differences, is_merge, read_message
+from assay.detectors.test_count.added import Added, count_added, looks_like_a_test
+from assay.detectors.test_count.claims import (
+    ADDED,
+    OTHER,
+    PASSING,
+    TOTAL,
+    Claim,
+    read_claims,
+    tells_of_other_tests,
+)
+from assay.detectors.test_count.commit import Difference, differences, is_merge, read_message
 from assay.detectors.test_count.tallies import Tally
 from assay.detectors.test_count.totals import count_suite, has_a_source, parse_command
 from assay.gate.model import MESSAGE, Finding, Hook, Rule, Setting
@@ -32,7 +40,9 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     inputs.count("files")
     inputs.count("claims", len(exact))
     inputs.leave_out("partial or inexact counts", len(claims) - len(exact))
-    checker = ClaimChecker(inputs, next(filter(str.strip, lines), "").strip())
+    checker = ClaimChecker(
+        inputs, next(filter(str.strip, lines), "").strip(), tells_of_other_tests(lines, claims)
+    )
     if WRONG_ADDED.id in inputs.rules:
         yield from checker.check_added([claim for claim in claims if claim.kind == ADDED])
     if WRONG_TOTAL.id in inputs.rules:
@@ -43,11 +53,15 @@ def scan(inputs: Scan) -> Iterator[Finding]:
 class ClaimChecker:
     inputs: Scan
     subject: str
+    tells_of_other_tests: bool
+
+    @cached_property
+    def changes(self) -> list[Difference]:
+        return differences(self.inputs.tree, self.subject)
 
     @cached_property
     def readings(self) -> list[Added]:
-        changes = differences(self.inputs.tree, self.subject)
-        return [count_added(self.inputs, change) for change in changes]
+        return [count_added(self.inputs, change) for change in self.changes]
 
     def adds(self, number: int) -> bool:
         return any(added.fewest <= number <= added.most for added in self.readings)
@@ -66,8 +80,13 @@ class ClaimChecker:
             self._pass_over(claims, doubt)
             return
         added = self.readings[-1]
-        if _SQUASHED.search(self.subject) and claims[0].line > 1 and sum(numbers) < added.fewest:
-            self._pass_over(claims, "it may be about one of the squashed commits")
+        if any(str(claim.number) in added.numbers and "new" not in claim.words for claim in claims):
+            self._pass_over(claims, "the number may be what the new tests are about")
+            return
+        if sum(numbers) < added.fewest and (
+            self.tells_of_other_tests or self._is_squashed(claims[0])
+        ):
+            self._pass_over(claims, "it may be about one part of the change")
             return
         truth = f"the change adds {plural(added.most, 'tests')}"
         if 0 < added.fewest < added.most:
@@ -81,20 +100,30 @@ class ClaimChecker:
             return
         tally, source = count_suite(self.inputs, claims[0].words)
         for claim in claims:
-            # Far below the total, it is more likely the number of new tests that we cannot count.
-            is_small = claim.may_be_added and claim.number < tally.total / 2
-            if is_small and (doubt := self._doubt(claim.number, False)):
-                self._pass_over([claim], doubt)
-                continue
             new = self.readings[-1].fewest if claim.says_existing else 0
-            if not any(holds(claim._replace(number=claim.number + n), tally) for n in {0, new}):
+            if any(holds(claim._replace(number=claim.number + n), tally) for n in {0, new}):
+                if claim.kind == PASSING and tally.passed is None:
+                    self.inputs.note(
+                        f"{source} only counts the tests, so that they pass is not checked"
+                    )
+            elif self._is_squashed(claim) or self._may_be_of_a_part(claim, tally):
+                self._pass_over([claim], "it may be about a part of the suite, or of the change")
+            else:
                 yield self._finding(
                     claim, WRONG_TOTAL, f'"{claim.words}", but {source} counts {tally}'
                 )
-            elif claim.kind == PASSING and tally.passed is None:
-                self.inputs.note(
-                    f"{source} only counts the tests, so that they pass is not checked"
-                )
+
+    def _is_squashed(self, claim: Claim) -> bool:
+        return claim.line > 1 and bool(_SQUASHED.search(self.subject))
+
+    def _may_be_of_a_part(self, claim: Claim, tally: Tally) -> bool:
+        """People run the tests that they work on, and a stale total is near the truth."""
+        if claim.names_the_suite or (claim.out_of or claim.number) >= tally.total / 2:
+            return False
+        if claim.may_be_added:
+            return bool(self._doubt(claim.number, False))
+        works_on_tests = any(map(looks_like_a_test, self.changes[-1].paths))
+        return works_on_tests or not (claim.says_all or claim.kind == TOTAL or claim.line == 1)
 
     def _is_of_the_change(self, claim: Claim) -> bool:
         if not claim.may_be_added:

@@ -21,6 +21,7 @@ _TEST_IN_THE_NAME = re.compile(
     r"(?:^|[/_.-])(?:[Tt]ests?|specs?)[/_.-]|(?:Tests?|Spec|IT)[./]|\.bats$"
 )
 _SELF = re.compile(r"\bself\b,?")
+_CODE = re.compile(r"[0-9]{3,}")
 _INLINE_TESTS = (b"#[test", b"::test", b"#[rstest", b'test "')
 
 
@@ -34,6 +35,7 @@ class Added(NamedTuple):
     most: int
     doubt: str = ""
     edits_tests: bool = False
+    numbers: frozenset[str] = frozenset()  # the statuses, years and ports that the new tests name
 
 
 class _Test(NamedTuple):
@@ -71,7 +73,8 @@ def count_added(inputs: Scan, change: Difference) -> Added:
     places = {test.place for test in added}
     subtests = sum(test.place[:-1] in places for test in added)
     fewest = max(min(len(new) - len(old), len(added) - subtests), 0)
-    return Added(fewest, len(added), doubt, bool(edited))
+    text = " ".join(f"{test.place} {test.body}" for test in added)
+    return Added(fewest, len(added), doubt, bool(edited), frozenset(_CODE.findall(text)))
 
 
 def _doubt(change: Difference, others: list[str], adds_tests: bool) -> str:

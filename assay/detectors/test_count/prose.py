@@ -62,7 +62,9 @@ def own_words(lines: list[str]) -> str:
 
 
 def _mask(code: re.Match[str]) -> str:
-    """Code becomes one word: backticks if it names or runs some of the tests."""
+    """Code becomes one word: "suite" if it runs all the tests, backticks if it is about some."""
+    if _RUNS_THE_SUITE.fullmatch(code[0]) and " " in code[0]:
+        return "suite".ljust(len(code[0]))
     is_part = "test" in code[0] and not _RUNS_THE_SUITE.fullmatch(code[0])
     return ("`" if is_part else "x") * len(code[0])
 

@@ -23,11 +23,27 @@ def read_summary(output: str) -> Tally | None:
     listed = [Tally(int(n or 0)) for form in WORDS["listings"] for n in _all(form, lines)]
     lone = _tallies("lone-outcomes", lines)
     if tallies := runs + listed or lone or _test_by_test(text):
-        return add_up(tallies)
+        return _with_subtests_as_one(add_up(tallies), lines)
     for form in WORDS.in_order("last-resorts"):
         if numbers := _all(form, lines):
             return Tally(sum(map(int, numbers)))
     return None
+
+
+def _with_subtests_as_one(tally: Tally, lines: str) -> Tally:
+    """unittest and pytest count each failed subtest as a failure, though not as a test."""
+    if in_pytest := len(_all(r"SUBFAIL(?:ED)?\b.*", lines)):
+        in_pytest = min(in_pytest, tally.failed)
+        # Under unittest's `subTest`, pytest passes the test itself.
+        failed = set(_all(r"FAILED (\S+).*", lines))
+        unmarked = len(set(_all(r"SUBFAIL.*? (\S+::\S+).*", lines)) - failed)
+        return Tally.of_run(
+            tally.total - in_pytest, tally.failed - in_pytest + unmarked, tally.skipped
+        )
+    failures = _all(r"(?:FAIL|ERROR): (\w+ \([\w.]+\)).*", lines)
+    if repeats := len(failures) - len(set(failures)):
+        return Tally.of_run(tally.total, tally.failed - repeats, tally.skipped)
+    return tally
 
 
 def _all(form: str, lines: str) -> list[str]:
