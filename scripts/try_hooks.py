@@ -11,11 +11,10 @@ from pathlib import Path
 
 import yaml
 
-from assay.checks.listing import RunnerFilter
 from assay.checks.precommit import read_config
-from assay.cli.adoption.applicability import why_not
 from assay.cli.adoption.manifest import local_entry
-from assay.detectors import all_hooks, module_name
+from assay.cli.adoption.survey import survey
+from assay.detectors import load_hook, module_name
 from assay.errors import UsageError
 from assay.gate.entry import guarded
 from assay.gate.model import MESSAGE
@@ -28,9 +27,9 @@ def try_hooks(folder: str) -> int:
     tree = current_repository(folder)
     theirs = read_config(tree)
     entries = [
-        local_entry(hook, shlex.join([sys.executable, "-I", "-m", module_name(hook.id)]))
-        for hook in all_hooks()
-        if hook.takes != MESSAGE and not why_not(hook, tree, RunnerFilter(theirs))
+        local_entry(load_hook(id), shlex.join([sys.executable, "-I", "-m", module_name(id)]))
+        for id, fit in survey(tree).items()
+        if fit.takes != MESSAGE and not fit.why_not
     ]
     config: dict[str, object] = {"repos": [{"repo": "local", "hooks": entries}]}
     if theirs:

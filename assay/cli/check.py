@@ -2,84 +2,161 @@
 
 from __future__ import annotations
 
+import os
 import time
+from argparse import Namespace
 
-from assay.checks.listing import RunnerFilter
-from assay.checks.precommit import read_config
-from assay.cli.adoption.applicability import why_not
-from assay.detectors import all_hooks, hook_ids
-from assay.errors import Blind, Unreadable
-from assay.gate import gate
+from assay.at_commit import UNAFFECTED
+from assay.cli.adoption.fit import Fit
+from assay.cli.adoption.survey import remembered_survey, run_hook, survey
+from assay.detectors import hook_ids
+from assay.errors import Blind, UsageError
 from assay.gate.arguments import Parser
-from assay.gate.model import MESSAGE, REPOSITORY, Hook
-from assay.gate.reports import FORMATS, render, sarif
-from assay.gate.reports.json import as_object, dump
+from assay.gate.gate import Request
+from assay.gate.model import FILES_AND_CHANGE, MESSAGE, REPOSITORY
+from assay.gate.reports import FORMATS, render
 from assay.gate.reports.report import Report
-from assay.gate.selection import ALL_FILES, STAGED
+from assay.gate.selection import ALL_FILES, NAMED, STAGED, from_root
 from assay.gate.terminal import plural, progress, say, write
-from assay.repo.tree import Tree
+from assay.repo.memory import Memory
 from assay.repo.workplace import current_repository
+from assay.repo.worktree import WorkTree
 
 QUIET_SECONDS = 2  # a run that is shorter than this needs no progress
 
 
 def main(argv: list[str]) -> int:
-    parser = Parser("assay check", __doc__)
-    parser.add_argument("--all-files", action="store_true", help="in place of the staged files")
-    parser.add_argument("--skip", action="append", default=[], metavar="HOOK", choices=hook_ids())
-    parser.add_argument("--format", choices=FORMATS, default="text")
-    given = parser.parse_args(argv)
-    tree, mode = current_repository(), ALL_FILES if given.all_files else STAGED
-    offers = _runner_filter(tree)
-    reasons = {
-        hook: "skipped" if hook.id in given.skip else _why_not_now(hook, tree, offers, mode)
-        for hook in all_hooks()
-    }
-    chosen = [hook for hook, reason in reasons.items() if not reason]
-    if not chosen or (mode == ALL_FILES and not tree.tracked()):
-        raise Blind("has-input", "no hook applies", "add files with `git add`, or skip fewer hooks")
-    reports, start = [], time.monotonic()
-    for number, hook in enumerate(chosen, 1):
+    given = _parse(argv)
+    mode = ALL_FILES if given.all_files else NAMED if given.names else STAGED
+    root = current_repository().root
+    tree = WorkTree(root, as_staged=mode == STAGED)
+    names = _files_named(tree, given.names)
+    untracked = [name for name in names if name not in tree.tracked()]
+    fits = survey(tree, untracked) if untracked or given.all_files else remembered_survey(tree)
+    left_out = {i: why for i, fit in fits.items() if (why := _why_not_here(i, fit, given))}
+    _require_input(tree, mode, has_hooks=len(left_out) < len(fits), listed=given.listed)
+    request = Request(names, mode=mode, folder=root, tree=tree, emit=progress)
+    request.baseline = not given.no_baseline
+    chosen = [hook_id for hook_id in fits if hook_id not in left_out]
+    reports: list[Report] = []
+    start = time.monotonic()
+    for number, hook_id in enumerate(chosen, 1):
         if time.monotonic() - start > QUIET_SECONDS:
-            progress(f"[{number}/{len(chosen)}] {hook.id}")
-        reports.append(gate.run(hook, gate.Request(mode=mode, offers=offers, emit=progress)))
+            progress(f"[{number}/{len(chosen)}] {hook_id}")
+        result = _run_if_concerned(hook_id, fits[hook_id], tree, request)
+        if isinstance(result, str):
+            left_out[hook_id] = result
+            continue
+        # Each hook that reads a file would name the same misspelt suppression.
+        told = {note for report in reports for note in report.notes if "ignore[" in note}
+        result.notes = [note for note in result.notes if note not in told]
+        reports.append(result)
         if given.format in ("text", "github"):
-            write(render(reports[-1], given.format))
-    _conclude(reports, {hook.id: why for hook, why in reasons.items() if why}, given.format)
-    return max(report.exit_code for report in reports)
+            write(render(result, given.format))
+    notes: list[str] = []
+    if mode == ALL_FILES:
+        from assay.cli.adoption.loose_ends import loose_ends
+
+        notes += loose_ends(tree, fits, baseline=request.baseline)
+    _conclude(reports, left_out, notes, given.format)
+    return max((report.exit_code for report in reports), default=0)
 
 
-def _runner_filter(tree: Tree) -> RunnerFilter:
-    try:
-        return RunnerFilter(read_config(tree))
-    except Unreadable:
-        return RunnerFilter(None)  # the hooks that need the config will each say what is wrong
+def _parse(argv: list[str]) -> Namespace:
+    parser = Parser("assay check", __doc__)
+    parser.add_argument("names", nargs="*", metavar="FILE", help="in place of the staged files")
+    parser.add_argument("--all-files", action="store_true", help="check every tracked file")
+    parser.add_argument("--listed", action="store_true", help="run the hooks that commits run")
+    parser.add_argument("--skip", action="append", default=[], metavar="HOOK", choices=hook_ids())
+    parser.add_argument("--no-baseline", action="store_true", help="show recorded findings too")
+    parser.add_argument("--format", choices=FORMATS, default="text")
+    end = argv.index("--") if "--" in argv else len(argv)
+    given = parser.parse_intermixed_args(argv[:end])
+    given.names += argv[end + 1 :]
+    if given.all_files and given.names:
+        raise UsageError("--all-files and file names exclude each other; give one of them")
+    return given
 
 
-def _why_not_now(hook: Hook, tree: Tree, offers: RunnerFilter, mode: str) -> str:
-    if reason := why_not(hook, tree, offers):
-        return reason
-    if hook.takes == MESSAGE:
-        return "needs a commit message"
-    waits_for_its_files = mode == STAGED and hook.takes == REPOSITORY and hook.files
-    if waits_for_its_files and not offers(hook, tree, tree.change().written):
-        return "no staged file concerns it"
-    return ""
+def _files_named(tree: WorkTree, typed: list[str]) -> list[str]:
+    """From the root. A folder stands for the tracked files in it."""
+    paths = []
+    for name in from_root(typed, os.path.realpath(os.curdir), tree.root):
+        if name in tree.tracked():
+            paths.append(name)
+        elif not tree.exists(name):
+            raise Blind("has-input", f"{name} does not exist", "correct the path that names it")
+        else:
+            start = "" if name == os.curdir else f"{name}/"
+            paths += [path for path in tree.tracked() if path.startswith(start)] or [name]
+    return paths
 
 
-def _conclude(reports: list[Report], left_out: dict[str, str], format_name: str) -> None:
+def _why_not_here(hook_id: str, fit: Fit, given: Namespace) -> str:
+    if hook_id in given.skip:
+        return "skipped"
+    if given.listed and not fit.is_listed:
+        return "not listed"
+    return fit.why_not or ("needs a commit message" if fit.takes == MESSAGE else "")
+
+
+def _require_input(tree: WorkTree, mode: str, *, has_hooks: bool, listed: bool) -> None:
+    if listed and not has_hooks:
+        raise Blind("has-input", "no hook that applies is listed", "run `assay init`")
+    is_committing = mode == STAGED and "GIT_INDEX_FILE" in os.environ  # perhaps only a new message
+    if mode == STAGED and not tree.change() and not is_committing:
+        remedy = "name files, stage a change, or use --all-files"
+        raise Blind("has-input", "there is nothing to read: nothing is staged", remedy)
+    if not (has_hooks or is_committing) or (mode == ALL_FILES and not tree.tracked()):
+        raise Blind("has-input", "no hook applies", "add files with `git add`, or skip fewer hooks")
+
+
+def _run_if_concerned(hook_id: str, fit: Fit, tree: WorkTree, request: Request) -> Report | str:
+    """The hook's report, or why these files give it nothing to do."""
+    if request.mode == ALL_FILES or fit.starved:
+        return run_hook(hook_id, fit, request)
+    if request.mode == STAGED and not tree.change():
+        return "nothing is staged"
+    if fit.offered is not None:
+        is_staged = request.mode == STAGED
+        is_concerned = not set(request.names or tree.change().written).isdisjoint(fit.offered)
+        # Such a hook may have to say that the change takes away what it needs.
+        minds_more = fit.takes == FILES_AND_CHANGE or (fit.is_set_up and fit.takes != REPOSITORY)
+        if is_concerned or (minds_more and (is_staged or fit.takes == FILES_AND_CHANGE)):
+            return run_hook(hook_id, fit, request)
+        return f"no {request.mode} file concerns it"
+    memory = Memory(tree, hook_id)
+    if request.baseline and memory.recall():
+        return UNAFFECTED
+    request.tree = memory.watched()
+    report = run_hook(hook_id, fit, request)
+    request.tree = tree
+    if report.exit_code == 0:
+        memory.keep(True)
+    return report
+
+
+def _conclude(
+    reports: list[Report], left_out: dict[str, str], notes: list[str], format_name: str
+) -> None:
     if format_name == "json":
+        from assay.gate.reports.json import as_object, dump
+
         listed = [as_object(report) for report in reports]
         sound = all(report.sound for report in reports)
-        write(dump({"sound": sound, "reports": listed, "not_applicable": left_out}))
+        write(dump({"sound": sound, "reports": listed, "not_applicable": left_out, "notes": notes}))
         return
     if format_name == "sarif":
+        from assay.gate.reports import sarif
+
         write(sarif.render(*reports))
-    lines = [
+    lines = [f"assay check: {note}" for note in notes] + [
         f"did not apply ({reason}): " + ", ".join(i for i in left_out if left_out[i] == reason)
         for reason in dict.fromkeys(left_out.values())
     ]
     findings = plural(sum(len(report.findings or ()) for report in reports), "findings")
+    if recorded := sum(report.recorded for report in reports):
+        findings += f", and {recorded:,} in the baseline"
     unsound = ", ".join(report.hook for report in reports if not report.sound)
     verdict = f"; no verdict from {unsound}" if unsound else ""
     for line in [*lines, f"assay check: ran {plural(len(reports), 'hooks')}; {findings}{verdict}"]:

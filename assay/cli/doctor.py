@@ -3,48 +3,50 @@
 from __future__ import annotations
 
 import os
-import re
-import shlex
 import shutil
 from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple
 
-from assay.checks.listing import our_entries
-from assay.checks.precommit import CONFIG_PATH, Config, read_config, stage_names
-from assay.detectors import all_hooks, load_hook
+from assay.checks.managers.model import HUSKY, LEFTHOOK, LOCAL, PRE_COMMIT, PREK
+from assay.checks.precommit import read_config
+from assay.cli.adoption.fit import STARVED_REMEDY
+from assay.cli.adoption.git_hooks import GitHooks, Manager, manager_in_use
+from assay.cli.adoption.listed import Listed, commands_of
+from assay.cli.adoption.proposal import Proposal
+from assay.cli.adoption.source import installed_instead_of
+from assay.cli.adoption.survey import run_hook, survey
+from assay.cli.adoption.wiring import Check, Wiring
+from assay.detectors import all_hooks
 from assay.errors import Unreadable, UsageError
 from assay.gate.arguments import Parser
+from assay.gate.baseline.file import read_baseline
 from assay.gate.control_files import user_controls
-from assay.gate.model import MESSAGE
-from assay.gate.settings import read_settings_file, settings_for
-from assay.gate.terminal import GREEN, RED, painter, plural, printable, say, write
-from assay.repo.git import git
+from assay.gate.gate import Request
+from assay.gate.model import FILES
+from assay.gate.selection import ALL_FILES
+from assay.gate.settings import RULES_HOOK, read_settings_file, settings_for
+from assay.gate.terminal import BOLD, GREEN, RED, painter, plural, printable, say, write
 from assay.repo.workplace import current_repository
 from assay.repo.worktree import WorkTree
 
-# The script that pre-commit or prek installs, or one of the user's own that calls either.
-_RUNS_THE_CONFIG = re.compile(
-    r"^[^#\n]*(?:hook-impl|\b(?:pre[-_]commit|prek)\b[\"']? +run\b)", re.MULTILINE
-)
-
-
-class Check(NamedTuple):
-    """Something that was looked at. It is a problem if there is a remedy."""
-
-    finding: str
-    remedy: str = ""
+# By manager, the variables that list hooks to skip, and the one that switches it off.
+_SKIPS = {
+    PRE_COMMIT: ["SKIP", "PREK_SKIP"],
+    PREK: ["SKIP", "PREK_SKIP"],
+    LEFTHOOK: ["LEFTHOOK_EXCLUDE"],
+}
+_SWITCHES = {HUSKY: "HUSKY", LEFTHOOK: "LEFTHOOK"}
 
 
 def main(argv: list[str]) -> int:
     Parser("assay doctor", __doc__).parse_args(argv)
     paint, problems = painter(), 0
-    for check in _checks(current_repository()):
-        mark = paint("FAIL", RED) if check.remedy else paint("ok  ", GREEN)
-        write(f"{mark}  {printable(check.finding)}")
+    for check in _checks(Proposal(current_repository().root)):
+        is_problem = bool(check.remedy) and not check.is_warning
+        mark = ("FAIL", RED) if is_problem else ("warn", BOLD) if check.remedy else ("ok  ", GREEN)
+        write(f"{paint(*mark)}  {printable(check.finding)}")
         if check.remedy:
-            problems += 1
             say(f"      fix: {check.remedy}")
+        problems += is_problem
     if problems:
         say(f"assay doctor: {plural(problems, 'problems')}; this clone would not run its hooks")
     else:
@@ -58,90 +60,97 @@ def _checks(tree: WorkTree) -> Iterator[Check]:
     except Unreadable as error:
         yield Check(error.cause, error.remedy)
         return
-    if config is None or not config.hooks:
-        yield Check(f"{CONFIG_PATH} is missing or lists no hook", "assay init")
-        return
-    yield _valid_config(tree, config)
-    yield from _git_hooks(tree, _stages(config))
-    yield _skip(config)
-    yield _settings(tree, config)
+    listed = Listed(tree)
+    managers = [manager_in_use(tree, listed, GitHooks(tree.root))]
+    if config and config.hooks and managers[0].path != config.path:
+        managers.append(Manager(config.manager, config.path))
+    for manager in managers:
+        yield (valid := _valid_config(tree, listed, manager))
+        if valid.remedy == "assay init":
+            return
+        yield from Wiring(tree, listed, manager).checks()
+        yield from _environment(listed, manager)
+    yield from _our_entries(listed)
+    yield (settings := _settings(tree, listed))
+    if not settings.remedy:
+        yield from _sight(tree, listed)
 
 
-def _valid_config(tree: WorkTree, config: Config) -> Check:
-    from assay.repo.pre_commit_api import config_error
+def _valid_config(tree: WorkTree, listed: Listed, manager: Manager) -> Check:
+    path, config = manager.path, listed.config
+    hooks = [hook for hook in listed.hooks if f"{hook.path}/".startswith(f"{path}/")]
+    if not hooks:
+        return Check(f"{path} is missing or lists no hook", "assay init")
+    if config and config.path == path and config.manager == PRE_COMMIT:
+        from assay.repo.pre_commit_api import config_error
 
-    if cause := config_error(os.path.join(tree.root, config.path)):
-        return Check(
-            f"{config.path} is not valid: {cause}", "pre-commit validate-config " + config.path
-        )
-    return Check(f"{config.path} lists {plural(len(config.hooks), 'hooks')}")
-
-
-def _stages(config: Config) -> list[str]:
-    """The git hooks that the config needs."""
-    ours = {id(e): load_hook(i) for i, entries in our_entries(config).items() for e in entries}
-    needed = stage_names(config.keys.get("default_install_hook_types"))
-    by_default = stage_names(config.keys.get("default_stages")) or ["pre-commit"]
-    for entry in config.hooks:
-        hook = ours.get(id(entry))
-        in_manifest = ["commit-msg" if hook.takes == MESSAGE else "pre-commit"] if hook else []
-        needed += stage_names(entry.keys.get("stages")) or in_manifest or by_default
-    return [stage for stage in dict.fromkeys(needed) if stage != "manual"]
+        if cause := config_error(os.path.join(tree.root, path)):
+            return Check(f"{path} is not valid: {cause}", f"pre-commit validate-config {path}")
+    return Check(f"{path} lists {plural(len(hooks), 'hooks')}")
 
 
-def _git_hooks(tree: WorkTree, stages: list[str]) -> Iterator[Check]:
-    if not stages:
-        yield Check("every hook is on the manual stage", "add pre-commit to a hook's `stages`")
-    where = git(tree.root, "rev-parse", "--git-path", "hooks").removesuffix(b"\n")
-    folder = Path(tree.root, os.fsdecode(where))
-    setting = git(tree.root, "config", "--show-scope", "core.hooksPath", accepted=(0, 1))
-    scope, _, hooks_path = os.fsdecode(setting).rstrip("\n").partition("\t")
-    for stage in stages:
-        check = _git_hook(folder / stage, stage)
-        if scope and check.remedy.startswith("pre-commit install"):
-            # pre-commit refuses to install while the setting stands.
-            unset = f"git config --{scope} --unset-all core.hooksPath"
-            check = Check(
-                f"core.hooksPath is {hooks_path}, and {check.finding}", f"{unset} && {check.remedy}"
+def _environment(listed: Listed, manager: Manager) -> Iterator[Check]:
+    switch = _SWITCHES.get(manager.name, "")
+    if os.environ.get(switch) in ("0", "false"):
+        yield Check(f"{switch}={os.environ[switch]} switches off every hook", f"unset {switch}")
+    names = {name for hook in listed.hooks if hook.path == manager.path for name in hook.names}
+    variables = _SKIPS.get(manager.name, ())
+    for variable in variables:
+        if skipped := names.intersection(map(str.strip, os.environ.get(variable, "").split(","))):
+            yield Check(
+                f"{variable} switches off {', '.join(sorted(skipped))}", f"unset {variable}"
             )
-        yield check
+            return
+    if variables:
+        yield Check(f"{variables[0]} switches off no hook")
 
 
-def _git_hook(path: Path, stage: str) -> Check:
-    install = "pre-commit install" + ("" if stage == "pre-commit" else f" --hook-type {stage}")
-    if not path.is_file():
-        return Check(f"the {stage} git hook is not installed", install)
-    if not os.access(path, os.X_OK):
-        return Check(
-            f"the {stage} git hook is not executable", f"chmod +x {shlex.quote(str(path))}"
-        )
-    # husky's hooks in .husky/_ hand over to the scripts in the folder above.
-    scripts = [path, path.parent.parent / stage] if path.parent.name == "_" else [path]
-    text = "\n".join(s.read_text("utf-8", "replace") for s in scripts if s.is_file())
-    if not _RUNS_THE_CONFIG.search(text):
-        return Check(f"the {stage} git hook does not run pre-commit", install)
-    python = re.search(r"^INSTALL_PYTHON='?(.*?)'?$", text, re.MULTILINE)
-    if python and not (os.access(python[1], os.X_OK) or shutil.which("pre-commit")):
-        return Check(f"the {stage} git hook needs {python[1]}, which is gone", install)
-    return Check(f"the {stage} git hook is installed")
+def _our_entries(listed: Listed) -> Iterator[Check]:
+    entries = [(hook_id, entry) for hook_id, of_id in listed.entries.items() for entry in of_id]
+    for hook_id, entry in entries:
+        calls = [call for call in commands_of(entry) if hook_id in call.replace("_", "-")]
+        if any("--self-test" in call.split() for call in calls):
+            place = f"{entry.path}:{entry.line}"
+            yield Check(f"{hook_id} is given --self-test at {place}", "remove it from the `args`")
+    commands = [entry.command for _, entry in entries if entry.repo == LOCAL]
+    if (listed.checks or any(c.startswith("assay ") for c in commands)) and not shutil.which(
+        "assay"
+    ):
+        yield Check("the hooks call `assay`, which is not on PATH", "add its folder to PATH")
+    urls = {entry.repo for _, entry in entries} - {LOCAL}
+    for repo in listed.config.keys["repos"] if listed.config else ():
+        if repo.get("repo") in urls:
+            rev = str(repo.get("rev"))
+            if installed := installed_instead_of(rev):
+                finding = f"commits run rev {rev}, and this command is {installed}; they may differ"
+                remedy = f"install git+{repo['repo']}@{rev}, or correct `rev`"
+                yield Check(finding, remedy, is_warning=True)
 
 
-def _skip(config: Config) -> Check:
-    for variable in ("SKIP", "PREK_SKIP"):
-        listed = {name.strip() for name in os.environ.get(variable, "").split(",")}
-        if skipped := sorted(listed.intersection(config.names())):
-            return Check(f"{variable} switches off {', '.join(skipped)}", f"unset {variable}")
-    return Check("SKIP switches off no hook")
-
-
-def _settings(tree: WorkTree, config: Config) -> Check:
-    listed = our_entries(config)
+def _settings(tree: WorkTree, listed: Listed) -> Check:
     for hook in all_hooks():
         try:
             source = read_settings_file(tree, hook.id)
-            if hook.id in listed or source.written_for(hook.id):
+            if hook.id in listed.entries or source.written_for(hook.id):
                 settings_for(hook, source)
             user_controls(tree, hook.id)
         except (UsageError, Unreadable) as error:
             return Check(str(error), f"correct that, then run: assay run {hook.id} --self-test")
+    try:
+        read_baseline(tree)
+    except Unreadable as error:
+        return Check(error.cause, error.remedy)
     return Check("the settings are valid")
+
+
+def _sight(tree: WorkTree, listed: Listed) -> Iterator[Check]:
+    """Whether each hook that is listed by name has anything to judge."""
+    fits = survey(tree) if listed.entries else {}
+    for hook_id, fit in fits.items():
+        if fit.starved:
+            yield Check(fit.starved, STARVED_REMEDY)
+        elif hook_id in listed.entries and fit.takes == FILES and hook_id != RULES_HOOK:
+            request = Request(mode=ALL_FILES, folder=tree.root, tree=tree)
+            if lack := fit.why_not or run_hook(hook_id, fit, request).lack:
+                remedy = "point its `files` or its settings at what it should read, or remove it"
+                yield Check(f"{hook_id} judges nothing here: {lack}", remedy)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 import tomli_w
 
@@ -12,7 +13,7 @@ from assay.cli.adoption.names import hook_called
 from assay.errors import Blind, UsageError
 from assay.gate.arguments import Parser
 from assay.gate.control import LIMITATION, POSITIVE, VACUUM, Control
-from assay.gate.control_files import built_in_controls
+from assay.gate.control_files import CASES_FOLDER, built_in_controls
 from assay.gate.model import Hook, Rule
 from assay.gate.scan import Scan
 from assay.gate.settings import defaults, parse_values, read_settings_file, settings_for
@@ -46,7 +47,11 @@ def main(argv: list[str]) -> int:
 
 def _rules_and_controls(hook: Hook) -> tuple[list[Rule], list[Control]]:
     """A hook's own rules, and those that the settings here add."""
-    rules, controls = list(hook.rules), built_in_controls(hook.id).controls
+    parts = (
+        f"{hook.id}/{path.stem}" for path in sorted(Path(CASES_FOLDER, hook.id).glob("*.toml"))
+    )
+    controls = [c for name in (hook.id, *parts) for c in built_in_controls(name).controls]
+    rules = list(hook.rules)
     if hook.rules_from and hook.derive:
         with suppress(Blind):  # as outside a repository
             tree = WorkTree(find_root(os.path.realpath(os.curdir)))

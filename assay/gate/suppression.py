@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 
 from assay.errors import Unreadable
+from assay.gate.control_files import CASES_FOLDER, USER_FOLDER
+from assay.gate.settings import RULES_HOOK, RULES_KEY, read_settings_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,8 +36,36 @@ def suppressions(tree: Tree, path: str) -> set[tuple[int, str]]:
 
 
 def idle_suppressions(scan: Scan) -> Iterator[str]:
-    """A sentence for each comment that names a rule of this finished scan and silenced nothing."""
-    for path in scan.paths:
-        for line, rule_id in sorted(suppressions(scan.tree, path)):
-            if rule_id in scan.rules and (path, line, rule_id) not in scan.suppressed:
-                yield f"{path}:{line}: ignore[{rule_id}] suppresses nothing; remove it"
+    """A sentence for each comment in a finished scan's files that silenced nothing."""
+    comments = [
+        (path, line, rule_id)
+        for path in scan.paths
+        if not path.startswith(f"{USER_FOLDER}/")  # whose samples are no comments
+        for line, rule_id in sorted(suppressions(scan.tree, path))
+    ]
+    own = {rule.id for rule in scan.hook.all_rules(scan.settings)}
+    unknown = _unknown(scan.tree, {rule_id for _, _, rule_id in comments} - own)
+    for path, line, rule_id in comments:
+        if rule_id in unknown:
+            yield f"{path}:{line}: ignore[{rule_id}] names no rule; correct it, or remove it"
+        elif rule_id in scan.rules and (path, line, rule_id) not in scan.suppressed:
+            yield idle_note(path, line, rule_id)
+
+
+def idle_note(path: str, line: int, rule_id: str) -> str:
+    return f"{path}:{line}: ignore[{rule_id}] suppresses nothing; remove it"
+
+
+def _unknown(tree: Tree, rule_ids: set[str]) -> set[str]:
+    """Those that are not ours, a custom rule's, or spelt out in a hook of the user's."""
+    if not rule_ids:
+        return rule_ids
+    from pathlib import Path
+
+    from assay.gate.own_hooks import own_hooks_among
+
+    for path in Path(CASES_FOLDER).rglob("*.toml"):  # no rule of ours runs without a control
+        rule_ids -= set(re.findall(r'(?m)^rule = "(.*)"$', path.read_text(encoding="utf-8")))
+    custom = read_settings_file(tree).written_for(RULES_HOOK).get(RULES_KEY, ())
+    rule_ids -= {str(rule.get("id")) for rule in custom}
+    return rule_ids and rule_ids - own_hooks_among(tree, rule_ids)

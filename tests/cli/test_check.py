@@ -1,4 +1,7 @@
+import re
+
 import pytest
+import yaml
 
 from assay.detectors import all_hooks, hook_ids
 from tests.support import CONFLICT
@@ -39,7 +42,7 @@ def test_unsound_outranks_findings(project):
     assert done.code == 3
     assert done.output.endswith("2 findings; no verdict from debug-statements\n")
     runs = project.assay("check", "--all-files", "--format", "sarif").report["runs"]
-    assert ["results" in run for run in runs] == [True, False, True, True]
+    assert [len(run["results"]) for run in runs] == [2, 1, 0, 0]
     assert check(project, "--all-files", "--skip", "debug-statements").code == 1
 
 
@@ -71,6 +74,95 @@ repos:
         {".pre-commit-config.yaml": config, "c.py": "#!/bin/python\nimport pdb", **files}
     )
     assert places(check(project, "--all-files")) == ["b.py debugger"]
+
+
+def listing(*hooks, **top):
+    repos = [{"repo": "https://example.invalid/assay-hooks", "rev": "v1", "hooks": list(hooks)}]
+    return {".pre-commit-config.yaml": yaml.safe_dump(top | {"repos": repos})}
+
+
+@pytest.mark.parametrize(
+    ("folder", "names", "expected"),
+    [
+        ("", ["src/b.py", "README.md"], ["src/b.py debugger"]),
+        ("", ["new.py"], ["new.py debugger"]),
+        ("src", ["."], ["src/b.py debugger"]),
+        ("src", ["--", "../menu.txt"], ["menu.txt conflict-marker"] * 2),
+    ],
+)
+def test_named_files(project, folder, names, expected):
+    project.commit({"src/b.py": "import pdb\n", "menu.txt": CONFLICT})
+    project.write({"new.py": "import pdb\n"})
+    assert places(project.assay("check", "--format", "json", *names, folder=folder)) == expected
+
+
+def test_a_name_that_does_not_exist(project):
+    done = project.assay("check", "a.py", "gone.py")
+    assert (done.code, "gone.py does not exist" in done.output) == (3, True)
+
+
+def test_listed_runs_what_the_config_lists(project):
+    done = project.assay("check", "--listed", "--all-files")
+    assert (done.code, "no hook that applies is listed" in done.output) == (3, True)
+    project.commit({"menu.txt": CONFLICT} | listing({"id": "doc-refs"}, {"id": "private-keys"}))
+    done = check(project, "--listed", "--all-files")
+    assert [report["hook"] for report in done.report["reports"]] == ["doc-refs", "private-keys"]
+    assert (done.code, done.report["not_applicable"]["conflict-markers"]) == (0, "not listed")
+
+
+@pytest.mark.parametrize(
+    ("config", "is_starved"),
+    [
+        (listing({"id": "debug-statements", "files": "^src/"}), True),
+        (listing({"id": "debug-statements", "exclude": ".py"}), True),
+        (listing({"id": "debug-statements"}, exclude=".py"), True),
+        (listing({"id": "vacuous-tests", "files": "^a.py"}), True),
+        (listing({"id": "frozen-metrics", "files": "^runs/"}), True),
+        (listing({"id": "frozen-metrics"}, exclude="^runs/"), False),
+        (listing({"id": "debug-statements", "files": "^a.py"}), False),
+    ],
+)
+def test_a_listed_hook_whose_filters_leave_it_nothing(project, config, is_starved):
+    project.commit(config | {"test_a.py": "def test_a():\n    assert len('a')\n"})
+    for done in (
+        project.assay("check", "--listed", "--all-files", "--skip", "unwired-guards"),
+        project.stage({"b.txt": ""}).assay("check", "--skip", "unwired-guards"),
+        project.assay("doctor"),
+    ):
+        assert ("the filters of this config leave" in done.output) == is_starved, done
+        assert done.code or not is_starved
+
+
+def test_a_whole_run_names_idle_suppressions_once(project):
+    comments = {
+        "b.py": "import pdb  @[debugger]\nx = 1  @[debugger, debuger]\n",
+        "c.sh": "@[debugger]",
+    }
+    project.commit({path: text.replace("@", "# assay: ignore") for path, text in comments.items()})
+    done = project.assay("check", "--all-files")
+    assert done.code == 0
+    assert sorted(re.findall(r"\S+: ignore[^;]*", done.output)) == [
+        "b.py:2: ignore[debuger] names no rule",
+        "b.py:2: ignore[debugger] suppresses nothing",
+        "c.sh:1: ignore[debugger] suppresses nothing",
+    ]
+    assert len(project.run("debug-statements", "--all-files").report["notes"]) == 2
+    assert project.run("debug-statements", "b.py").report["notes"] == []
+
+
+def test_run_and_explain_take_a_custom_rule(project):
+    rule = "[[rule]]\nid = 'no-{0}'\npattern = '{0}'\npositive = ['{0}']\nvacuum = ['z']\n"
+    project.commit({"assay.toml": rule.format("tea") + rule.format("jam"), "b.txt": "tea\njam\n"})
+    assert project.run("no-jam", "--all-files").places == ["b.txt:2 no-jam"]
+    shown = project.assay("explain", "no-jam").output
+    assert ("| jam" in shown, "is silent on no-jam" in shown, "tea" in shown) == (True, True, False)
+    assert 'did you mean "no-jam"' in project.assay("run", "no-ham").output
+
+
+@pytest.mark.parametrize("words", [["help"], ["help", "help"], ["help", "check"], ["help", "run"]])
+def test_help(repo, words):
+    done = repo.assay(*words)
+    assert (done.code, done.stdout.startswith("usage: assay ")) == (0, True)
 
 
 @pytest.mark.parametrize("hook", all_hooks(), ids=lambda hook: hook.id)

@@ -1,3 +1,5 @@
+from importlib.metadata import version
+
 import pytest
 
 from tests.support import Repo
@@ -76,6 +78,35 @@ def test_other_problems(clone, files, env, words):
     clone.call("pre-commit", "install")
     done = clone.write(files).assay("doctor", env=env)
     assert (done.code, words in done.output) == (1, True), done
+
+
+def test_a_hook_in_git_s_config_counts_where_git_runs_it(clone):
+    clone.git("config", "hook.ours.event", "pre-commit")
+    clone.git("config", "hook.ours.command", "pre-commit run")
+    done = clone.assay("doctor")
+    assert "is set in git's config" in done.output
+    assert (done.code == 0) == hooks_run(clone)
+    clone.git("config", "hook.ours.enabled", "false")
+    assert (clone.assay("doctor").code, hooks_run(clone)) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("rev", "entry", "code", "words"),
+    [
+        ("v0.0.1", "{id: private-keys}", 0, "warn  commits run rev v0.0.1, and this command is"),
+        (f"v{version('assay-hooks')}", "{id: private-keys}", 0, "valid\nassay doctor"),
+        ("v1", "{id: private-keys, args: [--self-test]}", 1, "private-keys is given --self-test"),
+        ("v1", "{id: vacuous-tests}", 1, "vacuous-tests judges nothing here: no tests"),
+        ("v1", "{id: prompt-echo}", 1, "prompt-echo judges nothing here"),
+    ],
+)
+def test_our_own_entries(clone, rev, entry, code, words):
+    ours = f"- repo: https://example.invalid/assay-hooks\n  rev: {rev}\n  hooks: [{entry}]\n"
+    clone.commit({".pre-commit-config.yaml": CONFIG + ours, "test_a.py": "x = 1\n"})
+    clone.call("pre-commit", "install")
+    done = clone.assay("doctor")
+    assert (done.code, words in done.output) == (code, True), done
+    assert ("commits run rev" in done.output) == (rev != f"v{version('assay-hooks')}")
 
 
 @pytest.mark.parametrize("command", ["doctor", "init", "check"])

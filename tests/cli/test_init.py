@@ -1,4 +1,6 @@
 import difflib
+import shutil
+import sys
 
 import pytest
 import tomli
@@ -68,7 +70,7 @@ def test_it_only_adds_lines_and_only_once(project, style):
 
 def test_an_empty_list_of_repos(project):
     assert project.write({CONFIG: "repos: []  # none\n"}).assay("init", *SOURCE).code == 0
-    assert saved(project).startswith("repos:  # none\n  - repo: https://example.invalid/hooks\n")
+    assert "\nrepos:  # none\n  - repo: https://example.invalid/hooks\n" in saved(project)
 
 
 def test_a_dry_run_shows_the_diff_and_writes_nothing(project):
@@ -97,7 +99,7 @@ def test_pygrep_hooks_are_offered_as_drafts(project):
     hook |= {"args": ["-i"], "types_or": ["python"]}
     project.write({CONFIG: yaml.safe_dump({"repos": [{"repo": "local", "hooks": [hook]}]})})
     output = project.assay("init", *SOURCE).output
-    [rule] = tomli.loads(output[output.index("[[rule]]") :])["rule"]
+    [rule] = tomli.loads(output[output.index("[[rule]]") : output.index("would block")])["rule"]
     assert rule == {
         "id": "no-print",
         "message": "use the logger",
@@ -106,6 +108,72 @@ def test_pygrep_hooks_are_offered_as_drafts(project):
         "types-or": ["python"],
         "positive": [],
         "vacuum": [],
+    }
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "",
+        "default_install_hook_types: [pre-push]\nci:\n  autofix_prs: false\n",
+        "default_install_hook_types:\n- commit\nci:\n  skip: [check-json]\n",
+    ],
+)
+def test_merges_are_checked_and_the_audit_is_kept_off_pre_commit_ci(project, top):
+    theirs = "- repo: local\n  hooks:\n  - {id: check-json, name: a, entry: a, language: system}\n"
+    project.write({CONFIG: f"{top}repos:\n{theirs}"}).assay("init", *SOURCE)
+    config = yaml.safe_load(saved(project))
+    assert config["default_install_hook_types"][-1] == "pre-merge-commit"
+    assert config["ci"]["skip"][-1] == config["repos"][-1]["hooks"][0]["id"] == "audit-hooks"
+
+
+def test_it_ends_with_what_would_block_and_what_to_run(project):
+    done = project.commit({"menu.txt": CONFLICT}).assay("init", *SOURCE)
+    assert done.output.endswith(
+        "would block now: conflict-markers (2 findings)\n"
+        "next: pre-commit install && assay baseline\n"
+    )
+
+
+@pytest.mark.parametrize("settings", [{}, {"pyproject.toml": "[tool.assay.doc-refs]  # ours\n"}])
+def test_unreadable_files_are_excluded_aloud(project, settings):
+    broken = {"{{ slug }}/a.py": "import pdb, {{ x }}\n", "old[1].py": "print 1; breakpoint()\n"}
+    done = project.commit(broken | settings).assay("init", *SOURCE)
+    assert "  old[1].py:1: does not parse" in done.output
+    assert "would block now: nothing" in done.output
+    project.commit({"{{ slug }}/b.py": "pdb(", "old1.py": "breakpoint()\n"})
+    assert project.run("debug-statements", "--all-files").places == ["old1.py:1 debugger"]
+
+
+def test_a_hook_that_can_read_none_of_its_files_is_not_listed(repo):
+    done = repo.commit({"a.py": "print 1; breakpoint()\n"}).assay("init", *SOURCE)
+    assert "debug-statements can read none of its files" in done.output
+    assert ("debug-statements" in saved(repo), (repo.root / "assay.toml").exists()) == (
+        False,
+        False,
+    )
+    assert repo.assay("baseline").code == 0
+
+
+@pytest.mark.skipif(
+    sys.version_info >= (3, 14) or not shutil.which("python3.14"), reason="needs a newer Python"
+)
+def test_newer_syntax_gets_a_newer_python(project):
+    project.commit({"b.py": "x = t'{y}'\nbreakpoint()\n", "c.py": "import pdb\n"})
+    done = project.assay("init", *SOURCE)
+    assert "would block now: debug-statements (2 findings)" in done.output
+    assert "- id: debug-statements\n        language_version: python3.14\n" in saved(project)
+    assert project.assay("baseline").code == project.stage().assay("check", "--all-files").code == 0
+    done = project.stage({"b.py": "x = t'{y}'\nbreakpoint()\nimport pdb\n"}).assay("check")
+    assert (done.code, "b.py:3:1: debugger" in done.output) == (1, True)
+
+
+def test_a_default_python_that_cannot_run_us_is_overridden(project):
+    project.write({CONFIG: "default_language_version: {python: python3.9}\nrepos: []\n"})
+    project.assay("init", *SOURCE)
+    [ours] = yaml.safe_load(saved(project))["repos"]
+    assert {hook["language_version"] for hook in ours["hooks"]} == {
+        f"python3.{sys.version_info[1]}"
     }
 
 

@@ -1,109 +1,155 @@
-"""Adds hooks to the text of a pre-commit config. It only inserts lines, so comments stay."""
+"""Adds to the text of a config, and leaves its comments, order and layout as they are."""
 
 from __future__ import annotations
 
-import copy
+import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+import tomlkit
 import yaml
+from tomlkit.items import AoT, Array, InlineTable
 
-from assay.checks.precommit import CONFIG_PATH
+from assay.checks.managers.config_files import read_config_file
 from assay.errors import Unreadable
-from assay.formats.yaml import Items, Table, read_yaml
+from assay.formats.javascript import SUFFIXES as SCRIPT_SUFFIXES
 from assay.repo.text import File
 
-Entry = Mapping[str, object]
-_ITEM = re.compile(r"( *)- +")
-_EMPTY_REPOS = re.compile(r"^repos: *\[ *\]", re.MULTILINE)
+Keys = Sequence[str | int]
+_DASH = re.compile(r"- +")
 
 
 class CannotInsert(Exception):
-    """The config is written in a style that lines cannot be added to."""
+    """The config is written in a style that we cannot add to."""
 
 
-def with_repo(text: str, repo: Entry) -> str:
-    """The text with one more item in `repos`."""
-    before = _parse(text)
-    text = _EMPTY_REPOS.sub("repos:", text) if before else f"{_ended(text)}repos:\n"
-    top = _parse(text)
-    if not isinstance(top.get("repos", "absent"), Items | None):
-        raise CannotInsert
-    expected = {**before, "repos": [*(top["repos"] or ()), repo]}
-    if top["repos"]:
-        return _checked(_append(text, top["repos"], [repo]), expected)
-    lines = _ended(text).splitlines(keepends=True)
-    lines[top.lines["repos"] : top.lines["repos"]] = as_lines([repo], "  - ")
-    return _checked("".join(lines), expected)
+def with_added(path: str, text: str, keys: Keys, value: Any) -> str:
+    """The text with a value under these keys. A list's items go after those that are there."""
+    add = _to_script if path.endswith(SCRIPT_SUFFIXES) else _to_yaml
+    expected = _meaning(path, text)
+    with suppress(Unreadable, yaml.YAMLError, TypeError, AttributeError):
+        _merge(expected, keys, value)
+        edited = (_to_toml if path.endswith(".toml") else add)(path, text, keys, value)
+        if _meaning(path, edited) == expected:  # the addition, and nothing else
+            return edited
+    raise CannotInsert
 
 
-def with_hooks(text: str, beside_line: int, hooks: Sequence[Entry]) -> str:
-    """The text with more hooks in the list that has a hook at this line."""
-    expected = copy.deepcopy(_parse(text))
-    listed = next(
-        repo["hooks"]
-        for repo in expected["repos"]
-        if any(hook.lines.get("id") == beside_line for hook in repo["hooks"])
+def _meaning(path: str, text: str) -> Any:
+    """As plain data, in which no list is shared by an alias."""
+    keys = read_config_file(File(path, text.encode()))
+    return json.loads(json.dumps(keys, default=lambda _: None))
+
+
+def _merge(data: Any, keys: Keys, value: Any) -> None:
+    *outer, last = keys
+    for key in outer:
+        if isinstance(key, str) and data.get(key) is None:
+            data[key] = {}
+        data = data[key]
+    data[last] = (data.get(last) or []) + value if isinstance(value, list) else value
+
+
+def _nested(keys: Keys, value: Any) -> Any:
+    return {keys[0]: _nested(keys[1:], value)} if keys else value
+
+
+def _to_toml(path: str, text: str, keys: Keys, value: Any) -> str:
+    document = tomlkit.parse(text)
+    node: Any = document
+    while keys and (isinstance(keys[0], int) or keys[0] in node):
+        node, keys = node[keys[0]], keys[1:]
+    added = _nested(keys[1:], value) if keys else value
+    if isinstance(node, Array | InlineTable):
+        added = tomlkit.item([added], _parent=tomlkit.array())[0]
+    if keys:
+        node[keys[0]] = added
+    else:
+        node.extend(added)
+    if isinstance(node, AoT):
+        node[-len(added)].trivia.indent = "\n"
+    return tomlkit.dumps(document)
+
+
+def _to_script(path: str, text: str, keys: Keys, value: Any) -> str:
+    """A new first key of the object that a JavaScript module exports."""
+    lines = text.splitlines(keepends=True)
+    number = read_config_file(File(path, text.encode())).line - 1
+    quote = "'" if text.count("'") > text.count('"') else '"'
+    pair = f"{keys[0]!r}: {value!r},".replace("'", quote)
+    rest = re.sub(r"\{(\s*)", rf"{{\1{pair}\1", "".join(lines[number:]), count=1)
+    return "".join(lines[:number]) + rest
+
+
+def _to_yaml(path: str, text: str, keys: Keys, value: Any) -> str:
+    """JSON is YAML in flow style, apart from its tabs."""
+    text += "\n" if text and not text.endswith("\n") else ""
+    node: Any = yaml.compose(text.replace("\t", " "), yaml.SafeLoader)
+    key, in_flow = None, False
+    while keys and (child := _child(node, keys[0])):
+        in_flow, (key, node), keys = node.flow_style, child, keys[1:]
+    value = _nested(keys, value)
+    if node is None or (key is None and node.value == ""):
+        return text + "".join(_block(value, 0))
+    start, end = node.start_mark.index, node.end_mark.index
+    if key and not node.value and not in_flow:  # an empty list, or no value at all
+        line_end = text.index("\n", end) + 1
+        lines = _block(value, key.start_mark.column + 2)
+        return text[:start].rstrip(" ") + text[end:line_end] + "".join(lines) + text[line_end:]
+    if not node.flow_style:
+        return _to_block(text, node, value)
+    if isinstance(value, list):
+        end = node.value[-1].end_mark.index if node.value else start + 1
+        return text[:end] + ", " * bool(node.value) + ", ".join(value) + text[end:]
+    gap = text[start + 1 : node.value[0][0].start_mark.index] if node.value else ""
+    pair = json.dumps(value)[1:-1] + "," * bool(node.value)
+    return text[: start + 1] + gap + pair + text[start + 1 :]
+
+
+def _child(node: Any, key: str | int) -> tuple[Any, Any] | None:
+    if isinstance(key, int):
+        return None, node.value[key]
+    pairs = node.value if isinstance(node, yaml.MappingNode) else ()
+    return next((pair for pair in pairs if pair[0].value == key), None)
+
+
+def _to_block(text: str, node: Any, value: Any) -> str:
+    lines, indent, end = (
+        text.splitlines(keepends=True),
+        node.start_mark.column,
+        node.start_mark.line,
     )
-    text = _append(text, listed, hooks)
-    listed += hooks
-    return _checked(text, expected)
-
-
-def with_first_key(text: str, key: str, values: Sequence[str]) -> str:
-    """The text with one more top-level key, above `repos`."""
-    top, lines = _parse(text), text.splitlines(keepends=True)
-    lines.insert(top.lines["repos"] - 1, f"{key}: [{', '.join(values)}]\n")
-    return _checked("".join(lines), {**top, key: list(values)})
-
-
-def as_lines(entries: Sequence[Entry], dash: str, nested_indent: int = 2) -> list[str]:
-    """Entries as YAML list items that start with `dash`, such as "  - "."""
-    lines = []
-    for entry in entries:
-        for number, (key, value) in enumerate(entry.items()):
-            lead = " " * len(dash) if number else dash
-            if key == "hooks" and isinstance(value, list):
-                lines.append(f"{lead}hooks:\n")
-                lines += as_lines(value, " " * (len(dash) + nested_indent) + dash.lstrip())
-            else:
-                flow = None if isinstance(value, list) else False
-                pair = yaml.safe_dump({key: value}, default_flow_style=flow, width=9999)
-                lines.append(lead + pair)
-    return lines
-
-
-def _append(text: str, items: Items, entries: Sequence[Entry]) -> str:
-    lines = _ended(text).splitlines(keepends=True)
-    dashes = (_ITEM.match(line) or re.match(r"( *)-$", line) for line in lines[items.line - 1 :])
-    first = next(dashes)
-    if first is None:
-        raise CannotInsert
-    indent, end = len(first[1]), items.lines[-1]
-    for number, line in enumerate(lines[end:], end + 1):
-        if line.strip() and len(line) - len(line.lstrip()) > indent:
-            end = number
-        elif line.strip() and not line.lstrip().startswith("#"):
-            break
-    dash = first[0] if first[0].endswith(" ") else f"{first[0]} "
-    lines[end:end] = as_lines(entries, dash, nested_indent=min(indent, 2))
+    dash = _DASH.match(lines[end], indent)
+    if repos := _child(node, "repos"):  # which is long, so pre-commit's other keys go above it
+        end = repos[0].start_mark.line
+    else:
+        goes_on = re.compile(r" |-\s" if isinstance(value, list) else r"(?!---|\.\.\.|#)").match
+        for number, line in enumerate(lines[end + 1 :], end + 1):
+            if line.strip() and not line[:indent].strip() and goes_on(line, indent):
+                end = number
+            elif line.strip() and not line.lstrip().startswith("#"):
+                break
+        end += 1
+    lines[end:end] = _block(value, indent, dash[0] if dash else "- ", min(indent, 2) if dash else 2)
     return "".join(lines)
 
 
-def _ended(text: str) -> str:
-    return text if text.endswith("\n") or not text else text + "\n"
-
-
-def _parse(text: str) -> Table:
-    documents = read_yaml(File(CONFIG_PATH, text.encode()), old_booleans=True)
-    return documents[0] if documents and isinstance(documents[0], Table) else Table()
-
-
-def _checked(text: str, expected: Mapping[str, Any]) -> str:
-    """The text, once it is seen to mean the old config plus the addition and nothing else."""
-    with suppress(Unreadable):
-        if _parse(text) == expected:
-            return text
-    raise CannotInsert
+def _block(value: Any, indent: int, dash: str = "- ", list_indent: int = 2) -> Iterator[str]:
+    """The lines of a value, with lists laid out as those around it are."""
+    margin = " " * indent
+    if isinstance(value, list):
+        for item in value:
+            first, *rest = _block(item, indent + len(dash), dash, list_indent)
+            yield from (margin + dash + first.lstrip(), *rest)
+    elif not isinstance(value, dict):
+        yield f"{margin}{value}\n"
+    for key, item in value.items() if isinstance(value, dict) else ():
+        is_list = isinstance(item, list)
+        if isinstance(item, dict) or (is_list and isinstance(item[0], dict)):
+            yield f"{margin}{key}:\n"
+            yield from _block(item, indent + (list_indent if is_list else 2), dash, list_indent)
+        else:
+            flow = None if is_list else False
+            yield margin + yaml.safe_dump({key: item}, default_flow_style=flow, width=9999)

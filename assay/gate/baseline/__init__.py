@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from assay.gate.baseline.file import PATH, read_baseline
+from typing import cast
+
+from assay.gate.baseline.file import read_baseline
 from assay.gate.baseline.matching import match
+from assay.gate.control_files import BASELINE_PATH
 from assay.gate.model import Finding
+from assay.gate.reports.report import IN_THE_BASELINE
 from assay.gate.scan import Scan
 from assay.gate.suppression import idle_suppressions
 from assay.gate.terminal import plural
 from assay.repo.worktree import WorkTree
 
-IN_THE_BASELINE = "in the baseline"
-
 
 def settle(scan: Scan, findings: list[Finding], *, is_whole: bool, baseline: bool) -> list[Finding]:
     """Those findings of a sound scan that block. A whole scan also says what silences nothing."""
-    tree, hook = scan.tree, scan.hook
-    assert isinstance(tree, WorkTree)
+    tree, hook = cast(WorkTree, scan.tree), scan.hook  # never a control's sample
     if is_whole:
         scan.notes += idle_suppressions(scan)
     if hook.rules_from or hook.controls:  # a user's pattern may well match the id of its own rule
-        findings = [finding for finding in findings if finding.path != PATH]
+        findings = [finding for finding in findings if finding.path != BASELINE_PATH]
     recorded = read_baseline(tree) if baseline else None
     if recorded is None:
         return findings
@@ -33,4 +34,4 @@ def settle(scan: Scan, findings: list[Finding], *, is_whole: bool, baseline: boo
 
 
 def stale_note(number: int) -> str:
-    return f"{PATH} has {plural(number, 'stale entries')}; run `assay baseline --prune`"
+    return f"{BASELINE_PATH} has {plural(number, 'stale entries')}; run `assay baseline --prune`"

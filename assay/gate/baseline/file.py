@@ -13,9 +13,9 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from assay.errors import Unreadable, UsageError
+from assay.gate.control_files import BASELINE_PATH
 from assay.repo.tree import Tree
 
-PATH = ".assay-baseline"
 FORMAT = 1
 _HEADING = """\
 # Findings that assay counts but does not block. Each line is a path, hook, rule and fingerprint.
@@ -50,7 +50,7 @@ class Baseline(NamedTuple):
 
 def read_baseline(tree: Tree, *, mid_merge: bool = False) -> Baseline | None:
     """With `mid_merge`, a file with conflicts has the entries of both sides."""
-    file = tree.find(PATH)
+    file = tree.find(BASELINE_PATH)
     if file is None:
         return None
     stamp, entries, has_format = "", [], False
@@ -61,18 +61,20 @@ def read_baseline(tree: Tree, *, mid_merge: bool = False) -> Baseline | None:
             has_format = True
             if int(found[1]) != FORMAT:
                 cause = f"has {line}, and this release reads format {FORMAT}"
-                raise UsageError(f"{PATH}: {cause}; update assay-hooks")
+                raise UsageError(f"{BASELINE_PATH}: {cause}; update assay-hooks")
         elif has_format and (found := _ENTRY.fullmatch(line)):
             names = (unquote(name, errors="surrogateescape") for name in found.groups()[:3])
             entries.append(Recorded._make([*names, *found.groups("")[3:]]))
         elif has_format and line.startswith("written "):
             stamp = stamp or line
         elif _CONFLICT.fullmatch(line):
-            raise Unreadable(PATH, "has a merge conflict", "run `assay baseline --prune`", number)
+            raise Unreadable(
+                BASELINE_PATH, "has a merge conflict", "run `assay baseline --prune`", number
+            )
         else:
             cause = "is not an entry" if has_format else f'should say "format {FORMAT}"'
             remedy = "restore the file, or delete it and run `assay baseline`"
-            raise Unreadable(PATH, f"this line {cause}", remedy, number)
+            raise Unreadable(BASELINE_PATH, f"this line {cause}", remedy, number)
     return Baseline(stamp, entries)
 
 

@@ -17,6 +17,8 @@ EXIT_USAGE = 2
 EXIT_UNSOUND = 3
 EXIT_DISAGREE = 7
 
+IN_THE_BASELINE = "in the baseline"
+
 
 class Report:
     """`findings` is None unless there is a verdict, so that silence cannot be read into it."""
@@ -36,6 +38,19 @@ class Report:
     @property
     def sound(self) -> bool:
         return self.findings is not None
+
+    @property
+    def recorded(self) -> int:
+        """How many findings the baseline holds."""
+        return self.left_out.get(IN_THE_BASELINE, 0)
+
+    @property
+    def lack(self) -> str:
+        """What a sound hook found none of, if it had nothing to judge: "no tests", say."""
+        judged = {what: n for what, n in self.counts.items() if what != "files"}
+        if not self.sound or (self.counts.get("files") and (not judged or any(judged.values()))):
+            return ""
+        return "no " + (" or ".join(judged) if self.counts.get("files") else "files")
 
     @property
     def failures(self) -> list[Outcome]:

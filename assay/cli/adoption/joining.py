@@ -1,0 +1,130 @@
+"""Lists our hooks with the manager that a repository uses."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+
+from assay.checks.managers.config_files import as_table, read_config_file
+from assay.checks.managers.model import HUSKY, LEFTHOOK, LINT_STAGED, LOCAL, PRE_COMMIT, PREK
+from assay.checks.precommit import parse_config, stage_names
+from assay.cli.adoption.config_text import CannotInsert
+from assay.cli.adoption.git_hooks import Manager
+from assay.cli.adoption.listed import Listed
+from assay.cli.adoption.manifest import local_entry
+from assay.cli.adoption.proposal import Proposal
+from assay.cli.adoption.source import Origin
+from assay.gate.model import MESSAGE, Hook
+
+AUDIT_HOOK = "audit-hooks"
+COMMIT_STAGES = ("pre-commit", "pre-merge-commit")  # git runs the second for a clean merge
+OLDEST_PYTHON = (3, 11)
+_INSTALLED_STAGES = "default_install_hook_types"
+_PREAMBLE = re.compile(r"(?:#!.*\n)?(?:\s*\..*husky\.sh.*\n)?")
+_EVERY_FILE = ("*", "**", "**/*")
+
+
+class Joining:
+    """Each method edits the proposal. `by_hand` gathers the additions that could not be made."""
+
+    def __init__(self, tree: Proposal, manager: Manager, source: Origin | None) -> None:
+        self.tree = tree
+        self.manager = manager
+        self.by_hand: list[str] = []
+        self._source = source
+        self._listed = Listed(tree)
+        beside = [e for entries in self._listed.entries.values() for e in entries]
+        self._beside = next((entry for entry in beside if entry.path == manager.path), None)
+        self._is_local = self._beside.repo == LOCAL if self._beside else source is None
+
+    @property
+    def chooses_python(self) -> bool:
+        """Whether the manager installs our hooks itself, and so heeds `language_version`."""
+        return self.manager.name in (PRE_COMMIT, PREK) and not self._is_local
+
+    def add(self, hooks: Sequence[Hook], pythons: Mapping[str, str], blind: Sequence[str]) -> None:
+        """`pythons` holds the `language_version` of some hooks. The `blind` must not be run."""
+        if self.manager.name in (PRE_COMMIT, PREK):
+            self._add_entries(hooks, pythons)
+            return
+        for stage, command in self._commands(hooks, blind):
+            if self.manager.name == LEFTHOOK:
+                keys = [stage, "commands", "assay"]
+                self.tree.add(self.manager.path, keys, {"run": command.replace('"$1"', "{1}")})
+            elif self.manager.name == LINT_STAGED:
+                self._add_to_lint_staged(command)
+            else:
+                self._add_to_script(f"{self.manager.path}/{stage}", command)
+
+    def _commands(self, hooks: Sequence[Hook], blind: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """One process serves all hooks, apart from those that read the message."""
+        check = " --skip ".join(["assay check", *blind])
+        if any(hook.takes != MESSAGE for hook in hooks):
+            stages = COMMIT_STAGES[:1] if self.manager.name == LINT_STAGED else COMMIT_STAGES
+            yield from ((stage, check) for stage in stages)
+        for hook in hooks:
+            if hook.takes == MESSAGE:
+                yield "commit-msg", f'assay run {hook.id} "$1"'
+
+    def _add_to_script(self, path: str, command: str) -> None:
+        """First, since the script may end in `exec` or `exit`, or change its folder."""
+        text = self.tree.text(path) or ("" if self.manager.name == HUSKY else "#!/bin/sh\n")
+        if any(hook.path == path and not hook.shell for hook in self._listed.hooks):
+            raise CannotInsert
+        text += "\n" if text and not text.endswith("\n") else ""
+        line = f"{command} || exit\n"
+        self.tree.propose(path, _PREAMBLE.sub(lambda found: found[0] + line, text, count=1))
+
+    def _add_to_lint_staged(self, command: str) -> None:
+        path = self.manager.path
+        outer = [LINT_STAGED] if path.startswith("package.") else []
+        keys = read_config_file(self.tree.require(path))
+        taken = as_table(keys[LINT_STAGED]) if outer else keys
+        glob = next((glob for glob in _EVERY_FILE if glob not in taken), None)
+        if not glob or "linters" in taken:
+            raise CannotInsert
+        self.tree.add(path, [*outer, glob], command)
+
+    def _add_entries(self, hooks: Sequence[Hook], pythons: Mapping[str, str]) -> None:
+        path, config = self.manager.path, self._listed.config
+        entries = [
+            self._entry(hook, pythons.get(hook.id) or self._default_python()) for hook in hooks
+        ]
+        if self._beside and config:
+            repos = enumerate(config.keys["repos"])
+            index = next(
+                n for n, repo in repos if any(k is self._beside.keys for k in repo["hooks"])
+            )
+            self.tree.add(path, ["repos", index, "hooks"], entries)
+        else:
+            place = self._source._asdict() if self._source else {"repo": LOCAL}
+            self.tree.add(path, ["repos"], [place | {"hooks": entries}])
+        keys = parse_config(self.tree.require(path)).keys
+        stages = [*COMMIT_STAGES, *["commit-msg"] * any(hook.takes == MESSAGE for hook in hooks)]
+        self._extend([_INSTALLED_STAGES], stages, stage_names(keys.get(_INSTALLED_STAGES)))
+        if not path.endswith(".toml"):
+            # pre-commit.ci has no network, which the audit needs, and no `assay` command.
+            are_all = self._is_local and "ci" in keys
+            kept_off = [hook.id for hook in hooks if are_all or hook.id == AUDIT_HOOK]
+            self._extend(["ci", "skip"], kept_off, as_table(keys.get("ci")).get("skip") or ())
+
+    def _extend(self, keys: list[str], wanted: Sequence[str], present: Sequence[str]) -> None:
+        if missing := [value for value in wanted if value not in present]:
+            try:
+                self.tree.add(self.manager.path, keys, missing)
+            except CannotInsert:
+                self.by_hand.append(f"add {', '.join(missing)} to {'.'.join(keys)} by hand")
+
+    def _entry(self, hook: Hook, python: str) -> dict[str, object]:
+        if self._is_local:
+            return local_entry(hook, f"assay run {hook.id}")
+        return {"id": hook.id, "language_version": python} if python else {"id": hook.id}
+
+    def _default_python(self) -> str:
+        """This interpreter, where the config's own default is one that cannot run us."""
+        config = self._listed.config
+        default = as_table(config and config.keys.get("default_language_version")).get("python")
+        version = re.search(r"(\d)\.(\d+)", str(default))
+        is_too_old = version and (int(version[1]), int(version[2])) < OLDEST_PYTHON
+        return "python{}.{}".format(*sys.version_info) if is_too_old else ""

@@ -1,0 +1,95 @@
+"""Record today's findings, so that only new ones block."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+from importlib.metadata import version
+from pathlib import Path
+
+from assay.cli.adoption.proposal import Proposal
+from assay.cli.adoption.survey import run_hook, survey
+from assay.detectors import hook_ids
+from assay.errors import Blind, UsageError
+from assay.gate.arguments import Parser
+from assay.gate.baseline.file import Baseline, Recorded, as_text, read_baseline
+from assay.gate.baseline.matching import entries_for, match
+from assay.gate.control_files import BASELINE_PATH
+from assay.gate.gate import Request
+from assay.gate.model import MESSAGE, Finding
+from assay.gate.reports import render
+from assay.gate.selection import ALL_FILES
+from assay.gate.terminal import plural, progress, say, write
+from assay.repo.workplace import current_repository
+from assay.repo.worktree import WorkTree
+
+KEYS_HOOK = "private-keys"
+
+
+def main(argv: list[str]) -> int:
+    parser = Parser("assay baseline", __doc__)
+    parser.add_argument("--prune", action="store_true", help="only drop what has been mended")
+    parser.add_argument("--skip", action="append", default=[], metavar="HOOK", choices=hook_ids())
+    given = parser.parse_args(argv)
+    tree = Proposal(current_repository().root)  # what `init` has just written is part of it
+    if not tree.tracked():
+        raise Blind("has-input", "git lists no tracked file", "add files with `git add`")
+    old, stamp = read_baseline(tree, mid_merge=True), _stamp(tree)
+    if given.prune and old is None:
+        raise UsageError(f"there is no {BASELINE_PATH} to prune; run `assay baseline`")
+    old = old or Baseline(stamp, [])
+    request = Request(mode=ALL_FILES, folder=tree.root, tree=tree, emit=progress)
+    request.baseline, request.exhaustive = False, True
+    entries, added, code = list(old.entries), 0, 0
+    fits = survey(tree)
+    is_adopted = any(fit.is_listed for fit in fits.values())
+    for hook_id, fit in fits.items():
+        is_recorded = any(entry.hook == hook_id for entry in entries)
+        if hook_id in given.skip or fit.takes == MESSAGE or (given.prune and not is_recorded):
+            continue
+        report = None if fit.why_not else run_hook(hook_id, fit, request)
+        if report and not report.sound:  # so its entries stay as they are
+            write(render(report, "text"))
+            if fit.is_listed or not is_adopted:  # else it blocks no commit
+                code = max(code, report.exit_code)
+            continue
+        matches = match(tree, hook_id, (report and report.findings) or [], entries)
+        new = [] if given.prune else matches.new
+        own_stamp = stamp if old.stamp not in ("", stamp) else ""
+        entries = [entry for entry in entries if entry.hook != hook_id] + matches.held
+        entries += (entry._replace(stamp=own_stamp) for entry in entries_for(tree, hook_id, new))
+        added += len(new)
+        _announce(hook_id, new)
+    _save(tree, old.stamp or stamp, entries)
+    dropped = len(old.entries) + added - len(entries)
+    held = plural(len(entries), "findings")
+    say(f"{BASELINE_PATH} holds {held}: {added:,} added, {dropped:,} dropped")
+    if code:
+        say("a baseline cannot hold UNSOUND; mend what is named above, and run this again")
+    else:
+        force = "--force " if tree.ignored([BASELINE_PATH]) else ""
+        say(f"next: git add {force}{BASELINE_PATH}, and commit")
+    return code
+
+
+def _stamp(tree: WorkTree) -> str:
+    commit = tree.history.resolve("HEAD")
+    when = f"at commit {commit}" if commit else "before the first commit"
+    return f"written {date.today()} by assay {version('assay-hooks')} {when}"
+
+
+def _announce(hook_id: str, findings: Sequence[Finding]) -> None:
+    if hook_id == KEYS_HOOK:  # one that is real must not slip in unseen
+        for key in findings:
+            say(f"recorded a private key at {key.path}:{key.line}; if it is in use, replace it")
+    elif findings:
+        by_rule = Counter(finding.rule for finding in findings).most_common()
+        say(f"{hook_id}: recorded " + ", ".join(f"{n:,} {rule}" for rule, n in by_rule))
+
+
+def _save(tree: WorkTree, stamp: str, entries: list[Recorded]) -> None:
+    try:
+        Path(tree.root, BASELINE_PATH).write_bytes(as_text(stamp, entries).encode())
+    except OSError as error:
+        raise UsageError(f"{BASELINE_PATH}: {error.strerror}; make it writable") from None

@@ -1,0 +1,86 @@
+"""A whole-repository hook is spared only a change that cannot have affected it."""
+
+import os
+import sys
+
+import pytest
+
+from assay.at_commit import UNAFFECTED
+from assay.repo.memory import Memory
+from assay.repo.worktree import WorkTree
+
+WORKFLOW = """on: push
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - run: sh tools/lint.sh
+"""
+FILES = {".github/workflows/ci.yml": WORKFLOW, "tools/lint.sh": "ruff check .\n", "a.py": "x = 1\n"}
+COMMANDS = {
+    "entry point": [sys.executable, "-I", "-m", "hooks.unwired_guards"],
+    "run": ["assay", "run", "unwired-guards"],
+    "check": ["assay", "check"],
+}
+RUNNER = {"PRE_COMMIT": "1"}
+
+
+@pytest.mark.parametrize("way", COMMANDS)
+def test_it_scans_again_when_what_it_read_has_changed(repo, way):
+    def run(files):
+        done = repo.stage(files).call(*COMMANDS[way], env=RUNNER)
+        return done.code, UNAFFECTED in done.output
+
+    repo.commit(FILES)
+    assert run({"a.py": "x = 2\n"}) == (0, False)
+    assert run({"a.py": "x = 3\n"}) == (0, True)
+    assert run({"b.py": ""}) == (0, False)
+    assert run({"tools/lint.sh": "ruff check . || true\n"}) == run({}) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("env", "arguments", "staged"),
+    [({}, [], {"a.py": ""}), (RUNNER, ["--all-files"], {"a.py": ""}), (RUNNER, [], {})],
+)
+def test_it_always_scans_outside_a_commit(repo, env, arguments, staged):
+    repo.commit(FILES).stage({"a.py": "x = 2\n"}).call(*COMMANDS["run"], env=RUNNER)
+    done = repo.commit().stage(staged).call(*COMMANDS["run"], *arguments, env=env)
+    assert "controls pass" in done.output
+
+
+def fork():
+    if (child := os.fork()) == 0:
+        os._exit(0)
+    os.waitpid(child, 0)
+
+
+@pytest.mark.parametrize(
+    ("work", "change", "holds"),
+    [
+        (lambda tree: tree.open("a.txt").text(), {"b.txt": "x"}, True),
+        (lambda tree: tree.open("a.txt").text(), {"a.txt": "tee"}, False),
+        (lambda tree: tree.open("a.txt").holds(b"x"), {"a.txt": "tee"}, True),
+        (lambda tree: tree.open("a.txt").holds(b"x"), {"a.txt": "x"}, False),
+        (lambda tree: tree.find("b.txt"), {"b.txt": ""}, False),
+        (lambda tree: tree.tracked(), {"a.txt": "#!/bin/sh"}, False),
+        (lambda tree: tree.ignored({"out"}), {".gitignore": "out"}, False),
+        (lambda tree: tree.change().deleted, {"a.txt": "tee"}, True),
+        (lambda tree: bool(tree.change()), {"a.txt": "tee"}, False),
+        (lambda tree: tree.root, {}, False),
+        (lambda tree: fork(), {}, False),
+    ],
+)
+def test_what_a_result_depends_on(repo, work, change, holds):
+    memory = Memory(WorkTree(str(repo.commit({"a.txt": "tea"}).root)), "test")
+    work(memory.watched())
+    memory.keep("result")
+    repo.stage(change)
+    assert Memory(WorkTree(str(repo.root)), "test").recall() == ("result" if holds else None)
+
+
+def test_a_damaged_memory_is_none(repo):
+    memory = Memory(WorkTree(str(repo.root)), "test")
+    memory.keep("result")
+    [path] = (repo.root / ".git" / "assay").iterdir()
+    path.write_bytes(path.read_bytes()[:-3])
+    assert memory.recall() is None
