@@ -6,8 +6,11 @@ no self-test. It reads controls and scripts, and runs neither.
 See docs/hooks/control-coverage.md.
 """
 
-from assay import main
+from assay.at_commit import main
+
+if __name__ == "__main__":  # first, since most commits need not import the detector
+    raise SystemExit(main("control-coverage"))
+
 from assay.detectors.control_coverage import HOOK
 
-if __name__ == "__main__":
-    raise SystemExit(main(HOOK))
+__all__ = ["HOOK"]

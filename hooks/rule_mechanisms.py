@@ -5,8 +5,11 @@ A rule names the hook, script or test that enforces it, and that must be in the 
 See docs/hooks/rule-mechanisms.md.
 """
 
-from assay import main
+from assay.at_commit import main
+
+if __name__ == "__main__":  # first, since most commits need not import the detector
+    raise SystemExit(main("rule-mechanisms"))
+
 from assay.detectors.rule_mechanisms import HOOK
 
-if __name__ == "__main__":
-    raise SystemExit(main(HOOK))
+__all__ = ["HOOK"]

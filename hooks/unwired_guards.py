@@ -5,8 +5,11 @@ It follows hook configs, CI files, task runners and scripts, and runs none of th
 See docs/hooks/unwired-guards.md.
 """
 
-from assay import main
+from assay.at_commit import main
+
+if __name__ == "__main__":  # first, since most commits need not import the detector
+    raise SystemExit(main("unwired-guards"))
+
 from assay.detectors.unwired_guards import HOOK
 
-if __name__ == "__main__":
-    raise SystemExit(main(HOOK))
+__all__ = ["HOOK"]

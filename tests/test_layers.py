@@ -10,8 +10,8 @@ from assay.detectors import hook_ids, module_name
 from tests.support import PROJECT
 
 # A room may import itself and those after it.
-ROOMS = ["__main__", "__init__", "api", "cli", "detectors", "checks", "rules", "gate", "formats"]
-ROOMS += ["repo", "errors"]
+ROOMS = ["__main__", "__init__", "api", "cli", "at_commit", "detectors", "checks", "rules", "gate"]
+ROOMS += ["formats", "repo", "errors"]
 SOURCES = {
     ".".join(path.relative_to(PROJECT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in (PROJECT / "assay").rglob("*.py")
