@@ -106,9 +106,11 @@ class Judging:
         working = {
             c.command or c: c for c in routine.invocations if c.is_sure and not _only_serves(c)
         }
-        if len(working) != 1 or names.is_no_run(next(iter(working.values())).words):
+        if len(working) != 1:
             return None
-        return next(iter(working))
+        [(command, call)] = working.items()
+        is_other_work = names.names_other_work(" ".join(operands(call.words)[:2]))
+        return None if is_other_work or names.is_no_run(call.words) else command
 
 
 def _only_serves(call: Invocation) -> bool:

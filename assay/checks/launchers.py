@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import tomli
@@ -25,6 +25,12 @@ def _launchers(task_runners: bool) -> dict[tuple[str, ...], set[str]]:
     return {tuple(name.split()): set(options.split()) for name, options in known.items()}
 
 
+@cache
+def _first_words() -> set[str]:
+    return {"python", *(name[0] for name in _launchers(True))}
+
+
+@lru_cache(maxsize=4096)
 def program(word: str) -> str:
     """The name of a program, without its folder, version or `.exe`."""
     name = word.replace("\\", "/").rpartition("/")[2]
@@ -40,6 +46,8 @@ def unwrap(words: Sequence[str], *, task_runners: bool = False) -> list[str]:
     rest, launchers = list(words), _launchers(task_runners)
     while rest:
         head = (program(rest[0]), *rest[1:3])
+        if head[0] not in _first_words() and "=" not in rest[0]:
+            break
         launcher = next((head[:n] for n in (3, 2, 1) if head[:n] in launchers), None)
         if launcher:
             rest = _after_options(rest[len(launcher) :], launchers[launcher])

@@ -108,7 +108,11 @@ def calls_itself_a_check(title: str) -> bool:
     """`Check the links` does, but not `Check whether the tag exists` or `Upload test logs`."""
     parts = words_in(title)
     asks = WORDS["asking-words"].intersection(parts)
-    return not asks and not names_other_work(title) and names_a_check(" ".join(parts))
+    return (
+        not asks
+        and not names_other_work(title)
+        and names_a_check(" ".join([*parts[:3], *parts[-1:]]))
+    )
 
 
 def starts_as_a_check(title: str) -> bool:

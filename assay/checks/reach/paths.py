@@ -6,8 +6,8 @@ import posixpath
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
-from functools import cached_property
+from fnmatch import fnmatchcase, translate
+from functools import cached_property, lru_cache
 
 from assay.checks import WORDS
 from assay.checks.ci import UNKNOWN
@@ -33,6 +33,7 @@ def as_glob(word: str) -> str:
     return re.sub(r"\*+", "*", word.replace("\\", "/"))
 
 
+@lru_cache(maxsize=4096)
 def join(folder: str, path: str) -> str:
     """A path from the root. `..` does not undo a part that is not known."""
     if path.startswith(ROOT):
@@ -56,17 +57,24 @@ class Paths:
         self.tracked = set(tracked)
         self.by_name: dict[str, list[str]] = {}
         for path in sorted(self.tracked):
-            self.by_name.setdefault(posixpath.basename(path), []).append(path)
+            self.by_name.setdefault(path.rpartition("/")[2], []).append(path)
         self._modules: dict[tuple[str, ...], list[str]] = {}
+        self._named: dict[tuple[str, ...], list[str]] = {}
         self._globbed: dict[str, list[str]] = {}
 
     @cached_property
-    def _scripts(self) -> list[str]:
-        endings = {*WORDS["script-suffixes"], "", ".mk"}
-        return [path for path in sorted(self.tracked) if suffix(path) in endings]
+    def _script_names(self) -> list[str]:
+        endings = (*WORDS["script-suffixes"], ".mk")
+        return [name for name in self.by_name if name.endswith(endings) or "." not in name]
 
     def named(self, word: str, folders: Sequence[str], home: str = "") -> list[str]:
         """`folders` are where the command may run, and `home` is its own script's folder."""
+        key = (word, home, *folders)
+        if key not in self._named:
+            self._named[key] = self._find(word, folders, home)
+        return self._named[key]
+
+    def _find(self, word: str, folders: Sequence[str], home: str) -> list[str]:
         pattern = as_glob(word.rpartition("=")[2])
         if not pattern.strip("*./") or "://" in pattern or len(pattern) > 300:
             return []
@@ -87,11 +95,11 @@ class Paths:
         """A pattern that says little, such as `*.sh`, holds only in the folders nearby."""
         folder, name = posixpath.split(pattern)
         if pattern not in self._globbed:
-            named = (p for p in self._scripts if fnmatchcase(posixpath.basename(p), name))
+            fitting = filter(re.compile(translate(name)).match, self._script_names)
+            named = (path for each in fitting for path in self.by_name[each])
             ends = (f"*/{folder}", f"*/{folder.removesuffix('/*')}") if folder else ("*",)
-            self._globbed[pattern] = [
-                p for p in named if any(fnmatchcase(f"/{posixpath.dirname(p)}", e) for e in ends)
-            ]
+            inside = re.compile("|".join(map(translate, ends))).match
+            self._globbed[pattern] = [p for p in named if inside("/" + p.rpartition("/")[0])]
         found = self._globbed[pattern]
         if re.search(r"\w", folder) or re.search(r"\w{3}", posixpath.splitext(name)[0]):
             return found
@@ -116,7 +124,7 @@ class Paths:
 
     def submodules(self, package: str) -> set[str]:
         """The names of the Python modules and packages in `package/`."""
-        inside = (path.removeprefix(package) for path in self._scripts if path.startswith(package))
+        inside = (path.removeprefix(package) for path in self.tracked if path.startswith(package))
         return {path.split("/")[0].removesuffix(".py") for path in inside if path.endswith(".py")}
 
     def module(self, dotted: str, near: Sequence[str]) -> list[str]:

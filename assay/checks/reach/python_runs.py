@@ -33,6 +33,7 @@ class PythonRuns:
         self.search = search
         self.project = search.project
         self.unparsed: dict[str, str] = {}
+        self._texts: set[str] = set()
         self._modules: dict[str, ModuleCalls | None] = {}
         self.calls = Calls(search.paths, self._running, self._code, self._later)
         search.on_command.append(self._command)
@@ -75,6 +76,9 @@ class PythonRuns:
         return module
 
     def text(self, source: str, context: Context) -> None:
+        if source in self._texts:
+            return
+        self._texts.add(source)
         try:
             tree = read_python(File("", source.encode(errors="replace"))).tree
         except Unreadable:
@@ -116,7 +120,7 @@ class PythonRuns:
         if "-m" in written or words[0] in self._installed:
             self._program(words[0], context)
         for before, word in pairwise(words):
-            if ":" in word or before == "-m":
+            if (":" in word and " " not in word) or before == "-m":
                 self._program(word, context.guessing())
 
     def _program(self, word: str, context: Context) -> None:

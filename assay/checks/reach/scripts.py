@@ -44,11 +44,11 @@ class Scripts:
         self.python = python
         self.started: set[str] = set()
         self._jobs: dict[tuple[str, Shell], Job] = {}
-        search.on_file.append(self.start)
+        search.on_file = self.start
 
     def start(self, path: str, context: Context, arguments: Sequence[str] | None) -> None:
         self.started.add(path)
-        if suffix(path) and suffix(path) not in WORDS["script-suffixes"]:
+        if is_test(path) or (suffix(path) and suffix(path) not in WORDS["script-suffixes"]):
             return
         source = self.search.project.text(path)
         language, shell = language_of(path, source), self._shell(path, source, context)
@@ -61,7 +61,7 @@ class Scripts:
             variables = with_arguments(context.variables, None if takes_files else arguments)
             caller = context._replace(variables=variables)
             self.search.call(SCRIPT, path, self._jobs[path, shell], caller, context.folder)
-        elif not is_test(path) and (inner := self.search.program(path, path, context)):
+        elif inner := self.search.program(path, path, context):
             if language == PYTHON:
                 self.python.start(inner)
             elif language == JAVASCRIPT:

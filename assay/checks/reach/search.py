@@ -21,7 +21,9 @@ from assay.formats.shell import OUTPUT, ROOT, commands_in, read_shell
 
 Work = Callable[[], object]
 _WORD = re.compile(r"(?:\$\{[^{}\s]*\}|[\w$*./\\@:-])+")
-_MOST_VARIANTS = 24  # of one script or task; further calls share one that knows nothing of them
+# Characters of one script or task that are read for its different calls. Further calls, and all
+# that are not sure, share one reading that knows nothing of them.
+_MOST_READ = 16_000
 
 
 class Search:
@@ -32,7 +34,7 @@ class Search:
         self.paths = Paths(project.tracked)
         self.invocations: list[Invocation] = []
         self.on_command: list[Callable[[list[str], Context], None]] = []
-        self.on_file: list[Callable[[str, Context, Sequence[str] | None], None]] = []
+        self.on_file: Callable[[str, Context, Sequence[str] | None], None]
         self.on_step: list[Callable[[Context], None]] = []
         self._names: dict[Job, list[str]] = {}
         self.pending: deque[Work] = deque()
@@ -57,10 +59,12 @@ class Search:
             self._names[job] = _names_used(job)
         used = (name for name in self._names[job] if name in variables)
         variant: object = (job, folder, *((name, *variables[name]) for name in used))
-        if variant not in self._variants and self._counts[job] >= _MOST_VARIANTS:
+        size = sum(len(step.script) + 200 for step in job.steps)
+        is_costly = self._counts[job] >= _MOST_READ or (kind == SCRIPT and not caller.is_sure)
+        if is_costly and variant not in self._variants:
             variant, folder, variables = job, UNKNOWN, {}
         if variant not in self._variants:
-            self._counts[job] += 1
+            self._counts[job] += size
             self._variants[variant] = self.begin(kind, label, job, folder, variables)
         self._link(caller, self._variants[variant])
 
@@ -104,14 +108,19 @@ class Search:
         script = read_shell(source)
         commands = list(commands_in(script.block))
         listed = listings(commands)
-        for command, folder, variables, is_called in Walk(
-            script.block, context.folder, context.variables
-        ).visits():
-            here = context._replace(folder=folder, variables=variables)
-            if context.is_sure:
-                place = context.routine.step.place(command.line)
-                here = here._replace(place=place, command=command, is_sure=is_called)
-            for line in command_lines(command.words, variables):
+        seen: set[object] = set()
+        walk = Walk(script.block, context.folder, context.variables)
+        for command, folder, variables, is_called in walk.visits():
+            lines = command_lines(command.words, variables)
+            is_inert = command.words[0] in WORDS["inert"]
+            for line in [next(lines)] if is_inert else lines:
+                if (key := command if is_inert else (command, folder, *line)) in seen:
+                    continue
+                seen.add(key)
+                here = context._replace(folder=folder, variables=variables)
+                if context.is_sure:
+                    place = context.routine.step.place(command.line)
+                    here = here._replace(place=place, command=command, is_sure=is_called)
                 self._line([*line], command.reads, listed, here, command.document)
         if any(len(c.words) == 1 and c.words[0] in SHELLS for c in commands):  # `cat script | sh`
             for word in (w for c in commands if c.words[:1] == ["cat"] for w in c.words[1:]):
@@ -134,14 +143,18 @@ class Search:
         guess = context.guessing()._replace(by=invocation)
         if reads:
             self._follow([*invocation.words, *reads], guess)
-        for glob in listed if any(OUTPUT in word for word in invocation.words) else ():
-            for line in command_lines([glob], context.variables):
-                found = from_folder("".join(line), invocation.folder)
-                self._follow([word.replace(OUTPUT, found) for word in invocation.words], guess)
+        is_interpreter = program(invocation.words[0]) in WORDS["interpreters"]
+        started = operands(invocation.words)[:1] if is_interpreter else invocation.words[:1]
+        if OUTPUT in "".join(started) and invocation.words[1:2] != ["-n"]:
+            for line in (
+                line for glob in listed for line in command_lines([glob], context.variables)
+            ):
+                self.word(started[0].replace(OUTPUT, "".join(line)), guess)
 
     def loosely(self, source: str, context: Context) -> None:
         """For text that cannot be parsed: each line is a command, and so is each of its ends."""
-        for line in spawns.without_comments(source).splitlines():
+        is_likely = WORDS.pattern("may-be-a-command").search
+        for line in filter(is_likely, spawns.without_comments(source).splitlines()):
             for part in re.split(r"[;&|(`]", re.sub(r"\$\([^()]*\)", UNKNOWN, line)):
                 words = _WORD.findall(part.replace('"', ""))
                 while words[:1] in (["if"], ["then"], ["do"], ["else"], ["elif"]):
@@ -152,20 +165,24 @@ class Search:
         """Strings in a program, each of which may be a command or a path."""
         context = context.guessing()
         for text in texts if context.depth < 6 else ():
-            if " " in text.strip():
-                self.script(text, context)
-            else:
+            if " " not in text.strip():
                 self.word(text, context)
+            elif WORDS.pattern("may-be-a-command", re.MULTILINE).search(text):
+                self.script(text, context)
 
     def command(self, line: list[str], context: Context, document: str = "") -> Invocation | None:
         launchers = line[: len(line) - len(unwrap(line))]
-        folder = join(context.folder, "".join(option_values(launchers, "--directory", "-C")[-1:]))
+        folder = context.folder
+        for moved in option_values(launchers, "--directory", "-C") if launchers else ():
+            folder = join(folder, moved)
         known = folder if is_known(folder) else None
         written = [from_folder(word, known) for word in line]
         if not (words := unwrap(written)) or context.depth > 8:
             return None
         given = (word.partition("=") for word in launchers if re.match(r"\w+=", word))
-        variables = context.variables | {name: [value] for name, _, value in given}
+        variables = context.variables
+        for name, _, value in given:
+            variables = variables | {name: [value]}
         invocation = self.record(words, context._replace(folder=folder, variables=variables))
         invocation.written = written
         inner = context._replace(folder=folder, variables=variables, by=invocation)
@@ -182,11 +199,13 @@ class Search:
 
     def _follow(self, words: list[str], context: Context, document: str = "") -> None:
         name = program(words[0])
+        if name in WORDS["inert"]:
+            return
         for reader in self.on_command:
             reader(words, context)
         is_interpreter = name in WORDS["interpreters"] or name in ("source", ".")
         options = "shell-options" if name in SHELLS else "interpreter-options"
-        if self.word(words[0], context, words[1:]) and "/" in words[0]:
+        if re.search(r"[/.\\]", words[0]) and self.word(words[0], context, words[1:]):
             self._arguments(words, context)
         elif name in WORDS["readers"] or _is_checker(name):
             return
@@ -197,6 +216,8 @@ class Search:
             self._inline(script, shell_of(words[:at]), words[at + 2 :], context)
         elif document and name in SHELLS and not operands(words):
             self._inline(document, shell_of(words), None, context, 1)
+        elif name == "python" and {"-", "-c"} & {*words[1:3]}:
+            return  # its reader has the program, whose arguments are data
         elif is_interpreter and (given := operands(words, *WORDS[options])):
             at = words.index(given[0], 1)
             self.word(given[0], context, words[at + 1 :])
@@ -244,8 +265,10 @@ class Search:
         if context.by and is_own and len(paths) == 1:
             context.by.script = paths[0]
         for path in paths:
-            for reader in self.on_file:
-                reader(path, context._replace(is_sure=is_sure), arguments)
+            start = partial(self.on_file, path, context._replace(is_sure=is_sure), arguments)
+            # What a script may start is followed only as far as what it imports.
+            is_remote = not is_sure and context.routine.kind in (SCRIPT, INLINE)
+            (self.imports if is_remote else self.pending).append(start)
         return bool(paths)
 
 

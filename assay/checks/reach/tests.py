@@ -39,7 +39,7 @@ def _is_a_test(path: str) -> bool:
 
 
 def _runs_tests(call: Invocation) -> bool:
-    is_a_runner = program(call.words[0]) in WORDS["test-runners"]
+    is_a_runner = _is_a_test(call.words[-1]) or program(call.words[0]) in WORDS["test-runners"]
     return is_a_runner or "--test" in call.words or call.words[1:2] == ["test"]
 
 

@@ -13,7 +13,7 @@ from assay.formats.shell import ROOT, Command, Quoted, is_quoted
 
 BETWEEN_ITEMS = "\t"  # in the value of an array, or of `$@`
 _REFERENCE = re.compile(r"\$\{(\w+|[@*])(?:\[[@*0]\])?(?::?[-=]([^{}]*))?\}|\$(\d|\w+|[@*])")
-_MOST_LINES = 200
+_MOST_LINES = 128
 _DEEPEST = 4
 
 
@@ -42,7 +42,7 @@ def with_arguments(variables: Variables, arguments: Sequence[str] | None) -> Var
 
 
 def command_lines(words: list[str], variables: Variables, depth: int = 0) -> Iterator[list[str]]:
-    used = {m[1] or m[3]: m[2] for word in words for m in _REFERENCE.finditer(word)}
+    used = {m[1] or m[3]: m[2] for word in words if "$" in word for m in _REFERENCE.finditer(word)}
     choices = {
         name: list(dict.fromkeys(variables.get(name) or [""]))
         for name, default in used.items()

@@ -9,10 +9,10 @@ from assay.checks.ci import UNKNOWN, Variables
 from assay.checks.launchers import operands
 from assay.checks.reach.paths import join
 from assay.checks.reach.variables import command_lines, values_of, with_arguments
-from assay.formats.shell import OUTPUT, ROOT, Block, Command, commands_in
+from assay.formats.shell import OUTPUT, ROOT, Block, Command, commands_in, within
 
-_MOST_VALUES = 40
-_MOST_CALLS = 40  # of one function, with different arguments
+_MOST_VALUES = 24
+_MOST_VISITS = 120  # to the commands of one function, over all its calls with other arguments
 
 
 class Visit(NamedTuple):
@@ -32,6 +32,7 @@ class Walk:
         self._variables = variables
         self._is_called = True
         self.functions = {c.name: c for c in commands_in(block) if c.kind == "function"}
+        self._sizes: dict[str, int] = {}
         self._calls: dict[str, set[tuple[str, ...]]] = {}
 
     def visits(self) -> Iterator[Visit]:
@@ -123,7 +124,9 @@ class Walk:
 
     def _call(self, name: str, arguments: list[str] | None) -> Iterator[Visit]:
         calls = self._calls.setdefault(name, set())
-        arguments = arguments if len(calls) < _MOST_CALLS else None
+        if name not in self._sizes:
+            self._sizes[name] = len(list(within(self.functions[name])))
+        arguments = arguments if len(calls) * self._sizes[name] < _MOST_VISITS else None
         call = (UNKNOWN,) if arguments is None else (*self._folders, *arguments)
         if call not in calls:
             calls.add(call)
@@ -143,8 +146,9 @@ def _merged(states: list[Variables]) -> Variables:
     """What variables may hold after one of several branches."""
     if all(state is states[0] for state in states):
         return states[0]
-    names = {name: None for state in states for name in state}
-    return {n: _few([v for state in states for v in state.get(n, [UNKNOWN])]) for n in names}
+    first = states[0]
+    changed = {n: None for state in states for n in state if state[n] is not first.get(n)}
+    return first | {n: _few([v for s in states for v in s.get(n, [UNKNOWN])]) for n in changed}
 
 
 def _few(values: list[str]) -> list[str]:
