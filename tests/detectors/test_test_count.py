@@ -319,6 +319,12 @@ def test_a_number_that_may_mean_something_else(message, is_reported):
     assert bool(findings_in("test-count", {}, **keys)) == is_reported
 
 
+@pytest.mark.parametrize(("subject", "count"), [("docs: close the plan", 0), ("Close the plan", 1)])
+def test_a_commit_of_documents_tells_of_other_commits(subject, count):
+    keys = {"staged": {"plan.md": "Done"}, "message": f"{subject}\n\n30 new tests."}
+    assert len(findings_in("test-count", {}, **keys)) == count
+
+
 @pytest.mark.parametrize("runner", ["unittest", "pytest -p no:cacheprovider"])
 def test_failed_subtests_are_one_failure(repo, runner):
     failing = "for n in range(3):\n            with self.subTest(n=n): self.fail()"

@@ -30,6 +30,7 @@ WRONG_ADDED = Rule("wrong-added", "a number of new tests that the change does no
 
 # GitHub's squash of a pull request, whose body is the messages of its commits.
 _SQUASHED = re.compile(r"#\d+\)$")
+_DOCUMENTS = (".md", ".mdx", ".rst", ".txt", ".adoc")
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
@@ -43,6 +44,10 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     checker = ClaimChecker(
         inputs, next(filter(str.strip, lines), "").strip(), tells_of_other_tests(lines, claims)
     )
+    if exact and checker.only_documents():
+        inputs.leave_out("uncheckable claims", len(exact))
+        inputs.note("a commit of documents tells of other commits, so its numbers are not checked")
+        return
     if WRONG_ADDED.id in inputs.rules:
         yield from checker.check_added([claim for claim in claims if claim.kind == ADDED])
     if WRONG_TOTAL.id in inputs.rules:
@@ -62,6 +67,11 @@ class ClaimChecker:
     @cached_property
     def readings(self) -> list[Added]:
         return [count_added(self.inputs, change) for change in self.changes]
+
+    def only_documents(self) -> bool:
+        """Its subject must say so too, or a test that was not staged would go unseen."""
+        is_said = re.match(r"(?i)docs?\b", self.subject)
+        return bool(is_said) and all(p.endswith(_DOCUMENTS) for p in self.changes[-1].paths)
 
     def adds(self, number: int) -> bool:
         return any(added.fewest <= number <= added.most for added in self.readings)

@@ -28,6 +28,8 @@ def in_a_test(body):
         "assert.ok(0x0)",
         "expect.assertions(1); on(() => expect(true).toBe(true))",
         "a === 1 || fail()",
+        "a instanceof B; // true",
+        't.test("b", { skip: true }, () => expect(true).toBe(true))',
         "a.filter((n) => { return n > 1 })",
         "try { a < b } catch (e) { expect(e).toBeDefined() }",
         "// @ts-expect-error\na === 1",

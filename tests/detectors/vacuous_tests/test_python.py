@@ -118,6 +118,7 @@ def test_sound_statements(body):
         "@unittest.skip('later')\nclass T(TestCase):\n    def test_a(self): pass",
         "pytestmark = pytest.mark.skip\ndef test_a(): pass",
         "class T(ABC):\n    @abstractmethod\n    def test_a(self): ...",
+        "@pytest.mark.skip\ndef test_a(): assert True",
         "@golden('a.txt')\ndef test_a(): pass",
         "@pytest.fixture\ndef test_data(): pass",
         "def test_a():\n    '''\n    >>> f()\n    1\n    '''",

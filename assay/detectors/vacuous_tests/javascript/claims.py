@@ -47,7 +47,10 @@ def check(place: Spot) -> Iterator[Finding]:
     if not value or not claim:
         return
     if message := _why_true(claim, place):
-        if message == rules.ON_A_CONSTANT and (_is_typed(value) or _is_counted(steps[0], place)):
+        is_stub = place.test and place.test.skipped
+        if message == rules.ON_A_CONSTANT and (
+            is_stub or _is_typed(value) or _is_counted(steps[0], place)
+        ):
             return
         found = rules.ALWAYS_TRUE, message
     elif steps[0] != "expect" and claim.kind != EQUAL and _has_value_as_message(claim):

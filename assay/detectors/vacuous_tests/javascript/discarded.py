@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _COMPARISONS = frozenset(("==", "===", "!=", "!==", "<", "<=", ">", ">=", "instanceof"))
 _EXPECTS_A_THROW = re.compile(rb"\.(?:toThrow|throw|rejects|rejected|doesNotThrow)")
 _OF_A_THROW = re.compile(r"(?:to|doesNot|not)?[tT]hrow\w*|exception")
+_RESULT = re.compile(rb";?[ \t]*//[ \t]*(?:=>[ \t]*)?(?:true|false)\b")
 _SINON = re.compile(b"sinon")
 _JEST_MATCHER = re.compile(r"to[A-Z]\w*")
 _SPY_METHOD = re.compile(r"(?:always|never)?[cC]alled(?:Once)?(?:With|Before|After|On(?!ce))\w*")
@@ -67,7 +68,16 @@ def _is_a_check(value: Node, place: Spot) -> bool:
     remarks = f"{place.test.names[-1]} {place.source.comments_on(value)}"
     # A grammar that misreads `f<T>(x)` sees two comparisons.
     is_misread = operator_of(value) == ">" and operator_of(value.named_children[0]) == "<"
-    return not is_misread and not intent.is_only_evaluated(remarks)
+    return (
+        not is_misread
+        and not _shows_its_result(value, place)
+        and not intent.is_only_evaluated(remarks)
+    )
+
+
+def _shows_its_result(value: Node, place: Spot) -> bool:
+    """`a === b; // true` is how documentation, which a test may be the source of, gives a value."""
+    return bool(_RESULT.match(place.source.script.source, value.end_byte))
 
 
 def _what_is_missing(value: Node, steps: list[str], place: Spot) -> str:

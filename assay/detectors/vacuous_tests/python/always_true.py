@@ -9,6 +9,7 @@ from typing import Any
 
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.python.assertions import always_fails, claim_of
+from assay.detectors.vacuous_tests.python.definitions import is_switched_off
 from assay.detectors.vacuous_tests.python.reflexive import are_one_value, is_the_point
 from assay.detectors.vacuous_tests.python.source import StatementRun, branches, called_by
 from assay.formats.tests import last_name
@@ -36,6 +37,8 @@ def check(block: StatementRun) -> Iterator[Finding]:
     for statement in block.statements:
         claim = claim_of(statement)
         message = _why_true(claim, block) if claim else ""
+        if message == rules.ON_A_CONSTANT and block.test and is_switched_off(block.test):
+            continue  # a stub that is reported as skipped
         if message and not (
             _only_marks_the_good_branch(statement, block) or _is_under_test(statement, block)
         ):

@@ -63,12 +63,16 @@ def runs_as_written(test: Function, classes: tuple[ast.ClassDef, ...], source: M
     scopes: list[ast.Module | ast.ClassDef] = [source.module.tree, *classes]
     return (
         all(map(_is_a_label, test.decorator_list))
-        and WORDS["switched-off"].isdisjoint(map(last_name, test.decorator_list))
-        and not any(source.once(_is_switched_off, scope) for scope in scopes)
+        and not is_switched_off(test)
+        and not any(source.once(_holds_no_running_test, scope) for scope in scopes)
     )
 
 
-def _is_switched_off(scope: ast.Module | ast.ClassDef, _: ModuleFacts) -> bool:
+def is_switched_off(test: Function) -> bool:
+    return not WORDS["switched-off"].isdisjoint(map(last_name, test.decorator_list))
+
+
+def _holds_no_running_test(scope: ast.Module | ast.ClassDef, _: ModuleFacts) -> bool:
     marks = list(getattr(scope, "decorator_list", ()))
     for node in scope.body:
         if isinstance(node, ast.Assign) and last_name(node.targets[0]) == "pytestmark":
