@@ -41,7 +41,9 @@ def is_check(words: Sequence[str]) -> bool:
     if name in WORDS["task-runners"]:
         return _runs_a_checking_task(name, words, given)
     if name in WORDS["interpreters"]:
-        is_script = bool(given) and WORDS["check-mode"].isdisjoint(words[1:2])
+        is_script = (
+            bool(given) and WORDS["check-mode"].isdisjoint(words[1:2]) and "-" not in words[:3]
+        )
         return "--test" in words[:3] or (is_script and is_check(["./" + given[0], *given[1:]]))
     return _is_another_check(name, words)
 

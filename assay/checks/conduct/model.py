@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from assay.formats.words import WordLists
+from assay.formats.words import WordLists, words_in
 
 FACTS = WordLists(__file__)
 ONLY_PRINTS = "prints a failure here, and then exits with 0; end it with a failing exit"
@@ -32,6 +32,12 @@ class Conduct(NamedTuple):
 def is_a_complaint(message: str) -> bool:
     is_excused = FACTS.pattern("excuses", re.IGNORECASE).search(message)
     return not is_excused and bool(FACTS.pattern("complaints", re.IGNORECASE).search(message))
+
+
+def is_a_tool(path: str, source: str) -> bool:
+    """Whether a script is for a person to run, on their own machine or with their own arguments."""
+    is_named_so = not FACTS["tool-names"].isdisjoint(words_in(path.rpartition("/")[2]))
+    return is_named_so or bool(FACTS.pattern("needs-a-person").search(source))
 
 
 def says_it_only_advises(text: str) -> bool:

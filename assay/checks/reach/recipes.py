@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import shlex
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -12,7 +13,7 @@ from functools import partial
 
 from assay.checks import WORDS
 from assay.checks import tasks as readers
-from assay.checks.ci import Job, Place, Step
+from assay.checks.ci import UNKNOWN, Job, Place, Step
 from assay.checks.makefile import Makefile
 from assay.checks.model import TASK
 from assay.checks.reach import runners, spawns
@@ -26,6 +27,7 @@ from assay.checks.tasks import Task, Tasks
 from assay.errors import Unreadable
 from assay.repo.text import File
 
+_MOST_VARIANTS = 50
 _READERS: dict[str, Callable[[File], Tasks]] = {
     TOX: readers.read_tox,
     PACKAGE: readers.read_package,
@@ -41,6 +43,7 @@ class Recipes:
         self.python = python
         self._tasks: dict[tuple[str, str, frozenset[str]], Tasks] = {}
         self._jobs: dict[tuple[Task, tuple[str, ...]], Job] = {}
+        self._variants: Counter[Task] = Counter()
         self._needs: dict[Step, tuple[TaskCall, str]] = {}
         search.on_command.append(self._command)
         search.on_step.append(self._step)
@@ -95,7 +98,10 @@ class Recipes:
     def _job(self, call: TaskCall, path: str, name: str, task: Task) -> Job:
         """A package manager adds its further arguments to the end of the script."""
         added = tuple(call.arguments or ()) if call.kind == PACKAGE else ()
+        if (task, added) not in self._jobs and self._variants[task] > _MOST_VARIANTS:
+            added = (UNKNOWN,)  # a script that calls itself would add them without end
         if (task, added) not in self._jobs:
+            self._variants[task] += 1
             steps = [self._placed(path, step) for step in task.steps]
             if added and steps:
                 steps[-1].script = " ".join([steps[-1].script.rstrip(), *map(_as_typed, added)])

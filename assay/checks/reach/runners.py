@@ -91,11 +91,13 @@ def _package(name: str, words: list[str], folder: str) -> TaskCall:
         after = words[words.index(given[0]) + 1 :]
         # npm keeps the options for itself, and the others hand them on.
         arguments = [*given[1:], *arguments] if name == "npm" else [w for w in after if w != "--"]
+        if given[0] in WORDS["package-commands"] | WORDS["packing-commands"] and "run" not in own:
+            tasks, arguments = _implied(given[0]), []
         own = own if name == "npm" else own[: own.index(given[0])]
     folders = _moved(own, folder, "--prefix", "-C", "--dir", "--cwd")
     if name in WORDS["monorepo-runners"] or any(map(_WORKSPACES.fullmatch, own)):
         folders = ["*"]
-    return TaskCall(PACKAGE, name, folders, tasks, (), arguments)
+    return TaskCall(PACKAGE, name, folders, tasks or ["<none>"], (), arguments)
 
 
 def _tox(words: list[str], folder: str, variables: Variables) -> TaskCall:

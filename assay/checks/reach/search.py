@@ -266,8 +266,9 @@ class Search:
             context.by.script = paths[0]
         for path in paths:
             start = partial(self.on_file, path, context._replace(is_sure=is_sure), arguments)
-            # What a script may start is followed only as far as what it imports.
+            # What a script only may start waits as its imports do, unless it may run tests.
             is_remote = not is_sure and context.routine.kind in (SCRIPT, INLINE)
+            is_remote &= not re.search(r"test[^/]*$", path)
             (self.imports if is_remote else self.pending).append(start)
         return bool(paths)
 

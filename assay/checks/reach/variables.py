@@ -15,6 +15,7 @@ BETWEEN_ITEMS = "\t"  # in the value of an array, or of `$@`
 _REFERENCE = re.compile(r"\$\{(\w+|[@*])(?:\[[@*0]\])?(?::?[-=]([^{}]*))?\}|\$(\d|\w+|[@*])")
 _MOST_LINES = 128
 _DEEPEST = 4
+MOST_VALUES = 24
 
 
 def listings(commands: Iterable[Command]) -> list[str]:
@@ -64,8 +65,14 @@ def command_lines(words: list[str], variables: Variables, depth: int = 0) -> Ite
 def values_of(words: Sequence[str], variables: Variables) -> list[str]:
     """Each value that an assignment of these words may give."""
     lines = command_lines([Quoted(word) for word in words], variables)
-    values = (BETWEEN_ITEMS.join(line) for line in lines)
-    return list(dict.fromkeys(value if len(value) < 10_000 else UNKNOWN for value in values))
+    values = [BETWEEN_ITEMS.join(line) for line in islice(lines, MOST_VALUES + 1)]
+    return few([value if len(value) < 4000 else UNKNOWN for value in values])
+
+
+def few(values: list[str]) -> list[str]:
+    """Each value once. Where they are too many, one that is not known stands for the rest."""
+    values = list(dict.fromkeys(values))
+    return values if len(values) <= MOST_VALUES else [UNKNOWN, *values[: MOST_VALUES - 1]]
 
 
 def _substituted(word: str, chosen: dict[str, str]) -> list[str]:

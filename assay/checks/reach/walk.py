@@ -8,10 +8,9 @@ from typing import NamedTuple
 from assay.checks.ci import UNKNOWN, Variables
 from assay.checks.launchers import operands
 from assay.checks.reach.paths import join
-from assay.checks.reach.variables import command_lines, values_of, with_arguments
+from assay.checks.reach.variables import command_lines, few, values_of, with_arguments
 from assay.formats.shell import OUTPUT, ROOT, Block, Command, commands_in, within
 
-_MOST_VALUES = 24
 _MOST_VISITS = 120  # to the commands of one function, over all its calls with other arguments
 
 
@@ -83,7 +82,7 @@ class Walk:
             self._folders, self._variables = start
             yield from self._block(body)
             ends.append((self._folders, self._variables))
-        self._folders = _few([folder for folders, _ in ends for folder in folders])
+        self._folders = few([folder for folders, _ in ends for folder in folders])
         self._variables = _merged([variables for _, variables in ends])
 
     def _simple(self, command: Command) -> Iterator[Visit]:
@@ -120,7 +119,7 @@ class Walk:
             return
         self._earlier.append(self._folders)
         targets = values_of(operands(words)[-1:] or [UNKNOWN], known)
-        self._folders = _few([join(start, path) for start in self._folders for path in targets])
+        self._folders = few([join(start, path) for start in self._folders for path in targets])
 
     def _call(self, name: str, arguments: list[str] | None) -> Iterator[Visit]:
         calls = self._calls.setdefault(name, set())
@@ -139,7 +138,7 @@ class Walk:
         return self._variables | {"PWD": [f"{ROOT}/{folder}" for folder in self._folders]}
 
     def _set(self, name: str, values: list[str]) -> None:
-        self._variables = self._variables | {name: _few(values)}
+        self._variables = self._variables | {name: few(values)}
 
 
 def _merged(states: list[Variables]) -> Variables:
@@ -148,9 +147,4 @@ def _merged(states: list[Variables]) -> Variables:
         return states[0]
     first = states[0]
     changed = {n: None for state in states for n in state if state[n] is not first.get(n)}
-    return first | {n: _few([v for s in states for v in s.get(n, [UNKNOWN])]) for n in changed}
-
-
-def _few(values: list[str]) -> list[str]:
-    values = list(dict.fromkeys(values))
-    return values if len(values) <= _MOST_VALUES else [UNKNOWN, *values[: _MOST_VALUES - 1]]
+    return first | {n: few([v for s in states for v in s.get(n, [UNKNOWN])]) for n in changed}
