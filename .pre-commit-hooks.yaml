@@ -78,7 +78,7 @@
   require_serial: true
   minimum_pre_commit_version: 3.2.0
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
-  files: (?i)\.(md|mdx|markdown|mdown|mkd|mkdn|rst|rest|txt)$
+  files: (?i)\.(md|mdx|markdown|mdown|mkd|mkdn|mdc|rst|rest|txt)$
   always_run: true
 
 - id: domain-claims

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from assay.formats import dialects
-from assay.formats.dialects import GFM, MYST
+from assay.formats.dialects import GFM
 from assay.formats.markdown_pass import Pass
 from assay.repo.text import File
 
-SUFFIXES = (".md", ".mdx", ".markdown", ".mdown", ".mkd", ".mkdn")
+SUFFIXES = (".md", ".mdx", ".markdown", ".mdown", ".mkd", ".mkdn", ".mdc")
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?!\n)(.*?\n)??(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 
@@ -59,13 +59,14 @@ class Markdown:
     def __init__(self, file: File, dialect: str = GFM) -> None:
         self.text = file.text()
         self.front_matter, body = split_front_matter(self.text)
-        whole = Pass(file.path, dialect, dialects.as_commonmark(body, dialect))
+        body, self._set_aside = dialects.as_commonmark(body, dialect)
+        whole = Pass(file.path, dialect, body)
         self._passes = [whole, *whole.inner]
         self.references, self.ids = whole.references, whole.ids
         running_on = (whole.places.at(start) for start, _, runs_on in whole.code[-1:] if runs_on)
         self.unclosed_fence = next(running_on, None)
-        if dialect == MYST and ":::" in body:
-            self.references += dialects.colon_directives(self.prose)
+        if any(sign in body for sign in dialects.OWN_REFERENCES.get(dialect, ())):
+            self.references += dialects.own_references(self.prose, dialect)
 
     @cached_property
     def headings(self) -> list[Heading]:
@@ -94,7 +95,7 @@ class Markdown:
 
     @cached_property
     def code_blocks(self) -> list[CodeBlock]:
-        found = []
+        found = [CodeBlock(*lines, runs_on=False) for lines in self._set_aside]
         for each in self._passes:
             for start, end, runs_on in each.code:
                 line, column = each.places.at(start)

@@ -3,30 +3,35 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import Any
 
 from assay.errors import Unreadable
 from assay.formats import dialects, markup, rst
-from assay.formats.dialects import MDX, MKDOCS, MYST
-from assay.formats.markup import CODE, HTML, LINK, TAG, Places, Reference, blank
+from assay.formats.dialects import KRAMDOWN, MDX, MKDOCS, MYST
+from assay.formats.markup import CODE, HTML, LABEL, LINK, TAG, Places, Reference, blank
 from assay.repo.text import EXCLUDE_IT
 
 DEPTH_LIMIT = 20
 MAY_DEFINE_A_PATH = re.compile(r"\]:(?![ \n]*+https?://)")
 
-_HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>((?:[^<]|<(?!/?h[1-6]))*+)</h", re.I)
+_HTML_HEADING = r"(?i)<h([1-6])\b[^<>]*>((?:[^<]|<(?!/?h[1-6]))*+)</h"
 _FENCE = re.compile(rb"[ \t]*(`{3,}|~{3,})")
+_MAY_HOLD_A_FORMULA = r"\$(?:\$|(?=[^\n$]*\][(\[])[^\s$][^\n$]*+(?<=\S)\$)"
 _WEB = ("https://", "http://")
 _URL_ATTRIBUTES = ("href", "src", "poster")
 
 
-def _events(text: str, *, math: bool = False) -> Iterator[tuple[Any, Any]]:
+def _events(
+    text: str, *, math: bool = False, on_undefined: Callable[[Any], None] | None = None
+) -> Iterator[tuple[Any, Any]]:
     import pyromark
 
     options = _options() | pyromark.Options.ENABLE_MATH if math else _options()
-    return pyromark.events_with_range(text, options=options, merge_text=True)
+    return pyromark.events_with_range(
+        text, options=options, merge_text=True, broken_link_callback=on_undefined
+    )
 
 
 @cache
@@ -66,7 +71,9 @@ class Pass:
 
     def _run(self) -> None:
         """This loop is most of doc-refs' time, so the commonest events leave it first."""
-        events, has_roles = _events(self.text), self.dialect == MYST
+        undefined: list[Any] = []
+        events = _events(self.text, on_undefined=undefined.append if "][" in self.text else None)
+        has_roles = self.dialect == MYST
         for event, span in events:
             if "Text" in event or "End" in event:
                 continue
@@ -82,6 +89,18 @@ class Pass:
                 self._html(span["start"], span["end"])
         if MAY_DEFINE_A_PATH.search(self.text):
             self._definitions()
+        for link in undefined:
+            self._undefined(link)
+
+    def _undefined(self, link: Any) -> None:
+        """`[text][label]` and `[label][]`. One pair of brackets alone is ordinary text."""
+        start, end = link["span"]["start"], link["span"]["end"]
+        before = self.data[max(start - 4, 0) : start].decode(errors="ignore")[-1:]
+        is_chained = self.data.startswith(b"[", end) and not self.data.startswith(b"[]", end)
+        is_index = before.isalnum() or before in ("]", ")", "_", ">") or is_chained
+        is_link = link["link_type"] != "Shortcut" and not is_index
+        if is_link and start not in self._links_in_formulas:
+            self._add(LABEL, link["reference"], start)
 
     def _start(self, tag: Any, span: Any, events: Iterator[tuple[Any, Any]]) -> None:
         if "Link" in tag:
@@ -131,7 +150,7 @@ class Pass:
     @cached_property
     def _links_in_formulas(self) -> set[int]:
         """Where `f[x](y)` is mathematics. The parser alone would also pair `[$a](a) [$b](b)`."""
-        if "$" not in self.text or not dialects.MAY_HOLD_A_FORMULA.search(self.text):
+        if "$" not in self.text or not re.search(_MAY_HOLD_A_FORMULA, self.text):
             return set()
         return {
             bracket
@@ -183,11 +202,12 @@ class Pass:
     def _html_block(self, start: int, end: int) -> None:
         html = self._html(start, end)
         counted, offset = 0, start
-        for found in _HTML_HEADING.finditer(html):
+        for found in re.finditer(_HTML_HEADING, html) if "</h" in html.lower() else ():
             offset += len(html[counted : found.start()].encode())
             counted, text = found.start(), markup.without_entities(TAG.sub("", found[2]))
             self.headings.append((offset, int(found[1]), text.strip()))
-        if self.dialect == MDX or (self.dialect == MKDOCS and re.search(r"\smarkdown[\s=>]", html)):
+        may_ask = self.dialect in (MKDOCS, KRAMDOWN) and "markdown" in html
+        if self.dialect == MDX or (may_ask and re.search(r"\smarkdown[\s=>]", html)):
             inside = TAG.sub(lambda tag: blank(tag[0]), html)
             if "<" not in inside and not html.startswith(("<pre", "<code")):
                 line, column = self.places.at(start)

@@ -11,6 +11,9 @@ LINK = "link"  # a URL: a link, an image or a reference definition
 HTML = "html"  # a URL in an HTML attribute, which site generators pass on unchanged
 FILE = "file"  # the path that a directive includes or shows
 PAGE = "page"  # the name of a Sphinx document, which has no suffix
+NAME = "name"  # a page as a template or a wiki names it, with any fragment
+BASED = "based"  # a URL that a template puts the site's base before
+LABEL = "label"  # that of a reference link which has no definition
 CODE = "code"  # the text of an inline code span, which may or may not be a path
 
 _UNRENDERED = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b[^<>]*>(.*?)(?:</\1|\Z)", re.S | re.I)
@@ -38,6 +41,10 @@ def rendered(html: str) -> str:
         return found[0][:kept] + blank(found[0][kept:])
 
     return _UNRENDERED.sub(hide, html)
+
+
+def without_code_spans(prose: str) -> str:
+    return re.sub(r"`[^`\n]+`", lambda found: blank(found[0]), prose)
 
 
 def attributes(html: str) -> Iterator[tuple[str, str, int]]:

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import nullcontext
+from functools import cache
 
-from assay.detectors.doc_refs.files import FilesBefore, TrackedFiles, Undecided
+from assay.detectors.doc_refs import records
+from assay.detectors.doc_refs.definitions import undefined_labels
+from assay.detectors.doc_refs.files import FilesBefore, TrackedFiles, Undecided, parent
+from assay.detectors.doc_refs.generators import SPHINX, generators
+from assay.detectors.doc_refs.hosting import Hosting
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.mentions import Mentions, is_changelog
-from assay.detectors.doc_refs.sites import RST
+from assay.detectors.doc_refs.mentions import INSTRUCTIONS, MANUAL, NOTES, Mentions, commands_in
+from assay.detectors.doc_refs.sites import RST, Sites
 from assay.detectors.doc_refs.targets import Fault, follow, is_local
 from assay.detectors.doc_refs.untouched import Untouched
 from assay.detectors.doc_refs.verdicts import (
     MISSING_ANCHOR,
+    MISSING_DEFINITION,
     MISSING_FILE,
     UNCLOSED_FENCE,
     Suspect,
@@ -21,7 +28,9 @@ from assay.detectors.doc_refs.verdicts import (
 )
 from assay.errors import Unreadable
 from assay.formats import markdown, rst
-from assay.formats.markup import CODE, Reference
+from assay.formats.markup import CODE, LABEL, Reference, rendered, without_code_spans
+from assay.gate.control import Control
+from assay.gate.control_files import built_in_controls
 from assay.gate.model import FILES_AND_CHANGE, Finding, Hook, Setting
 from assay.gate.scan import Scan
 from assay.gate.schema import STRINGS
@@ -58,18 +67,29 @@ class DocumentChecker:
         self.now = Library(TrackedFiles(inputs.tree))
         self.before = Library(FilesBefore(inputs.tree))
         self.mentions = Mentions(self.now.files)
+        self.hosting = Hosting(self.now.files)
         self.untouched = Untouched(inputs, self.now, self.before)
 
     def check(self, file: File) -> Iterator[Finding]:
-        is_markdown = self.now.sites.language(file.path) != RST
-        if is_markdown and (place := self.now.parse(file).unclosed_fence):
-            message = "this fence is never closed, so all that follows is code; close it"
-            yield Finding(file.path, *place, UNCLOSED_FENCE.id, message)
+        if self._is_fixture(file):
+            self.inputs.leave_out("fixtures and templates")
+            return
+        if self.now.sites.language(file.path) != RST:
+            document = self.now.parse(file)
+            if place := document.unclosed_fence:
+                message = "this fence is never closed, so all that follows is code; close it"
+                yield Finding(file.path, *place, UNCLOSED_FENCE.id, message)
+            for _, label, line, column in undefined_labels(self.now, file.path, document):
+                message = f"[{label}] is not defined, so this is no link; add `[{label}]: URL`"
+                yield Finding(file.path, line, column, MISSING_DEFINITION.id, message, label)
         yield from self._described(self._suspects(file))
 
     def check_untouched(self, file: File) -> Iterator[Finding]:
-        if self.untouched.could_be_broken(file):
+        if self.untouched.could_be_broken(file) and not self._is_fixture(file):
             yield from self._described(filter(self._was_whole, self._suspects(file)))
+
+    def _is_fixture(self, file: File) -> bool:
+        return records.is_fixture(file.path, self.now.sites.of(file.path).root)
 
     def _described(self, suspects: Iterator[Suspect]) -> Iterator[Suspect]:
         """Word the findings on anchors now, while their documents are still parsed."""
@@ -80,18 +100,36 @@ class DocumentChecker:
             yield suspect
 
     def _suspects(self, file: File) -> Iterator[Suspect]:
-        path = file.path
-        is_rst = self.now.sites.language(path) == RST
-        references = rst.references(file.text()) if is_rst else self.now.parse(file).references
-        tells_of_the_past = is_changelog(path)
-        for reference in references:
+        path, folder = file.path, parent(file.path)
+        is_page = self.now.sites.of(path).root or path.endswith(".mdx")
+        purpose = INSTRUCTIONS if records.is_for_agents(path) else MANUAL if is_page else NOTES
+        is_record = cache(lambda: records.is_record(path, file.text()))
+        for reference in self._references(file, purpose):
             kind, target, line, column = reference
-            if kind != CODE:
-                if is_local(reference) and (fault := self._follow(path, reference)):
-                    yield Suspect(path, reference, fault)
-            elif not tells_of_the_past:
-                for mention, fault in self.mentions.faults(path, target):
-                    yield Suspect(path, Reference(kind, mention, line, column), fault)
+            if kind == CODE:
+                for mention, doubt in self.mentions.faults(folder, purpose, target):
+                    if is_record():
+                        self.inputs.leave_out("paths in records")
+                    else:
+                        yield Suspect(path, Reference(kind, mention, line, column), doubt)
+            elif kind != LABEL and is_local(reference) and (fault := self._follow(path, reference)):
+                yield Suspect(path, reference, fault)
+
+    def _references(self, file: File, purpose: str) -> Iterator[Reference]:
+        if self.now.sites.language(file.path) == RST:
+            text = file.text()
+            yield from rst.references(text)
+            if self.hosting.is_in(text):
+                yield from self.hosting.urls_in(
+                    re.sub("``.*?``", "", "\n".join(rst.prose_lines(text)))
+                )
+            return
+        document = self.now.parse(file)
+        yield from document.references
+        if self.hosting.is_in(document.text):
+            yield from self.hosting.urls_in(without_code_spans(rendered(document.prose)))
+        if purpose == INSTRUCTIONS:
+            yield from commands_in(document)
 
     def _follow(self, path: str, reference: Reference) -> Fault | None:
         self.inputs.count("references")
@@ -126,11 +164,26 @@ class DocumentChecker:
             return False
 
 
+def derive(real: Scan) -> Iterator[Control]:
+    """The controls for each kind of document that the repository has, or all for a self-test."""
+    sites = Sites(TrackedFiles(real.tree))
+    kinds = {site.kind for site in sites.all}
+    kinds |= {sites.of(path).kind for path in real.tree.tracked() if path.endswith(".mdx")}
+    if SPHINX in kinds or any(path.endswith(rst.SUFFIXES) for path in real.tree.tracked()):
+        kinds.add("rst")
+    if real.self_test:
+        kinds |= {"rst", *(rules.name for rules in generators()[1:])}
+    for kind in sorted(kinds):
+        yield from built_in_controls(f"doc-refs/{kind.lower().replace(' ', '-')}").controls
+
+
 HOOK = Hook(
     "doc-refs",
     "documents that point at a file or anchor that is gone",
-    rules=[MISSING_FILE, MISSING_ANCHOR, UNCLOSED_FENCE],
+    rules=[MISSING_FILE, MISSING_ANCHOR, MISSING_DEFINITION, UNCLOSED_FENCE],
     scan=scan,
+    version=2,
+    derive=derive,
     takes=FILES_AND_CHANGE,
     files=rf"(?i)\.({_SUFFIXES})$",
     settings=[Setting("ignore", STRINGS, [], "link targets that need not exist", silences=True)],

@@ -1,75 +1,237 @@
-"""The addresses at which a site serves its pages, where a page has a say in its own."""
+"""The addresses at which a site serves its pages. An address has no `/` at either end."""
 
 from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import islice
 
-from assay.detectors.doc_refs.files import join
-from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.sites import GITHUB, Site
-from assay.formats.markdown import split_front_matter
+from assay.detectors.doc_refs import slugs
+from assay.detectors.doc_refs.files import WORDS, TrackedFiles, join, parent, suffix
+from assay.detectors.doc_refs.generators import UNKNOWN
+from assay.detectors.doc_refs.sites import LANGUAGE, Site
+from assay.formats.markdown import SUFFIXES, split_front_matter
+from assay.repo.history import with_folders
 
-NUMBER_PREFIX = re.compile(r"(?<![^/])\d+\s*[-_.]+\s*(?=[^-_.\s\d])")
-
-_CLAIMS = re.compile(r"^(?:permalink|url|redirect_from|aliases):(.*(?:\n *- .*)*)", re.M)
-
-
-def docusaurus_pages(library: Library, site: Site) -> dict[str, str]:
-    """Each page, by its route."""
-    if site not in library.routes:
-        library.routes[site] = {docusaurus_route(library, site, p): p for p in library.pages(site)}
-    return library.routes[site]
-
-
-def content_root(site: Site, source: str) -> str:
-    if site.root.endswith("versioned_docs"):
-        return join(site.root, source.removeprefix(f"{site.root}/").partition("/")[0])
-    return site.root
+_WILDCARD = (
+    r"(?::\w+)?\((?P<choice>[\w|/-]+)\)|(?P<rest>(?:/?\*|/?:\w+[*+]|:\w+\(|\(|/?\[+\.\.\.).*)"
+    r"|(?P<name>:\w+|\[\w+\])|."
+)
 
 
-def docusaurus_route(library: Library, site: Site, page: str) -> str:
-    """The address at which Docusaurus serves a page, from the root of its content."""
-    root = content_root(site, page)
-    stem = posixpath.splitext(page.removeprefix(f"{root}/"))[0]
-    folder, _, name = NUMBER_PREFIX.sub("", stem).rpartition("/")
-    front_matter = split_front_matter(library.files.text(page))[0]
-    keys = dict(re.findall(r"""^(id|slug): *["']?([^"'\s]+)""", front_matter, re.M))
-    if "slug" in keys:
-        route = join("" if keys["slug"].startswith("/") else folder, keys["slug"])
-    elif name.lower() in ("index", "readme", folder.rpartition("/")[2].lower()):
-        route = folder
-    else:
-        route = join(folder, keys.get("id", name))
-    return join(root.removeprefix(site.root).lstrip("/"), route)
+def plain(address: str) -> str:
+    """Without what a server lets a link leave out."""
+    return f"/{address}".removesuffix(".html").removesuffix("/index").strip("/")
 
 
-def claiming(library: Library, site: Site, address: str) -> list[str]:
-    """The page, if any, whose front matter gives it this address or redirects from it."""
-    if site not in library.routes:
-        library.routes[site] = {
-            _plain(claimed): page
-            for page in library.pages(site)
-            for value in _CLAIMS.findall(split_front_matter(library.files.text(page))[0])
-            for claimed in re.findall(r"[\w/][\w/.-]*", value)
+def name_of(path: str) -> str:
+    """What any generator keeps of a page's name: its letters, less a leading number or date."""
+    folder, _, name = path.rstrip("/").rpartition("/")
+    stem = name.partition(".")[0] if suffix(name)[1:2].isalpha() else name
+    if folder and stem.lower() in WORDS["index-stems"]:
+        return name_of(folder)
+    return slugs.letters(stem).lstrip("0123456789") or slugs.letters(stem)
+
+
+class Addresses:
+    """Of the sites that one configuration builds. Front matter is read only where it must be."""
+
+    def __init__(self, files: TrackedFiles, sites: Sequence[Site]) -> None:
+        self._files, self._sites = files, sites
+        self._site, self._rules = sites[0], sites[0].rules
+        self.of = cache(self._of)
+        self.base = re.sub(r"^\w*:?//[^/]*", "", self._site.value(self._rules.base_key)).strip("/")
+        first = self._site.value("defaultContentLanguage") or self._site.value("defaultLocale")
+        first = first if LANGUAGE.fullmatch(first) else "en"
+        self.first_language = first if self.is_language(first) else ""
+
+    def page_at(self, address: str) -> str | None:
+        page = self._by_path.get(address)
+        return page if page and address in self.of(page) else None
+
+    def page_that_claims(self, address: str) -> str | None:
+        """As `page_at`, for a page whose front matter sets its address. This reads every page."""
+        return self._claimed.get(address)
+
+    def named_like(self, address: str) -> list[str]:
+        """The pages that a pattern of the site's own could put at this address."""
+        return self._by_name.get(name_of(address), [])
+
+    def is_section(self, address: str) -> bool:
+        return address in self._sections
+
+    def ends_another(self, address: str) -> bool:
+        """Whether this is the address of a page, less the folders that come first."""
+        others = (each for page in self.named_like(address) for each in self.of(page))
+        return any(other.endswith(f"/{address}") for other in others)
+
+    def may_be_served(self, address: str) -> bool:
+        """By a redirect of the site or its host, or by a page that a program makes."""
+        return address in self._unseen or any(fits(address) for fits in self._patterns)
+
+    def may_be_moved(self, page: str) -> bool:
+        """Whether a pattern gives the page its address, as one does for each post of a blog."""
+        folders = {name.lstrip("_") for name in page.removeprefix(self._site.root).split("/")[:-1]}
+        return "/_posts/" in f"/{page}" or not self._moved_folders.isdisjoint(folders)
+
+    @cached_property
+    def _moved_folders(self) -> set[str]:
+        tails = (self._site.config.partition(word)[2] for word in self._rules.moves_pages)
+        # A table ends with a line that is no further in than its start.
+        tables = (
+            re.split(r"\n(?:\[(?!\[?(?:permalinks|module))|[\w-]+:)", tail)[0] for tail in tails
+        )
+        return {name for table in tables for name in re.findall(r"[\w-]+", table)} - {"en"}
+
+    def is_folder(self, page: str) -> bool:
+        """Whether the page's address ends in `/`, so that a link starts from inside it."""
+        rules = self._rules
+        if rules.folder_addresses or self._from_path(page)[2]:
+            return True
+        text = split_front_matter(self._files.text(page))[0] if rules.address_keys else ""
+        own = [value for key in rules.address_keys for value in _values(text, key)]
+        patterns = own or [each for key in rules.address_keys for each in self._site.values(key)]
+        return any(pattern.endswith(("/", "pretty")) for pattern in patterns)
+
+    def links_from_files(self, source: str) -> bool:
+        """Whether other pages too link to a neighbour as if from its file, which suggests that
+        something makes that work."""
+        return any(page != source for page in self._linking_from_files)
+
+    @cached_property
+    def _linking_from_files(self) -> list[str]:
+        def does(page: str) -> bool:
+            links = re.findall(r"\]\((?:\./)?([\w-]+)/?[)#]", self._files.text(page))
+            return any(
+                join(parent(page), name + suffix(page)) in self._files.modes for name in links
+            )
+
+        pages = (p for p in self._roots if suffix(p) in SUFFIXES and not self._from_path(p)[2])
+        return list(islice(filter(does, pages), 2))
+
+    def is_language(self, name: str) -> bool:
+        is_code = self._rules.has_languages and LANGUAGE.fullmatch(name)
+        return bool(is_code) and name.lower() in self._words
+
+    @cached_property
+    def _words(self) -> set[str]:
+        """A site with one language may still keep it in `content/en`."""
+        return {"en", *re.findall(r"[\w-]+", self._site.config.lower())}
+
+    @cached_property
+    def _roots(self) -> dict[str, str]:
+        """Each page, with the folder of sources that holds it."""
+        endings = (*SUFFIXES, *WORDS["page-suffixes"])
+        return {
+            path: site.root
+            for site in self._sites
+            for path in self._files.modes
+            if site.holds(path) and (self._site.kind == UNKNOWN or path.endswith(endings))
         }
-    return list(filter(None, [library.routes[site].get(_plain(address))]))
 
+    def _from_path(self, page: str) -> tuple[str, str, bool]:
+        """The folder and name in a page's address, and whether it stands for that folder."""
+        rules, root = self._rules, self._roots.get(page, self._site.root)
+        stem = posixpath.splitext(page.removeprefix(f"{root}/"))[0]
+        if self.is_language(language := suffix(stem)[1:]):
+            stem = f"{language}/{stem[: -len(language) - 1]}"
+        if root.endswith("content"):
+            stem = join(self._site.value(rules.mount_key).strip("/"), stem)
+        if rules.unserved:
+            stem = re.sub(rules.unserved, "", stem)
+        *folders, name = stem.split("/")
+        is_index = name.lower() in rules.indexes or (
+            "<folder>" in rules.indexes and [name] == folders[-1:]
+        )
+        if rules.segments:
+            *folders, name = map(slugs.BY_NAME[rules.segments], (*folders, name))
+        return "/".join(folders), name, is_index
 
-def is_a_numbered_page(library: Library, address: str, tried: list[str]) -> bool:
-    """Whether `tea` leads nowhere as written, but a site may serve `10-tea.md` there."""
-    if any(library.files.find(path) is not None for path in tried):
-        return False
-    site = Site(GITHUB)
-    if site not in library.routes:
-        stems = {posixpath.splitext(posixpath.basename(p))[0]: p for p in library.pages(site)}
-        library.routes[site] = {
-            NUMBER_PREFIX.sub("", stem): page
-            for stem, page in stems.items()
-            if NUMBER_PREFIX.match(stem)
+    def _of(self, page: str) -> list[str]:
+        """The address of a page, and then those that redirect to it."""
+        rules = self._rules
+        folder, name, is_index = self._from_path(page)
+        own = [folder if is_index else join(folder, name)]
+        keys = (rules.address_keys, rules.name_keys, rules.alias_keys)
+        if not any(keys) or suffix(page) not in (*SUFFIXES, ".html", ".mdoc"):
+            return own
+        text = split_front_matter(self._files.text(page))[0]
+        whole, names, aliases = ([v for key in each for v in _values(text, key)] for each in keys)
+        language = folder.partition("/")[0]
+        if whole and self.is_language(language) and not rules.falls_back:
+            whole.append(f"{language}/{whole[0].lstrip('/')}")
+        if names and not whole:
+            starts = [parent(folder), folder] if is_index else [folder]
+            whole = [join("" if names[0][0] == "/" else start, names[0]) for start in starts]
+            whole += own if is_index else []
+        aliases += [join(parent(own[0]), alias) for alias in aliases if alias[0] != "/"]
+        return [plain(join("", address)) for address in (*(whole or own), *aliases)]
+
+    @cached_property
+    def _by_path(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for page in self._roots:
+            folder, name, is_index = self._from_path(page)
+            address = folder if is_index else join(folder, name)
+            if address not in found or name == "index":
+                found[address] = page
+        return found
+
+    @cached_property
+    def _claimed(self) -> dict[str, str]:
+        return {address: page for page in self._roots for address in self.of(page)}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for page in self._roots:
+            for name in {name_of(page), *map(name_of, self.of(page))}:
+                found.setdefault(name, []).append(page)
+        return found
+
+    @cached_property
+    def _sections(self) -> set[str]:
+        documents = (address for address, page in self._by_path.items() if suffix(page) in SUFFIXES)
+        return with_folders(map(parent, documents))
+
+    @cached_property
+    def _unseen(self) -> set[str]:
+        """The addresses, some with wildcards, that are served with no page of their own."""
+        # A catch-all of this name is how Nextra serves the documents themselves.
+        found = {
+            address for address in self._by_path if "[" in address and "mdxPath" not in address
         }
-    return posixpath.basename(_plain(address)) in library.routes[site]
+        found |= {f"{parent(a)}/*" for a, page in self._by_path.items() if page.endswith(".gotmpl")}
+        sources = re.findall(r"""(?<![\w/.*)])/[^\s"'`,#?]+""", "\n".join(self._redirects()))
+        return found | {plain(source) for source in sources if not re.match(r"/[*:(]", source)}
+
+    @cached_property
+    def _patterns(self) -> list[Callable[[str], object]]:
+        wild = (each for each in self._unseen if re.search(r"[*:(\[]", each))
+        return [re.compile(re.sub(_WILDCARD, _as_regex, each)).fullmatch for each in wild]
+
+    def _redirects(self) -> Iterator[str]:
+        """The text that may set them. Where one leads is left out, as that may be what is gone."""
+        home = self._site.home
+        folders = {"", home, *(join(home, name) for name in (*self._rules.static, "src"))}
+        paths = (path for folder in folders for path in self._files.children.get(folder, ()))
+        hosts = [p for p in paths if any(word in p.lower() for word in WORDS["redirect-files"])]
+        own = re.split("(?i)redirect|rewrites", self._site.config, maxsplit=1)[1:]
+        for text in (*own, *map(self._files.text, hosts)):
+            yield re.sub(r"""\b(?:to|destination|link|url)["']?\s*[:=]\s*\S+""", "", text)
 
 
-def _plain(address: str) -> str:
-    return address.removesuffix(".html").removesuffix("/index").strip("/")
+def _as_regex(found: re.Match[str]) -> str:
+    forms = {"choice": f"(?:{found['choice']})", "rest": ".*", "name": "[^/]+"}
+    return forms.get(found.lastgroup or "", re.escape(found[0]))
+
+
+def _values(front_matter: str, key: str) -> list[str]:
+    """The addresses under a key, in YAML or TOML: one, or a list in either style."""
+    if key not in front_matter:
+        return []
+    form = rf"^{key} *[:=](\s*\[[^\]]*|.*(?:\n *- .*)*)"
+    found = re.search(form, front_matter, re.M)
+    return re.findall(r"""[\w/.][^\s"',\]]*""", re.sub(r"\s#.*", "", found[1])) if found else []

@@ -4,171 +4,205 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from assay.detectors.doc_refs import slugs
-from assay.detectors.doc_refs.sites import DOCUSAURUS, GITHUB, MKDOCS, OTHER, SPHINX, Site
+from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
+from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
 from assay.formats.markdown import Markdown
 
-# `{#id}`, `{: #id .class }`, `{ id="id" }` and MDX's `{/* #id */}`.
-_ATTRIBUTE_ID = re.compile(r"""\{(?:[^{}\n#]*?[\s:*])??(?:#|id=["']?)([^\s{}"'*]+)[^{}\n]*+\}""")
-_TRAILING_ATTRIBUTES = re.compile(r"\{(?::|\s*[#.]|/\*|\s*[\w-]+=)[^{}]*+\}\s*$")
-_BADGE = re.compile(r"\[[^\[\]]*+\]$")  # which a plug-in may take out of a heading
-_EMOJI_CODE = re.compile(r":[a-z][\w+-]*:")
-_TIGHT_HEADING = re.compile(r"\n#{1,6}([^#\s].*)")  # which Python-Markdown allows
-_SEPARATOR = re.compile(r"""toc:(?<!\wtoc:)\n(?:[ \t]+\w.*\n)*?[ \t]+separator: *["']?(.)""")
-_KEY = re.compile(r"^([\w-]+) *[:=]", re.M)
-_TAB = re.compile(r'^[ \t]*===[+!]? +"(.*)"', re.M)
-_COMMENT = re.compile(r"<!--([^<>\n]*)-->")
-_API_BLOCK = re.compile(r"^[ \t]*::: ?([\w-]+)", re.M)
-_INCLUSION = re.compile(
-    r"^[ \t]*(?:-+8<-+|\{[!%]|\{\{|!!! ?include\(|<!--\s*@include"
-    r"""|import .* from ["'].*\.mdx?["'])""",
-    re.M,
-)
-_MYST_INCLUSION = re.compile(r"^[ \t]*(?:[`:~]{3,} ?\{|\.\. )(?:include|auto|glossary)", re.M)
-_LABEL = re.compile(r"\n[ \t>]*+(?:\((.+)\)=|\.\. _`?([^:`\n]+)`?:|:?(?:name|label): +(.+))")
+# Patterns are compiled when a document first needs them, to keep a commit quick.
+# `{#id}`, `{: #id .class }`, `{ id="id" }`, MDX's `{/* #id */}` and Nextra's `[#id]`.
+_ID = r"""\{(?:[^{}\n#]*?[\s:*])??(?:#|id=["']?)([^\s{}"'*]+)[^{}\n]*+\}"""
+_ID += r"|\[#([^\s\[\]]+)\](?![(\[:])"
+_TRAILING_ATTRIBUTES = r"\\?\{(?::|\s*[#.]|/\*|\s*[\w-]+=)[^{}]*+\}\s*$|\[#[^\]]*\]$"
+_BADGE = r"\[[^\[\]]*+\]$"  # which a plug-in may take out of a heading
+_TIGHT_HEADING = r"\n#{1,6}([^#\s].*)"  # which Python-Markdown allows
+_SEPARATOR = r"""toc:(?<!\wtoc:)\n(?:[ \t]+\w.*\n)*?[ \t]+separator: *["']?(.)"""
+_TAB = r'(?m)^[ \t]*===[+!]? +"(.*)"'
+_COMMENT = r"<!--([^<>\n]*)-->"
+_API_BLOCK = r"(?m)^[ \t]*::: ?([\w-]+)"
+_COMPONENT = r"(?m)^[ \t]*(?:<(?=[A-Z])|\{\{[<%] *)([\w./-]+)"
+_LABEL = r"\n[ \t>]*+(?:\((.+)\)=|\.\. _`?([^:`\n]+)`?:|:?(?:name|label): +(.+))"
 # The top of the page, lines of source, footnotes, and what themes put on tabs and code lines.
-_BUILT_IN = re.compile(
-    r"_?(?i:top)$|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|fn(?:ref)?[-:\d]|__[a-z]+[_-]"
-)
+_BUILT_IN = r"_?(?i:top)$|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|fn(?:ref)?[-:\d]|__[a-z]+[_-]"
+_MOST_TO_COMPARE = 500  # anchors, in search of the nearest
 
 
 def labels(text: str) -> set[str]:
     """The explicit targets in a MyST or reStructuredText source, which a whole project can use."""
-    found = {"".join(groups).strip() for groups in _LABEL.findall("\n" + text)}
-    found.update(_ATTRIBUTE_ID.findall(text))
+    found = {"".join(groups).strip() for groups in re.findall(_LABEL, "\n" + text)} | _ids(text)
     return {form for label in found for form in (label.lower(), slugs.docutils(label))}
 
 
+def _ids(text: str) -> set[str]:
+    if "{" not in text and "[#" not in text:
+        return set()
+    return {"".join(groups).replace("\\", "") for groups in re.findall(_ID, text)}
+
+
 class Anchors:
-    def __init__(self, document: Markdown, site: Site) -> None:
+    def __init__(self, document: Markdown, site: Site, is_plain: Callable[[str], bool]) -> None:
+        """`is_plain` tells a component or shortcode that adds no heading."""
+        self._is_plain = is_plain
         self._document = document
         self._site = site
         self.names = document.ids | self._of_markdown()
 
     def __contains__(self, fragment: str) -> bool:
-        if fragment in self.names or _BUILT_IN.match(fragment):
-            return True
-        kind = self._site.kind
-        if kind == GITHUB:  # whose pages also try the fragment in lower case
-            name = fragment.removeprefix("user-content-").lower()
-            return name == "readme" or name in self._lower_case
-        if kind == SPHINX:
-            return fragment.lower() in self._lower_case
-        is_unknown = kind == OTHER or (kind == MKDOCS and self._site.mentions("slugify"))
-        return is_unknown and slugs.letters(fragment) in self._letters
+        site, rules = self._site, self._site.rules
+        if site.kind in (GITHUB, WIKI):
+            fragment = fragment.removeprefix("user-content-")
+        return (
+            fragment in self.names
+            or (site.kind == GITHUB and fragment.lower() == "readme")
+            or (rules.ignores_case and fragment.lower() in self._lower_case)
+            or (
+                site.mentions(*rules.slugs_links)
+                and slugs.BY_NAME[rules.slugs](fragment) in self.names
+            )
+            or (site.mentions(*rules.changes_slugs) and slugs.letters(fragment) in self._letters)
+            or bool(re.match(_BUILT_IN, fragment))
+        )
 
     def may_generate(self, fragment: str) -> bool:
         """Whether the page gets more anchors when it is built, and this could be one of them."""
-        if fragment.startswith(self._generated) or fragment in self._of_contributors:
-            return True
-        site, letters = self._site, slugs.letters(fragment)
-        if site.kind == OTHER:  # a layout may make a section of a list in the front matter
-            return letters in map(slugs.letters, _KEY.findall(self._document.front_matter))
-        if site.kind != MKDOCS or not letters:
-            return False
-        is_shortcode = site.mentions("hooks:") and fragment.lstrip("+") in self._words_in_comments
-        return is_shortcode or (site.mentions("slugify") and letters.endswith(self._tabs))
+        letters = slugs.letters(fragment)
+        return (
+            fragment.startswith(self._generated)
+            or fragment.lstrip("+") in self._made_by_tools
+            or letters in self._named_by_parts
+            or letters.endswith(self._tabs)
+        )
 
     def has_dropped(self, fragment: str, older: Anchors) -> bool:
         """Whether an older version spelt this anchor out, and nothing new could generate it."""
         had_it = fragment in older or fragment in older.on_github
-        return had_it and self._generating_lines <= older._generating_lines
+        return had_it and self._makers <= older._makers
 
     def nearest(self, fragment: str) -> str:
+        """The anchor that is most like this fragment, if one is close."""
         from difflib import get_close_matches
 
-        return "".join(get_close_matches(fragment.lower(), self.names, 1))
+        names = self.names if len(self.names) <= _MOST_TO_COMPARE else ()
+        return "".join(get_close_matches(fragment.lower(), names, 1))
 
     def covers(self, older: Anchors) -> bool:
         """Whether every link that an older version of the page served still works."""
+        new, old = self._document, older._document
         return (
             self.names >= older.names
-            and self._generated == older._generated
-            and self._words_in_comments >= older._words_in_comments
-            and self._tabs == older._tabs
-            and self._document.front_matter == older._document.front_matter  # which sets routes
-            # Their slugs differ from one renderer to the next.
-            and Counter(self._document.titles) >= Counter(older._document.titles)
+            and new.front_matter == old.front_matter  # which sets addresses
+            and Counter(new.titles) >= Counter(old.titles)  # whose slugs differ between renderers
+            and self._makers >= older._makers
+            and self._made_by_tools >= older._made_by_tools
+            and self._named_by_parts >= older._named_by_parts
         )
 
     @cached_property
     def on_github(self) -> Anchors:
         """The anchors that a page of a site has when its source is read on GitHub."""
-        return Anchors(self._document, Site(GITHUB))
+        return Anchors(self._document, on_github(), self._is_plain)
 
     @cached_property
-    def _generating_lines(self) -> set[str]:
-        signs = (_INCLUSION, _MYST_INCLUSION, _API_BLOCK, _TAB, _COMMENT)
-        lines = self._document.text.split("\n")
-        return {line for line in lines if "{{" in line or any(s.search(line) for s in signs)}
+    def on_unknown_site(self) -> Anchors:
+        return Anchors(self._document, unknown_site(), self._is_plain)
 
     @cached_property
     def _lower_case(self) -> set[str]:
         return {name.lower() for name in self.names}
 
     @cached_property
-    def _words_in_comments(self) -> set[str]:
-        """A build hook may turn a comment such as `<!-- option colour -->` into an anchor."""
-        return set(" ".join(_COMMENT.findall(self._document.prose)).split())
-
-    @cached_property
-    def _of_contributors(self) -> set[str]:
-        """The all-contributors bot writes these links, to nothing, and undoes any correction."""
-        table = self._document.text.partition("ALL-CONTRIBUTORS-LIST:START")[2]
-        return set(re.findall(r"#([\w.-]+)", table.partition("ALL-CONTRIBUTORS-LIST:END")[0]))
-
-    @cached_property
-    def _tabs(self) -> tuple[str, ...]:
-        """How the anchors of tabs end. They may start with the heading above."""
-        titles = (_EMOJI_CODE.sub("", title) for title in _TAB.findall(self._document.prose))
-        return tuple(filter(None, map(slugs.letters, titles)))
-
-    @cached_property
     def _letters(self) -> set[str]:
         return set(map(slugs.letters, self.names))
 
     @cached_property
-    def _generated(self) -> tuple[str, ...]:
-        """How generated anchors can start; an empty string stands for any."""
+    def _makers(self) -> set[str]:
+        """The lines that bring in more of the page, or that it may get anchors from."""
         site, document = self._site, self._document
-        if site.kind == GITHUB:
-            return ()
-        if _INCLUSION.search(document.prose) or any("{{" in title for title in document.titles):
-            return ("",)
-        if site.kind == SPHINX and _MYST_INCLUSION.search(document.text):
-            return ("",)
-        packages = tuple(_API_BLOCK.findall(document.prose)) if site.kind == MKDOCS else ()
-        is_predictable = site.mentions("mkdocstrings") and not any("-" in p for p in packages)
-        return ("",) if packages and not is_predictable else packages
-
-    def _of_markdown(self) -> set[str]:
-        document, site, titles = self._document, self._site, self._document.titles
-        if site.kind == GITHUB:
-            # GitHub ignores `{#id}`, so a page that keeps giving them is built by something else.
-            ids = _ATTRIBUTE_ID.findall("\n".join(titles))
-            return slugs.numbered(map(slugs.github, titles)).union(ids if len(ids) >= 3 else ())
-        explicit = {name.replace("\\", "") for name in _ATTRIBUTE_ID.findall(document.prose)}
-        if site.kind in (MKDOCS, DOCUSAURUS):  # where an explicit id takes the slug's place
-            titles = [title for title in titles if not _ATTRIBUTE_ID.search(title)]
-        bare = [_TRAILING_ATTRIBUTES.sub("", title).strip() for title in titles]
+        text = document.text if site.kind == SPHINX else document.prose
+        patterns = [pattern for word, pattern in site.rules.makes_anchors if site.mentions(word)]
+        found = {line for each in patterns for line in re.findall(f"(?m)(?:{each}).*", text)}
         if site.kind == MKDOCS:
-            return self._of_mkdocs(bare, explicit)
-        found = explicit | slugs.numbered(map(slugs.github, bare))
-        found |= slugs.numbered(map(slugs.github, titles))
-        if site.kind == OTHER:
-            found |= slugs.numbered(slugs.github(_BADGE.sub("", title).strip()) for title in bare)
-        if site.kind == SPHINX:
-            found |= labels(document.text) | set(map(slugs.docutils, bare))
+            return found | {f":::{name}" for name in re.findall(_API_BLOCK, text)} | set(self._tabs)
+        if site.kind not in (GITHUB, WIKI, SPHINX):
+            # One that wraps Markdown shows it. One that stands alone may show anything.
+            names = set(re.findall(_COMPONENT, text))
+            ends = set(re.findall(r"(?:</|\{\{[<%] */ *)([\w./-]+)", text))
+            found |= {n for n in names - ends if n[0] != "/" and not self._is_plain(n)}
         return found
 
-    def _of_mkdocs(self, titles: list[str], explicit: set[str]) -> set[str]:
-        site, prose = self._site, self._document.prose
-        titles += _TIGHT_HEADING.findall("\n" + prose)
-        if site.mentions("emoji"):
-            titles = [_EMOJI_CODE.sub("", title) for title in titles]
-        found = _SEPARATOR.search(site.config)
-        separator, keep_unicode = found[1] if found else "-", site.mentions("slugify")
-        names = (slugs.python_markdown(t, separator, keep_unicode=keep_unicode) for t in titles)
-        return slugs.numbered(names, explicit, "_")
+    @cached_property
+    def _generated(self) -> tuple[str, ...]:
+        """How generated anchors can start; an empty string stands for any."""
+        makers = self._makers.difference(self._tabs)
+        packages = tuple(line[3:] for line in makers if line.startswith(":::") and "-" not in line)
+        is_predictable = len(packages) == len(makers) and self._site.mentions("mkdocstrings")
+        return ("",) if makers and not is_predictable else packages
+
+    @cached_property
+    def _made_by_tools(self) -> set[str]:
+        """The dead links that the all-contributors bot writes and restores, and the words of
+        comments such as `<!-- option colour -->`, which a build hook may turn into anchors."""
+        table = self._document.text.partition("ALL-CONTRIBUTORS-LIST:START")[2]
+        found = set(re.findall(r"#([\w.-]+)", table.partition("-LIST:END")[0])) if table else set()
+        if self._site.kind == MKDOCS and self._site.mentions("hooks:"):
+            found.update(" ".join(re.findall(_COMMENT, self._document.prose)).split())
+        return found
+
+    @cached_property
+    def _named_by_parts(self) -> set[str]:
+        """The letters of what a layout or a component may make a section of."""
+        if self._site.kind in (GITHUB, WIKI, MKDOCS, SPHINX):
+            return set()
+        document = self._document
+        names = re.findall(
+            r"""\s(?:title|name|label|header|id|path)=["']([^"'\n]+)""", document.prose
+        )
+        if self._site.rules.has_layouts:
+            keys = re.findall(r"(?m)^[ -]*([\w-]+) *[:=](.*)", document.front_matter)
+            names += [name for key, value in keys for name in (key, value)]
+        return set(filter(None, map(slugs.letters, names)))
+
+    @cached_property
+    def _tabs(self) -> tuple[str, ...]:
+        """How the anchors of tabs end. They may start with the heading above."""
+        if self._site.kind != MKDOCS or not self._site.mentions("slugify"):
+            return ()
+        titles = self._edited(re.findall(_TAB, self._document.prose), self._site.rules.edits)
+        return tuple(filter(None, map(slugs.letters, titles)))
+
+    def _edited(self, titles: list[str], edits: Sequence[Sequence[str]]) -> list[str]:
+        for word, pattern, replacement in edits:
+            if self._site.mentions(word):
+                change = re.compile(pattern).sub
+                titles = [change(replacement, title) for title in titles]
+        return titles
+
+    def _of_markdown(self) -> set[str]:
+        document, site, rules = self._document, self._site, self._site.rules
+        titles, explicit = document.titles, set()
+        if site.kind == MKDOCS:
+            titles = titles + re.findall(_TIGHT_HEADING, "\n" + document.prose)
+        if site.mentions(*rules.explicit_ids) and ("{" in document.text or "[#" in document.text):
+            explicit = _ids(document.prose)
+            kept = titles if rules.keeps_slug else [title for title in titles if not _ids(title)]
+            titles = [re.sub(_TRAILING_ATTRIBUTES, "", title).strip() for title in kept]
+        titles = self._edited(titles, rules.edits)
+        if site.kind == MKDOCS:
+            found = re.search(_SEPARATOR, site.config) if site.mentions("separator") else None
+            separator, is_unicode = found[1] if found else "-", site.mentions("slugify")
+            names = (slugs.python_markdown(t, separator, keep_unicode=is_unicode) for t in titles)
+            return slugs.numbered(names, explicit, "_")
+        spellings = [titles, *(self._edited(titles, [edit]) for edit in rules.may_edit)]
+        if rules.keeps_slug:
+            spellings.append(document.titles)
+        if site.kind == UNKNOWN:
+            spellings.append([re.sub(_BADGE, "", title).strip() for title in titles])
+        if site.kind == SPHINX:
+            explicit |= labels(document.text) | set(map(slugs.docutils, titles))
+        slug = slugs.BY_NAME[rules.slugs]
+        return explicit.union(
+            *(slugs.numbered(map(slug, each)) for each in set(map(tuple, spellings)))
+        )

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
+from assay.formats import markdown, rst
 from assay.formats.words import WordLists
 from assay.repo.history import with_folders
 from assay.repo.text import File
@@ -38,8 +39,21 @@ def suffix(path: str) -> str:
     return dot + ending.lower() if stem.strip(".") else ""
 
 
+def above(path: str) -> Iterator[str]:
+    """The folders around a file, from the innermost, without the root."""
+    while path := parent(path):
+        yield path
+
+
 def is_outside(path: str) -> bool:
     return f"{path}/".startswith("../")
+
+
+def grouped(paths: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in paths:
+        found.setdefault(key(path), []).append(path)
+    return found
 
 
 class TrackedFiles:
@@ -58,15 +72,26 @@ class TrackedFiles:
         return with_folders({parent(path) for path in self.modes}) | {""}
 
     @cached_property
+    def folders_of_documents(self) -> set[str]:
+        endings = (*markdown.SUFFIXES, *rst.SUFFIXES, ".txt")
+        return with_folders({parent(p) for p in self.modes if p.lower().endswith(endings)}) | {""}
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        """The files that each folder holds itself."""
+        return grouped(self.modes, parent)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        return grouped(self.modes, posixpath.basename)
+
+    @cached_property
     def by_lower_case(self) -> dict[str, str]:
         return {path.lower(): path for path in (*self.folders, *self.modes)}
 
     @cached_property
     def by_stem(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self.modes:
-            found.setdefault(posixpath.splitext(path)[0], []).append(path)
-        return found
+        return grouped(self.modes, lambda path: posixpath.splitext(path)[0])
 
     def find(self, path: str) -> str | None:
         """The file or folder that is at this path, with symlinks followed."""

@@ -2,28 +2,45 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Iterator
+from functools import cache, cached_property, lru_cache
 
+from assay.detectors.doc_refs.addresses import Addresses, name_of
 from assay.detectors.doc_refs.anchors import Anchors, labels
-from assay.detectors.doc_refs.files import TrackedFiles, Undecided, join, parent, suffix
-from assay.detectors.doc_refs.sites import Site, Sites
+from assay.detectors.doc_refs.files import (
+    WORDS,
+    TrackedFiles,
+    Undecided,
+    above,
+    grouped,
+    join,
+    parent,
+    suffix,
+)
+from assay.detectors.doc_refs.generators import GITHUB
+from assay.detectors.doc_refs.sites import RST, Site, Sites
 from assay.errors import Unreadable
-from assay.formats.dialects import GFM, MDX
+from assay.formats.dialects import MDX
 from assay.formats.markdown import SUFFIXES, Markdown
+from assay.formats.words import words_in
 from assay.repo.text import File
 from assay.repo.tree import SYMLINK
 
 # Three searches that each start with a literal are quicker than one for all.
 _INCLUDES = [
-    re.compile(rf"""{opening} +["']?([^\s"':]+)""")
-    for opening in (r"""include(?:::|\}|-markdown|(?= ["']))""", "8<-+", r"""from(?= ["']\.)""")
+    rf"""{opening} +["']?([^\s"':}}]+)"""
+    for opening in (
+        r"""include(?:::|\}|-markdown|_relative|:|(?= ))""",
+        "8<-+",
+        r"""from(?= ["']\.)""",
+    )
 ]
-_DEFINITION = re.compile(r"\n(?:class|def|async def) +(\w+)")
+_DEFINITION = r"\n(?:class|def|async def) +(\w+)"
 # So that memory does not grow with the number of documents.
 _MOST_PARSED = 100
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 2000
 
 
 class Library:
@@ -31,11 +48,14 @@ class Library:
 
     def __init__(self, files: TrackedFiles) -> None:
         self.files = files
-        self.routes: dict[Site, dict[str, str]] = {}
         self._parsed: dict[str, Markdown] = {}
         self.anchors = lru_cache(_MOST_PARSED)(self._anchors)
         self._anchor_names = lru_cache(_MOST_REMEMBERED)(self._names)
-        self.labels = lru_cache(self._labels)
+        self.labels = cache(self._labels)
+        self.addresses = cache(self._addresses)
+        self.wiki_pages = cache(self._wiki_pages)
+        self.includers = cache(self._includers)
+        self._links_by_address = cache(self._tally_links)
 
     @cached_property
     def sites(self) -> Sites:
@@ -49,23 +69,82 @@ class Library:
             del self._parsed[next(iter(self._parsed))]
         return self._parsed[file.path]
 
-    def has_front_matter(self, path: str) -> bool:
-        document = self._document(path)
-        return bool(document and document.front_matter)
+    def is_built(self, path: str) -> bool:
+        """Whether a document that no site claims shows signs of being a page of one."""
+        document, folder = self._document(path), parent(path)
+        if document and re.search(
+            r"(?m)^(?:title|layout|slug|permalink|sidebar)", document.front_matter
+        ):
+            return True
+        if not folder or posixpath.basename(path).lower().startswith("readme"):
+            return False
+        by_address, by_file = self._links_by_address(folder)
+        return len(by_address - {path}) > len(by_file) or self._is_in_a_menu(path)
+
+    def _tally_links(self, folder: str) -> tuple[set[str], set[str]]:
+        """The folder's documents that link to a neighbour by its address, and by its file."""
+        documents = [p for p in self.files.children.get(folder, ()) if suffix(p) in SUFFIXES]
+        names = set(map(name_of, documents))
+        by_address, by_file = set[str](), set[str]()
+        for path in documents:
+            for target in re.findall(r"\]\(([\w./-]+)[)#]", self.files.text(path)):
+                if name_of(target) in names and suffix(target) in ("", ".html", ".md"):
+                    (by_file if suffix(target) == ".md" else by_address).add(path)
+        return by_address, by_file
+
+    def _is_in_a_menu(self, path: str) -> bool:
+        """Whether a data file among the pages lists this one without its suffix."""
+        stem = re.escape(posixpath.splitext(posixpath.basename(path))[0])
+        listed = re.compile(rf"""["'/ ]{stem}(?:\.html|/)?(?:["',}}]|$)""", re.M).search
+        return any(
+            listed(self.files.text(menu))
+            for folder in above(path)
+            for menu in self.files.children.get(folder, ())
+            if suffix(menu) in WORDS["navigation-suffixes"]
+            and not WORDS["menu-words"].isdisjoint(words_in(posixpath.basename(menu)))
+        )
+
+    def named(self, path: str) -> list[str]:
+        """The files anywhere that have this one's name."""
+        return self.files.by_name.get(posixpath.basename(path), [])
+
+    def _addresses(self, site: Site) -> Addresses:
+        fellows = [
+            other
+            for other in self.sites.all
+            if (other.rules, other.home, other.original) == (site.rules, site.home, "")
+        ]
+        return Addresses(self.files, [site] if site.original or not fellows else fellows)
+
+    def _wiki_pages(self, site: Site) -> dict[str, str]:
+        stems = ((posixpath.splitext(posixpath.basename(p))[0], p) for p in self.pages(site))
+        return {stem.replace(" ", "-").lower(): page for stem, page in stems}
 
     def _anchors(self, path: str) -> Anchors | None:
         """The anchors of a Markdown document, by the rules of the site that has it at this path."""
         document = self._document(path)
-        return Anchors(document, self.sites.of(path)) if document else None
+        return Anchors(document, self.sites.of(path), self._is_plain) if document else None
+
+    def _is_plain(self, component: str) -> bool:
+        """Whether a component or shortcode is known to add no heading, or its source has none."""
+        name = name_of(component)
+        texts = map(self.files.text, self._components.get(name, ()))
+        is_ours = name in self._components and not any(map(WORDS.pattern("headings").search, texts))
+        return is_ours or name in WORDS["plain-components"]
+
+    @cached_property
+    def _components(self) -> dict[str, list[str]]:
+        paths = (path for path in self.files.modes if suffix(path) in WORDS["component-suffixes"])
+        return grouped(paths, name_of)
 
     def spells_out(self, path: str, fragment: str) -> bool:
         """Whether the document has exactly this anchor, as it has for nearly every link."""
-        return f"\0{fragment}\0" in self._anchor_names(path)
+        return fragment in self._anchor_names(path)
 
-    def _names(self, path: str) -> str:
+    def _names(self, path: str) -> Collection[str]:
         """These outlive the parsed document, or a link from afar would have it parsed again."""
         anchors = self.anchors(path)
-        return "\0".join(["", *anchors.names, ""]) if anchors else ""
+        return anchors.names if anchors else ()
 
     def _document(self, path: str) -> Markdown | None:
         source = self.files.find(path) or path
@@ -74,22 +153,33 @@ class Library:
             self.parse(file)
         return self._parsed.get(source)
 
-    @cached_property
-    def includers(self) -> dict[str, list[str]]:
-        """For each file that is part of other pages, by an include or a symlink, those pages."""
-        found: dict[str, list[str]] = {}
+    def _includers(self, part: str) -> list[str]:
+        """The pages that this document is part of, by an include or a symlink."""
+        found = []
         for page, mode in self.files.modes.items():
+            if (
+                mode == SYMLINK
+                and self.sites.of(page).kind != GITHUB
+                and self._leads_to(page, part)
+            ):
+                found.append(page)
+        return found + self._inclusions.get(part, [])
+
+    @cached_property
+    def _inclusions(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for page in self.files.modes:
             language = self.sites.language(page)
-            if language not in ("", GFM):
-                for part in self._linked(page) if mode == SYMLINK else self._included(page):
+            if language == RST or (language and self.sites.of(page).kind != GITHUB):
+                for part in self._included(page):
                     found.setdefault(part, []).append(page)
         return found
 
-    def _linked(self, page: str) -> list[str]:
+    def _leads_to(self, link: str, path: str) -> bool:
         try:
-            return list(filter(None, [self.files.find(page)]))
+            return self.files.find(link) == path
         except Undecided:
-            return []
+            return False
 
     def _included(self, page: str) -> set[str]:
         try:
@@ -100,7 +190,7 @@ class Library:
             text = file.text()
         except Unreadable:
             return set()  # it is reported when it is itself checked
-        names = [name for include in _INCLUDES for name in include.findall(text)]
+        names = [name for include in _INCLUDES for name in re.findall(include, text)]
         site = self.sites.of(page)
         folders = (parent(page), site.root, site.home)
         return {join(folder, name) for name in names for folder in folders} - {page}
@@ -112,11 +202,10 @@ class Library:
     @cached_property
     def _defined(self) -> set[str]:
         texts = (self.files.text(path) for path in self.files.modes if path.endswith(".py"))
-        return {name for text in texts for name in _DEFINITION.findall("\n" + text)}
+        return {name for text in texts for name in re.findall(_DEFINITION, "\n" + text)}
 
     def pages(self, site: Site) -> Iterator[str]:
-        prefix = f"{site.root}/".lstrip("/")
-        return (p for p in self.files.modes if p.startswith(prefix) and self.sites.language(p))
+        return (path for path in self.files.modes if site.holds(path) and self.sites.language(path))
 
     def _labels(self, site: Site) -> set[str]:
         texts = map(self.files.text, self.pages(site))

@@ -1,4 +1,4 @@
-"""Paths in inline code. Most only look like paths, so git's history has the last word."""
+"""Paths in code. Most only look like paths, so git's history has the last word."""
 
 from __future__ import annotations
 
@@ -6,43 +6,67 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
-from assay.detectors.doc_refs.files import WORDS, TrackedFiles, Undecided, is_outside, join, parent
+from assay.detectors.doc_refs.files import (
+    WORDS,
+    TrackedFiles,
+    Undecided,
+    above,
+    is_outside,
+    join,
+    suffix,
+)
 from assay.detectors.doc_refs.targets import Fault
+from assay.formats.markdown import Markdown
+from assay.formats.markup import CODE, Reference
+from assay.formats.words import words_in
 from assay.repo.history import with_folders
 
-_CHANGELOG = re.compile(
-    r"change[-_]?(?:log|set)|release[-_ ]?notes?|relnotes|whats[-_]?new|newsfragments"
-    r"|(?:^|/)(?:(?:breaking[-_])?changes|history|news|releases|deprecated|deprecations)"
-    r"(?:[/.]|[-_]v?\d|[-_](?:old|archive))|(?:^|/)(?:release[-/])?v?\d+\.\d+\.[^/]*$",
-    re.I,
-)
-# These walk through the reader's project, whose files may share a name with old ones of ours.
-_TUTORIAL = re.compile(r"(?:^|/)tutorials?/", re.I)
+# Whose paths a document names: the manual's are as often the reader's, and an agent's are ours.
+MANUAL, NOTES, INSTRUCTIONS = "manual", "notes", "instructions"
+
 _PATH = re.compile(r"([\w.@+\[\]/ -]++)(?::\d[\d:-]*|::\S+|:[\w.]+|#\S+)?")
-_FILE_NAME = re.compile(r"[\w.-]*\w\.[A-Za-z]\w{0,9}|\.\w[\w.-]*")
-_USUAL_NAME = re.compile(r"(?:__\w+__|[\w-]+\.config)\.\w+|\..*")
-
-
-def is_changelog(path: str) -> bool:
-    return bool(_CHANGELOG.search(path))
+_LONGEST_COMMAND = 30  # words
 
 
 def paths_in(code: str) -> Iterator[str]:
-    """What could be a path: the whole span, or a word of a command."""
+    """What could be a path: the whole span, or a word of a command that it does not make."""
     words = code.split()
-    for word in (code, *(w for w in words if "/" in w)) if 1 < len(words) < 30 else words[:1]:
-        found = _PATH.fullmatch(word.rpartition("=")[2].strip("\"'"))
-        if found and found[1].strip("./") and ("/" in found[1] or _FILE_NAME.fullmatch(found[1])):
+    if len(words) > 1:
+        making = [n for n, word in enumerate(words) if word in WORDS["making-commands"]]
+        read = words[: min([*making, _LONGEST_COMMAND])]
+        words = [code, *(word for n, word in enumerate(read) if "/" in word or n == 1)]
+    for word in words:
+        found = _PATH.fullmatch(word.rpartition("=")[2].strip("\"';"))
+        if found and found[1].strip("./") and ("/" in found[1] or "." in found[1]):
             yield found[1]
+
+
+def commands_in(document: Markdown) -> Iterator[Reference]:
+    """The commands in a document's shell fences, and the files that it imports with `@`."""
+    lines = document.text.split("\n")
+    for block in document.code_blocks:
+        opening = lines[block.line - 1][block.column - 1 :]
+        language = "".join(opening.lstrip("`~").lower().split()[:1])
+        if opening.startswith(("```", "~~~")) and language in WORDS["shell-languages"]:
+            for number in range(block.line, min(block.last_line, len(lines))):
+                code = re.split(r"(?:^|\s)#", lines[number])[0]
+                # With no language, a fence is as likely to hold a picture of folders, or output.
+                if language or re.match(r"\s*(?:\$ )?(?:\./|[a-z][a-z\d]* +[\w./-])", code):
+                    for command in re.finditer(r"[^\s$&|;][^&|;]*", code):
+                        yield Reference(CODE, command[0].strip(), number + 1, command.start() + 1)
+    for number, line in enumerate(document.prose.split("\n"), 1):
+        if imported := re.search(r"(?<!\S)@([\w./-]+\.md)\b", line):
+            yield Reference(CODE, f"./{imported[1]}", number, imported.start() + 1)
 
 
 class Mentions:
     def __init__(self, files: TrackedFiles) -> None:
         self._files = files
-        self.faults = lru_cache(maxsize=1024)(self._faults)  # a page names one thing many times
+        self.faults = lru_cache(maxsize=4096)(self._faults)  # pages name one thing many times
 
-    def _faults(self, source: str, code: str) -> list[tuple[str, Fault]]:
-        return [(path, fault) for path in paths_in(code) if (fault := self._follow(source, path))]
+    def _faults(self, folder: str, purpose: str, code: str) -> list[tuple[str, Fault]]:
+        found = ((path, self._follow(folder, purpose, path)) for path in paths_in(code))
+        return [(path, fault) for path, fault in found if fault]
 
     @cached_property
     def _going(self) -> set[str]:
@@ -57,9 +81,11 @@ class Mentions:
                 found.add(path)
         return found
 
-    def _follow(self, source: str, path: str) -> Fault | None:
+    def _follow(self, folder: str, purpose: str, path: str) -> Fault | None:
         """A fault that history has yet to confirm, if the path leads nowhere."""
-        bases = ("",) if path.startswith("/") else ("", parent(source))
+        if purpose == MANUAL and not self._going and "/" not in path:
+            return None
+        bases = ("",) if path.startswith("/") else ("", folder)
         paths = [p for base in bases if (p := join(base, path)) and not is_outside(p)]
         try:
             if not paths or any(self._files.find(p) is not None for p in paths):
@@ -67,12 +93,30 @@ class Mentions:
         except Undecided:
             return None
         name = join("", path)
-        is_going = not self._going.isdisjoint(paths)
-        if is_going and ("/" in path or name not in self._endings):
+        if not self._going.isdisjoint(paths) and ("/" in path or name not in self._endings):
             return Fault(paths, is_certain=False)
-        # Nothing ties `/tmp` or `setup.py` to this repository.
-        is_usual = path.rpartition(".")[0] in WORDS["usual-stems"] or path in WORDS["usual-folders"]
-        is_common = "/" not in name and (path[0] == "/" or is_usual or _USUAL_NAME.fullmatch(path))
-        is_workflow = name.partition(".github/workflows/")[2] in WORDS["usual-workflows"]
-        is_common = is_common or is_workflow or _TUTORIAL.search(source)
-        return None if is_common or name in self._endings else Fault(paths, is_certain=False)
+        # Nothing ties `/tmp` to this repository, nor `setup.py` in its manual.
+        is_rooted = "/" in name and name.partition("/")[0] in self._files.folders
+        if name in self._endings or (not is_rooted and (purpose == MANUAL or path[0] == "/")):
+            return None
+        return Fault(paths, is_certain=purpose == INSTRUCTIONS and self._is_ours(path, paths))
+
+    def _is_ours(self, path: str, paths: list[str]) -> bool:
+        """Whether a path that was never there is still plainly meant to be one of ours."""
+        folders = self._files.folders
+        if path.startswith("./") and suffix(path) in (".md", ".sh", ".py"):
+            known = ""
+        else:
+            pairs = ((each, top) for each in paths for top in above(each) if top in folders)
+            known = next((top for each, top in pairs if len(each) - len(top) < len(path) - 1), "")
+            if not known or not (suffix(path)[1:].isalpha() or path.endswith("/")):
+                return False
+            if suffix(path) and suffix(path) not in self._suffixes:  # `pkg/module.Class`
+                return False
+        rest = next(each for each in paths if each.startswith(known)).removeprefix(known)
+        is_pattern = "..." in path or " " in path or "[" in path or re.search("XX|NN|YY", path)
+        return not is_pattern and WORDS["placeholders"].isdisjoint(words_in(rest))
+
+    @cached_property
+    def _suffixes(self) -> set[str]:
+        return {".md", ".sh", ".py", *map(suffix, self._files.modes)}

@@ -3,153 +3,167 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 
-from assay.detectors.doc_refs.files import WORDS, TrackedFiles, join, parent, suffix
+from assay.detectors.doc_refs.files import TrackedFiles, above, join, parent, suffix
+from assay.detectors.doc_refs.generators import MKDOCS, SPHINX, Generator, generators
 from assay.formats import dialects, markdown, rst
 
-GITHUB, MKDOCS, SPHINX, DOCUSAURUS, OTHER = "GitHub", "MkDocs", "Sphinx", "Docusaurus", "other"
 RST = "reStructuredText"
-
-_DOCSIFY_PAGES = ("index.html", "docs/index.html")
-_OTHER_FOLDERS = {".gitbook": "", "_default": "../content"}
-_VUE_FOLDERS = (".vitepress", ".vuepress")
-_CONFIG = re.compile(
-    r"(?:mkdocs|properdocs|zensical)[\w.-]*\.(?:ya?ml|toml)|docusaurus\.config\.\w+"
-)
-_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
-_DOCUSAURUS_CONTENT = ("docs", "blog", "src/pages", "versioned_docs", "i18n")
+LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 
 
-class Site(NamedTuple):
+class Site:
     """`root` holds the pages, and `home` the configuration, whose text is `config`.
 
-    A translation takes the files that it lacks from the root of its `original`.
+    A translation or an older version takes the files that it lacks from the root of its `original`.
     """
 
-    kind: str
-    root: str = ""
-    home: str = ""
-    config: str = ""
-    original: str = ""
-    dialect: str = dialects.GFM
-
-    def mentions(self, *words: str) -> bool:
-        return _mentions(self.config, words)
+    def __init__(
+        self, rules: Generator, root: str = "", home: str = "", config: str = "", original: str = ""
+    ) -> None:
+        self.rules, self.kind = rules, rules.name
+        self.root, self.home, self.config, self.original = root, home, config, original
+        self.mentions = cache(lambda *words: any(word in config for word in words))
+        self.values = cache(lambda key: list(_values(config, key)))
+        self.makes_pages = self.mentions(*rules.makes_pages)
+        self.rewrites_links = self.mentions(*rules.rewrites_links)
+        self.dialect = rules.dialect if self.mentions(*rules.dialect_needs) else dialects.GFM
 
     def value(self, key: str) -> str:
-        return _value(self.config, key)
+        return "".join(self.values(key)[:1])
+
+    def holds(self, path: str) -> bool:
+        return not self.root or f"{path}/".startswith(f"{self.root}/")
 
 
-@lru_cache(maxsize=1024)
-def _mentions(config: str, words: tuple[str, ...]) -> bool:
-    return any(word in config for word in words)
+@cache
+def on_github() -> Site:
+    return Site(generators()[0])
 
 
-@lru_cache(maxsize=1024)
-def _value(config: str, key: str) -> str:
-    """A plain value in YAML, TOML, Python or JavaScript. None of them is run, or need be valid."""
-    found = re.search(
-        rf"""^[ \t]*{key}[ \t]*[:=][ \t]*(?:["']([^"'\n]*)|([^\s,]+))""", config, re.M
-    )
-    return (found[1] or found[2] or "") if found else ""
+@cache
+def unknown_site() -> Site:
+    return Site(generators()[-1])
+
+
+def _values(config: str, key: str) -> Iterator[str]:
+    """Plain values in YAML, TOML, Python or JavaScript. None of them is run, or need be valid."""
+    if key and key in config:
+        form = rf"""(?:^|[{{,])[ \t]*{key}[ \t]*[:=][ \t]*(?:["'`]([^"'`\n]*)|([^\s,]+))"""
+        yield from map("".join, re.findall(form, config, re.M))
+
+
+def _fits(name: str, sign: str) -> bool:
+    start, star, end = sign.partition("*")
+    return name.startswith(start) and name.endswith(end) if star else name == sign
+
+
+@cache
+def _signs() -> dict[str, list[tuple[str, int]]]:
+    """Each sign with the number of its generator, by the first letters of its last name."""
+    found: dict[str, list[tuple[str, int]]] = {}
+    for number, rules in enumerate(generators()):
+        for sign in rules.signs:
+            found.setdefault(sign.rpartition("/")[2][:6], []).append((sign, number))
+    return found
 
 
 class Sites:
     def __init__(self, files: TrackedFiles) -> None:
         self._files = files
-        self._by_root: dict[str, list[Site]] = {}
         # Asked for each reference, and mostly about the same few documents.
-        self.of = lru_cache(maxsize=1024)(self._of)
-        self.language = lru_cache(maxsize=1024)(self._language)
-        sites = sorted(self._discover(), key=lambda site: site.kind == OTHER)
-        for site in (*sites, *self._translations(sites)):
+        self.of = lru_cache(maxsize=4096)(self._of)
+        self.language = lru_cache(maxsize=4096)(self._language)
+        self.all = [site for found in sorted(self._signed()) for site in self._sites(*found)]
+        self.all += list(self._translations())
+        self._by_root: dict[str, list[Site]] = {}
+        for site in self.all:
             self._by_root.setdefault(site.root, []).append(site)
-
-    def exist(self) -> bool:
-        return bool(self._by_root)
 
     def _of(self, path: str) -> Site:
         """The innermost site that builds this document."""
-        site = self._innermost(parent(path), suffix(path) in markdown.SUFFIXES)
-        return Site(OTHER) if site.kind == GITHUB and suffix(path) == ".mdx" else site
+        folder, is_markdown = path, suffix(path) in markdown.SUFFIXES
+        while folder:
+            folder = parent(folder)
+            for site in self._by_root.get(folder, ()):
+                reads_markdown = site.kind != SPHINX or site.mentions("myst", "commonmark", "m2r")
+                if reads_markdown if is_markdown else site.kind == SPHINX:
+                    return site
+        return unknown_site() if suffix(path) == ".mdx" else on_github()
 
     def _language(self, path: str) -> str:
         """reStructuredText or a dialect of Markdown; nothing if the file is not a document."""
         ending = suffix(path)
         if ending in rst.SUFFIXES:
             return RST
-        if ending == ".txt":
-            declared = re.search(
-                r"^source_suffix\b[^=\n]*=(.*(?:\n[ \t].*)*)", self.of(path).config, re.M
-            )
+        if ending == ".txt" and self.of(path).mentions("source_suffix"):
+            form = r"^source_suffix\b[^=\n]*=(.*(?:\n[ \t].*)*)"
+            declared = re.search(form, self.of(path).config, re.M)
             return RST if declared and ".txt" in declared[1] else ""
         if ending not in markdown.SUFFIXES:
             return ""
         return dialects.MDX if ending == ".mdx" else self.of(path).dialect
 
-    def _innermost(self, folder: str, is_markdown: bool) -> Site:
-        while True:
-            for site in self._by_root.get(folder, ()):
-                reads_markdown = site.kind != SPHINX or site.mentions("myst", "commonmark", "m2r")
-                if reads_markdown if is_markdown else site.kind == SPHINX:
-                    return site
-            if not folder:
-                return Site(GITHUB)
-            folder = parent(folder)
+    def _signed(self) -> Iterator[tuple[int, str, str]]:
+        """For each sign of a site: the number of its generator, the site's home and the sign."""
+        signs = _signs()
+        for path in (*self._files.modes, *self._files.folders):
+            for sign, number in signs.get(path.rpartition("/")[2][:6], ()):
+                names, depth = path.split("/"), sign.count("/") + 1
+                if _fits("/".join(names[-depth:]), sign):
+                    yield number, "/".join(names[:-depth]), path
 
-    def _discover(self) -> Iterator[Site]:
-        lists = {"": "pages-beside", "src": "pages-in-src", "content": "pages-in-content"}
-        roots = {name: root for root, words in lists.items() for name in WORDS[words]}
-        for path in self._files.modes:
-            home, _, name = path.rpartition("/")
-            if name in ("conf.py", "conf.py.in"):
-                yield Site(SPHINX, home, home, self._config(path), dialect=dialects.MYST)
-            elif name in ("_toc.yml", "myst.yml"):  # Jupyter Book
-                yield Site(SPHINX, home, home, "myst", dialect=dialects.MYST)
-            elif name in roots:
-                yield Site(OTHER, join(home, roots[name]), home)
-            elif path in _DOCSIFY_PAGES and "$docsify" in self._files.text(path):
-                yield Site(OTHER, home, home)
-            elif _CONFIG.fullmatch(name):
-                yield from self._docusaurus(path) if name[0] == "d" else self._mkdocs(path)
-        for folder in self._files.folders:
-            home, _, name = folder.rpartition("/")
-            if name in _OTHER_FOLDERS:
-                yield Site(OTHER, join(home, _OTHER_FOLDERS[name]), home)
-            elif name in _VUE_FOLDERS:
-                configs = self._files.by_stem.get(f"{folder}/config", ())
-                config = "".join(map(self._config, configs))
-                yield Site(OTHER, home, home, config, dialect=dialects.VUE)
+    def _sites(self, number: int, home: str, sign: str) -> Iterator[Site]:
+        rules = generators()[number]
+        if home not in self._files.folders_of_documents and not rules.pages_key:
+            return  # which spares reading each `index.html` and `config.yaml` of a large repository
+        config = self._config(rules, home, sign)
+        whole = Site(rules, config=config)
+        if not whole.mentions(*rules.needs) or whole.mentions(*rules.lacks):
+            return
+        declared = [join(home, name) for name in whole.values(rules.pages_key)]
+        if rules.pages == ("",):  # so the key may be one of another table
+            declared = [root for root in declared if root in self._files.folders]
+        usual = [join(home, name) for name in rules.pages]
+        outer, _, language = home.rpartition("/")
+        for root in usual + declared if rules.adds_pages else declared[:1] or usual:
+            is_translation = (
+                rules.name == MKDOCS and language != "en" and LANGUAGE.fullmatch(language)
+            )
+            original = join(outer, f"en/{root.removeprefix(home)}") if is_translation else ""
+            yield Site(rules, root, home, config, original)
+        for pattern in rules.copies:
+            top, depth = join(home, pattern.partition("/")[0]), join(home, pattern).count("/")
+            for root in self._files.folders if top in self._files.folders else ():
+                if root.startswith(f"{top}/") and root.count("/") == depth:
+                    yield Site(rules, root, home, config, usual[0])
 
-    def _translations(self, sites: list[Site]) -> Iterator[Site]:
+    def _config(self, rules: Generator, home: str, sign: str) -> str:
+        """The text of the settings, less comments, after the names of the files that tell more."""
+        paths: Sequence[str] = [sign]
+        for name in rules.settings:
+            folder = join(home, name.rpartition("/")[0])
+            inside = self._files.children.get(folder, [])
+            paths = [*paths, *(p for p in inside if name[-1] == "/" or f"{name}." in p)]
+        text = "\n".join(self._files.text(path) for path in paths)
+        if inherited := next(_values(text, "INHERIT"), ""):
+            text += "\n" + self._files.text(join(home, inherited))
+        for folder in (home, *above(home), "") if rules.package else ():
+            for name in ("package.json", "pnpm-workspace.yaml"):
+                form = rf"""[\s{{]"?({rules.package})"?: *["']?[~^>=]*(\d+|next)"""
+                versions = re.findall(form, self._files.text(join(folder, name)))
+                text += "".join(f"\n{package}@{major}" for package, major in versions)
+        text = sign.removeprefix(home) + "\n" + re.sub(r"(?m)^[ \t]*(?:#|//).*", "", text)
+        return "\n".join([text, *(words for word, words in rules.implies.items() if word in text)])
+
+    def _translations(self) -> Iterator[Site]:
         """`docs/de/docs` is built like `docs/en/docs`, though it has no configuration."""
-        for site in sites:
-            above, _, language = site.home.rpartition("/")
+        for site in self.all:
+            outer, _, language = site.home.rpartition("/")
             if language == "en" and site.kind == MKDOCS:
                 for folder in self._files.folders:
-                    if parent(folder) == above and _LANGUAGE.fullmatch(folder.rpartition("/")[2]):
-                        yield site._replace(
-                            root=folder + site.root.removeprefix(site.home), original=site.root
-                        )
-
-    def _config(self, path: str) -> str:
-        return re.sub(r"(?m)^[ \t]*(?:#|//).*", "", self._files.text(path))
-
-    def _mkdocs(self, path: str) -> Iterator[Site]:
-        home, config = parent(path), self._config(path)
-        if inherited := _value(config, "INHERIT"):
-            config += "\n" + self._config(join(home, inherited))
-        root = _value(config, "docs_dir") or "docs"
-        above, _, language = home.rpartition("/")
-        is_translation = language != "en" and _LANGUAGE.fullmatch(language)
-        original = join(above, f"en/{root}") if is_translation else ""
-        yield Site(MKDOCS, join(home, root), home, config, original, dialect=dialects.MKDOCS)
-
-    def _docusaurus(self, path: str) -> Iterator[Site]:
-        home, config = parent(path), self._config(path)
-        declared = re.findall(r"""\bpath: *["'`]([^/"'`][^"'`\n]*)""", config)
-        for folder in (*_DOCUSAURUS_CONTENT, *declared):
-            yield Site(DOCUSAURUS, join(home, folder), home, config, dialect=dialects.MDX)
+                    if parent(folder) == outer and LANGUAGE.fullmatch(folder.rpartition("/")[2]):
+                        root = folder + site.root.removeprefix(site.home)
+                        yield Site(site.rules, root, site.home, site.config, site.root)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 _NOT_PLAIN = re.compile(r"[^a-z0-9_ -]")
 _NUMBER = re.compile(r"_([0-9]{1,9})$")
@@ -26,6 +26,17 @@ def _if_alphabetic(found: re.Match[str]) -> str:
 def python_markdown(text: str, separator: str = "-", *, keep_unicode: bool = False) -> str:
     words = re.sub(r"[^\w\s-]", "", text if keep_unicode else _ascii(text)).strip().lower()
     return re.sub(rf"[{re.escape(separator)}\s]+", lambda _: separator, words)
+
+
+def vitepress(text: str) -> str:
+    bare = re.sub("[\u0300-\u036f\x00-\x1f]", "", unicodedata.normalize("NFKD", text))
+    slug = re.sub(r"""[\s~`!@#$%^&*()_+=\[\]{}|\\;:"'“”‘’<>,.?/-]+""", "-", bare).strip("-")
+    return ("_" * (slug[:1] in tuple("0123456789")) + slug).lower()
+
+
+def hugo(name: str) -> str:
+    """Of a name in an address. Hugo's anchors are GitHub's."""
+    return re.sub(r"[^\w.+~@#-]", "", "-".join(name.lower().split()))
 
 
 def docutils(text: str) -> str:
@@ -55,3 +66,11 @@ def numbered(slugs: Iterable[str], taken: Iterable[str] = (), mark: str = "-") -
 
 def _ascii(text: str) -> str:
     return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+
+
+BY_NAME: dict[str, Callable[[str], str]] = {
+    "github": github,
+    "hugo": hugo,
+    "python-markdown": python_markdown,
+    "vitepress": vitepress,
+}

@@ -8,13 +8,16 @@ from typing import NamedTuple
 
 from assay.detectors.doc_refs import routes
 from assay.detectors.doc_refs.files import WORDS, Undecided, is_outside, join, suffix
+from assay.detectors.doc_refs.generators import GITHUB, SPHINX
+from assay.detectors.doc_refs.hosting import OWN_URL, path_in
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.sites import GITHUB, SPHINX
-from assay.formats.markup import FILE, PAGE, Reference
+from assay.detectors.doc_refs.links import Candidates, Link
+from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
+from assay.formats.markup import FILE, NAME, PAGE, Reference
 
-_REMOTE = re.compile(r"[A-Za-z][\w+.-]*:|//")
+_REMOTE = re.compile(r"(?!file:///)[A-Za-z][\w+.-]*:|//")
 _TEMPLATE = re.compile(r"[{}<>|*]|\$[A-Z_(]|%[s(]|^[$@~!]\w*(?:/|$)|^(?:\.\.\.|…)$")
-_FILE_FROM_A_COMMENT = re.compile(r"\.\./(?:blob|tree)/(?:HEAD|main|master)/")
+_FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"
 
 
 class Fault(NamedTuple):
@@ -30,7 +33,8 @@ class Fault(NamedTuple):
 
 
 def is_local(reference: Reference) -> bool:
-    return reference.target not in ("", "#") and not _REMOTE.match(reference.target)
+    is_remote = reference.kind != OWN_URL and _REMOTE.match(reference.target)
+    return reference.target not in ("", "#") and not is_remote
 
 
 def unquoted(text: str) -> str:
@@ -44,45 +48,62 @@ def unquoted(text: str) -> str:
 
 def follow(library: Library, source: str, reference: Reference) -> Fault | None:
     """The fault in a local reference, if it has one. Raises `Undecided`."""
-    fault = _follow_from(library, source, reference)
+    if reference.target.startswith("file:///"):
+        return Fault([unquoted(reference.target.partition("#")[0])])
+    if reference.kind == OWN_URL:
+        return _follow_from(
+            library, on_github(), "", reference._replace(target=path_in(reference.target))
+        )
+    site = library.sites.of(source)
+    fault = _follow_from(library, site, source, reference)
+    if fault and site.kind == GITHUB and reference.kind != FILE and library.is_built(source):
+        fault = _follow_from(library, unknown_site(), source, reference)
     # What is included in another page may be written for that page. A README is also read alone.
     is_relative = not reference.target.startswith("/")
-    if fault and is_relative and not source.rpartition("/")[2].lower().startswith("readme"):
-        for page in library.includers.get(source, ()):
-            there = _follow_from(library, page, reference)
+    if fault and is_relative and not _is_readme(source):
+        for page in library.includers(source):
+            there = _follow_from(library, library.sites.of(page), page, reference)
             if there is None or (there.fragment and not there.is_certain and fault.is_certain):
                 return there
+    if fault and site.kind != GITHUB and _is_readme(source) and not site.root:
+        return _follow_from(library, on_github(), source, reference) and fault
     return fault
 
 
-def _follow_from(library: Library, source: str, reference: Reference) -> Fault | None:
+def _is_readme(path: str) -> bool:
+    return path.rpartition("/")[2].lower().startswith("readme")
+
+
+def _follow_from(library: Library, site: Site, source: str, reference: Reference) -> Fault | None:
     kind, path, fragment = reference.kind, reference.target, ""
-    if kind in (FILE, PAGE):
-        candidates = routes.of_directive(library, source, path, kind)
-    else:
+    if kind not in (FILE, PAGE):
         path, _, fragment = path.partition("#")
         path, fragment = unquoted(path.partition("?")[0]), fragment.partition(":~:")[0]
-        if not path:
-            return _anchor(library, source, source, fragment)
-        candidates = routes.of_link(library, source, path, kind)
+    if not path:
+        return _anchor(library, site, source, source, fragment)
+    link = Link(library, site, source, path, kind)
+    if kind == OWN_URL:
+        candidates = Candidates([link.beside])
+    else:
+        of_kind = {FILE: routes.of_directive, PAGE: routes.of_directive, NAME: routes.of_name}
+        candidates = of_kind.get(kind, routes.of_link)(link)
     for candidate in candidates.paths:
         if library.files.find(candidate) is not None:
-            return _anchor(library, source, candidate, fragment)
-    site = library.sites.of(source)
+            return _anchor(library, site, source, candidate, fragment)
     if site.kind == SPHINX and kind not in (FILE, PAGE) and path.lower() in library.labels(site):
         return None
-    if _TEMPLATE.search(path.removesuffix(".*").removeprefix("@site")):
+    is_placeholder = path.lower() in WORDS["placeholder-targets"] or "path/to/" in path
+    if is_placeholder or _TEMPLATE.search(path.removesuffix(".*").removeprefix("@site")):
         raise Undecided("templates")
-    _rule_out_other_places(library, path, candidates.paths[0])
-    return Fault(
-        [p for p in candidates.paths if p and not is_outside(p)] or candidates.paths[:1],
-        is_certain=candidates.is_certain,
-    )
+    if site.kind == GITHUB or is_outside(link.beside):
+        _rule_out_other_places(library, path, link.beside)
+    paths = [p for p in candidates.paths if p and not is_outside(p)] or candidates.paths[:1]
+    return Fault(list(dict.fromkeys(paths)), is_certain=candidates.is_certain)
 
 
 def _rule_out_other_places(library: Library, path: str, target: str) -> None:
     """Raise `Undecided` for a page of the hosting service, or of a neighbouring repository."""
-    if _FILE_FROM_A_COMMENT.match(path):
+    if path.startswith("../") and re.match(_FILE_FROM_A_COMMENT, path):
         is_elsewhere = True
     elif is_outside(target):
         # One `../` too many is a mistake that can be told from here.
@@ -104,7 +125,8 @@ def _is_hosted(path: str) -> bool:
     return not WORDS["hosted-pages"].isdisjoint(path.split("/")[:3])
 
 
-def _anchor(library: Library, source: str, target: str, written: str) -> Fault | None:
+def _anchor(library: Library, reader: Site, source: str, target: str, written: str) -> Fault | None:
+    """`reader` is the site on which the link is followed."""
     if not written:
         return None
     if library.files.find(target) in library.files.folders:  # for which GitHub shows the README
@@ -116,21 +138,25 @@ def _anchor(library: Library, source: str, target: str, written: str) -> Fault |
     anchors = library.anchors(target)
     if anchors is None:
         raise Undecided("non-Markdown anchors")
+    if reader is unknown_site() and library.sites.of(target).kind == GITHUB:
+        anchors = anchors.on_unknown_site
     if fragment in anchors or written in anchors or fragment.partition("?")[0] in anchors:
         return None
     site = library.sites.of(target)
     if _TEMPLATE.search(fragment) or fragment.startswith(("/", "!")):
         raise Undecided("templates")
-    if site.kind == SPHINX and target == source:
-        if fragment.lower() in library.labels(site):
-            return None
-        # No slug has these characters, but objects, terms and other projects' labels do.
-        if " " in fragment or (
-            re.search("[./:]", fragment) and site.mentions("autodoc", "intersphinx")
-        ):
-            raise Undecided("generated anchors")
-        if site.mentions("autodoc") and library.defines(fragment):
-            return Fault([target], fragment, is_certain=False)
-    if library.sites.of(source).kind == GITHUB and fragment in anchors.on_github:
+    if site.kind == SPHINX and target == source and fragment.lower() in library.labels(site):
+        return None
+    if site.kind == SPHINX and target == source and _may_name_an_object(library, site, fragment):
+        return Fault([target], fragment, is_certain=False)
+    if reader.kind == GITHUB and fragment in anchors.on_github:
         return None  # whoever follows this link reads the page there too
     return Fault([target], fragment, is_certain=not anchors.may_generate(fragment))
+
+
+def _may_name_an_object(library: Library, site: Site, fragment: str) -> bool:
+    """No slug has these characters, but objects, terms and other projects' labels do."""
+    is_dotted = re.search("[./:]", fragment) and site.mentions("autodoc", "intersphinx")
+    return bool(
+        " " in fragment or is_dotted or (site.mentions("autodoc") and library.defines(fragment))
+    )

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from assay.detectors.doc_refs.addresses import NUMBER_PREFIX
 from assay.detectors.doc_refs.files import Undecided, parent
+from assay.detectors.doc_refs.generators import GITHUB, MKDOCS
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.sites import GITHUB, MKDOCS, RST
+from assay.detectors.doc_refs.sites import RST
 from assay.detectors.doc_refs.targets import unquoted
 from assay.errors import Unreadable
 from assay.formats.markup import without_entities
@@ -58,7 +59,7 @@ class Untouched:
             return True
         if self._before.sites.of(file.path).kind != self._now.sites.of(file.path).kind:
             return True
-        if file.path in self._before.includers:  # its links may be written for another page
+        if self._before.includers(file.path):  # its links may be written for another page
             return True
         text = "".join(file.chunks())
         if self._now.sites.language(file.path) == RST:  # where a path may be wrapped
@@ -103,7 +104,7 @@ class Untouched:
                 folder = parent(folder)
             if sites.language(path) and (site := sites.of(path)).kind not in (GITHUB, MKDOCS):
                 folders.add(site.root)  # labels and routes need not resemble the file's name
-        words = {NUMBER_PREFIX.sub("", word).replace(" ", "") for word in words}
+        words = {re.sub(r"^\d+\W+| ", "", word) for word in words}
         return words, tuple(f"{folder}/".lstrip("/") for folder in folders)
 
     def _offered(self, paths: Sequence[str]) -> list[str]:

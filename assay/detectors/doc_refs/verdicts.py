@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from assay.detectors.doc_refs.files import is_outside, parent
+from assay.detectors.doc_refs import records
+from assay.detectors.doc_refs.files import is_outside, parent, suffix
+from assay.detectors.doc_refs.generators import GITHUB, SPHINX, UNKNOWN
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.sites import GITHUB, OTHER, SPHINX
 from assay.detectors.doc_refs.targets import Fault
-from assay.formats.markup import CODE, Reference
+from assay.formats.markup import CODE, HTML, LINK, Reference
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 from assay.repo.globs import Globs
@@ -19,6 +20,7 @@ MISSING_FILE = Rule(
     "missing-file", "a link, image, include or path whose target git does not track"
 )
 MISSING_ANCHOR = Rule("missing-anchor", "a link to a heading or id that its document does not have")
+MISSING_DEFINITION = Rule("missing-definition", "a reference link whose label is not defined")
 UNCLOSED_FENCE = Rule("unclosed-fence", "a code fence that hides the rest of its document")
 
 
@@ -29,7 +31,7 @@ class Suspect(Finding):
 
     def __init__(self, path: str, reference: Reference, fault: Fault) -> None:
         rule = MISSING_ANCHOR if fault.fragment else MISSING_FILE
-        super().__init__(path, reference.line, reference.column, rule.id, "")
+        super().__init__(path, reference.line, reference.column, rule.id, "", reference.target)
         self.reference = reference
         self.fault = fault
 
@@ -39,6 +41,7 @@ class Verdicts:
         self._scan = scan
         self._tree = scan.tree
         self._library = library
+        self._lines = lru_cache(maxsize=8)(lambda path: library.files.text(path).split("\n"))
 
     def on(self, suspects: Sequence[Suspect]) -> Iterator[Finding]:
         ignore = Globs(self._scan.settings["ignore"])
@@ -56,17 +59,24 @@ class Verdicts:
             yield from self._on_files(missing)
 
     def _on_files(self, suspects: Sequence[Suspect]) -> Iterator[Finding]:
-        doubted = {p for s in suspects if not s.fault.is_certain for p in s.fault.paths}
-        gone = self._tree.once_tracked(doubted) if doubted else set()
+        doubted = [s for s in suspects if not s.fault.is_certain or s.reference.kind == CODE]
+        gone = (
+            self._tree.once_tracked({p for s in doubted for p in s.fault.paths}) if doubted else ()
+        )
         accused = []
         for suspect in suspects:
-            paths = suspect.fault.paths
+            paths, is_code = suspect.fault.paths, suspect.reference.kind == CODE
             known = [path for path in paths if path in gone or path in self._deleted]
-            if known or suspect.fault.is_certain:
+            if not known and not suspect.fault.is_certain:
+                self._scan.leave_out("site routes", not is_code)
+            elif is_code and self._is_meant_to_be_absent(suspect, known):
+                self._scan.leave_out("paths meant to be absent")
+            else:
+                suspect.fault = suspect.fault._replace(is_certain=not known)
                 accused.append((suspect, (known or paths)[0]))
-            elif suspect.reference.kind != CODE:
-                self._scan.leave_out("site routes")
-        asked = {p + end for _, p in accused if not is_outside(p) for end in ("", "/")}
+        asked = {
+            p + end for _, p in accused if not is_outside(p) and "://" not in p for end in ("", "/")
+        }
         built = {path.rstrip("/") for path in self._tree.ignored(asked)} if asked else set()
         for suspect, path in accused:
             is_lost = path in self._deleted and not self._tree.exists(path)
@@ -75,6 +85,16 @@ class Verdicts:
             else:
                 suspect.message = self._about_file(suspect, path)
                 yield suspect
+
+    def _is_meant_to_be_absent(self, suspect: Suspect, gone: list[str]) -> bool:
+        """Whether the document says so, or first named the path when it had already gone."""
+        path, (_, mention, line, column) = suspect.path, suspect.reference
+        if records.is_excused(self._lines(path), line, column, was_there=bool(gone)):
+            return True
+        if not gone or records.is_for_agents(path):
+            return False
+        then = self._tree.while_tracked(gone[0], path)
+        return not then or bool(then.skipped) or mention not in then.text()
 
     @cached_property
     def _deleted(self) -> set[str]:
@@ -97,6 +117,9 @@ class Verdicts:
 
     def _about_file(self, suspect: Suspect, path: str) -> str:
         written = suspect.reference.target
+        if path.startswith("file:///"):
+            here = [p for p in self._library.named(path) if path.endswith(f"/{p}")]
+            return f"{path} is on one person's disk" + "".join(f"; link to {p}" for p in here[:1])
         if path in self._moves:
             advice = f"was renamed to {self._moves[path]}"
         elif path in self._deleted:
@@ -111,13 +134,22 @@ class Verdicts:
             advice = "is not tracked; `git add` it"
         else:
             advice = "does not exist" if suspect.fault.is_certain else "no longer exists"
+        if advice == "does not exist" and self._is_an_address(suspect, path):
+            return f"{written} is not the address of any page of this site"
         return f"{path} {advice}" + ("" if written in path else f" (written as {written})")
+
+    def _is_an_address(self, suspect: Suspect, path: str) -> bool:
+        """Whether the link was followed as a browser would, so that `path` is only a guess."""
+        site, (kind, written, *_) = self._library.sites.of(suspect.path), suspect.reference
+        if site.kind in (GITHUB, SPHINX) or kind not in (LINK, HTML) or suffix(path) != ".md":
+            return False
+        return suffix(written.partition("#")[0]) != ".md" or not site.rules.links_to_sources
 
 
 def about_anchor(library: Library, fault: Fault, *, suggest: bool) -> str:
     (path,), fragment = fault.paths, fault.fragment
     kind = library.sites.of(path).kind
-    rules = "" if kind in (GITHUB, OTHER) else f" under {'MyST' if kind == SPHINX else kind}"
+    rules = "" if kind in (GITHUB, UNKNOWN) else f" under {'MyST' if kind == SPHINX else kind}"
     anchors = library.anchors(path) if suggest else None
     nearest = anchors.nearest(fragment) if anchors else ""
     return f"{path} has no anchor #{fragment}{rules}" + (nearest and f"; did you mean #{nearest}?")

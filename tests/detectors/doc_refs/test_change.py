@@ -1,10 +1,13 @@
 """What doc-refs makes of a change, and of the clone and the runner that it finds itself in."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assay.detectors.doc_refs import MANY_DOCUMENTS
+from assay.gate.control_files import CASES_FOLDER, built_in_controls
 from assay.repo.worktree import WorkTree
 from tests.detectors.doc_refs.test_doc_refs import DOCUSAURUS, MKDOCS, SPHINX, found
 from tests.support import BIN, Repo
@@ -113,6 +116,20 @@ def test_links_into_a_submodule_are_counted(repo):
     done = repo.assay("run", "doc-refs", "a.md")
     assert done.code == 0, done
     assert "1 submodule link" in done.output
+
+
+def test_the_remote_tells_which_addresses_lead_here(repo):
+    repo.commit({"a.md": "[a](https://github.com/tea/pot/blob/main/b.md)"})
+    assert repo.run("doc-refs", "a.md").places == []
+    repo.git("remote", "add", "origin", "git@github.com:Tea/pot.git")
+    assert repo.run("doc-refs", "a.md").places == ["a.md:1 missing-file"]
+
+
+def test_every_part_of_the_controls_runs_in_a_self_test(repo):
+    done = repo.commit({"a.md": ""}).run("doc-refs", "--self-test")
+    parts = Path(CASES_FOLDER, "doc-refs").glob("*.toml")
+    names = {c.name for part in parts for c in built_in_controls(f"doc-refs/{part.stem}").controls}
+    assert names <= {control["name"] for control in done.report["controls"] if control["passed"]}
 
 
 def test_a_sparse_clone_is_read_from_the_index(repo):

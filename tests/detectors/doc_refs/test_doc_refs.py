@@ -10,12 +10,14 @@ from assay.gate.proof import sample_scan
 from assay.gate.settings import defaults
 from assay.repo.text import File
 
-MKDOCS = {"mkdocs.yml": "site_name: Tea\n"}
+MKDOCS = {"mkdocs.yml": "markdown_extensions: [admonition, attr_list, pymdownx.snippets]\n"}
 SPHINX = {"docs/conf.py": "extensions = ['myst_parser']\n"}
 AUTODOC = {"docs/conf.py": "extensions = ['myst_parser', 'sphinx.ext.autodoc']\n"}
 DOCUSAURUS = {"docusaurus.config.js": ""}
 VITEPRESS = {"docs/.vitepress/config.ts": ""}
-OLD = {"history": [{"bin/seed.py": "", "seed.sh": "", "setup.py": "", "docs/old.md": ""}]}
+JEKYLL = {"_config.yml": ""}
+URL = "https://github.com/tea/pot"
+HOSTED = {"package.json": f'{{"repository": {{"url": "git+{URL}.git"}}}}'}
 
 
 def scan_of(files, **keys):
@@ -74,7 +76,11 @@ SILENT = [
     page("# A b\n[a](#a_b)", mkdocs("markdown_extensions:", "  - toc:", "      separator: _")),
     page("# A / b\n[a](#a--b)", mkdocs("docs_dir: manual")),
     page("# A / b\n", MKDOCS, **{"README.md": "[a](docs/a.md#a--b)"}),
-    {"en/mkdocs.yml": "", "en/docs/b.md": "", "de/docs/a.md": "# Tee {#t}\n[a](#t) [a](b.md)"},
+    {
+        "en/mkdocs.yml": "attr_list",
+        "en/docs/b.md": "",
+        "de/docs/a.md": "# Tee {#t}\n[a](#t) [a](b.md)",
+    },
     page("[a](#pot) [a](pot) [a](b) {doc}`b` [a](/b.md)", SPHINX, **{"docs/c.rst": ".. _pot:"}),
     page("[](#fill_pot)", AUTODOC, **{"tea.py": "async def fill_pot(): ..."}),
     page("```{code-block} md\n[a](x)\n```\n% [a](x)\n", SPHINX),
@@ -83,7 +89,7 @@ SILENT = [
     page("[a](new)", DOCUSAURUS, **{"docs/c.md": "---\nid: new\n---\n"}),
     page("![a](/p.png) ![a](@site/static/p.png)", DOCUSAURUS, **{"static/p.png": ""}),
     page("# A {/* #c */}\n\n{/* [a](x.md) */}\n\n[a](#c) <img src={a} />", DOCUSAURUS, "a.mdx"),
-    page("# a.b\n[a](#a-b) [a](/guide/) [a](./b) ![a](/logo.svg)", VITEPRESS),
+    page("# a.b\n[a](#a-b) [a](./b) ![a](/img/p.png)", VITEPRESS),
     rst(".. image:: /img/p.png\n.. figure:: img/p.*\n.. include:: <isonum.txt>\n"),
     rst(":doc:`b` :doc:`the\nsame </b>` :doc:`py:intro` :doc:`!x` ``:doc:`x```\n:doc:`../b`"),
     rst(".. a comment\n   .. image:: x\n\n..\n   :doc:`x`\n\n- So::\n\n    :doc:`x`\n"),
@@ -92,10 +98,74 @@ SILENT = [
     rst(":doc:`library/re`", {"docs/conf.py": "intersphinx_disabled_reftypes = []"}),
     rst(".. include:: in/c.rst", **{"docs/in/c.rst": ".. image:: img/p.png"}),
     page(".. include:: x", SPHINX, "notes.txt"),
+    page("[a](url) [a](path/to/a.md) a[b][c] [1][2] [a-z][0-9] [x][ ] `[a][b]` $[a][bc]$"),
+    page("[a][tea.Pot]", mkdocs("plugins: [mkdocstrings]")),
+    page("[a][pot]\n\n--8<-- 'links.md'", MKDOCS),
+    page("!!! note\n\n    <div markdown>[a][pot]</div>\n\n[pot]: b.md", MKDOCS),
+    page(f"[a]({URL}/blob/main/docs/b.md#tea) {URL}/tree/HEAD/docs. `{URL}/blob/main/x`", HOSTED),
+    page(f"[a]({URL}/blob/v1/x) [a]({URL}-2/blob/main/x) <!-- {URL}/blob/main/x -->", HOSTED),
+    page("---\ntitle: A\n---\n# A {#c}\n[a](#c) [a](b#tea) [a](pot#x)", **{"x/20-pot.md": ""}),
+    page("[a](b)", **{"docs/sidebar.json": '["a", "b"]'}),
+    page("[a](b.html) [a](b)", **{"docs/c.md": "[a](b)"}),
+    page("[a](#ideas-a)\n<!-- ALL-CONTRIBUTORS-LIST:START -->#ideas-a"),
+    page("[a](/b#x)", **{"docs/B.md": ""}),
+    page("![a](/a.png)", **{"docs/public/a.png": ""}),
+    page("![a](/a.svg)\n\n!!!include(b.md)!!!\n\n[a](#x)", {"docs/.vuepress/public/a.svg": ""}),
+    page("# In | out\n[a](#in-out)", {"index.html": "window.$docsify = {}"}),
+    page("---\nsee_also: b\n---\n# Brew [-MY]\n[a](#see-also) [a](#brew)", {".eleventy.js": ""}),
+    page("# 1. A\n[a](#1-a)", VITEPRESS, **{"package.json": '{"vitepress": "^2.0.0"}'}),
+    page("[a](/old/x) [a](/gone)", VITEPRESS, _redirects="/old/* /b\n/gone /b"),
+    page("[a](/x/b)", {"docs/.vitepress/config.ts": "rewrites: {'v2/:p': 'x/:p'}"}, "v2/b.md"),
+    page("<Options />\n\n[a](#size)", DOCUSAURUS, "a.mdx"),
+    page('<Note title="Big pots">a</Note>\n\n[a](#big-pots)', {}, "a.mdx"),
+    page("- a\n  ```\n  b\n        ```\n\n<A b={`\n~~~\n`} />", {}, "a.mdx"),
+    page("{% highlight md %}\n```\n[a](x)\n{% endhighlight %}", JEKYLL),
+    page("[a]({% link docs/b.md %}#tea) [a]({{ '/docs/b' | relative_url }})", JEKYLL),
+    page(
+        "{% raw %}{% link x.md %}{% endraw %} [a](/2020/tea/)", JEKYLL, **{"_posts/2020-tea.md": ""}
+    ),
+    {
+        "hugo.toml": "",
+        "content/a/b.md": "[a](/a/) [a](/tags/tea/) {{< ref c >}}",
+        "content/d/c.md": "",
+    },
+    {
+        "hugo.toml": "[languages.fr]",
+        "content/a.fr.md": "[a](/fr/a/) [a](/en/b/)",
+        "content/b.md": "",
+    },
+    {"hugo.toml": "theme = 't'", "content/a.md": "[a](b)", "content/b.md": "[a](a)"},
+    {"hugo.toml": "[permalinks]\nnews = '/:year/:slug'", "content/news/a.md": "[a](/2020/a/)"},
+    {"next.config.js": "nextra", "pages/a.mdx": "[a](/b/c) [a](/d)"}
+    | dict.fromkeys(["pages/b/[name].tsx", "pages/d.tsx"], ""),
+    {"docusaurus.config.js": "", "versioned_docs/v1/a.md": "[a](/docs/a#x) [a](./a)"},
+    {"_Sidebar.md": "[[a|Tea pot]] [a](../issues) ![a](a.png)", "Tea-pot.md": "", "a.png": ""},
+    {"tests/fixtures/a.md": "[a](x)", "tests/site/a.md": "```", "{{name}}/README.md": "[a](x)"},
+    rst(".. toctree::\n   :glob:\n\n   b\n   self\n   x/*\n   A <https://x.test>\n   /b.md\n"),
 ]
 
 FILE, ANCHOR, FENCE = "missing-file", "missing-anchor", "unclosed-fence"
+LABEL = "missing-definition"
 REPORTED = [
+    (page("A [pot][]."), LABEL, "1:3"),
+    (page("[a][2]\n\n[1]: b.md"), LABEL, "1:1"),
+    (page("[a](file:///home/a/docs/b.md)"), FILE, "1:1"),
+    (page(f"See {URL}/blob/main/x.md.", HOSTED), FILE, "1:5"),
+    (page(f"[a]({URL}/blob/master/docs/b.md#x)", HOSTED), ANCHOR, "1:5"),
+    (rst("`a <https://raw.githubusercontent.com/tea/pot/main/x>`_", HOSTED), FILE, "1:5"),
+    (page("# A {#x}\n# B {#y}\n# C {#z}\n[a](#x)"), ANCHOR, "4:1"),
+    (page("[a](x)", {"docs/_toctree.yml": ""}), FILE, "1:1"),
+    (page("```{toctree}\n:hidden:\nb\nx\n```", SPHINX), FILE, "4:2"),
+    (page("# 1. A\n[a](#1-a)", VITEPRESS), ANCHOR, "2:1"),
+    (page("[a](/old/x/y)", VITEPRESS, _redirects="/old/:a /b\n/old /b"), FILE, "1:1"),
+    (page("<Pot />\n\n[a](#x)", {"src/Pot.tsx": "<p/>"}, "a.mdx"), ANCHOR, "3:1"),
+    (page("<Tab>\n\n```\na\n</Tab>", {}, "a.mdx"), FENCE, "3:1"),
+    (page("export const a = 1\n\n[a](x.md)", {}, "a.mdx"), FILE, "3:1"),
+    (page("[a]({% link docs/b.md %}#x)", JEKYLL), ANCHOR, "1:5"),
+    (page('<div markdown="1">\n[a](x.md)\n</div>', JEKYLL), FILE, "2:1"),
+    ({"astro.config.ts": "starlight", "src/content/docs/a.md": "[a](./a.md)"}, FILE, "1:1"),
+    ({"tests/README.md": "[a](x)"}, FILE, "1:1"),
+    ({"docs/tests/unit/a.md": "[a](x)"}, FILE, "1:1"),
     (page("é [a](x.md)"), FILE, "1:3"),
     (page("[![a](x.png)](b.md)"), FILE, "1:2"),
     (page("[a][r] [r]\n\n[r]: x"), FILE, "3:1"),
@@ -151,38 +221,9 @@ def test_stays_silent(files):
     assert found(files) == []
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        page("`bin/other.py` `a/b` `*.sh` `/bin` `setup.py` [`bin/seed.py`](https://x.test)"),
-        page("```\nbin/seed.py\n```"),
-        page("`seed.sh`", **{"tools/seed.sh": ""}),
-        page("`bin/seed.py`", **{".gitignore": "bin/\n"}),
-        *({name: "`bin/seed.py`"} for name in ("CHANGES.md", "doc/releases/a.md", "doc/v1.2.md")),
-    ],
-)
-def test_inline_code_stays_silent(files):
-    assert found(files, **OLD) == []
-
-
 @pytest.mark.parametrize(("files", "rule", "place"), REPORTED)
 def test_reports(files, rule, place):
     assert [(f.rule, f"{f.line}:{f.column}") for f in found(files)] == [(rule, place)]
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        *map(page, ("`bin/seed.py`", "`./bin/seed.py:12`", "`bin/`", "`seed.sh`", "`old.md`")),
-        page("`pytest bin/seed.py::test_a -x`"),
-        page("`bin/seed.py`", name="making-changes.md"),
-        page("[a](/old)", VITEPRESS),
-        rst("``bin/seed.py``"),
-        rst(":file:`bin/seed.py`"),
-    ],
-)
-def test_reports_what_git_once_tracked(files):
-    assert ["no longer exists" in f.message for f in found(files, **OLD)] == [True]
 
 
 def test_links_lead_through_symlinks():

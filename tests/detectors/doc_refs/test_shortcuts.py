@@ -57,7 +57,7 @@ def test_an_ascii_title_has_the_slug_that_it_has_beside_other_letters(title):
     [(MKDOCS, "!!! note", "-   note"), (MYST, "% note", ""), (MDX, "{/* a */}", " " * 9)],
 )
 def test_dialects_are_respelt_on_the_first_line_and_on_lines_in_a_row(dialect, line, respelt):
-    assert as_commonmark(f"{line}\n{line}", dialect) == f"{respelt}\n{respelt}"
+    assert as_commonmark(f"{line}\n{line}", dialect)[0] == f"{respelt}\n{respelt}"
 
 
 def test_labels_are_found_on_the_first_line_and_on_lines_in_a_row():

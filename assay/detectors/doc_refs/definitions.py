@@ -1,0 +1,34 @@
+"""Reference links with no definition, which are shown as plain text in brackets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from assay.detectors.doc_refs.library import Library
+from assay.formats.markdown import Markdown
+from assay.formats.markup import LABEL, Reference
+
+# Not a word: a citation, a box to tick, a class of characters, a footnote or a path of Rust's.
+_NO_LABEL = r"^\W*.?\W*$|^[\d\s,.:–-]+$|^\^|\w-\w\w-\w|^\w-\w$|::|[{}\\]"
+_INCLUDES = r"\{[{%!]|8<-|@include|\{include\}"
+
+
+def undefined_labels(library: Library, path: str, document: Markdown) -> Iterator[Reference]:
+    found = [each for each in document.references if each.kind == LABEL]
+    site = library.sites.of(path)
+    if not found or site.mentions(*site.rules.defines_labels):
+        return
+    # CommonMark is the strictest reader of a definition, and each block of a dialect is read alone.
+    labels = re.findall(r"(?m)^[ \t>]*\[([^\[\]]+)\]:", document.prose) if site.root else ()
+    defined = {" ".join(label.split()).casefold() for label in labels}
+    is_numbered = re.search(r"(?m)^\[\d+\]:", document.text)
+    found = [
+        each
+        for each in found
+        if each.target.casefold() not in defined
+        and (not re.search(_NO_LABEL, each.target) or (is_numbered and each.target.isdigit()))
+    ]
+    is_assembled = site.rules.makes_anchors and re.search(_INCLUDES, document.prose)
+    if found and not is_assembled and not library.includers(path):
+        yield from found

@@ -1,0 +1,102 @@
+"""What we know of each site generator. The facts are in `generators.toml`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from assay.formats.dialects import GFM
+
+GITHUB, WIKI, MKDOCS, SPHINX, UNKNOWN = "GitHub", "GitHub wiki", "MkDocs", "Sphinx", "unknown"
+
+# Words, any of which in a site's configuration makes the statement true. `[""]` is always.
+When = Sequence[str]
+
+
+class Generator:
+    """One table of the file. A site's `home` is the folder that holds its sign."""
+
+    # How a site is recognised.
+    signs: Sequence[str] = ()  # a file or folder; `*` stands for any text
+    needs: When = ("",)
+    lacks: When = ()
+    settings: Sequence[str] = ()  # more of its configuration: a stem, or a folder with its `/`
+    package = ""  # in npm; the configuration gains its name and major version, as in `name@2`
+    implies: Mapping[str, str] = {}  # a word there that stands for others
+    pages: Sequence[str] = ("",)  # the folders of sources, from its home
+    pages_key = ""  # the setting that names another
+    adds_pages = False  # that setting may come many times, and adds to the folders
+    copies: Sequence[str] = ()  # folders of other versions and languages
+    dialect = GFM
+    dialect_needs: When = ("",)
+
+    # The address of a page.
+    unserved = ""  # a pattern for the parts of a path that its address leaves out
+    segments = ""  # how each name in it is spelt; see slugs.py
+    indexes: Sequence[str] = ("index",)  # pages that stand for their folder
+    address_keys: Sequence[str] = ()  # in front matter: the whole address,
+    name_keys: Sequence[str] = ()  # its last name,
+    alias_keys: Sequence[str] = ()  # and addresses that redirect to it
+    base_key = ""  # the setting that puts the site below a path
+    mount_key = ""  # the same for the folder `content` alone
+    unknown_folders = 0  # how many may come first that only running the configuration would tell
+    has_languages = False
+    falls_back = False  # a page that is not translated is served in the first language
+    moves_pages: When = ()  # the folders named after this word get addresses by a pattern
+
+    # What else is served.
+    static: Sequence[str] = ()
+    made: Sequence[str] = ()  # names in the addresses of what every build makes
+    lists_sections = False  # each top folder has a page
+    makes_pages: When = ()
+
+    # Where a link leads.
+    folder_addresses = False  # `a.md` is `a/`, so that a link starts from inside it
+    may_drop_slash = False  # the address of an index need not end in `/`
+    links_to_sources = True  # a link to `a.md` becomes one to its page
+    adds_base = False  # a link that starts with `/` gets the base
+    rewrites_links: When = ()  # these may not hold
+    defines_labels: When = ()  # a reference link may get its definition from elsewhere
+
+    # Anchors.
+    slugs = "github"
+    changes_slugs: When = ()
+    slugs_links: When = ()  # a link's fragment is made a slug too
+    ignores_case = False
+    explicit_ids: When = ("",)  # `{#id}` works
+    keeps_slug = False  # beside such an id
+    edits: Sequence[Sequence[str]] = ()  # to a title: when, a pattern and its replacement
+    may_edit: Sequence[Sequence[str]] = ()  # the same, in some versions or themes
+    has_layouts = False  # which may make a section of anything in the front matter
+    # When, and a pattern for a line that brings in more of the page.
+    makes_anchors: Sequence[Sequence[str]] = (
+        ("", r"""^[ \t]*(?:<!--\s*@include|!!! ?include\(|import .* from ["'].*\.mdx?["'])"""),
+        ("", r"^#.*\{[{%]|^[ \t]*\{\{(?![<%])|^[ \t]*\{%-? *(?:include|for)"),
+    )
+
+    def __init__(self, name: str, table: Mapping[str, Any]) -> None:
+        self.name = name
+        self.__dict__.update({key.replace("-", "_"): value for key, value in table.items()})
+
+
+_UNKNOWN = {
+    "changes-slugs": [""],
+    "keeps-slug": True,
+    "has-layouts": True,
+    "address-keys": ["permalink", "url"],
+    "name-keys": ["slug", "id"],
+    "alias-keys": ["aliases", "redirect_from"],
+}
+
+
+@cache
+def generators() -> list[Generator]:
+    """GitHub is the first, and the last is a generator of which nothing is known."""
+    import tomli
+
+    with open(os.path.join(os.path.dirname(__file__), "generators.toml"), "rb") as stream:
+        tables = tomli.load(stream)
+    unknown = [Generator(UNKNOWN, _UNKNOWN | table) for table in (*tables.pop(UNKNOWN), _UNKNOWN)]
+    return [*(Generator(name, table) for name, table in tables.items()), *unknown]

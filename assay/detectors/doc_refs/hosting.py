@@ -1,0 +1,55 @@
+"""Web addresses that lead back into this repository."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from assay.detectors.doc_refs.files import WORDS, TrackedFiles
+from assay.formats.markup import Reference
+from assay.repo.text import Passage
+
+OWN_URL = "own URL"  # a kind of reference
+_SIGNS = ("/blob/", "/tree/", "/raw")
+_PROJECT = r"(github\.com|gitlab\.com|codeberg\.org)[/:]([\w.-]+/[\w.-]*\w)"
+_DECLARED = (
+    rf"""(?i)(?:repo\w*|source[\w ]*|code|home-?page|github|\burl)["']?\s*[:=][^\n]*?{_PROJECT}"""
+)
+
+
+def path_in(url: str) -> str:
+    """From the root, with any fragment."""
+    return re.sub(rf"^.*?/(?:{'|'.join(WORDS['default-branches'])})(?=/)", "", url, count=1)
+
+
+class Hosting:
+    def __init__(self, files: TrackedFiles) -> None:
+        self._files = files
+
+    def is_in(self, text: str) -> bool:
+        return any(sign in text for sign in _SIGNS) and bool(self._url.search(text))
+
+    def urls_in(self, prose: str) -> Iterator[Reference]:
+        """Those of files on the default branch. Any other branch or commit has files of its own."""
+        passage = Passage(prose)
+        for found in self._url.finditer(prose):
+            yield Reference(OWN_URL, found[0].rstrip(".,:;!*_"), *passage.locate(found.start()))
+
+    @cached_property
+    def _url(self) -> re.Pattern[str]:
+        """The remote says which project this is. A manifest does too, and still does in a fork."""
+        projects = re.findall(_PROJECT, self._files.tree.remote_url())
+        for manifest in WORDS.in_order("manifests"):
+            if text := self._files.text(manifest):
+                declared = re.findall(_DECLARED, text)
+                projects += [each for each in declared if not each[1].startswith("sponsors/")][:1]
+        starts = []
+        for host, name in projects:
+            name = re.escape(name.removesuffix(".git"))
+            starts.append(rf"{re.escape(host)}/{name}(?:/-)?/(?:blob|tree|raw)")
+            starts.append(rf"raw\.githubusercontent\.com/{name}")
+        branches = "|".join(WORDS["default-branches"])
+        path = r"""(?:[^\s<>"'`()\[\]|\\]|\([\w-]*\))*"""
+        form = rf"https://(?i:{'|'.join(starts)})(?:/refs/heads)?/(?:{branches})/{path}"
+        return re.compile(form if starts else "(?!)")

@@ -1,0 +1,51 @@
+"""A link as a site sees it, and the files that it may stand for."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from assay.detectors.doc_refs.files import join, parent, suffix
+from assay.detectors.doc_refs.library import Library
+from assay.detectors.doc_refs.sites import Site
+
+SITE_ROUTES = "site routes"
+
+_INDEX_PAGES = ("index.md", "README.md", "index.mdx", "README.mdx", "readme.md", "_index.md")
+
+
+class Candidates(NamedTuple):
+    """Any one of `paths` will do. Unless `is_certain`, the site may also make the target itself."""
+
+    paths: list[str]
+    is_certain: bool = True
+
+
+class Link(NamedTuple):
+    """A `path` as it is written in the document `source`, which is a page of `site`."""
+
+    library: Library
+    site: Site
+    source: str
+    path: str
+    kind: str
+
+    @property
+    def beside(self) -> str:
+        """Its target on GitHub."""
+        return join("" if self.path[0] == "/" else parent(self.source), self.path)
+
+    @property
+    def is_address(self) -> bool:
+        """Whether this leads to a built page, rather than to a file."""
+        ending = suffix(self.path)
+        return ending in ("", ".html", ".htm") or ending[1:2].isdigit()
+
+    def exists(self, paths: list[str]) -> bool:
+        return any(self.library.files.find(path) is not None for path in paths)
+
+
+def sources(address: str) -> list[str]:
+    """The files from which the page at this address may be built, and the address itself."""
+    stem = address.removesuffix(".html").removesuffix(".htm")
+    indexes = [join(stem.removesuffix("/index"), name) for name in _INDEX_PAGES]
+    return [f"{stem}.md", f"{stem}.mdx", f"{stem}.markdown", f"{stem}.ipynb", *indexes, address]

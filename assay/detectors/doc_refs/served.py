@@ -1,0 +1,181 @@
+"""Where a link leads on a site that leaves its links to the browser."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+from assay.detectors.doc_refs.addresses import Addresses, name_of, plain
+from assay.detectors.doc_refs.files import WORDS, Undecided, above, is_outside, join, parent, suffix
+from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
+from assay.formats.markdown import SUFFIXES
+from assay.formats.markup import BASED, HTML
+
+
+def by_address(link: Link) -> Candidates:
+    """By the rules in `generators.toml`."""
+    library, site, _, path, _ = link
+    if path.startswith("@site/"):
+        return Candidates([join(site.home, path.removeprefix("@site/"))])
+    if suffix(path) in SUFFIXES and (site.rules.links_to_sources or site.rewrites_links):
+        return _to_a_source(link)
+    table = library.addresses(site)
+    addresses = [each for one in _addresses(link, table) for each in _translated(link, table, one)]
+    for look_up in (table.page_at, table.page_that_claims) if link.is_address else ():
+        for page in filter(None, map(look_up, map(plain, addresses))):
+            if site.original and path[0] == "/":  # which leads to the current version
+                raise Undecided(SITE_ROUTES)
+            return Candidates([page])
+    files = _files(link, addresses)
+    if link.exists(files):
+        return Candidates(files)
+    addresses = list(map(plain, addresses))
+    if _is_served_unseen(link, table, addresses):
+        raise Undecided(SITE_ROUTES)
+    stems = [join(site.root, each.lstrip("./")) for each in addresses] if link.is_address else ()
+    # A source that is there is served at some other address.
+    pages = [p for stem in stems for p in sources(stem)[:-1] if p not in library.files.modes]
+    paths = pages + files or [join(site.root, f"{addresses[0]}/index.md")]
+    return Candidates(paths, _is_certainly_dead(link, table, addresses, files))
+
+
+def _to_a_source(link: Link) -> Candidates:
+    library, site, source, path, _ = link
+    inside = [folder for folder in above(source) if site.holds(folder)][-2:]
+    is_from_root = path[0] == "/" or (path[0] != "." and site.rules.unknown_folders > 0)
+    roots = (site.root, *inside, site.home, "") if is_from_root else ()
+    paths = [*([] if path[0] == "/" else [link.beside]), *(join(root, path) for root in roots)]
+    if site.original:
+        paths.append(join(site.original, paths[0].removeprefix(site.root)))
+    if link.exists(paths):
+        return Candidates(paths)
+    table = library.addresses(site)
+    address = plain(posixpath.splitext(paths[0].removeprefix(site.root))[0])
+    if site.rules.has_languages and (page := table.page_at(address)):
+        return Candidates([page])  # such as `a.en.md`, `a.mdx` or `a/index.md`
+    if any(map(table.may_be_moved, table.named_like(path))):
+        raise Undecided(SITE_ROUTES)
+    is_new = parent(paths[0]) not in library.files.folders and site.holds(paths[0])
+    return Candidates(paths, not (is_new and site.makes_pages and not table.named_like(path)))
+
+
+def _addresses(link: Link, table: Addresses) -> list[str]:
+    """Where a browser may end up, the likeliest first. `..` leads off the site."""
+    _, site, source, path, kind = link
+    rules, own = site.rules, table.of(source)[0]
+    if path[0] == "/":
+        whole = join("", path)
+        is_based = table.base and f"{whole}/".startswith(f"{table.base}/")
+        found = [whole[len(table.base) + 1 :]] if is_based else []
+        if not table.base or rules.adds_base or site.rewrites_links or kind == BASED:
+            found += [whole.split("/", skipped)[-1] for skipped in range(rules.unknown_folders + 1)]
+        return found or [f"../{whole}"]
+    inside, beside = join(own, path), join(parent(own), path)
+    if not table.is_folder(source):
+        return [beside, inside] if site.rewrites_links else [beside]
+    is_either = rules.may_drop_slash or (site.rewrites_links and table.links_from_files(source))
+    return [inside, beside] if is_either else [inside]
+
+
+def _translated(link: Link, table: Addresses, address: str) -> Iterator[str]:
+    """The address, and those of the pages in other languages that may answer for it."""
+    yield address
+    language, _, rest = address.partition("/")
+    falls_back = link.site.rules.falls_back
+    if table.is_language(language):
+        if falls_back or language == table.first_language:
+            yield from (rest, join(table.first_language, rest))
+    elif table.first_language and not is_outside(address):
+        own = table.of(link.source)[0].partition("/")[0]
+        if table.is_language(own) and not falls_back:
+            yield join(own, address)
+        yield join(table.first_language, address)
+
+
+def _files(link: Link, addresses: list[str]) -> list[str]:
+    """The files that are served as they are."""
+    library, site, _, path, _ = link
+    static = [join(top, name) for name in site.rules.static for top in (site.home, site.root)]
+    paths = [join(top, a) for a in addresses for top in (*static, site.root) if not is_outside(a)]
+    if link.is_address:  # a folder is no page
+        paths = [p for path in paths for p in (path, f"{path}.html", join(path, "index.html"))]
+        paths = [path for path in paths if path not in library.files.folders]
+    if suffix(path) in SUFFIXES:
+        return [path for path in paths if not site.holds(path) or path not in library.files.modes]
+    # What is bundled, and what a reader of the source on GitHub reaches.
+    is_page = link.is_address and site.holds(link.beside) and site.root
+    beside = [] if is_page else [link.beside, join(site.home, path)]
+    return paths + beside if path[0] == "/" or link.is_address else beside[:1] + paths
+
+
+def _is_served_unseen(link: Link, table: Addresses, addresses: list[str]) -> bool:
+    """Whether the build or the host may answer at an address for which there is no file."""
+    rules, address = link.site.rules, addresses[0]
+    if not address or not set(rules.made).isdisjoint(address.split("/")):
+        return True
+    tops = (each for each in addresses if not parent(each) or table.is_language(parent(each)))
+    if rules.lists_sections and any(map(table.is_section, tops)):
+        return True
+    written = [plain(join("", link.path))] if link.path[0] == "/" else []
+    if any(map(table.may_be_served, (*written, *addresses))):
+        return True
+    fits = table.named_like(address) if link.is_address else link.library.named(link.path)
+    if not written and parent(link.source) in map(parent, fits) and "_posts/" not in link.source:
+        return False  # a pattern moves neighbours alike
+    is_mounted = rules.unknown_folders and not all(map(link.site.holds, fits))
+    return bool(is_mounted) or any(map(table.may_be_moved, fits))
+
+
+def _is_certainly_dead(
+    link: Link, table: Addresses, addresses: list[str], files: list[str]
+) -> bool:
+    """Where a build makes pages of its own, they are seldom among those that are written."""
+    library, site, source, path, kind = link
+    address, is_relative = addresses[0], path[0] != "/"
+    if site.original and not (is_relative and link.is_address):
+        return False
+    if is_outside(address):  # unless all it lacks is the base, it is some other site's
+        in_site = table.page_at(plain(path)) or link.exists(_files(link, [path[1:]]))
+        return not is_relative and bool(in_site)
+    if not site.makes_pages:
+        return True
+    if not link.is_address:
+        is_in_a_folder = not parent(address) or parent(files[0]) in library.files.folders
+        is_asset = suffix(path) in WORDS["asset-suffixes"]
+        return (is_relative and kind != HTML) or (is_asset and is_in_a_folder)
+    own = table.of(source)[0]
+    if is_relative and parent(address) in (own, parent(own)) and not site.original:
+        return True
+    sections = [each for each in map(parent, addresses) if not table.is_language(each)]
+    if any(map(table.is_section, sections)) or table.ends_another(address):
+        return True
+    is_near = is_relative or any(table.is_section(top) for a in sections for top in above(a))
+    return is_near and bool(table.named_like(address))
+
+
+def by_any_rules(link: Link) -> Candidates:
+    """On a site that we do not know, a link that fits an existing page is not broken."""
+    library, site, source, path, _ = link
+    if path[0] == "/":
+        tops = [site.root, *above(source), ""]
+        roots = tops + [
+            join(top, name) for top in tops for name in WORDS.in_order("served-folders")
+        ]
+    else:
+        roots = [parent(source), posixpath.splitext(source)[0], site.root]
+    targets = [join(root, path) for root in roots]
+    paths = [p for target in targets for p in sources(target)] if link.is_address else targets
+    if link.exists(paths):
+        return Candidates(paths)
+    if not link.is_address:
+        is_file = suffix(path) in SUFFIXES or not site.root
+        is_served = path[0] == "/" or (suffix(path) not in SUFFIXES and library.named(path))
+        return Candidates(paths, is_file and not is_served)
+    table, address = library.addresses(site), plain(join("", path))
+    if page := table.page_that_claims(address):
+        return Candidates([page])
+    if table.named_like(address) or table.may_be_served(address) or not name_of(address):
+        raise Undecided(SITE_ROUTES)
+    folders = map(parent, targets if parent(address) else targets[: path[0] != "/"])
+    neighbours = (other for folder in folders for other in library.files.children.get(folder, ()))
+    return Candidates(paths, not suffix(path) and any(suffix(p) in SUFFIXES for p in neighbours))

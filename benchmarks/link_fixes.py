@@ -1,0 +1,102 @@
+"""Of the links that a project's maintainers mended, how many does doc-refs report just before?
+
+Usage: python -m benchmarks.link_fixes CLONE...
+
+A fix is a line of Markdown in which one local link got another target and nothing else changed, in
+a commit that says it mends links and that adds, moves and deletes no file. Each miss is printed,
+since some of those links were not dead: they redirected, or led to the wrong page.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from assay.repo.git import git
+
+TARGET = 0.85
+SUBJECT = re.compile(r"(?i)(?=.*\b(?:fix|broken|dead|correct|repair|404))(?=.*\b(?:link|anchor))")
+LINK = re.compile(r"(?:(?<=\]\()|(?<=\]: ))[^\s()]+")
+HUNK = re.compile(r"^@@ -(\d+).*\n((?:-.*\n)+)((?:\+.*\n)+)", re.M)
+DOCUMENTS = ("*.md", "*.mdx")
+
+
+class Fix(NamedTuple):
+    commit: str
+    path: str
+    line: int
+    old: str
+    new: str
+
+
+def text_of(root: str, *arguments: str) -> str:
+    return git(root, "-c", "core.quotePath=false", *arguments).decode(errors="replace")
+
+
+def fixes_in(root: str) -> Iterator[Fix]:
+    """The first of each commit, newest first, so that no sweep outweighs the rest."""
+    for entry in text_of(root, "log", "--no-merges", "--format=%H %s").splitlines():
+        commit, _, subject = entry.partition(" ")
+        if SUBJECT.match(subject):
+            show = ("show", "--format=", "--no-renames", commit)
+            if not text_of(root, *show, "--name-only", "--diff-filter=AD").strip():
+                patch = text_of(root, *show, "--unified=0", "--", *DOCUMENTS)
+                yield from islice(retargeted(commit, patch), 1)
+
+
+def retargeted(commit: str, patch: str) -> Iterator[Fix]:
+    for path, hunks in re.findall(r"^--- a/(.*?)\t?\n\+\+\+.*\n((?:[-+@\\].*\n)+)", patch, re.M):
+        for start, removed, added in HUNK.findall(hunks):
+            pairs = zip(removed.splitlines(), added.splitlines(), strict=False)
+            for line, (old, new) in enumerate(pairs, int(start)):
+                if LINK.sub("", old[1:]) == LINK.sub("", new[1:]):
+                    links = zip(LINK.findall(old), LINK.findall(new), strict=False)
+                    changed = [pair for pair in links if is_another_target(*pair)]
+                    yield from (Fix(commit, path, line, *pair) for pair in changed[:1])
+
+
+def is_another_target(old: str, new: str) -> bool:
+    """Both are local, and more is new than a `./`, a closing `/`, a language or a fragment."""
+    if any(re.match(r"<?(?:\w+:|//)", target) for target in (old, new)):
+        return False
+    old, new = (re.sub(r"^\./|/(?=#|$)", "", target) for target in (old, new))
+    return old not in (new, new.partition("#")[0], re.sub(r"^/[a-z]{2}(?:-\w+)?(?=/)", "", new))
+
+
+def is_reported(copy: str, fix: Fix) -> bool:
+    git(copy, "checkout", "--quiet", "--force", "--detach", f"{fix.commit}^")
+    command = [sys.executable, "-I", "-m", "hooks.doc_refs", "--format", "json", fix.path]
+    done = subprocess.run(command, cwd=copy, capture_output=True, text=True)
+    findings = json.loads(done.stdout).get("findings", ())
+    return any((found["path"], found["line"]) == (fix.path, fix.line) for found in findings)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="benchmarks.link_fixes", description=__doc__)
+    parser.add_argument("clones", nargs="+", type=Path)
+    parser.add_argument("--most", type=int, default=5, help="fixes to take from each clone")
+    arguments = parser.parse_args()
+    verdicts = []
+    for clone in arguments.clones:
+        with tempfile.TemporaryDirectory() as copy:
+            git(copy, "clone", "--quiet", "--shared", "--no-checkout", str(clone.resolve()), ".")
+            # The hook reads from the index whatever else it needs.
+            git(copy, "sparse-checkout", "set", "--no-cone", *DOCUMENTS)
+            for fix in islice(fixes_in(copy), arguments.most):
+                verdicts.append(is_reported(copy, fix))
+                place = f"{clone.name} {fix.commit[:9]} {fix.path}:{fix.line}"
+                print("found " if verdicts[-1] else "missed", place, fix.old, "->", fix.new)
+    print(f"doc-refs reported {sum(verdicts)} of {len(verdicts)} mended links")
+    return int(sum(verdicts) < TARGET * len(verdicts))
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,110 @@
+"""Paths in code, which count only where the document means them to be there."""
+
+import pytest
+
+from tests.detectors.doc_refs.test_doc_refs import MKDOCS, found
+
+GONE = dict.fromkeys(["bin/seed.py", "seed.sh", "src/old.py", "docs/old.md"], "")
+GONE |= dict.fromkeys([".github/workflows/ci.yml", ".github/workflows/test.yml"], "")
+KEPT = {"src/pot.py": "", ".github/workflows/lint.yml": ""}
+
+
+def after_deletion(text, path="docs/a.md", **others):
+    files = KEPT | {path: text} | others
+    return [finding.message for finding in found(files, history=[GONE | files])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("`bin/seed.py`", "`./bin/seed.py:12`", "`bin/`", "`seed.sh`", "`old.md`"),
+        "`pytest bin/seed.py::test_a -x`",
+        "CI is in `.github/workflows/ci.yml`.",
+        "CI is in `.github/workflows/test.yml`.",
+        "Add your route to `src/old.py`.",
+        "The pot was removed. See `src/old.py`.",
+    ],
+)
+def test_a_path_that_was_deleted(text):
+    assert ["no longer exists" in message for message in after_deletion(text)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "others"),
+    [
+        ("a.rst", "``bin/seed.py``", {}),
+        ("a.rst", ":file:`bin/seed.py`", {}),
+        ("docs/making-changes.md", "`bin/seed.py`", {}),
+        ("docs/migrations.md", "`bin/seed.py`", {}),
+        ("docs/a.md", "`src/old.py`", MKDOCS),
+        ("docs/a.md", "[a](/old)", {"docs/.vitepress/config.ts": "ignoreDeadLinks"}),
+        ("plans/AGENTS.md", "`bin/seed.py`", {}),
+    ],
+)
+def test_in_any_document_about_the_present(path, text, others):
+    assert len(after_deletion(text, path, **others)) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        ("`bin/other.py` `a/b` `*.sh` `/bin` [`bin/seed.py`](https://x.test)", {}),
+        ("```\nbin/seed.py\n```", {}),
+        ("`seed.sh`", {"tools/seed.sh": ""}),
+        ("`seed.sh` `bin/seed.py`", MKDOCS),
+        ("`bin/seed.py`", {".gitignore": "bin/\n"}),
+        ("Create a file called `.github/workflows/test.yml`.", {}),
+        ("Put this in your `seed.sh`.", {}),
+        ("`bin/seed.py` has been\nremoved.", {}),
+        ("- [x] Speed up `bin/seed.py`", {}),
+        ("# Pots\n\n**Status:** accepted\n\n`bin/seed.py`", {}),
+        ("---\ndate: 2020-01-02\n---\n`bin/seed.py`", {}),
+        ("# Migrating to 2.0\n\n`bin/seed.py`", {}),
+    ],
+)
+def test_a_path_that_need_not_be_there(text, others):
+    assert after_deletion(text, **others) == []
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "CHANGES.md",
+        "doc/releases/a.md",
+        "doc/v1.2.md",
+        "adr/1.md",
+        "a/2020-01-02-b.md",
+        "UPGRADE.md",
+    ],
+)
+def test_a_record_of_the_past(path):
+    assert after_deletion("`bin/seed.py`", path) == []
+
+
+def test_a_line_counts_only_if_it_is_older_than_the_deletion(repo):
+    repo.commit({"bin/seed.py": "", "old/a.md": "`bin/seed.py`", "b.md": "Tea."})
+    repo.git("rm", "bin/seed.py")
+    repo.stage({"b.md": "Farewell, `bin/seed.py`."})
+    assert repo.run("doc-refs").places == ["old/a.md:1 missing-file"]
+    repo.commit({"c.md": "`bin/seed.py`"}).git("mv", "old", "new")
+    assert repo.run("doc-refs", "--all-files").places == ["new/a.md:1 missing-file"]
+    assert repo.commit().run("doc-refs", "--all-files").places == ["new/a.md:1 missing-file"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("`src/lid.py`", 1),
+        ("`src/lids/`", 1),
+        ("@docs/style.md", 1),
+        ("```sh\ncd src && python src/lid.py  # or src/cup.py\n```", 1),
+        ("```\n$ ./brew.sh\n```", 1),
+        ("```bash\npython bin/seed.py\n```", 1),
+        ("```python\nopen('src/lid.py')\n```\n```\nsrc/lid.py\n```", 0),
+        ("```sh\npython src/pot.py > src/out.py\nmkdir src/lids/\n```", 0),
+        ("`src/foo.py` `src/my_lid.py` `src/pot.Lid` `other/lid.py` `src/lid` `src/<name>.py`", 0),
+        ("One file to a part, such as `src/lid.py`. Never create `src/utils.py`.", 0),
+    ],
+)
+def test_agent_instructions(text, count):
+    assert len(after_deletion(text, "CLAUDE.md")) == count
