@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -18,7 +19,8 @@ from pre_commit.commands.run import run as run_hooks
 from pre_commit.parse_shebang import ExecutableNotFoundError, normalize_cmd
 from pre_commit.repository import all_hooks, install_hook_envs
 from pre_commit.store import Store
-from pre_commit.yaml import yaml_dump, yaml_load
+
+_MOST_OUTPUT = 1_000_000
 
 
 def config_error(path: str) -> str:
@@ -52,22 +54,32 @@ def _only_hook(config: str) -> Any:
         return all_hooks(load_config(path), Store())[0]
 
 
-def resolve(config: str, position: int, fields: Sequence[str]) -> list[object]:
-    """A config with one hook alone, and that hook's fields. This clones its repository."""
-    top = yaml_load(config)
-    repo, hook = [(repo, hook) for repo in top["repos"] for hook in repo["hooks"]][position]
-    hook.pop("log_file", None)  # it may lie outside the scratch copy
-    alone = yaml_dump(top | {"repos": [repo | {"hooks": [hook]}]})
-    resolved = _only_hook(alone)
-    return [alone, *(getattr(resolved, name) for name in fields)]
+def resolve(config: str, names: Sequence[str]) -> dict[str, object]:
+    """These keys of a config's only hook, with its manifest's. This clones its repository."""
+    hook = _only_hook(config)
+    return {name: getattr(hook, name) for name in names}
 
 
 def install(config: str) -> None:
     install_hook_envs([_only_hook(config)], Store())
 
 
-def run(config_path: str, options: Mapping[str, Any]) -> None:
-    run_hooks(config_path, Store(), _Options(verbose=True, color=False, **options))
+def run(config_path: str, options: Mapping[str, Any]) -> int:
+    return int(run_hooks(config_path, Store(), _Options(verbose=True, color=False, **options)))
+
+
+def execute(command: Sequence[str], stdin: str) -> tuple[int, str]:
+    """Any other command, found as pre-commit finds one. Gives its code and its standard output."""
+    # A file, since a pipe would stay open for as long as a daemon that the command leaves.
+    with tempfile.TemporaryFile() as stdout:
+        try:
+            done = subprocess.run(
+                normalize_cmd(tuple(command)), input=stdin.encode(), stdout=stdout
+            )
+        except (ExecutableNotFoundError, OSError) as error:
+            return 127, str(error)
+        stdout.seek(0)
+        return done.returncode, stdout.read(_MOST_OUTPUT).decode(errors="replace")
 
 
 def call(job: str, folder: str, env: Mapping[str, str], *arguments: object) -> list[object]:
@@ -87,4 +99,4 @@ def call(job: str, folder: str, env: Mapping[str, str], *arguments: object) -> l
         sys.stdout.flush()
         sys.stderr.flush()
         printed.seek(0)
-        return [error, value, printed.read(1_000_000).decode(errors="replace")]
+        return [error, value, printed.read(_MOST_OUTPUT).decode(errors="replace")]

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from assay.checks.listing import our_entries
-from assay.checks.precommit import read_config
-from assay.detectors.audit_hooks.audit import Audit
 from assay.detectors.audit_hooks.settings_files import PATTERN
 from assay.gate.model import REPOSITORY, Finding, Hook, Rule, Setting
 from assay.gate.scan import Scan
@@ -39,17 +36,17 @@ SETTINGS = (
 )
 
 
+# Every command loads every hook's declaration, and few go on to need all that an audit imports.
 def scan(inputs: Scan) -> Iterator[Finding]:
+    from assay.detectors.audit_hooks.audit import Audit
+
     return Audit(inputs).findings()
 
 
 def applies(inputs: Scan) -> bool:
-    """Whether there is anyone else's hook: ours have a gate of their own."""
-    config = read_config(inputs.tree)
-    ours = [entry for entries in our_entries(config).values() for entry in entries]
-    return any(
-        hook not in ours and hook.repo != "meta" for hook in (config.hooks if config else ())
-    )
+    from assay.detectors.audit_hooks.recognition import has_work
+
+    return has_work(inputs.tree)
 
 
 HOOK = Hook(

@@ -1,41 +1,57 @@
-"""Single runs of a hook, and what a series of them can show."""
+"""Single runs of a check, and what a series of them can show."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from assay.checks.catalog import CI
 from assay.detectors.audit_hooks.placement import Plot
 from assay.detectors.audit_hooks.subjects import Subject
-from assay.detectors.audit_hooks.trial.copy import Plant
+from assay.detectors.audit_hooks.trial.plant import Plant
 from assay.detectors.audit_hooks.trial.runner import HookRun
 from assay.detectors.audit_hooks.trial.session import Bench
+from assay.formats.output import without_escapes
 from assay.gate.control import Control
 
 # What one mode can show, from best to worst.
 STATES = ("sees", "partial", "unclear", "blind", "noisy", "broken")
 SEES, PARTIAL, UNCLEAR, BLIND, NOISY, BROKEN = STATES
 
+# The ways in which a sample that was seen is tried again.
+ALONE, AMONG_GOOD, AS_AN_EDIT = "alone", "between two good files", "as an edit"
+
 
 @dataclass(frozen=True)
 class Attempt:
-    """One run. `rewritten` holds the planted files that it changed."""
+    """One run. `calm` is the plant of the vacuum that passed in the same surroundings."""
 
     control: Control
     plant: Plant
     run: HookRun
-    rewritten: Mapping[str, bytes]
+    calm: Plant | None = None
     quieted: bool = False  # other files were emptied so that the hook could pass
 
     @property
     def passed(self) -> bool:
         return self.run.code == 0 and not self.run.modified and not self.rewritten
 
-    def mentions(self, path: str) -> bool:
-        spellings = {path, os.path.normpath(path)}
-        return path in self.rewritten or any(name in self.run.output for name in spellings)
+    @property
+    def rewritten(self) -> Mapping[str, bytes]:
+        return self.run.rewritten
+
+    @cached_property
+    def _said(self) -> str:
+        return without_escapes(self.run.output)
+
+    def mentions(self, path: str, folder: str = "") -> bool:
+        """Whether it rewrote this file or printed its name, as seen from `folder`."""
+        name = path.removeprefix(f"{folder}/")
+        spellings = [s for s in {path, name, os.path.normpath(name)} if s in self._said]
+        whole = (rf"(?<![\w./-])(?:\./|[ab]/)?{re.escape(s)}(?![\w/])" for s in spellings)
+        return path in self.rewritten or any(re.search(one, self._said) for one in whole)
 
 
 @dataclass(frozen=True)
@@ -46,7 +62,11 @@ class Sight:
     attempt: Attempt
     seen: Sequence[Plot] = ()
     unseen: Sequence[Plot] = ()
-    filtered_out: Sequence[str] = ()
+    is_whole: bool = True  # no folder but those in `unseen` is missed
+    proof: Attempt | None = None  # in which the sample was seen at the first of `seen`
+    way: str = ""
+    reached: Sequence[str] = ()  # the tracked files of the sample's kind that it is taken to see
+    hidden: Sequence[str] = ()  # and the others
 
 
 def badness(sight: Sight) -> int:
@@ -54,7 +74,7 @@ def badness(sight: Sight) -> int:
 
 
 class NoVerdict(Exception):
-    """The hook did not finish, or ended with a code that is neither a pass nor a finding."""
+    """The check did not finish, or ended with a code that is neither a pass nor a finding."""
 
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
@@ -62,18 +82,17 @@ class NoVerdict(Exception):
 
 @dataclass(frozen=True)
 class Trier:
-    """Runs one hook in one mode."""
+    """Runs one check in one mode."""
 
     bench: Bench
     subject: Subject
     mode: str
 
     def attempt(self, control: Control, plant: Plant) -> Attempt:
-        run = self.bench.run(plant, committed=self.mode == CI)
-        attempt = Attempt(control, plant, run, self.bench.copy.rewritten(plant))
-        if run.code is None:
+        attempt = Attempt(control, plant, self.bench.run(self.subject.trial(self.mode), plant))
+        if attempt.run.code is None:
             raise NoVerdict(attempt)
         return attempt
 
     def is_verdict(self, attempt: Attempt) -> bool:
-        return attempt.run.code in (0, *self.subject.tool.exit_codes)
+        return attempt.run.code == 0 or self.subject.is_finding(attempt.run.code)

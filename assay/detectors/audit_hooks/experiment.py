@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from assay.detectors.audit_hooks.attempts import (
     BLIND,
@@ -19,18 +18,12 @@ from assay.detectors.audit_hooks.attempts import (
     Trier,
     badness,
 )
-from assay.detectors.audit_hooks.causes import likely_cause
-from assay.detectors.audit_hooks.placement import Placement, Plot, Survey
+from assay.detectors.audit_hooks.placement import Plot
+from assay.detectors.audit_hooks.samples import Samples
+from assay.detectors.audit_hooks.survey import Survey
 from assay.detectors.audit_hooks.vacuums import Vacuums, is_users_vacuum
+from assay.detectors.audit_hooks.variations import Variations
 from assay.gate.control import Control
-
-
-class Samples(NamedTuple):
-    """Samples of one kind of file. Any one of the `positives` is proof."""
-
-    placement: Placement
-    positives: Sequence[Control]
-    vacuums: Sequence[Control]
 
 
 @dataclass
@@ -43,7 +36,7 @@ class Experiment:
     most_sites: int
 
     def __post_init__(self) -> None:
-        self._placement, self._positives, vacuums = self.samples
+        self._placement, self._positives, vacuums, _ = self.samples
         self._vacuums = Vacuums(
             self.trier, self.survey, self._placement, vacuums or self._positives[:1]
         )
@@ -53,53 +46,71 @@ class Experiment:
         sites = self._placement.sites
         first, rest = sites[: self.most_sites], sites[self.most_sites :]
         try:
-            if earlier and earlier.seen:
+            if earlier and earlier.proof and earlier.seen:
                 # Folders and modes fail for unrelated reasons, so one folder settles this mode.
-                known = sorted(self._positives, key=lambda c: c is not earlier.attempt.control)
+                known = [earlier.proof.control]
+                known += [control for control in self._positives if control not in known]
                 if (sight := self._at(earlier.seen[:1], known)).state == SEES:
-                    return replace(sight, seen=earlier.seen) if earlier.state == SEES else earlier
+                    return (
+                        replace(earlier, attempt=sight.attempt)
+                        if earlier.state == SEES
+                        else earlier
+                    )
             sight = self._at(first, self._positives)
         except NoVerdict as failure:
             return Sight(BROKEN, failure.attempt)
         # The other folders hold what is odd, such as fixtures, so a crash there is not reported.
         with suppress(NoVerdict):
-            if rest and self._positives and sight.state == SEES:
-                return self._look_for_gaps(rest, sight)
-            if rest and sight.state == BLIND and self._may_be_the_folders(sight, earlier):
-                return self._look_for_sight(rest, sight)
+            if rest and sight.state == BLIND and self._may_be_the_folders(earlier):
+                sight = self._look_for_sight(rest, sight)
+            elif rest and sight.proof:
+                sight = replace(sight, is_whole=False)
+                sight = self._look_for_gaps(rest, sight, sight.proof or sight.attempt)
+        with suppress(NoVerdict):
+            return Variations(self.trier, self._placement, self._positives).miss(sight) or sight
         return sight
 
-    def _may_be_the_folders(self, blind: Sight, earlier: Sight | None) -> bool:
-        if not self._placement.selected or (earlier and earlier.seen):
-            return False
-        cause = likely_cause(self.trier.subject, self.survey, self.trier.mode, blind)
-        return not (cause and cause.default and not cause.setting)
-
-    def _look_for_gaps(self, sites: Sequence[Plot], sees: Sight) -> Sight:
-        """One run on all other folders points to those that it skips; each is then put to trial."""
-        if sees.attempt.plant.size:
-            return sees
-        wide = self._beside(sees.attempt.control, sites, sees.attempt)
-        silent = [site for site in sites if not self._points_to(wide, site)]
-        if not silent or (len(silent) == len(sites) and not wide.passed):
-            return sees  # it reported each of them, or it never names a file
-        there = self._at(silent[: self.most_sites], self._positives)
-        if there.state not in (BLIND, PARTIAL):
-            return sees
-        return Sight(PARTIAL, there.attempt, [*sees.seen, *there.seen], there.unseen)
+    def _may_be_the_folders(self, earlier: Sight | None) -> bool:
+        return bool(self._placement.selected) and not (earlier and earlier.seen)
 
     def _look_for_sight(self, sites: Sequence[Plot], blind: Sight) -> Sight:
-        """A hook may have been given one folder, so all the others are tried before it is blind."""
+        """A check may have been given one folder, so it is blind only if it sees no other."""
         vacuum, failure = self._vacuums.calm(sites)
         for control in () if failure else self._positives:
             if not (wide := self._beside(control, sites, vacuum)).passed:
-                seen = [site for site in sites if self._points_to(wide, site)]
-                return replace(blind, state=PARTIAL, seen=seen)
+                return self._sort_out(sites, replace(blind, state=PARTIAL, proof=wide), wide)
         return blind
 
+    def _look_for_gaps(self, sites: Sequence[Plot], sight: Sight, proof: Attempt) -> Sight:
+        if proof.plant.size:
+            return sight
+        return self._sort_out(sites, sight, self._beside(proof.control, sites, proof))
+
+    def _sort_out(self, sites: Sequence[Plot], sight: Sight, wide: Attempt) -> Sight:
+        """One run on many folders points to those that it skips, which are then put to the test."""
+        named = [site for site in sites if self._points_to(wide, site)]
+        silent = [site for site in sites if site not in named]
+        if not named and not wide.passed:
+            return replace(sight, is_whole=False)  # it never names a file
+        sight = replace(sight, seen=[*sight.seen, *named], is_whole=self._placement.is_whole)
+        if not silent:
+            return sight
+        others = [c for c in self._positives if named or c is not wide.control]
+        if all((wide := self._beside(control, silent, wide)).passed for control in others):
+            return replace(sight, state=PARTIAL, attempt=wide, unseen=[*sight.unseen, *silent])
+        there = self._at(silent[: self.most_sites], self._positives)
+        sight = replace(sight, is_whole=sight.is_whole and len(silent) <= self.most_sites)
+        if there.state not in (BLIND, PARTIAL):
+            return sight
+        seen, unseen = [*sight.seen, *there.seen], [*sight.unseen, *there.unseen]
+        return replace(sight, state=PARTIAL, attempt=there.attempt, seen=seen, unseen=unseen)
+
     def _points_to(self, attempt: Attempt, site: Plot) -> bool:
-        paths = self._placement.plant(attempt.control, [site]).paths
-        return not attempt.passed and any(map(attempt.mentions, paths))
+        paths, folder = (
+            self._placement.plant(attempt.control, [site]).paths,
+            self.trier.subject.folder,
+        )
+        return not attempt.passed and any(attempt.mentions(path, folder) for path in paths)
 
     def _at(self, sites: Sequence[Plot], positives: Sequence[Control]) -> Sight:
         vacuum, failure = self._vacuums.calm(sites)
@@ -120,9 +131,11 @@ class Experiment:
             # Emptying files may have emptied the hook's own code, unless it is a known tool.
             is_doubtful = misses[0].quieted and not self.trier.subject.runs_known_tools
             return Sight(UNCLEAR if is_doubtful else BLIND, misses[0], unseen=unseen)
+        proof = next(iter(seen.values()))
         if unseen:
-            return Sight(PARTIAL, misses[0] if misses else failed[0].attempt, list(seen), unseen)
-        return Sight(SEES, seen[sites[0]], sites)
+            miss = misses[0] if misses else failed[0].attempt
+            return Sight(PARTIAL, miss, list(seen), unseen, proof=proof)
+        return Sight(SEES, proof, list(seen), proof=proof)
 
     def _try(
         self,
@@ -158,7 +171,8 @@ class Experiment:
         plant = self._placement.plant(control, sites)
         ground = {**earlier.plant.ground, **plant.ground}
         plant = replace(plant, ground=ground, branch=plant.branch or earlier.plant.branch)
-        attempt = replace(self.trier.attempt(control, plant), quieted=earlier.quieted)
+        attempt = self.trier.attempt(control, plant)
+        attempt = replace(attempt, calm=earlier.calm or earlier.plant, quieted=earlier.quieted)
         if not self.trier.is_verdict(attempt):
             raise NoVerdict(attempt)
         return attempt

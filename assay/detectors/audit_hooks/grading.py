@@ -1,14 +1,15 @@
-"""Tries one hook in each mode, and gives it a grade."""
+"""Tries one check in each mode, and gives it a verdict."""
 
 from __future__ import annotations
 
+import os
 import posixpath
 import shlex
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from assay.checks.catalog import CI
-from assay.checks.precommit import ConfiguredHook
+from assay.checks.launchers import program
+from assay.checks.managers.model import LEFTHOOK, LINT_STAGED, PREK
 from assay.detectors.audit_hooks.attempts import (
     BLIND,
     BROKEN,
@@ -20,133 +21,195 @@ from assay.detectors.audit_hooks.attempts import (
     Trier,
     badness,
 )
-from assay.detectors.audit_hooks.causes import likely_cause
-from assay.detectors.audit_hooks.experiment import Experiment, Samples
-from assay.detectors.audit_hooks.placement import Placement, Survey, first_path, is_pinned
+from assay.detectors.audit_hooks.causes import Diagnoser
+from assay.detectors.audit_hooks.edits import Edit, Edited
+from assay.detectors.audit_hooks.experiment import Experiment
+from assay.detectors.audit_hooks.quoting import gist
+from assay.detectors.audit_hooks.recognition import without_files
+from assay.detectors.audit_hooks.samples import Samples, ours_by_kind, users_by_place
 from assay.detectors.audit_hooks.subjects import Subject
+from assay.detectors.audit_hooks.survey import Survey
+from assay.detectors.audit_hooks.trial.plant import Plant
+from assay.detectors.audit_hooks.trial.resolved import BUILTIN
 from assay.detectors.audit_hooks.trial.runner import Refused
 from assay.detectors.audit_hooks.trial.session import Bench, Session
-from assay.gate.control import POSITIVE, Control
+from assay.detectors.audit_hooks.verdicts import PROVED as PROVED
+from assay.detectors.audit_hooks.verdicts import Verdict
+from assay.formats.yaml import listed
+from assay.gate.control_files import user_path
 
-# A grade is the worst state of any mode, except that two of them have another name.
-PROVED, UNPROVEN = "proved", "unproven"
-
-
-@dataclass
-class Verdict:
-    """What became of one hook. With no `sights` it was not run, and `reason` says why."""
-
-    listed: ConfiguredHook
-    subject: Subject | None = None
-    sights: dict[str, Sight] = field(default_factory=dict)
-    reason: str = ""
-    is_uninstallable: bool = False
-    accepted: str = ""
-    kept: str = ""  # the command that runs it again in its scratch copy
-
-    @property
-    def grade(self) -> str:
-        if not self.sights:
-            return BROKEN if self.is_uninstallable else UNPROVEN
-        state = self.worst[1].state
-        return {SEES: PROVED, UNCLEAR: UNPROVEN}.get(state, state)
-
-    @property
-    def worst(self) -> tuple[str, Sight]:
-        return max(self.sights.items(), key=lambda item: badness(item[1]))
+_REJECTED = "=====>"  # how pre-commit marks what is wrong with a config
+_STARTED = "assay-started-it"
+Sights = dict[str, Sight]
 
 
-def uninstallable(listed: ConfiguredHook, refusal: Refused) -> Verdict:
-    return Verdict(listed, reason=str(refusal), is_uninstallable=True)
+def without_a_run(subject: Subject, survey: Survey) -> Verdict | None:
+    """The verdict on a check that need not, or cannot, be run."""
+    if why := without_files(subject, survey):
+        verdict = Verdict(subject, was_tried=True)
+        return verdict.settle(BLIND, "is given no file", why, "correct the filter, or remove it")
+    return Verdict(subject).settle(UNCLEAR, subject.excuse) if subject.excuse else None
+
+
+def uninstallable(subject: Subject, refusal: Refused) -> Verdict:
+    verdict, said, hook = Verdict(subject), str(refusal), subject.hook
+    if _REJECTED in said and hook.listed.manager != PREK:
+        cause, fix = said.rpartition(_REJECTED)[2].strip(), "see `pre-commit validate-config`"
+        return verdict.settle(BROKEN, "pre-commit rejects its config", cause, fix)
+    what = "its environment cannot be installed, so it was not tried"
+    skipped = [
+        *os.environ.get("SKIP", "").split(","),
+        *listed((hook.top.get("ci") or {}).get("skip")),
+    ]
+    if not {str(name).strip() for name in skipped}.isdisjoint(hook.listed.names):
+        return verdict.settle(UNCLEAR, f"{what}; SKIP or `ci: skip` leaves it out", gist(said))
+    fix = "check its repo, rev, language_version and additional_dependencies, and the network"
+    return verdict.settle(BROKEN, what, gist(said), fix)
 
 
 def grade(subject: Subject, session: Session, survey: Survey, folders: int, keep: bool) -> Verdict:
+    hook = subject.hook
+    if hook.listed.repo == BUILTIN and not session.program(hook):
+        return Verdict(subject).settle(UNCLEAR, "it is built into prek, which is not on PATH")
     try:
-        session.install(subject.hook)
-    except Refused as refusal:
-        return uninstallable(subject.listed, refusal)
-    verdict = Verdict(subject.listed, subject)
-    try:
-        with session.bench(subject.hook, subject.stage) as bench:
-            if subject.needs_environments:
-                bench.copy.bring_environments(subject.hook.command)
-            verdict.sights = _sights(subject, bench, survey, folders)
-            # Settings can point into an environment too, as mypy's `python_executable` does.
-            has_crashed = verdict.grade == BROKEN and verdict.worst[1].attempt.run.code is not None
-            if has_crashed and bench.copy.bring_environments(subject.hook.command):
-                verdict.sights = _sights(subject, bench, survey, folders)
-            if keep:
+        with session.bench() as bench:
+            bench.install(subject.trial(subject.modes[0]))
+            verdict = Grader(subject, bench, survey, folders).verdict()
+            if keep and verdict.sights:
                 mode, sight = verdict.worst
-                command = bench.keep(sight.attempt.plant, committed=mode == CI)
-                verdict.kept = f"cd {shlex.quote(bench.copy.root)} && {shlex.join(command)}"
+                folder, command = bench.keep(subject.trial(mode), sight.attempt.plant)
+                verdict.kept = f"cd {shlex.quote(folder)} && {shlex.join(command)}"
+    except Refused as refusal:
+        return uninstallable(subject, refusal)
     except OSError as error:
-        return Verdict(subject.listed, reason=f"its scratch copy cannot be written: {error}")
+        return Verdict(subject).settle(
+            UNCLEAR, "its scratch copy cannot be written", str(error.strerror)
+        )
+    if hook.listed.manager in (PREK, LEFTHOOK, LINT_STAGED) and not session.program(hook):
+        verdict.stand_in = "pre-commit" if hook.top else "a shell"
     return verdict
 
 
-def _sights(subject: Subject, bench: Bench, survey: Survey, folders: int) -> dict[str, Sight]:
-    def in_each_mode(samples: Samples) -> dict[str, Sight]:
+@dataclass
+class Grader:
+    subject: Subject
+    bench: Bench
+    survey: Survey
+    folders: int
+
+    def verdict(self) -> Verdict:
+        subject, copy = self.subject, self.bench.copy
+        named = " ".join([subject.hook.command, *subject.call.launched])
+        if subject.needs_environments:
+            copy.bring_environments(named)
+        verdict = self._tried()
+        # Settings can point into an environment too, as mypy's `python_executable` does.
+        is_late = verdict.sights and verdict.worst[1].attempt.run.code is None
+        if verdict.grade == BROKEN and not is_late and copy.bring_environments(named):
+            verdict = self._tried()
+        diagnose = Diagnoser(self.survey)
+        for mode, sight in verdict.sights.items() if verdict.grade == BLIND else ():
+            if sight.state == BLIND and (found := diagnose(self._trier(mode), sight.attempt)):
+                verdict.diagnoses[mode] = found
+        return self._doubted(verdict) if verdict.sights else verdict
+
+    def _trier(self, mode: str) -> Trier:
+        return Trier(self.bench, self.subject, mode)
+
+    def _tried(self) -> Verdict:
+        subject, verdict = self.subject, Verdict(self.subject, was_tried=True)
+        if subject.self_test:
+            alone = Edited(subject.hook.running(subject.self_test))
+            run = self.bench.run(subject.trial(subject.modes[0], alone), Plant())
+            if run.code != 0:
+                fix = f"mend it until `{shlex.join(subject.self_test)}` passes"
+                return verdict.settle(BROKEN, "its own --self-test fails", gist(run.output), fix)
+        if subject.positives:
+            verdict.sights = self._sights()
+        elif subject.is_agents or (subject.call.is_inner and self._passes_with("false")):
+            what = "its own --self-test passes, but its failure was not seen to stop anything"
+            verdict.settle(UNCLEAR, what, fix=f"add a sample in {user_path(subject.id)}")
+        else:
+            verdict.settle(SEES, "its own --self-test passes")
+        return verdict
+
+    def _passes_with(self, stand_in: str) -> bool:
+        edited = self.subject.alone.by(Edit(self.subject.call, before=stand_in), self.survey.tree)
+        trial = self.subject.trial(self.subject.modes[0], edited)
+        return not edited or self.bench.run(trial, Plant(is_everything=True)).code == 0
+
+    def _sights(self) -> Sights:
+        ours, users = (
+            ours_by_kind(self.subject, self.survey),
+            users_by_place(self.subject, self.survey),
+        )
+        results = [self._best(choices) for choices in ([ours] if ours else []) + users]
+        by_mode = {mode: [r[mode] for r in results if mode in r] for mode in self.subject.modes}
+        return {mode: max(sights, key=badness) for mode, sights in by_mode.items() if sights}
+
+    def _best(self, choices: Sequence[Samples]) -> Sights:
+        """One kind of file that a tool sees vindicates it, as one place does the user's sample."""
+        tried = []
+        for samples in choices:
+            tried.append(self._in_each_mode(samples))
+            if max(tried[-1].values(), key=badness).state in (SEES, PARTIAL, BROKEN):
+                break
+        return min(tried, key=lambda sights: sorted(map(badness, sights.values()), reverse=True))
+
+    def _in_each_mode(self, samples: Samples) -> Sights:
         sights, earlier = {}, None
-        for mode in subject.modes:
-            trial = Experiment(Trier(bench, subject, mode), survey, samples, folders)
-            earlier = trial.observe(earlier)
-            sights[mode] = _qualified(earlier, trial)
+        for mode in self.subject.modes:
+            earlier = Experiment(self._trier(mode), self.survey, samples, self.folders).observe(
+                earlier
+            )
+            sights[mode] = _with_files(earlier, samples)
             if earlier.state in (NOISY, BROKEN):
                 break
         return sights
 
-    ours, users = _samples(subject, survey)
-    tried = []
-    for samples in ours:  # one kind of file that it sees vindicates a tool that reads several
-        tried.append(in_each_mode(samples))
-        if _worst(tried[-1]).state in (SEES, PARTIAL, BROKEN):
-            break
-    results = [min(tried, key=lambda sights: badness(_worst(sights)))] if tried else []
-    results += map(in_each_mode, users)
-    by_mode = {mode: [r[mode] for r in results if mode in r] for mode in subject.modes}
-    return {mode: max(sights, key=badness) for mode, sights in by_mode.items() if sights}
+    def _doubted(self, verdict: Verdict) -> Verdict:
+        """A miss is blindness only if the sample was the right one, and reached the check."""
+        subject, (mode, sight) = self.subject, verdict.worst
+        add = f"add a sample of its own in {user_path(subject.names[0])}"
+        if subject.is_guess and verdict.grade != PROVED:
+            what = f"it is a script of yours, and does not act as {subject.tool.name} does"
+        elif verdict.grade != BLIND or subject.source:
+            return verdict
+        elif sight.attempt.run.skipped and self._is_for_other_files(sight):
+            what = "it is kept to files for which we have no sample"
+        elif subject.tool.own_rules and not verdict.diagnoses:
+            what = "its rules are your own, and none of our samples breaks one"
+        elif subject.is_shared and not sight.attempt.run.skipped and not self._starts(mode, sight):
+            what = "its hook was not seen to start it"
+        else:
+            return verdict
+        return verdict.settle(UNCLEAR, what, fix=add)
+
+    def _is_for_other_files(self, sight: Sight) -> bool:
+        hook = self.subject.hook
+        if self.subject.stage not in hook.stages or self.survey.dead_filter(hook):
+            return False
+        unexcluded = hook._replace(filters=[each._replace(exclude=()) for each in hook.filters])
+        return bool(self.survey.selected(hook)) or not self.survey.selected(unexcluded)
+
+    def _starts(self, mode: str, sight: Sight) -> bool:
+        """A script may choose among its checks. One that says why it skips this one is blind."""
+        call = self.subject.call
+        marked = self.subject.alone.by(Edit(call, before=f"echo {_STARTED}"), self.survey.tree)
+        if not marked or program(call.words[0]) in sight.attempt.run.output:
+            return True
+        return (
+            _STARTED in self.bench.run(self.subject.trial(mode, marked), sight.attempt.plant).output
+        )
 
 
-def _worst(sights: dict[str, Sight]) -> Sight:
-    return max(sights.values(), key=badness)
-
-
-def _qualified(sight: Sight, trial: Experiment) -> Sight:
-    subject, filtered_out = trial.trier.subject, trial.samples.placement.filtered_out
-    if sight.state in (SEES, PARTIAL) and trial.samples.positives and filtered_out:
-        return replace(sight, state=PARTIAL, filtered_out=filtered_out)
-    # Where the rules are the user's own, a miss may only mean that no sample breaks one.
-    is_guess = sight.state == BLIND and subject.tool.own_rules and not subject.source
-    if is_guess and not likely_cause(subject, trial.survey, trial.trier.mode, sight):
-        return replace(sight, state=UNCLEAR)
-    return sight
-
-
-def _samples(subject: Subject, survey: Survey) -> tuple[list[Samples], list[Samples]]:
-    """Ours by kind of file, the likeliest first; and the user's, each of which must hold."""
-    kinds: dict[str, list[Control]] = defaultdict(list)
-    for control in (*subject.positives, *subject.vacuums):
-        suffix = posixpath.splitext(first_path(control))[1]
-        kinds["pinned" if is_pinned(control, survey.tree) else suffix].append(control)
-    ours, users = [], []
-    for controls in kinds.values():
-        positives = [control for control in controls if control.kind == POSITIVE]
-        vacuums = [control for control in controls if control.kind != POSITIVE]
-        samples = Samples(Placement(survey, subject, controls[0]), positives, vacuums)
-        if positives and not subject.source:
-            ours.append(samples)
-        elif positives:
-            users += [samples._replace(positives=[control]) for control in positives]
-        elif vacuums[0].source:
-            users.append(samples)
-    ours.sort(key=_relevance, reverse=True)
-    if ours:
-        # As when eslint is given only the JavaScript of a project that is written in TypeScript.
-        commonest = max((samples.placement for samples in ours), key=lambda where: len(where.kin))
-        ours[0].placement.neglected = () if commonest.selected else commonest.kin
-    return ours[:1] + [samples for samples in ours[1:] if samples.placement.selected], users
-
-
-def _relevance(samples: Samples) -> tuple[int, int, bool]:
-    where = samples.placement
-    return len(where.selected), len(where.kin), where.selects(first_path(samples.positives[0]))
+def _with_files(sight: Sight, samples: Samples) -> Sight:
+    """Put what was seen of folders in terms of the tracked files."""
+    if sight.state not in (SEES, PARTIAL) or not samples.positives or sight.way:
+        return sight
+    where, unseen = samples.placement, {site.folder for site in sight.unseen}
+    reached = [path for path in where.selected if posixpath.dirname(path) not in unseen]
+    hidden = [path for path in where.kin if posixpath.dirname(path) in unseen]
+    hidden += [*where.filtered_out, *samples.neglected]
+    state = PARTIAL if hidden else sight.state
+    return replace(sight, state=state, reached=reached, hidden=hidden)

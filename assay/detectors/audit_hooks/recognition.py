@@ -1,64 +1,209 @@
-"""Which tool a hook runs. A wrong guess would run a stranger's side effects, so none is made."""
+"""The checks of a hook, and their controls. A wrong guess would run a stranger's side effects."""
 
 from __future__ import annotations
 
+import posixpath
 import re
-import shlex
-from collections.abc import Sequence
-from itertools import chain
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from assay.checks.catalog import Tool
-from assay.checks.launchers import inline_script, program, unwrap
+from assay.checks.catalog import MODES, Tool, tool_of
+from assay.checks.launchers import program, unwrap
+from assay.checks.listing import run_by
+from assay.checks.managers.commands import stem
+from assay.checks.self_tests import self_test_line
+from assay.checks.tool_settings import resolve, upwards
+from assay.detectors.audit_hooks import patterns
+from assay.detectors.audit_hooks.calls import HELPER, MANAGER, TOOL, UNKNOWN, Call, calls_of
+from assay.detectors.audit_hooks.edits import Edit, Edited
+from assay.detectors.audit_hooks.readiness import readied
+from assay.detectors.audit_hooks.subjects import Subject
+from assay.detectors.audit_hooks.survey import Survey
+from assay.detectors.audit_hooks.trial.resolved import META, RUN_NO_COMMAND, Resolved
 from assay.detectors.audit_hooks.words import WORDS
-from assay.formats.shell import commands_in, read_shell
+from assay.gate.control import POSITIVE
+from assay.gate.control_files import user_path
+from assay.repo.tree import Tree
 
 _AUDITOR = re.compile(r"\bhooks\.audit_hooks\b|\bassay (?:audit|run audit-hooks)\b")
 
 
-def is_the_auditor(hook_id: str, command: str) -> bool:
-    return hook_id == "audit-hooks" or bool(_AUDITOR.search(command))
+def is_the_auditor(hook: Resolved) -> bool:
+    return hook.listed.id == "audit-hooks" or bool(_AUDITOR.search(hook.command))
 
 
-def recognise(hook_id: str, command: str, tools: Sequence[Tool]) -> Tool | None:
-    """The entry comes first: a hook called `ruff` may well run `ruff format`."""
-    by_id = next((tool for tool in tools if hook_id in tool.ids), None)
-    harmless = WORDS["harmless-programs"]
-    run = [_by_command(w, tools) for w in programs(words_of(command)) if w[0] not in harmless]
-    return run[0] if run and all(run) and by_id not in run else by_id
+def our_id(hook: Resolved) -> str:
+    """The id of the hook of ours that this one is, or an empty string."""
+    listed = hook.listed
+    is_unread = hook.has_manifest and hook.entry == listed.id and "assay" in listed.repo
+    return listed.id if is_unread else run_by(hook.command)
 
 
-def runs_directly(command: str, tool: Tool) -> bool:
-    """Whether the command is the tool itself, found on PATH, with nothing in between."""
-    words = words_of(command)
-    return bool(words) and any(words[0] == known.split()[0] for known in tool.commands)
+def has_work(tree: Tree) -> bool:
+    """Whether the audit is listed, or has something to try. Our hooks have a gate of their own."""
+    survey = Survey(tree)
+    others = (hook for hook in survey.hooks if not our_id(hook) and hook.listed.repo != META)
+    subjects = (subject for hook in others for subject in subjects_of(hook, survey))
+    is_listed = any(map(is_the_auditor, survey.hooks))
+    return is_listed or any(not s.excuse or without_files(s, survey) for s in subjects)
 
 
-def words_of(command: str) -> list[str]:
-    try:
-        return shlex.split(command)
-    except ValueError:  # a pygrep entry is a pattern
-        return []
+def without_files(subject: Subject, survey: Survey) -> str:
+    """Why a check that we have no sample for is given no file, if it is not."""
+    is_guard = any(control.pinned for control in subject.positives)
+    has_samples = subject.tool.controls or subject.source or is_guard
+    return "" if has_samples or not subject.modes else survey.dead_filter(subject.hook)
 
 
-def programs(words: Sequence[str]) -> list[list[str]]:
-    """Each program that a command starts, as its bare name and its arguments."""
-    words = unwrap(words, task_runners=True)
-    if (script := inline_script(words)) is None:
-        return [[program(words[0]), *words[1:]]] if words else []
-    block, is_whole = read_shell(script)
-    commands = [command.words for command in commands_in(block) if command.kind == "simple"]
-    return [*chain(*map(programs, commands))] if is_whole else [[script]]
+def checks_of(survey: Survey, modes: Sequence[str] = MODES) -> list[Subject]:
+    """Every check that git or an agent starts. Nothing is run, and no manifest is fetched."""
+    hooks = (hook for hook in survey.hooks if not is_the_auditor(hook))
+    return [subject for hook in hooks for subject in subjects_of(hook, survey, modes)]
 
 
-def _by_command(words: list[str], tools: Sequence[Tool]) -> Tool | None:
-    """The tool with the longest command whose program is this one, and whose words are all here."""
-    # As a module, `pre_commit_hooks.check_yaml` is `check-yaml`.
-    called = words[0].removeprefix("pre_commit_hooks.").replace("_", "-")
-    given = {part for word in words[1:] for part in word.split("=")}
-    matches = [
-        (len(wanted), tool)
-        for tool in tools
-        for name, *wanted in map(str.split, tool.commands)
-        if name.replace("_", "-") == called and given.issuperset(wanted)
+def subjects_of(hook: Resolved, survey: Survey, modes: Sequence[str] = MODES) -> list[Subject]:
+    return [readied(subject, survey, modes) for subject in _checks(hook, survey)]
+
+
+def _checks(hook: Resolved, survey: Survey) -> Iterator[Subject]:
+    listed = hook.listed
+    whole = Subject(listed.names[-1], Edited(hook), Call(UNKNOWN, ()), Tool(listed.id))
+    whole = replace(whole, call=whole.call._replace(folder=listed.folder))
+    if hook.language in RUN_NO_COMMAND:
+        yield _without_a_command(whole, survey)
+    elif ours := our_id(hook):
+        excuse = "it is one of our hooks, which test themselves before each scan"
+        tool = tool_of((), ours)
+        yield replace(whole, id=ours, tool=tool or whole.tool, excuse="" if tool else excuse)
+    elif hook.has_manifest or listed.repo != "local":
+        yield _published(whole)
+    else:
+        yield from _local(whole, survey)
+
+
+def _without_a_command(whole: Subject, survey: Survey) -> Subject:
+    tool = tool_of((), whole.hook.listed.id)
+    # A pattern of the user's own may borrow an id, so ours must be one that it finds.
+    texts = [
+        t for c in (tool.controls if tool else ()) if c.kind == POSITIVE for t in c.files.values()
     ]
-    return max(matches, key=lambda match: match[0])[1] if matches else None
+    if tool and (whole.hook.has_manifest or patterns.finds(whole.hook, texts)):
+        return replace(whole, tool=tool)
+    make = patterns.from_entry if whole.hook.language == "pygrep" else patterns.from_filter
+    made = make(whole.hook, survey)
+    return replace(whole, positives=made[:1], vacuums=made[1:])
+
+
+def _published(whole: Subject) -> Subject:
+    """Its entry names nothing of this repository's, so there is no wrapper to follow."""
+    launched = whole.hook.command.split()
+    words = unwrap(launched)
+    kind = TOOL if tool_of(words) else UNKNOWN
+    tool = tool_of(words, whole.hook.listed.id)
+    call = whole.call._replace(kind=kind, words=words, launched=launched, tool=tool)
+    return replace(whole, call=call, tool=tool or whole.tool)
+
+
+def _local(whole: Subject, survey: Survey) -> Iterator[Subject]:
+    hook, project = whole.hook, survey.inventory.project
+
+    def has_controls(script: str) -> bool:
+        has_file = survey.tree.exists(user_path(stem(script)))
+        return has_file or bool(self_test_line(project.text(script)))
+
+    calls = calls_of(hook, project, has_controls)
+    checks = [call for call in calls if call.kind not in (HELPER, MANAGER)]
+    distinct = list({(call.id, call.kind): call for call in reversed(checks)}.values())[::-1]
+    files = frozenset(path for call in calls for path in call.files)
+    if any(survey.tree.exists(user_path(name)) for name in hook.listed.names):
+        # The user's controls speak for all of it. Only a call of ours is still switched off.
+        is_relayed = any(call.is_relayed for call in calls)
+        call = distinct[0] if len(distinct) == 1 else whole.call._replace(is_relayed=is_relayed)
+        ours = [each for each in calls if program(each.words[0]) == "assay"]
+        subject = _of_call(whole, call._replace(files=files), ours, survey)
+        yield replace(subject, id=whole.id)
+    elif any(call.kind == TOOL or call.script for call in distinct):
+        strangers = [call for call in distinct if call.kind == UNKNOWN]
+        for call in distinct:
+            if call.kind != UNKNOWN or call.script:
+                others = [c for c in calls if c.kind != HELPER and c.id != call.id]
+                subject = _of_call(whole, call._replace(files=files), others, survey)
+                yield _beside(subject, [c for c in strangers if c is not call], survey)
+    elif checks or not any(call.kind == MANAGER for call in calls):
+        yield _by_id(
+            replace(whole, call=checks[0] if len(checks) == 1 else whole.call), calls, survey
+        )
+
+
+def _of_call(whole: Subject, call: Call, others: Sequence[Call], survey: Survey) -> Subject:
+    alone, excuse = whole.alone, ""
+    for other in others:
+        muted = alone.by(Edit(other, before="true"), survey.tree)
+        if not muted and other.kind == MANAGER:
+            excuse = f"its hook also runs {other.id}, which could not be left out of a trial"
+        alone = muted or alone
+    is_shared = any(other.kind != MANAGER for other in others)
+    is_behind = is_shared or call.files - {call.script}
+    has_file = call.script and survey.tree.exists(user_path(call.id))
+    return replace(
+        whole,
+        id=call.id if is_behind or has_file else whole.id,
+        alone=alone,
+        call=call,
+        tool=call.tool or whole.tool,
+        self_test=_self_test(call, whole.hook, survey),
+        excuse=excuse or _not_installed(call, whole.hook, survey),
+        is_shared=is_shared,
+    )
+
+
+def _beside(subject: Subject, strangers: Sequence[Call], survey: Survey) -> Subject:
+    if strangers:
+        named = strangers[0].script or " ".join(strangers[0].words[:2])
+        remedy = f"add controls for all of it in {user_path(subject.hook.listed.id)}"
+        excuse = f"it was not run, as its hook also runs {named}, which is not known; {remedy}"
+        return replace(subject, excuse=excuse, is_shared=True)
+    # The project's own script may borrow a catalogue id and do another job.
+    tool = None if subject.is_shared else tool_of((), subject.hook.listed.id)
+    text = survey.inventory.project.text(subject.call.script)
+    if tool and any(re.search(rf"\b{command.split()[0]}\b", text) for command in tool.commands):
+        return replace(subject, tool=tool, is_guess=True)
+    return subject
+
+
+def _by_id(whole: Subject, calls: Sequence[Call], survey: Survey) -> Subject:
+    """No command of it is known."""
+    if not any(call.files for call in calls) and (tool := tool_of((), whole.hook.listed.id)):
+        return replace(whole, tool=tool)
+    if calls and all(call.words[0] in WORDS["programs-that-read-nothing"] for call in calls):
+        is_guard = any(
+            call.words[0] == "false" or call.words[:2] == ["exit", "1"] for call in calls
+        )
+        made = patterns.from_filter(whole.hook, survey) if is_guard and whole.hook.top else []
+        return replace(whole, positives=made[:1], vacuums=made[1:])
+    return whole
+
+
+def _self_test(call: Call, hook: Resolved, survey: Survey) -> list[str]:
+    if not call.script or not self_test_line(survey.inventory.project.text(call.script)):
+        return []
+    name = posixpath.basename(call.script)
+    at = next((at for at, word in enumerate(call.launched) if word.endswith(name)), None)
+    if at is None:  # `python -m`
+        return [*call.launched[: len(call.launched) - len(call.words) + 1], "--self-test"]
+    path = posixpath.relpath(call.script, hook.listed.folder or ".")
+    return [*call.launched[:at], f"./{path}", "--self-test"]
+
+
+def _not_installed(call: Call, hook: Resolved, survey: Survey) -> str:
+    """`npx` would fetch a package that is missing, and try another version than the project's."""
+    name = program("".join(call.words[:1]))
+    if call.kind != TOOL or not hook.language.endswith(("system", "unsupported")):
+        return ""
+    folders, project = list(upwards(call.folder)), survey.inventory.project
+    is_listed = any(f'{name}":' in project.text(resolve(f, "package.json")) for f in folders)
+    places = (resolve(f, place) for f in folders for place in WORDS["package-folders"])
+    if not is_listed or any(map(survey.tree.exists, places)) or shutil.which(name):
+        return ""
+    return f"{name} is not installed; install the project's packages"

@@ -11,6 +11,8 @@ _NAMES = (
     r"(?:eslint|prettier)\.config\.\w+|(?:actionlint|zizmor|semgrep)\.ya?ml|shellcheckrc",
     r"\.(?:flake8|isort\.cfg|bandit|editorconfig|gitattributes|secrets\.baseline|pydocstyle)",
     r"\.(?:yamllint|markdownlint|gitleaks|typos|semgrep|hadolint|mdformat|cz)[\w.-]*",
+    r"prek\.toml|\.?lefthook[\w.-]*|lint-staged\.config\.\w+|(?:GNU)?[Mm]akefile|\.?[Jj]ustfile",
+    r"\.claude/settings\.json|\.(?:husky|githooks)/[\w-]+",
     r"\.\w+rc(?:\.\w+)?|\.\w*ignore",
 )
 PATTERN = rf"(?:^|/)(?:{'|'.join(_NAMES)})$|^\.(?:assay|semgrep)/"

@@ -1,124 +1,119 @@
-"""Each configured hook, with the controls that it is to be tried on, or the reason for none."""
+"""A check, with the controls that it is to be tried on, or the reason for none."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import dataclass
 
-from assay.checks.catalog import CI, COMMIT, Tool, catalog, described
-from assay.checks.launchers import option_values
-from assay.checks.listing import run_by
-from assay.checks.precommit import ConfiguredHook
-from assay.detectors.audit_hooks.recognition import programs, recognise, runs_directly, words_of
-from assay.detectors.audit_hooks.trial.runner import Resolved
-from assay.errors import UsageError
-from assay.gate.control import LIMITATION, POSITIVE, VACUUM, Control
-from assay.gate.control_files import user_controls, user_path
-from assay.repo.tree import Tree
+from assay.checks.catalog import CI, Tool
+from assay.checks.managers.model import CLAUDE_CODE, LINT_STAGED
+from assay.detectors.audit_hooks.calls import TOOL, Call
+from assay.detectors.audit_hooks.edits import Edited
+from assay.detectors.audit_hooks.trial.managers import Trial
+from assay.detectors.audit_hooks.trial.resolved import RUN_NO_COMMAND, Resolved
+from assay.detectors.audit_hooks.trial.runner import CANNOT_START
+from assay.gate.control import Control
 
-LARGEST_SAMPLE = 200_000  # kilobytes
-_RUN_NO_COMMAND = ("pygrep", "fail")  # their entry is a pattern or a message
-_CANNOT_PLANT = ("deleted", "history", "untracked", "commits", "named")
+NO_SAMPLE = "it has no known-bad sample, so it was not run"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Subject:
-    """With an `excuse`, the hook is not run. The user's own controls must each hold."""
+    """With an `excuse`, it is not run. The user's own controls must each hold.
 
-    listed: ConfiguredHook
-    hook: Resolved
+    id         names its control file
+    alone      its hook, with every other check of that hook switched off
+    is_guess   a miss would say nothing, as it may not be the tool whose samples these are
+    is_shared  its hook runs other checks too
+    """
+
+    id: str
+    alone: Edited
+    call: Call
     tool: Tool
     positives: Sequence[Control] = ()
     vacuums: Sequence[Control] = ()
+    self_test: Sequence[str] = ()
     stage: str = "pre-commit"
     modes: Sequence[str] = ()
     excuse: str = ""
+    is_guess: bool = False
+    is_shared: bool = False
 
     @property
-    def needs_environments(self) -> bool:
-        """Whether the project's virtualenv or `node_modules` may be what the hook runs from."""
-        if self.hook.language in _RUN_NO_COMMAND:
-            return False
-        return self.tool.project_packages or not runs_directly(self.hook.command, self.tool)
+    def hook(self) -> Resolved:
+        return self.alone.hook
+
+    @property
+    def names(self) -> list[str]:
+        """By which the user may call it, the most exact first."""
+        listed = self.hook.listed.names[::-1]
+        return listed if self.id in listed else [self.id, *listed, *self.tool.ids]
+
+    @property
+    def label(self) -> str:
+        """`lint (flake8)` for a check behind a wrapper."""
+        name = self.hook.listed.names[-1]
+        is_named = self.id in self.hook.listed.names or name in self.tool.ids
+        return name if is_named else f"{name} ({self.id})"
+
+    @property
+    def place(self) -> tuple[str, int]:
+        listed = self.hook.listed
+        return (
+            self.call.place if self.call.place.path == listed.path else (listed.path, listed.line)
+        )
+
+    @property
+    def folder(self) -> str:
+        return self.call.folder
+
+    @property
+    def is_agents(self) -> bool:
+        return self.hook.listed.manager == CLAUDE_CODE
 
     @property
     def runs_known_tools(self) -> bool:
-        """Whether it runs only tools of the catalogue, and so no code of the project's."""
-        return recognise("", self.hook.command, catalog()) is not None
+        """Whether it is a tool of the catalogue, and so no code of the project's."""
+        return self.call.kind == TOOL or self.hook.language in RUN_NO_COMMAND
+
+    @property
+    def runs_directly(self) -> bool:
+        """Whether its manager starts such a tool from PATH, with nothing in between."""
+        call = self.call
+        is_bare = call.words == call.launched and "/" not in "".join(call.words[:1])
+        return self.runs_known_tools and is_bare and not call.is_inner
+
+    @property
+    def needs_environments(self) -> bool:
+        """Whether the project's virtualenv or `node_modules` may be what it runs from."""
+        return self.tool.project_packages or not self.runs_directly or not self.hook.top
 
     @property
     def source(self) -> str:
-        """The user's file that its known-bad samples come from, if they are not the catalogue's."""
+        """The user's file that its known-bad samples come from, if they are not ours."""
         return self.positives[0].source if self.positives else ""
 
     @property
+    def lacks_only_controls(self) -> bool:
+        return self.excuse.startswith(NO_SAMPLE)
+
+    @property
+    def is_made_up(self) -> bool:
+        """Whether its samples were made from its own pattern."""
+        return bool(self.positives) and not self.source and not self.tool.controls
+
+    @property
     def is_unverified(self) -> bool:
-        return bool(self.positives) and not self.source and not self.tool.verified
+        return bool(self.tool.controls) and not self.source and not self.tool.verified
 
+    def is_finding(self, code: int | None) -> bool:
+        hides_codes = self.is_agents or self.hook.listed.manager == LINT_STAGED
+        if (hides_codes or self.call.is_relayed) and code not in CANNOT_START:
+            return bool(code)
+        return code in self.tool.exit_codes
 
-def subject_of(listed: ConfiguredHook, hook: Resolved, tree: Tree, modes: Sequence[str]) -> Subject:
-    command = "" if hook.language in _RUN_NO_COMMAND else hook.command
-    our_id = run_by(command)
-    tool = recognise(our_id or listed.id, command, catalog()) or Tool(listed.id)
-    own: list[Control] = []
-    # The controls in `.assay/` for a hook of ours are samples for its own gate.
-    for name in () if our_id else names_of(listed):
-        if file := user_controls(tree, name):
-            tool, own = described(tool, file), _plantable(file.controls)
-            break
-    positives, vacuums = (
-        [_following(control, hook) for control in _of(own, kind) or _of(tool.controls, kind)]
-        for kind in (POSITIVE, VACUUM)
-    )
-    subject = Subject(listed, hook, tool, positives, vacuums)
-    if not positives:
-        add = f"it has no known-bad sample, so it was not run; add one in {user_path(listed.id)}"
-        return replace(subject, excuse="it runs its own controls every time" if our_id else add)
-    if any(control.size > LARGEST_SAMPLE for control in positives):
-        return replace(subject, excuse="its size limit is too large to try; lower it")
-    return _staged(subject, [mode for mode in modes if mode in tool.modes])
-
-
-def names_of(listed: ConfiguredHook) -> list[str]:
-    """An alias tells apart two hooks with one id, so it comes first."""
-    return [str(name) for name in (listed.keys.get("alias"), listed.id) if name]
-
-
-def _plantable(controls: list[Control]) -> list[Control]:
-    for control in controls:
-        if key := next((key for key in _CANNOT_PLANT if getattr(control, key)), ""):
-            where = f"{control.source}, control {control.name!r}"
-            raise UsageError(f"{where}: an audited hook's sample cannot have `{key}`; remove it")
-    return controls
-
-
-def _of(controls: Sequence[Control], kind: str) -> list[Control]:
-    return [c for c in controls if c.kind == kind and c.category != LIMITATION]
-
-
-def _following(control: Control, hook: Resolved) -> Control:
-    """The control with its size or branch taken from the hook's own options."""
-    values = option_values([*chain(*programs(words_of(hook.command)))], *control.follows)
-    if values and control.branch:
-        return control.replace(branch=values[0])
-    if values and control.size and values[-1].isdecimal():
-        return control.replace(size=int(values[-1]) + 1)
-    return control
-
-
-def _staged(subject: Subject, modes: Sequence[str]) -> Subject:
-    """Choose the stage at which the hook is given such a sample, and the modes that it has."""
-    stages = subject.hook.stages
-    is_message = any(control.message is not None for control in subject.positives)
-    if is_message and stages != ["manual"]:
-        stage, modes = "commit-msg", [mode for mode in modes if mode == COMMIT]
-    elif "pre-commit" in stages:
-        stage = "pre-commit"
-    elif "pre-push" in stages:
-        stage, modes = "pre-push", [mode for mode in modes if mode == CI]
-    else:
-        excuse = f"neither a commit nor `--all-files` gives it files: its stages are {stages}"
-        return replace(subject, excuse=excuse.replace("'", ""))
-    excuse = "" if modes else "it has no part in the mode that was asked for"
-    return replace(subject, stage=stage, modes=modes, excuse=excuse)
+    def trial(self, mode: str, edited: Edited | None = None) -> Trial:
+        hook, ground = edited or self.alone
+        is_ci = mode == CI and self.stage != "pre-push"
+        return Trial(hook, self.stage, mode == CI, is_ci, ground)

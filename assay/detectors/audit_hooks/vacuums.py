@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from assay.detectors.audit_hooks.attempts import BROKEN, NOISY, UNCLEAR, Attempt, Trier
-from assay.detectors.audit_hooks.placement import Placement, Plot, Survey
+from assay.detectors.audit_hooks.placement import Placement, Plot
 from assay.detectors.audit_hooks.settings_files import SETTINGS_FILE
-from assay.detectors.audit_hooks.trial.copy import Plant
+from assay.detectors.audit_hooks.survey import Survey
+from assay.detectors.audit_hooks.trial.plant import Plant
 from assay.errors import Unreadable
 from assay.formats.output import has_crashed
 from assay.gate.control import VACUUM, Control
@@ -24,7 +26,7 @@ def is_users_vacuum(control: Control) -> bool:
 
 @dataclass
 class Vacuums:
-    """`controls` are the vacuums or, where there is none, one known-bad sample to be emptied."""
+    """`controls` are the vacuums or, where there is none, one known-bad sample."""
 
     trier: Trier
     survey: Survey
@@ -49,7 +51,8 @@ class Vacuums:
         quiet = self._first_to_decide(sites, dict.fromkeys(self._suspects(clean), b""))
         if quiet.passed:
             return replace(quiet, quieted=True), ""
-        is_about_the_vacuum = self.trier.subject.hook.pass_filenames or clean.rewritten
+        has_event = clean.plant.stdin is not None and is_users_vacuum(clean.control)
+        is_about_the_vacuum = self.trier.subject.hook.pass_filenames or clean.rewritten or has_event
         return clean, NOISY if is_about_the_vacuum else UNCLEAR
 
     def _first_to_decide(self, sites: Sequence[Plot], ground: Mapping[str, bytes]) -> Attempt:
@@ -57,12 +60,30 @@ class Vacuums:
         attempts = []
         for control in self.controls:
             plant = self.placement.plant(control, sites)
-            plant = plant if control.kind == VACUUM else _emptied(plant)
-            attempt = self._settled(control, replace(plant, ground={**ground, **plant.ground}))
-            if attempt.passed != is_users_vacuum(control) or not self.trier.is_verdict(attempt):
-                return attempt
-            attempts.append(attempt)
+            for each in [plant] if control.kind == VACUUM else self._without_the_fault(plant):
+                attempt = self._settled(control, replace(each, ground={**ground, **each.ground}))
+                is_decided = attempt.passed != is_users_vacuum(control)
+                if is_decided or (control.kind == VACUUM and not self.trier.is_verdict(attempt)):
+                    return attempt
+                attempts.append(attempt)
         return attempts[0]
+
+    def _without_the_fault(self, plant: Plant) -> Iterator[Plant]:
+        """The files as they are tracked, or emptied; or, where a name is the fault, another."""
+        tracked = self._tracked(plant.files)
+        if tracked:
+            yield replace(_emptied(plant), files=tracked)
+        yield _emptied(plant)
+        if plant.files and not tracked:
+            other = self._tracked(self.survey.selected(self.trier.subject.hook)[:1])
+            yield replace(_emptied(plant), files=other)
+
+    def _tracked(self, paths: Iterable[str]) -> dict[str, bytes]:
+        files = {}
+        for path in filter(self.survey.tree.tracked().__contains__, paths):
+            with suppress(Unreadable):
+                files[path] = b"".join(self.survey.tree.open(path).blocks())
+        return files
 
     def _settled(self, control: Control, plant: Plant) -> Attempt:
         """Let a fixer bring the other files, and a vacuum of ours, into its style first."""
@@ -81,10 +102,9 @@ class Vacuums:
         files = {}
         for site in sites:
             for path in self.placement.plant(clean.control, [site]).files:
-                with suppress(Unreadable):
-                    data = b"".join(self.survey.tree.open(site.neighbour or path).blocks())
-                    if data.strip():
-                        files[path] = data
+                like = site.neighbour or path
+                if (data := self._tracked([like]).get(like, b"")).strip():
+                    files[path] = data
         if not files:
             return clean
         return self._settled(
@@ -96,10 +116,10 @@ class Vacuums:
         suffixes = {posixpath.splitext(path)[1] for path in clean.plant.paths} - {""}
         said = {word.removeprefix("./") for word in re.findall(r"[\w./-]+", clean.run.output)}
         subject = self.trier.subject
-        command = "" if subject.runs_known_tools else subject.hook.command
         for path, tags in self.survey.tags.items():
-            stem, suffix = posixpath.splitext(path)
-            is_run = path in command or ("-m " + stem.replace("/", ".")) in command
+            suffix = posixpath.splitext(path)[1]
+            is_run = path in subject.call.files or path == subject.hook.listed.path
+            is_run = is_run or (not subject.runs_known_tools and path in subject.hook.command)
             is_needed = is_run or SETTINGS_FILE.search(path) or "file" not in tags
             if (suffix in suffixes or path in said) and not is_needed:
                 yield path
@@ -107,4 +127,5 @@ class Vacuums:
 
 def _emptied(plant: Plant) -> Plant:
     message = None if plant.message is None else ""
-    return Plant(dict.fromkeys(plant.files, b""), ground=plant.ground, message=message)
+    stdin = plant.stdin and json.dumps(json.loads(plant.stdin) | {"prompt": "", "tool_input": {}})
+    return Plant(dict.fromkeys(plant.files, b""), ground=plant.ground, message=message, stdin=stdin)

@@ -57,7 +57,9 @@ class Audited:
         self.lines = [finding.line for finding in findings]
         self.verdicts = [verdict for verdict, _ in order.results]
         self.grades = [verdict.grade for verdict in self.verdicts]
-        said = ["; ".join(remark) for _, remarks in order.results for remark in remarks]
+        said = [
+            "; ".join(vars(remark).values()) for _, remarks in order.results for remark in remarks
+        ]
         self.said = "\n".join([*said, *scan.notes])
 
     def __repr__(self):

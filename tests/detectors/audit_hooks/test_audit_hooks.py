@@ -2,9 +2,8 @@
 
 import pytest
 
-from assay.checks.catalog import catalog
+from assay.checks.catalog import tool_named
 from assay.detectors.audit_hooks.audit import Order
-from assay.detectors.audit_hooks.recognition import recognise
 from assay.errors import Blind, UsageError
 from tests.detectors.audit_hooks.support import (
     CONFIG,
@@ -110,7 +109,7 @@ def test_a_hook_that_sees_is_proved(repo, listed, files):
 def test_a_narrow_selection_is_not_blindness(repo):
     families = "F401 F82 E9,F63,F7,F82 E501 E7 W I D S B N ANN Q UP T20 T10 SIM C4 PTH RUF PL ERA"
     families += " A ARG BLE C90 COM DTZ EM FBT G ISC PERF PIE PT RET TID TRY"
-    texts = [text for c in recognise("ruff", "", catalog()).controls for text in c.files.values()]
+    texts = [text for c in tool_named("ruff-check").controls for text in c.files.values()]
     repo.write({f"sample{number}.py": text for number, text in enumerate(texts)})
     assert "syntax" not in repo.call("ruff", "check", "--isolated", ".").output.lower()
     passes = [
@@ -225,8 +224,8 @@ def test_a_top_level_exclude_is_named(repo):
     },
 )
 def test_a_hook_that_sees_some_folders_is_partial(repo, listed, files, unseen):
-    audited = audit(repo, listed, files)
-    assert (audited.rules, audited.grades) == ([], ["partial"]), audited
+    audited = audit(repo, listed, files, strict=True)
+    assert audited.rules == ["partial"], audited
     assert f"but not {unseen}" in audited.said
     assert "proved 0 of 1" in audited.said
 
@@ -255,7 +254,6 @@ def test_semgrep_is_blind_without_error_and_unproven_on_rules_that_we_cannot_kno
     {
         "no controls": (hook("deploy", "touch {mark}", always_run=True), ".assay/deploy.toml"),
         "a tool beside a stranger": (hook("a", "sh -c 'black . && touch {mark}'"), "not run"),
-        "a pattern that names a tool": (hook("a", "black", language="pygrep"), "not run"),
         "the manual stage": (hook("black", "touch {mark}", stages=["manual"]), "[manual]"),
         "it fails whatever is there": (hook("mypy", "false", **WHOLE), "nothing bad planted"),
     },
@@ -322,31 +320,3 @@ def test_nothing_to_try_is_no_verdict(repo, files, words):
 def test_a_mistake_in_the_users_controls_is_explained(repo, before, after, words):
     with pytest.raises(UsageError, match=words):
         audit(repo, no_sleep(), {path: before + text + after for path, text in SLEEP.items()})
-
-
-@pytest.mark.parametrize(
-    ("hook_id", "command", "name"),
-    [
-        ("deploy", "./deploy.sh --skip black", None),
-        ("setup", "pip install black", None),
-        ("lint", "make flake8", None),
-        ("lint", "npm run eslint", None),
-        ("lint", "bash -c 'flake8 && ./deploy.sh'", None),
-        ("lint", "bash -c 'flake8 $(./deploy.sh)'", None),
-        ("lint", "bash -c 'flake8 `./deploy.sh`'", None),
-        ("bump", "cz bump", None),
-        ("upload", "semgrep ci", None),
-        ("ruff", "ruff format", "ruff-format"),
-        ("ruff", "make lint", "ruff-check"),
-        ("lint", "uv run --frozen --group dev ruff check --fix", "ruff-check"),
-        ("lint", "uvx ruff@0.5 format --check", "ruff-format"),
-        ("lint", "env A=1 poetry run python3.12 -Im mypy src", "mypy"),
-        ("lint", ".venv/bin/flake8", "flake8"),
-        ("lint", "python -m pre_commit_hooks.check_yaml", "check-yaml"),
-        ("lint", "npx --no-install prettier --check", "prettier"),
-        ("lint", "bash -ec 'cd web && pnpm exec eslint . 2>&1 | tee log'", "eslint"),
-    ],
-)
-def test_a_tool_is_known_by_id_or_entry(hook_id, command, name):
-    tool = recognise(hook_id, command, catalog())
-    assert (tool and tool.name) == name

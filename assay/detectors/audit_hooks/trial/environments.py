@@ -27,6 +27,12 @@ def is_environment(root: str, path: str) -> bool:
     return is_packages or is_virtualenv(os.path.join(root, path))
 
 
+def moved(path: str, old_root: str, new_root: str) -> str:
+    if os.path.isabs(path) and (path + os.sep).startswith(old_root + os.sep):
+        return new_root + path.removeprefix(old_root)
+    return path
+
+
 class Relocation:
     """Moves what names the user's repository over to its copy."""
 
@@ -34,19 +40,15 @@ class Relocation:
         self.old_root = old_root
         self.new_root = new_root
 
-    def path(self, path: str) -> str:
-        if os.path.isabs(path) and (path + os.sep).startswith(self.old_root + os.sep):
-            return self.new_root + path.removeprefix(self.old_root)
-        return path
-
     def variables(self, env: Mapping[str, str]) -> dict[str, str]:
         """Those of the variables that point into the repository, where the copy has the place."""
 
-        def moved(entry: str) -> str:
-            return self.path(entry) if os.path.exists(self.path(entry)) else entry
+        def in_copy(entry: str) -> str:
+            there = moved(entry, self.old_root, self.new_root)
+            return there if os.path.exists(there) else entry
 
         return {
-            name: os.pathsep.join(map(moved, env[name].split(os.pathsep)))
+            name: os.pathsep.join(map(in_copy, env[name].split(os.pathsep)))
             for name in WORDS["path-variables"]
             if name in env
         }
@@ -66,7 +68,8 @@ class Relocation:
                 old, new = os.path.join(folder, name), os.path.join(target, name)
                 with suppress(FileExistsError, PermissionError):
                     if os.path.islink(old):
-                        os.symlink(self.path(os.readlink(old)), new, os.path.isdir(old))
+                        to = moved(os.readlink(old), self.old_root, self.new_root)
+                        os.symlink(to, new, os.path.isdir(old))
                     elif os.path.isfile(old) and not os.path.lexists(new):
                         self._copy_file(old, new, homes)
 
@@ -74,12 +77,12 @@ class Relocation:
         shutil.copy2(old, new)
         if not _may_name_its_home(new):
             return
-        data = moved = Path(new).read_bytes()
+        data = rehomed = Path(new).read_bytes()
         for old_home, new_home in homes.items():
             whole_name = re.escape(os.fsencode(old_home)) + rb"(?=[/\\\n\"']|$)"
-            moved = os.fsencode(new_home).join(re.split(whole_name, moved))
-        if moved != data and b"\0" not in data:
-            Path(new).write_bytes(moved)
+            rehomed = os.fsencode(new_home).join(re.split(whole_name, rehomed))
+        if rehomed != data and b"\0" not in data:
+            Path(new).write_bytes(rehomed)
 
 
 def _may_name_its_home(location: str) -> bool:

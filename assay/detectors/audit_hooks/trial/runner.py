@@ -1,12 +1,10 @@
-"""Real pre-commit, kept running in worker processes that can be killed with all they started."""
+"""Real pre-commit and other commands, run by workers that can be killed with all they started."""
 
 from __future__ import annotations
 
 import os
-import re
-import shlex
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -16,46 +14,27 @@ from assay.repo.worker import Worker, WorkerFailed
 
 JOBS = os.path.join(os.path.dirname(repo.__file__), "pre_commit_api.py")
 SET_UP_SECONDS = 1200  # to clone a hook, or to build its environment
-_HEADER = re.compile(
-    r"^- hook id: .*\n(?P<ran>- duration: .*\n)?(?:- exit code: (?P<code>-?\d+)\n)?"
-    r"(?P<modified>- files were modified by this hook\n)?",
-    re.MULTILINE,
-)
-
-
-class Resolved(NamedTuple):
-    """A hook as pre-commit sees it. `config` is a whole config that holds this hook alone."""
-
-    config: str
-    id: str
-    entry: str
-    args: list[str]
-    language: str
-    stages: list[str]
-    always_run: bool
-    pass_filenames: bool
-    files: str
-    exclude: str
-    types: list[str]
-    types_or: list[str]
-    exclude_types: list[str]
-
-    @property
-    def command(self) -> str:
-        return f"{self.entry.strip()} {shlex.join(self.args)}".strip()
+CANNOT_START = (126, 127)  # a shell's codes
 
 
 class HookRun(NamedTuple):
-    """One run of one hook. `code` is None if it gave none, and then `output` says why."""
+    """One run of one hook. `code` is None if it gave none, and then `output` says why.
+
+    rewritten  the planted files that it changed
+    why        what its manager makes of an answer that does not stop anything
+    """
 
     code: int | None
     output: str = ""
     modified: bool = False
     skipped: bool = False
+    rewritten: Mapping[str, bytes] = {}
+    why: str = ""
+    stdout: str = ""
 
 
 class Refused(Exception):
-    """pre-commit could not do what was asked. The message is what it said."""
+    """A manager could not do what was asked. The message is what it said."""
 
 
 class Stopped(Exception):
@@ -79,31 +58,35 @@ def _worker() -> Worker:
 class Runner:
     """Any number of threads may call it at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, timeout: float) -> None:
+        self._timeout = timeout
         self._lock = threading.Lock()
         self._busy: set[Worker] = set()
         self._is_stopped = False
 
-    def resolve(self, config: str, position: int, folder: str, env: Mapping[str, str]) -> Resolved:
-        request = (config, position, Resolved._fields[1:])
-        return Resolved(*self._ask(SET_UP_SECONDS, "resolve", folder, env, *request)[0])
-
-    def install(self, hook: Resolved, folder: str, env: Mapping[str, str]) -> None:
-        self._ask(SET_UP_SECONDS, "install", folder, env, hook.config)
+    def set_up(self, job: str, folder: str, env: Mapping[str, str], *arguments: object) -> Any:
+        """A job of `pre_commit_api.py` that may clone or install. Gives its value and output."""
+        return self._ask(SET_UP_SECONDS, job, folder, env, *arguments)
 
     def run(
-        self, config_path: str, folder: str, env: Mapping[str, str], timeout: float, **options: Any
+        self, config_path: str, folder: str, env: Mapping[str, str], options: Mapping[str, object]
     ) -> HookRun:
         """`pre-commit run`, with `options` named as in its own parser."""
         try:
-            _, said = self._ask(timeout, "run", folder, env, config_path, options)
+            return HookRun(*self._ask(self._timeout, "run", folder, env, config_path, options))
         except Refused as refusal:
             return HookRun(None, str(refusal))
-        header = _HEADER.search(said)
-        if header is None:
-            return HookRun(0, skipped=True) if "No hook with id" in said else HookRun(None, said)
-        code, output = int(header["code"] or 0), said[header.end() :].strip()
-        return HookRun(code, output, bool(header["modified"]), skipped=not header["ran"])
+
+    def execute(
+        self, command: Sequence[str], folder: str, env: Mapping[str, str], stdin: str = ""
+    ) -> HookRun:
+        try:
+            (code, stdout), stderr = self._ask(
+                self._timeout, "execute", folder, env, command, stdin
+            )
+        except Refused as refusal:
+            return HookRun(None, str(refusal))
+        return HookRun(code, f"{stdout}\n{stderr}".strip(), stdout=stdout)
 
     def check_running(self) -> None:
         if self._is_stopped:
@@ -125,8 +108,8 @@ class Runner:
             error, value, output = worker.ask(timeout, "call", *request)
         except TimeoutError:
             raise Refused(f"no answer in {timeout:g} s") from None
-        except WorkerFailed:
-            raise Refused("pre-commit was killed") from None
+        except WorkerFailed as failure:
+            raise Refused(f"it could not be run: {failure}") from None
         finally:
             with self._lock:
                 self._busy.discard(worker)

@@ -1,0 +1,72 @@
+"""Tries single samples on the checks of a repository, for the commands that make controls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from assay.checks.catalog import MODES
+from assay.detectors.audit_hooks.attempts import Attempt
+from assay.detectors.audit_hooks.placement import Placement, Plot
+from assay.detectors.audit_hooks.readiness import staged
+from assay.detectors.audit_hooks.recognition import subjects_of
+from assay.detectors.audit_hooks.subjects import Subject
+from assay.detectors.audit_hooks.survey import Survey
+from assay.detectors.audit_hooks.trial.runner import CANNOT_START, Refused
+from assay.detectors.audit_hooks.trial.session import Session, open_session
+from assay.gate.control import Control
+
+PASSES, FAILS, SKIPPED, BROKEN = "passes", "fails", "skipped", "broken"
+
+
+class Answer(NamedTuple):
+    """A check that rewrites a file fails. `code` is None if it gave none."""
+
+    state: str
+    output: str
+    code: int | None = None
+
+
+class Sampler:
+    """Any number of threads may use it at once."""
+
+    def __init__(self, survey: Survey, session: Session) -> None:
+        self._survey = survey
+        self._session = session
+        self._installed: dict[Subject, Subject] = {}
+
+    def try_sample(self, subject: Subject, control: Control) -> Answer:
+        """Plant the sample as it is written, and run the check through its manager."""
+        with self._session.bench() as bench:
+            try:
+                ready = self._installed.get(subject) or self._resolved(subject)
+                trying = staged(replace(ready, positives=[control]), MODES)
+                trial = trying.trial(next(iter(trying.modes), MODES[0]))
+                if subject not in self._installed:
+                    bench.install(trial)
+                    self._installed[subject] = ready
+            except Refused as refusal:
+                return Answer(BROKEN, str(refusal))
+            if trying.needs_environments:
+                bench.copy.bring_environments(trying.hook.command)
+            where = Placement(self._survey, trying, control, as_written=True)
+            plant = where.plant(control.replace(source="the caller"), [Plot("")])
+            run = bench.run(trial, plant)
+        if run.code is None or run.code in CANNOT_START:
+            return Answer(BROKEN, run.output, run.code)
+        state = SKIPPED if run.skipped else PASSES if Attempt(control, plant, run).passed else FAILS
+        return Answer(state, run.output or run.why, run.code)
+
+    def _resolved(self, subject: Subject) -> Subject:
+        if not subject.hook.has_manifest:
+            return subject
+        return subjects_of(self._session.resolve(subject.hook), self._survey, MODES)[0]
+
+
+@contextmanager
+def open_sampler(survey: Survey, timeout: float) -> Iterator[Sampler]:
+    """Its scratch copies and processes end with the block, as they do at Ctrl-C."""
+    with open_session(survey.tree, timeout) as session:
+        yield Sampler(survey, session)

@@ -1,0 +1,81 @@
+"""Whether the folders that a check does not see are a gap, or were left out on purpose."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate
+
+from assay.checks.filters import passes
+from assay.checks.tool_settings import resolve
+from assay.detectors.audit_hooks.edits import setting_at
+from assay.detectors.audit_hooks.subjects import Subject
+from assay.detectors.audit_hooks.words import WORDS
+from assay.errors import Unreadable
+from assay.repo.history import with_folders
+from assay.repo.tree import Tree
+
+_NAME = re.compile(r"\.?[\w-]+(?:\.[\w-]+)*")
+
+
+def is_scope(subject: Subject, tree: Tree, reached: Sequence[str], hidden: Sequence[str]) -> bool:
+    """Whether the project excludes each of these files' folders by name, and few files in all."""
+    if any(each.key for each in subject.hook.filters):  # the project chose its kinds of file
+        kinds = {posixpath.splitext(path)[1] for path in reached}
+        hidden = [
+            path for path in hidden if subject.tool.types or posixpath.splitext(path)[1] in kinds
+        ]
+    if len(hidden) > len(reached):
+        return False
+    named = _names_in(" ".join(_own_exclusions(subject, tree)))
+    in_sight = with_folders({posixpath.dirname(path) for path in reached})
+    # `tests/data` leaves out the data, and says nothing of other tests that are missed.
+    for path in hidden:
+        written = [
+            f.exclude for f in subject.hook.filters if not passes(f._replace(include=()), path)
+        ]
+        names = named.union(*(_names_in(pattern) for patterns in written for pattern in patterns))
+        outer = list(accumulate(path.split("/")[:-1], posixpath.join))
+        own = [folder for folder in outer if folder not in in_sight] or outer[-1:]
+        if not any(posixpath.basename(folder) in names for folder in own):
+            return False
+    return True
+
+
+def _names_in(text: str) -> set[str]:
+    """The whole names in a pattern, so that `.git` is not taken to name `.github`."""
+    names = _NAME.findall(re.sub(r"\\(?=[.-])|\.[*+]", "", text.replace("\\b", " ")))
+    return {*names, *(name.removesuffix("s") for name in names if f"{name}?" in text)}
+
+
+def _own_exclusions(subject: Subject, tree: Tree) -> Iterator[str]:
+    """The parts of the tool's command line and settings that leave files out."""
+    leaves_out = WORDS.pattern("words-that-exclude", re.IGNORECASE)
+    words = subject.call.words
+    yield from (
+        f"{a} {b}" for a, b in zip(words, [*words[1:], ""], strict=True) if leaves_out.search(a)
+    )
+    for name in subject.tool.settings_files:
+        with suppress(Unreadable):
+            file = tree.find(resolve(subject.folder, name))
+            lines = file.text().split("\n") if file else []
+            for number, line in enumerate(lines):
+                if name.endswith("ignore") or leaves_out.search(line.partition("#")[0]):
+                    yield from lines[setting_at(lines, number)]
+
+
+def folders_of(paths: Iterable[str], others: Iterable[str]) -> list[str]:
+    """The outermost folders that hold these files and none of the others.
+
+    `src/*` stands for the files in `src` itself, where a folder in it holds some of the others.
+    """
+    shared = with_folders({posixpath.dirname(path) for path in others})
+
+    def outermost(path: str) -> str:
+        folder = posixpath.dirname(path)
+        outer = accumulate(folder.split("/"), posixpath.join) if folder else ()
+        return next((f"{f}/" for f in outer if f not in shared), f"{folder or '.'}/*")
+
+    return sorted(set(map(outermost, paths)))

@@ -1,0 +1,63 @@
+"""The repository as the audit sees it, worked out once for all checks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from identify.identify import tags_from_filename
+
+from assay.checks.dead_filters import misses
+from assay.checks.filters import Filter
+from assay.checks.inventory import read_inventory
+from assay.checks.managers import read_hooks
+from assay.checks.managers.model import CLAUDE_CODE, FACTS, PRE_COMMIT, PREK
+from assay.checks.precommit import read_configs
+from assay.detectors.audit_hooks.trial.resolved import Resolved, as_listed
+from assay.detectors.audit_hooks.words import WORDS
+from assay.repo.tree import Tree
+
+
+class Survey:
+    """`paths` are the tracked files that checks are expected to see; by default, all."""
+
+    def __init__(self, tree: Tree, paths: Sequence[str] | None = None) -> None:
+        self.tree = tree
+        self.paths = list(tree.tracked()) if paths is None else paths
+        self.inventory = read_inventory(tree)
+
+    @cached_property
+    def tags(self) -> dict[str, set[str]]:
+        return {path: self.inventory.files.tags(path) for path in self.paths}
+
+    @cached_property
+    def hooks(self) -> list[Resolved]:
+        """The hooks that git or an agent starts and that can stop something, as they are listed."""
+        # Each hook is taken from the config that is kept with it, as it is found there by identity.
+        configs = read_configs(self.tree)
+        hooks = [as_listed(h, config.keys, self.tree) for config in configs for h in config.hooks]
+        for listed in read_hooks(self.tree):
+            is_agents = listed.manager == CLAUDE_CODE
+            stops = FACTS["events-that-heed-exit-2"] if is_agents else WORDS["stages-that-stop"]
+            if listed.manager not in (PRE_COMMIT, PREK) and not stops.isdisjoint(listed.stages):
+                hooks.append(as_listed(listed, {}, self.tree))
+        return [hook for hook in hooks if not hook.listed.idle]
+
+    def selected(self, hook: Resolved) -> list[str]:
+        return self.inventory.files.select(hook.filters)
+
+    def dead_filter(self, hook: Resolved) -> str:
+        """Why the hook gets no file, unless it only waits for a kind that the project lacks."""
+        written: list[Filter] = [each for each in hook.filters if each.path]
+        if hook.always_run or not written or self.selected(hook):
+            return ""
+        for miss in misses(self.inventory.files, [written]):
+            patterns = " ".join(", ".join(miss.patterns).split())
+            key = "" if miss.filter.key in miss.patterns else f"{miss.filter.key}: "
+            return f"{key}{patterns:.80} {miss.why}"
+        return ""
+
+
+def tags_by_name(path: str) -> set[str]:
+    """Those of a plain file that is yet to be written."""
+    return {"file", "non-executable"} | (tags_from_filename(path) or {"text"})
