@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from assay.checks.catalog import catalog
-from assay.detectors.audit_hooks.recognition import recognise
+from assay.checks.catalog import catalog, tool_of
+from assay.checks.launchers import unwrap
 from assay.detectors.audit_hooks.settings_files import SETTINGS_FILE
 from assay.gate.control import POSITIVE, VACUUM
 from tests.detectors.audit_hooks.support import Audited, config, hook, needs
@@ -16,31 +16,43 @@ TOOLS = {tool.name: tool for tool in catalog()}
 PYTHON, TEXT = {"types": ["python"]}, {"types": ["text"]}
 WORKFLOWS = {"files": r"^\.github/workflows/"}
 SCRIPTS = {"types_or": ["javascript", "ts"]}
+META = f"{sys.executable} -m pre_commit.meta_hooks."
+CONFIG = {"files": r"^\.pre-commit-config\.yaml$"}
+PYPROJECT = {"files": r"^pyproject\.toml$"}
+SCHEMA = "check-jsonschema --builtin-schema vendor."
+RST_PATTERN = {"types": ["rst"], "language": "pygrep"}
 OURS = f"{sys.executable} -I -m hooks."
 # How a hook that can see runs each tool: its entry, and its other keys.
 HOOKS = {
     "actionlint": ("actionlint", WORKFLOWS),
+    "add-trailing-comma": (None, PYTHON),
     "autoflake": ("autoflake --in-place", PYTHON),
     "autopep8": ("autopep8 --in-place", PYTHON),
     "bandit": ("bandit", PYTHON),
     "biome-check": ("biome check --write --files-ignore-unknown=true", SCRIPTS),
     "black": ("black", PYTHON),
     "blacken-docs": ("blacken-docs", {"files": r"\.(rst|md|py|tex)$"}),
+    "cargo-clippy": ("cargo clippy --offline", {"types": ["rust"], "pass_filenames": False}),
     "check-added-large-files": ("check-added-large-files --enforce-all", {}),
     "check-ast": ("check-ast", PYTHON),
     "check-builtin-literals": ("check-builtin-literals", PYTHON),
     "check-case-conflict": ("check-case-conflict", {}),
+    "check-dependabot": (SCHEMA + "dependabot", {"files": r"^\.github/dependabot"}),
     "check-docstring-first": ("check-docstring-first", PYTHON),
     "check-executables-have-shebangs": (None, {"types": ["text", "executable"]}),
     "check-github-workflows": (
         "check-jsonschema --builtin-schema vendor.github-workflows",
         WORKFLOWS,
     ),
+    "check-hooks-apply": (META + "check_hooks_apply", CONFIG),
     "check-json": ("check-json", {"types": ["json"]}),
     "check-merge-conflict": ("check-merge-conflict --assume-in-merge", TEXT),
+    "check-metaschema": ("check-jsonschema --check-metaschema", {"types": ["json"]}),
+    "check-readthedocs": (SCHEMA + "readthedocs", {"files": r"^\.readthedocs"}),
     "check-shebang-scripts-are-executable": (None, TEXT),
     "check-symlinks": ("check-symlinks", {"types": ["symlink"]}),
     "check-toml": ("check-toml", {"types": ["toml"]}),
+    "check-useless-excludes": (META + "check_useless_excludes", CONFIG),
     "check-vcs-permalinks": ("check-vcs-permalinks", TEXT),
     "check-xml": ("check-xml", {"types": ["xml"]}),
     "check-yaml": ("check-yaml", {"types": ["yaml"]}),
@@ -48,14 +60,19 @@ HOOKS = {
     "commitizen": ("cz check --allow-abort --commit-msg-file", {"stages": ["commit-msg"]}),
     "conflict-markers": (OURS + "conflict_markers", {}),
     "debug-statements": ("debug-statement-hook", PYTHON),
+    "destroyed-symlinks": (None, {}),
     "detect-private-key": ("detect-private-key", TEXT),
     "detect-secrets": ("detect-secrets-hook --no-verify", {}),
     "doc-refs": (OURS + "doc_refs", {"files": r"\.md$", "always_run": True}),
+    "docformatter": ("docformatter -i", PYTHON),
     "double-quote-string-fixer": ("double-quote-string-fixer", PYTHON),
     "end-of-file-fixer": ("end-of-file-fixer", TEXT),
     "eslint": ("eslint --no-config-lookup --rule no-debugger:2", {"types": ["javascript"]}),
     "fix-byte-order-marker": ("fix-byte-order-marker", TEXT),
+    "fix-smartquotes": (None, TEXT),
     "flake8": ("flake8", PYTHON),
+    "forbid-new-submodules": (None, {"types": ["directory"]}),
+    "insert-license": ("insert_license --license-filepath NOTICE", TEXT),
     "isort": ("isort --filter-files", PYTHON),
     "markdownlint": ("markdownlint", {"types": ["markdown"]}),
     "mdformat": ("mdformat", {"types": ["markdown"]}),
@@ -68,27 +85,39 @@ HOOKS = {
     "private-keys": (OURS + "private_keys", {}),
     "pydocstyle": ("pydocstyle", PYTHON),
     "pylint": ("pylint", PYTHON),
+    "pyproject-fmt": (None, PYPROJECT),
     "pyright": ("pyright", PYTHON),
     "python-no-eval": (r"\beval\(", PYTHON | {"language": "pygrep"}),
     "python-no-log-warn": (r"(?<!warnings)\.warn\(", PYTHON | {"language": "pygrep"}),
     "python-use-type-annotations": ("# type(?!: *ignore)", PYTHON | {"language": "pygrep"}),
     "pyupgrade": ("pyupgrade", PYTHON),
+    "remove-crlf": ("remove_crlf", TEXT),
+    "remove-tabs": ("remove_tabs --whitespaces-count 4", TEXT),
+    "reorder-python-imports": (None, PYTHON),
     "requirements-txt-fixer": (None, {"files": r"(requirements|constraints).*\.txt$"}),
     "rst-backticks": ("(^| )`[^`]+`([^_]|$)", {"types": ["rst"], "language": "pygrep"}),
+    "rst-directive-colons": (r"^\s*\.\. [a-z]+(| | :):$", RST_PATTERN),
+    "rst-inline-touching-normal": (r"\w``\w", RST_PATTERN),
+    "rstcheck": (None, {"types": ["rst"]}),
     "ruff-check": ("ruff check --force-exclude", PYTHON),
     "ruff-format": ("ruff format --force-exclude", PYTHON),
     "semgrep": (
         "semgrep --config rules.yaml --error --metrics off --disable-version-check",
         PYTHON,
     ),
+    "setup-cfg-fmt": (None, {"files": r"^setup\.cfg$"}),
     "shellcheck": ("shellcheck", {"types": ["shell"]}),
     "shfmt": ("shfmt --write", {"types": ["shell"]}),
+    "sp-repo-review": ("sp-repo-review --select PP002 .", {"pass_filenames": False}),
     "sphinx-lint": ("sphinx-lint", {"types": ["rst"]}),
     "terraform_fmt": ("terraform fmt", {"types": ["terraform"]}),
+    "tox-ini-fmt": (None, {"files": r"^tox\.ini$"}),
     "trailing-whitespace": ("trailing-whitespace-fixer", TEXT),
     "typos": ("typos --force-exclude", TEXT),
+    "uv-lock": ("uv lock --offline", PYPROJECT | {"pass_filenames": False}),
     "vacuous-tests": (OURS + "vacuous_tests", {"files": r"(^|/)test_.*\.py$"}),
     "validate-pyproject": ("validate-pyproject", {"files": r"^pyproject\.toml$"}),
+    "yamlfmt": (None, {"types": ["yaml"]}),
     "yamllint": ("yamllint", {"types": ["yaml"]}),
     "zizmor": ("zizmor --offline", WORKFLOWS),
 }
@@ -96,6 +125,14 @@ SEMGREP_RULES = """
 rules:
   - {id: no-eval, pattern: eval(...), message: no eval, languages: [python], severity: ERROR}
 """
+FILES = {
+    "cargo-clippy": {
+        "Cargo.toml": '[package]\nname = "kiln"\nedition = "2021"\n',
+        "src/main.rs": "fn main() {}\n",
+    },
+    "insert-license": {"NOTICE": "Copyright Kiln\n"},
+    "semgrep": {"rules.yaml": SEMGREP_RULES},
+}
 MOST_USED = """
 trailing-whitespace end-of-file-fixer check-yaml check-added-large-files ruff-format ruff black
 check-merge-conflict check-toml mypy flake8 debug-statements check-json isort check-case-conflict
@@ -106,7 +143,7 @@ check-docstring-first detect-secrets requirements-txt-fixer semgrep shellcheck c
 
 
 def test_the_most_used_hooks_are_covered():
-    assert [i for i in MOST_USED.split() if not recognise(i, "", catalog())] == []
+    assert [i for i in MOST_USED.split() if not tool_of((), i)] == []
 
 
 def test_an_entry_is_verified_exactly_if_it_is_tried_here():
@@ -129,13 +166,13 @@ def test_an_entry_is_whole(name):
 
 
 @pytest.mark.parametrize("name", HOOKS)
-def test_the_real_tool_fails_on_the_sample_and_passes_its_twin(name, repo):
+def test_the_real_tool_fails_on_the_sample_and_passes_its_vacuum(name, repo):
     entry, keys = HOOKS[name]
     listed = hook(name, entry, **keys)
     if listed["language"] == "system":
         needs(listed["entry"].split()[0])
-        assert recognise("another-id", listed["entry"], catalog()) or OURS in listed["entry"]
-    repo.commit(config(listed) | ({"rules.yaml": SEMGREP_RULES} if name == "semgrep" else {}))
+        assert tool_of(unwrap(listed["entry"].split())) or OURS in listed["entry"]
+    repo.commit(config(listed) | (FILES.get(name, {})))
     audited = Audited(repo)
     assert audited.grades == ["proved"], audited
 
