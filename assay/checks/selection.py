@@ -11,7 +11,8 @@ from assay.checks.catalog import Tool, tool_of
 from assay.checks.ci import POSIX
 from assay.checks.filters import Files
 from assay.checks.globs import BadPattern, compiled, is_glob
-from assay.checks.model import Invocation
+from assay.checks.managers.model import ConfiguredHook
+from assay.checks.model import INLINE, Invocation
 from assay.checks.picks import Picked, pick
 from assay.checks.tool_settings import SettingsReader, resolve
 from assay.formats.shell import is_quoted
@@ -70,3 +71,12 @@ def tool_in(call: Invocation) -> Tool | None:
     """A script of the project's is not the tool that it is named after."""
     tool = tool_of(call.words)
     return None if call.script and not (tool and len(tool.commands[0].split()) > 1) else tool
+
+
+def hook_of(call: Invocation) -> ConfiguredHook | None:
+    """The hook whose own command this is. A git hook is a script, whose commands are their own."""
+    routine = call.routine
+    while routine.kind == INLINE:
+        routine = routine.callers[0].by.routine
+    hook: ConfiguredHook | None = routine.job.hook
+    return hook

@@ -1,0 +1,1 @@
+"""What `assay map` is made of."""
