@@ -85,15 +85,15 @@ def test_from_init_to_a_blocked_commit(repo, hook_repository, name):
 @pytest.mark.parametrize("name", ["husky", "lefthook"])
 def test_merges_and_messages_are_checked(repo, name):
     install = set_up(repo, name)
-    repo.commit({"test_a.py": "def test_a():\n    assert len('a') == 1\n"}).assay("init")
+    repo.commit({"assay.toml": "[test-count]\ncommand = 'echo 2 passed'\n"}).assay("init")
     repo.commit().git("switch", "-c", "side")
     repo.commit({"menu.txt": CONFLICT}).git("switch", "work")
     repo.call("sh", "-c", install)
-    done = repo.stage({"a.txt": ""}).call("git", "commit", "-m", "Add 3 tests")
-    assert (done.code, "test-count" in done.output) == (1, True), done
+    done = repo.stage({"a.txt": ""}).call("git", "commit", "-m", "All 3 tests pass")
+    assert (done.code, "COMMIT_EDITMSG:1" in done.output) == (1, True), done
     repo.git("reset", "--hard")
     done = repo.call("git", "merge", "--no-ff", "side")
-    assert (done.code, "conflict-marker" in done.output) == (1, True), done
+    assert (done.code, "menu.txt:2" in done.output) == (1, True), done
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,16 @@ def found(files, **settings):
         RULE | {".assay/r.toml": controls(), ".assay/README.md": "ours"},
         limited(),
         limited(paired="r-vacuum-1"),
-        {".assay/doc-refs.toml": controls(categories=["old-mistake"])},
+        {".assay/debug-statements.toml": controls(categories=["old-mistake"])},
         {".pre-commit-config.yaml": CONFIG, ".assay/lint.toml": controls(covers=7)},
+        {"lefthook.yml": "pre-commit: {commands: {a: {run: b}}}", ".assay/a.toml": controls()},
+        {
+            ".husky/pre-commit": "sh tools/check-tea.sh\n",
+            "tools/check-tea.sh": "! grep -r tea src\n",
+            ".assay/check-tea.toml": controls(),
+        },
+        {"a.py": "HOOK = Hook('tea', controls='.assay/tea.toml')", ".assay/tea.toml": controls()},
+        {"a.py": "main(Hook('tea', controls=find()))", ".assay/tea.toml": controls()},
         {".pre-commit-config.yaml": CONFIG, ".assay/lint-docs.toml": controls()},
     ],
 )
@@ -90,6 +98,32 @@ def test_a_package_of_hooks():
         "controls/cases/old-one.toml stale-contract",
         "hooks/new.py missing-category",
     ]
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "'hooks/tea.toml'",
+        "Path(__file__).with_suffix('.toml')",
+        "pathlib.Path(__file__).resolve().with_name('tea.toml')",
+        "HERE / 'tea.toml'",
+        "Path(__file__).parents[1] / 'hooks' / 'tea.toml'",
+        "os.path.join(os.path.dirname(__file__), '..', 'hooks', 'tea.toml')",
+    ],
+)
+def test_the_control_file_that_a_hook_names(place):
+    source = f"HERE = Path(__file__).parent\nHOOK = assay.Hook('a', version=2, controls={place})"
+    files = {"hooks/tea.py": source, "hooks/tea.toml": controls()}
+    assert found(files, **{"hook-package": "hooks"}) == ["hooks/tea.toml stale-contract"]
+
+
+@pytest.mark.parametrize(
+    "source", ["HOOK = Hook('a', controls=find('a'))", "HOOK = Hook(version=V)"]
+)
+def test_a_declaration_that_cannot_be_read(repo, source):
+    repo.commit({"assay.toml": "[control-coverage]\nhook-package = 'h'", "h/a.py": source})
+    done = repo.assay("run", "control-coverage")
+    assert (done.code, "h/a.py: declares no hook whose" in done.output) == (3, True), done
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
-from assay.checks.precommit import read_config
 from assay.detectors.control_coverage.contracts import Detector, orphan
+from assay.detectors.control_coverage.declarations import Declaration, read_declaration
 from assay.errors import Unreadable
-from assay.formats.python import read_python
 from assay.gate.control import POSITIVE, VACUUM, Control
 from assay.gate.control_files import (
     USER_FOLDER,
@@ -20,6 +19,7 @@ from assay.gate.control_files import (
     user_path,
 )
 from assay.gate.model import Finding
+from assay.gate.own_hooks import own_hooks_among
 from assay.gate.scan import Scan
 from assay.gate.settings import read_settings_file
 from assay.repo.text import File
@@ -48,25 +48,58 @@ class Detectors:
         self.orphans: list[Finding] = []
         for rule in rules:
             self._add_rule(rule)
-        ours = built_in_ids()
-        taken = [rule.id for rule in rules]
-        for detector_id, path in control_paths(inputs.paths).items():
-            if detector_id in ours:
-                built_in = built_in_controls(detector_id)
-                self._add(detector_id, built_in.covers, (path, 1), path, built_in.controls)
-            elif detector_id in taken:
-                continue
-            elif detector_id in self._configured:
-                self._add(detector_id, None, (path, 1), path)
-            else:
-                self.orphans.append(orphan(path, detector_id, [*taken, *ours, *self._configured]))
         if package := inputs.settings["hook-package"]:
             self._add_package(package)
+        taken = {detector.controls_path for detector in self.known}
+        for detector_id, path in control_paths(inputs.paths).items():
+            if path not in taken:
+                self._add_owner_of(path, detector_id)
+
+    def _add_owner_of(self, path: str, detector_id: str) -> None:
+        if detector_id in built_in_ids():
+            built_in = built_in_controls(detector_id)
+            self._add(detector_id, built_in.covers, (path, 1), path, built_in.controls)
+        elif declared := self._own_hook(detector_id):
+            own = self.inputs.tree.find(declared.controls) if declared.controls != path else None
+            given = read_control_file(own, own.path).controls if own else ()
+            self._add(detector_id, declared.version, declared.home, path, given)
+        elif (
+            detector_id in self._hook_names
+            or detector_id in self._check_ids
+            or own_hooks_among(
+                self.inputs.tree, [detector_id]
+            )  # declared so that we cannot read it
+        ):
+            self._add(detector_id, None, (path, 1), path)
+        else:
+            ours = [*(detector.id for detector in self.known), *built_in_ids()]
+            known = {*ours, *self._hook_names, *self._check_ids}
+            self.orphans.append(orphan(path, detector_id, known))
+
+    def _own_hook(self, hook_id: str) -> Declaration | None:
+        return next((declared for declared in self._own_hooks if declared.id == hook_id), None)
 
     @cached_property
-    def _configured(self) -> list[str]:
-        config = read_config(self.inputs.tree)
-        return config.names() if config else []
+    def _own_hooks(self) -> list[Declaration]:
+        found, tree = [], self.inputs.tree
+        for path in (path for path in tree.tracked() if path.endswith(".py")):
+            with suppress(Unreadable):
+                if (file := tree.open(path)).holds(b"Hook(") and file.holds(b"controls"):
+                    found.append(read_declaration(file))
+        return found
+
+    @cached_property
+    def _hook_names(self) -> set[str]:
+        from assay.checks.managers import read_hooks
+
+        return {name for hook in read_hooks(self.inputs.tree) for name in hook.names}
+
+    @cached_property
+    def _check_ids(self) -> set[str]:
+        """Those of the commands that hooks and CI reach through scripts and tasks."""
+        from assay.checks.inventory import read_inventory
+
+        return {check.id for check in read_inventory(self.inputs.tree).checks}
 
     @cached_property
     def _settings_file(self) -> File:
@@ -87,14 +120,17 @@ class Detectors:
         ids = {path: hook_id for hook_id, path in sources.items()}
 
         def add(file: File) -> Iterator[Finding]:
-            version, line = _declared_version(file)
-            self._add(ids[file.path], version, (file.path, line), f"{CASES}/{ids[file.path]}.toml")
+            declared, hook_id = read_declaration(file), ids[file.path]
+            path = declared.controls or f"{CASES}/{hook_id}.toml"
+            self._add(declared.id or hook_id, declared.version, declared.home, path)
             return iter(())
 
         list(self.inputs.each_file(add, [path for path in self.inputs.paths if path in ids]))
         mains = {found.id: found for found in self.known if found.home[0] in ids}
         for name, path in control_paths(self.inputs.paths, CASES).items():
             hook_id, _, part = name.partition("/")
+            if any(main.controls_path == path for main in mains.values()):
+                continue
             if hook_id not in sources:
                 self.orphans.append(orphan(path, hook_id, sources))
             elif part and (main := mains.get(hook_id)):  # a folder of further controls
@@ -119,20 +155,3 @@ class Detectors:
         except Unreadable as problem:
             self.inputs.refuse(problem)
         self.known.append(Detector(detector_id, version, home, path, controls, text, given))
-
-
-def _declared_version(file: File) -> tuple[int, int]:
-    """The version in a module's `HOOK = Hook(...)`, and its line. The module is not run."""
-    for node in read_python(file).tree.body:
-        match node:
-            case ast.Assign([ast.Name("HOOK")], ast.Call() as call) | ast.AnnAssign(
-                ast.Name("HOOK"), _, ast.Call() as call
-            ):
-                versions = [word.value for word in call.keywords if word.arg == "version"]
-                match versions:
-                    case []:
-                        return 1, node.lineno
-                    case [ast.Constant(int(version))]:
-                        return version, node.lineno
-    remedy = "write `HOOK = Hook(...)` with a plain number as its version, or `exclude` the module"
-    raise Unreadable(file.path, "declares no hook whose version can be read", remedy)
