@@ -9,7 +9,6 @@ from argparse import Namespace
 from collections.abc import Collection
 from typing import Any
 
-from assay.checks.managers import read_hooks
 from assay.checks.managers.model import CLAUDE_CODE, ConfiguredHook
 from assay.cli.learning import secrets
 from assay.cli.learning.control_text import (
@@ -20,6 +19,10 @@ from assay.cli.learning.control_text import (
     with_controls,
 )
 from assay.detectors import hook_ids, load_hook
+from assay.detectors.audit_hooks.audit import Order
+from assay.detectors.audit_hooks.recognition import checks_of
+from assay.detectors.audit_hooks.survey import Survey
+from assay.detectors.audit_hooks.verdicts import PROVED
 from assay.errors import Unreadable, UsageError
 from assay.gate import gate
 from assay.gate.arguments import Parser
@@ -96,7 +99,10 @@ def _hook_called(hook_id: str, tree: WorkTree) -> Hook | ConfiguredHook:
         raise UsageError(f"name one of the rules that {RULES_HOOK} runs")
     if hook_id in hook_ids():
         return load_hook(hook_id)
-    known = {name: hook for hook in read_hooks(tree) for name in hook.names}
+    known: dict[str, ConfiguredHook] = {}
+    for check in checks_of(Survey(tree)):
+        for name in check.names:
+            known.setdefault(name, check.hook.listed)
     if hook_id not in known or not is_inside(hook_id):
         names = [*known, *hook_ids(), *(rule.id for rule in read_rules(tree))]
         raise UsageError(f'unknown rule or hook "{hook_id}"; {suggestion(hook_id, names)}')
@@ -198,9 +204,6 @@ def _fault(hook: Hook, rule: UserRule | None, control: Control, tree: WorkTree) 
 
 def _audited(hook_id: str, tree: WorkTree) -> str:
     """Someone else's hook is put to all its controls at once, by the auditor."""
-    from assay.detectors.audit_hooks.audit import Order
-    from assay.detectors.audit_hooks.grading import PROVED
-
     order = Order([hook_id])
     request = gate.Request(mode=ALL_FILES, folder=tree.root, options={"order": order})
     report = gate.run(load_hook("audit-hooks"), request)

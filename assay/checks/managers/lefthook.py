@@ -137,6 +137,7 @@ def _hook(
         takes_files=bool(takes_files),
         script=script,
         idle=_idle(name, scope),
+        job=str(keys.get("name") or keys.get("script") or name or keys[key]),
     )
 
 

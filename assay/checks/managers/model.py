@@ -34,6 +34,7 @@ class ConfiguredHook(NamedTuple):
     script       the tracked file that it runs, if it runs one
     matcher      which of an agent's tools it is for
     idle         why its manager does not start it unasked, if that is so
+    job          what `lefthook run --job` calls it
     """
 
     repo: str
@@ -52,6 +53,7 @@ class ConfiguredHook(NamedTuple):
     script: str = ""
     matcher: str = ""
     idle: str = ""
+    job: str = ""
 
     @property
     def names(self) -> list[str]:
