@@ -8,6 +8,7 @@ import pytest
 from tests.support import CONFLICT
 
 PACKAGE = {"name": "kiln", "lint-staged": {"*.js": "true"}}
+PREPARE = {"package.json": '{"scripts": {"prepare": "husky"}}'}
 CALLS_LINT_STAGED = (
     "printf '#!/bin/sh\\nlint-staged\\n' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit"
 )
@@ -18,11 +19,11 @@ SET_UPS = {
         "prek install",
         {"prek.toml": '# ours\n[[repos]]\nrepo = "builtin"\nhooks = [{ id = "check-toml" }]\n'},
     ),
-    "husky": ("husky", "husky", {".husky/pre-commit": "echo theirs\nexit 0\n"}),
+    "husky": ("husky", "husky", PREPARE | {".husky/pre-commit": "echo theirs\nexit 0\n"}),
     "husky before pre-commit": (
         "husky",
         "husky",
-        {".husky/pre-push": "true\n", ".pre-commit-config.yaml": "repos: []\n"},
+        PREPARE | {".husky/pre-push": "true\n", ".pre-commit-config.yaml": "repos: []\n"},
     ),
     "lefthook": (
         "lefthook",

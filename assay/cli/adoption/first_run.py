@@ -18,6 +18,7 @@ from assay.gate.reports.report import Report
 from assay.gate.selection import ALL_FILES
 from assay.gate.settings import read_settings_file
 
+_NOT_OUR_PYTHON = "does not parse as Python"
 _SHOWN = 5  # files for each hook
 _TEMPLATE_FOLDER = re.compile(r".*?\{\{[^/]*/")
 
@@ -61,11 +62,15 @@ class FirstRun:
         if excluded:
             where = read_settings_file(self._tree).path
             self._remark(f"{hook_id}: excluded in {where}, as unreadable", list(excluded.values()))
+            if any(_NOT_OUR_PYTHON in problem.cause for problem in excluded.values()):
+                self.remarks.append(
+                    "  if that is newer syntax, run init under a newer Python instead"
+                )
         self.reports[hook_id] = report
 
     def _python_for(self, report: Report) -> str:
         """The oldest interpreter at hand of those that read the most."""
-        paths = [problem.path for problem in report.unreadable if "as Python" in problem.cause]
+        paths = [problem.path for problem in report.unreadable if _NOT_OUR_PYTHON in problem.cause]
         best, fewest = "", len(paths)
         for python in newer_pythons() if paths else ():
             theirs = run_under(python, report.hook, paths, self._request) if fewest else None

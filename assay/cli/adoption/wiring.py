@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from assay.cli.adoption.git_hooks import (
     Manager,
 )
 from assay.cli.adoption.listed import Listed, commands_of
+from assay.formats.yaml import Table
 from assay.repo.worktree import WorkTree
 
 
@@ -39,8 +40,8 @@ class Wiring:
         self._git = GitHooks(tree.root)
         self._has_config = manager.name in (PRE_COMMIT, PREK)
 
-    def checks(self) -> Iterator[Check]:
-        stages = self._stages()
+    def checks(self, only: Collection[str] = ()) -> Iterator[Check]:
+        stages = [stage for stage in self._stages() if not only or stage in only]
         if not stages:
             yield Check("every hook is on the manual stage", "add pre-commit to a hook's `stages`")
         yield from map(self._check, stages)
@@ -48,13 +49,16 @@ class Wiring:
     def _stages(self) -> list[str]:
         names = (PRE_COMMIT, PREK) if self._has_config else (self._manager.name,)
         hooks = [hook for hook in self._listed.hooks if hook.manager in names]
-        config, needed = self._listed.config, []
-        if config and self._has_config:
-            needed = stage_names(config.keys.get("default_install_hook_types"))
+        config = self._listed.config
+        keys = config.keys if config and self._has_config else Table()
+        needed = stage_names(keys.get("default_install_hook_types"))
+        by_default = tuple(stage_names(keys.get("default_stages")))
         for hook in hooks:
             # A manifest, as an entry that stands for one, lists each stage at which a hook can run.
             is_ours = any(hook in entries for entries in self._listed.entries.values())
-            is_manifest = hook.repo != LOCAL and "stages" not in hook.keys
+            is_manifest = (
+                hook.repo != LOCAL and "stages" not in hook.keys and hook.stages != by_default
+            )
             is_manifest |= is_ours and hook.stages == OUR_STAGES
             needed += (hook.stages[:1] if is_manifest else hook.stages) or ["pre-commit"]
         return [stage for stage in dict.fromkeys(needed) if stage in FACTS["git-hooks"]]
@@ -125,5 +129,6 @@ class Wiring:
 
 def install_command(tree: WorkTree, manager: Manager) -> str:
     """What is still to be run before git starts the manager, if anything."""
-    remedies = (check.remedy for check in Wiring(tree, Listed(tree), manager).checks())
+    checks = Wiring(tree, Listed(tree), manager).checks(only=(*OUR_STAGES[:2], "commit-msg"))
+    remedies = (check.remedy for check in checks)
     return " && ".join(dict.fromkeys(filter(None, remedies)))
