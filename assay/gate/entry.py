@@ -8,16 +8,15 @@ import os
 import sys
 
 from assay.errors import Blind, UsageError
-from assay.gate import gate
 from assay.gate.reports import FORMATS, render
 from assay.gate.reports.report import EXIT_UNSOUND, EXIT_USAGE
-from assay.gate.selection import ALL_FILES, NAMED
 from assay.gate.terminal import say, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from assay.gate.gate import Request
     from assay.gate.model import Hook
     from assay.repo.worktree import WorkTree
 
@@ -28,7 +27,7 @@ def main(
     hook: Hook,
     argv: Sequence[str] | None = None,
     *,
-    without_names: str = NAMED,
+    without_names: str = "",
     tree: WorkTree | None = None,
 ) -> int:
     """Run a hook, print its report and return its exit code. `argv` defaults to the process's."""
@@ -36,9 +35,9 @@ def main(
         own_the_process()
 
     def run() -> int:
-        request, format_name = _parse(hook, sys.argv[1:] if argv is None else argv)
-        if request.mode == NAMED and not request.names:
-            request.mode = without_names
+        from assay.gate import gate  # by now the collector is spared its many modules
+
+        request, format_name = _parse(hook, sys.argv[1:] if argv is None else argv, without_names)
         # Standard output holds one object when a program is reading it.
         request.emit = lambda line: say(line, to_stderr=format_name != "text")
         request.tree = tree
@@ -75,11 +74,14 @@ def guarded(name: str, command: Callable[[], int]) -> int:
         return EXIT_UNSOUND
 
 
-def _parse(hook: Hook, argv: Sequence[str]) -> tuple[gate.Request, str]:
+def _parse(hook: Hook, argv: Sequence[str], without_names: str) -> tuple[Request, str]:
+    from assay.gate.gate import Request
+    from assay.gate.selection import ALL_FILES, NAMED
+
     # Runners pass names without `--`, so a tracked file called `-h` must not be taken for a flag.
     words = [f"./{word}" if word[:1] == "-" and os.path.lexists(word) else word for word in argv]
     if not any(word[:1] == "-" for word in words):
-        return gate.Request(words), "text"
+        return Request(words, mode=NAMED if words else without_names or NAMED), "text"
     from assay.gate.arguments import Parser
 
     parser = Parser(hook.id, hook.summary)
@@ -95,9 +97,9 @@ def _parse(hook: Hook, argv: Sequence[str]) -> tuple[gate.Request, str]:
     names = given.names + words[end + 1 :]
     if given.all_files and names:
         raise UsageError("--all-files and file names exclude each other; give one of them")
-    request = gate.Request(
+    request = Request(
         names,
-        mode=ALL_FILES if given.all_files else NAMED,
+        mode=ALL_FILES if given.all_files else NAMED if names else without_names or NAMED,
         baseline=not given.no_baseline,
         self_test=given.self_test,
         options={flag: getattr(given, flag) for flag in hook.flags},

@@ -16,20 +16,19 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from assay.repo.text import File
-
 NAME = "known-bad-input-is-found"
 _TEMPORARY_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm")
 
 
 class KnownBad:
-    """`data` is saved as `name`; `is_bad` runs the detector on what was read back."""
+    """A sample's `name` and `data`. `is_bad` runs the detector on what was read back."""
 
     def __init__(self, name: str, data: bytes, is_bad: Callable[[bytes], bool]) -> None:
-        self.path = f"assay-known-bad-{os.urandom(6).hex()}/{name}"
+        self._saved_as = f"assay-known-bad-{os.urandom(6).hex()}"
+        self.path = f"{self._saved_as}/{name}"  # by which a filter sees its kind
         self._data = data
         self._is_bad = is_bad
-        self._made: list[str] = []
+        self._home = ""
 
     def save(self, root: str) -> None:
         """Not with `tempfile`, whose import would take a quarter of a small hook's time."""
@@ -41,28 +40,24 @@ class KnownBad:
             cause = "there is no folder in which the known-bad input can be written"
             raise Blind(NAME, cause, "set TMPDIR to a writable folder outside the repository")
 
-    def _save_in(self, home: str) -> bool:
-        self.tree = WorkTree(home)
-        *folders, name = self.path.split("/")
+    def _save_in(self, folder: str) -> bool:
         try:
-            for folder in folders:
-                os.mkdir(home := os.path.join(home, folder), 0o700)
-                self._made.append(home)
-            with open(os.path.join(home, name), "xb") as stream:
-                self._made.append(stream.name)
+            with open(os.path.join(folder, self._saved_as), "xb") as stream:
+                self._home = folder
                 stream.write(self._data)
         except OSError:
             self.remove()
-        return bool(self._made)
+        return bool(self._home)
 
     def remove(self) -> None:
-        while self._made:
-            location = self._made.pop()
-            if os.path.lexists(location):
-                (os.rmdir if os.path.isdir(location) else os.unlink)(location)
+        home, self._home = self._home, ""
+        if home and os.path.lexists(location := os.path.join(home, self._saved_as)):
+            os.unlink(location)
 
-    def check(self, file: File) -> list[Finding]:
-        is_bad = self._is_bad(b"".join(file.blocks()))
+    def findings(self) -> list[Finding]:
+        """One, if the reader of real files gives what the detector needs."""
+        file = WorkTree(self._home).open(self._saved_as)
+        is_bad = not file.skipped and self._is_bad(b"".join(file.blocks()))
         return [Finding(self.path, 1, 1, NAME, "")] if is_bad else []
 
 

@@ -137,6 +137,8 @@ class Hook:
         self.takes_files = takes in (FILES, FILES_AND_CHANGE)
         self.files = files
         self.types_or = types_or
+        # A file of the kind that a hook asks for is judged or refused, whatever it holds.
+        self.has_a_kind = self.takes_files and bool(files or types_or)
         self.settings = settings
         self.version = version
         self.derive = derive

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
     from assay.gate.model import Finding, Hook, Settings
     from assay.gate.settings import SettingsFile
+    from assay.repo.tree import Tree
 
 
 def prove(real: Scan, source: SettingsFile) -> Iterator[Outcome]:
@@ -76,13 +77,13 @@ def sample_scan(hook: Hook, control: Control, settings: Settings) -> Scan:
             hint = suggestion(control.rule, known)
             raise UsageError(f'{where}: unknown rule "{control.rule}"; {hint}')
         scan.rules &= {control.rule}
-    scan.paths = named_files(hook, control)
+    scan.paths = named_files(hook, control, scan.tree)
     if hook.takes != MESSAGE:
         scan.paths = scan.without_excluded(scan.paths)
     return scan
 
 
-def named_files(hook: Hook, control: Control) -> Sequence[str]:
+def named_files(hook: Hook, control: Control, sample: Tree | None = None) -> Sequence[str]:
     """The files of a sample that a runner would pass to the hook."""
     if hook.takes == MESSAGE:
         return [MESSAGE_PATH]
@@ -91,7 +92,7 @@ def named_files(hook: Hook, control: Control) -> Sequence[str]:
     has_change = control.staged or control.deleted
     if has_change and hook.takes != REPOSITORY:
         return list(control.staged)
-    return list(Sample(control).tracked())
+    return list((sample or Sample(control)).tracked())
 
 
 def judge(control: Control, scan: Scan) -> str:

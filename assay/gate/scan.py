@@ -61,6 +61,7 @@ class Scan:
         self.known_bad: KnownBad | None = None  # a real scan's, until it has been found
         self.passed_over = 0  # left out while no file was being checked, so perhaps files
         self._handled = 0
+        self._largest = 0
 
     def count(self, what: str, number: int = 1) -> None:
         """Count what was read, under a plural noun."""
@@ -126,9 +127,8 @@ class Scan:
 
         def visit(path: str) -> Iterable[Finding]:
             self._handled += 1
-            if bad and path == bad_path:
-                file = bad.tree.open(path)
-                return () if file.skipped else bad.check(file)
+            if path == bad_path and bad:
+                return bad.findings()
             return self._visit(path, check, binaries)
 
         handled, came_back = self._handled, not bad
@@ -143,28 +143,34 @@ class Scan:
             raise unbalanced(f"the results for {len(listed) - handled:,} files did not come back")
         self.known_bad = None
 
-    def _visit(self, path: str, check: Check, binaries: bool) -> Iterator[Finding]:
-        """A file of the kind that the hook asks for is judged or refused, whatever it holds."""
-        hook, self.reading = self.hook, path
-        is_own_kind = hook.takes_files and bool(hook.files or hook.types_or)
+    def _visit(self, path: str, check: Check, binaries: bool) -> list[Finding]:
+        self.reading, found = path, []
         try:
             file = self.tree.open(path)
-            if hook.takes_files and self.tree.confirm(file).is_lfs_pointer:
-                if is_own_kind:
-                    cause = "is a Git LFS pointer, not the file itself"
-                    raise Unreadable(path, cause, f"run `git lfs pull`, or {EXCLUDE_IT}")
-                self.note("some files are Git LFS pointers; what they stand for was not read")
-            if file.skipped and not (file.skipped == BINARY and (binaries or is_own_kind)):
+            if self.hook.takes_files:
+                self._examine(file)
+            if file.skipped and not (file.skipped == BINARY and (binaries or self.hook.has_a_kind)):
                 self.leave_out(file.skipped)
             else:
                 self.counts["files"] += 1
-                yield from check(file)
+                found = list(check(file))
         except Unreadable as problem:
             self.refuse(problem)
         except (RecursionError, MemoryError) as error:
             cause = "is too large" if isinstance(error, MemoryError) else "is nested too deeply"
             self.refuse(Unreadable(path, cause, f"simplify it, or {EXCLUDE_IT}"))
         self.reading = ""
+        return found
+
+    def _examine(self, file: File) -> None:
+        """The reader checks each size itself. One that is broken shows at the extremes."""
+        if not 0 < file.size < self._largest:
+            self._largest = max(self._largest, self.tree.confirm(file).size)
+        if file.is_lfs_pointer:
+            if self.hook.has_a_kind:
+                cause = "is a Git LFS pointer, not the file itself"
+                raise Unreadable(file.path, cause, f"run `git lfs pull`, or {EXCLUDE_IT}")
+            self.note("some files are Git LFS pointers; what they stand for was not read")
 
     def _visit_all(self, visit: Visit, paths: Sequence[str], may_share: bool) -> Iterator[Finding]:
         deadline = monotonic() + (WORTH_SHARING if len(paths) < SURELY_WORTH_SHARING else 0)

@@ -22,8 +22,15 @@ if TYPE_CHECKING:
 NAMED, STAGED, ALL_FILES = "named", "staged", "all files"
 
 
-def from_root(names: Iterable[str], folder: str, root: str) -> list[str]:
+def from_root(names: Sequence[str], folder: str, root: str) -> list[str]:
     """Names as typed in `folder`, as paths from the root, once each."""
+    joined = "/".join(("", *names, ""))
+    if (
+        folder == root
+        and os.sep == "/"
+        and not any(map(joined.__contains__, ("//", "/./", "/../")))
+    ):
+        return list(dict.fromkeys(names))  # as a runner passes them, perhaps by the thousand
     paths = (
         _relative(os.path.join(folder, name), root)
         if folder != root or os.path.isabs(name) or name.startswith(os.pardir)

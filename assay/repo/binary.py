@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 SNIFFED_BYTES = 8000  # as far as git looks for a NUL
+_UTF_32_MARKS = (b"\xff\xfe\0\0", b"\0\0\xfe\xff")
 _CONTROL_BYTES = bytes(byte for byte in range(1, 32) if byte not in b"\a\b\t\n\v\f\r\x1b")
 
 
 def is_binary(path: str, head: bytes) -> bool:
     """For a file with a NUL near its start. In doubt it is text, which is searched."""
+    start = head[:100].partition(b"\n")[0]
+    is_padded = b"\0\0\0" in start and not start.startswith(_UTF_32_MARKS)
+    if is_padded and start.translate(None, _CONTROL_BYTES) != start:
+        return True
     head = head[:SNIFFED_BYTES]
-    has_few_controls = len(head.translate(None, _CONTROL_BYTES)) >= len(head) * 0.99
-    if has_few_controls and b"\0\0\0" not in head.partition(b"\n")[0]:
+    if not is_padded and len(head.translate(None, _CONTROL_BYTES)) >= len(head) * 0.99:
         return False
     from identify.extensions import EXTENSIONS
 

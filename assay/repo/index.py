@@ -29,10 +29,10 @@ def may_be_marked(root: str, paths: Iterable[str]) -> bool:
 
     Each entry has its flags just before its name, and with none set they are the name's length.
     """
-    names = sorted(os.fsencode(path) for path in paths if not path.startswith((".git/", "../")))
+    names = "\0".join([path for path in paths if not path.startswith((".git/", "../"))])
     index, offset = _read(root) if names else b"", 0
-    for name in names if index else ():
-        offset = index.find(min(len(name), 0xFFF).to_bytes(2) + name + b"\0", offset)
+    for name in sorted(os.fsencode(names).split(b"\0")) if index else ():
+        offset = index.find((len(name) & 0xFFF).to_bytes(2) + name + b"\0", offset)
         if offset < 0:
             return True
     return False

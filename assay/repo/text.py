@@ -164,9 +164,11 @@ class File:
         The bytes in `ignoring` are taken out first, as NULs are.
         """
         if len(self.head) == self.size:
-            has_ignored = ignoring or 0 in self.head
-            window = self.head.translate(None, ignoring + b"\0") if has_ignored else self.head
-            return any(map(window.__contains__, literals))
+            window = self.head
+            if ignoring or 0 in window:
+                return any(map(window.translate(None, ignoring + b"\0").__contains__, literals))
+            # One byte is looked for many times faster than several.
+            return any(sign in window for sign in literals if not sign or sign[0] in window)
         overlap = max(map(len, literals))
         window = b""
         for block in map(_without_wide_bytes, self.blocks()):

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from assay.repo.history import History
     from assay.repo.kit import Kit
 
-_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
+_USUAL_SIZE = 1 << 16
 
 
 class WorkTree(Tree):
@@ -99,24 +100,34 @@ class WorkTree(Tree):
         return file
 
     def _from_disk(self, path: str, location: str) -> File:
+        """What kind of entry it is matters only if it cannot be read, and asking is slow."""
         try:
-            status = os.lstat(location)
-            if not stat.S_ISREG(status.st_mode):
-                return self._irregular(path, status.st_mode)
+            if os.name == "nt" and os.path.islink(location):  # which has no O_NOFOLLOW
+                return self._not_read(path, location, None)
             descriptor = os.open(location, _OPEN_FLAGS)
             try:
-                head = os.read(descriptor, min(status.st_size, text.BLOCK_SIZE))
+                head = os.read(descriptor, min(_USUAL_SIZE, text.BLOCK_SIZE))
+                if len(head) == _USUAL_SIZE:
+                    head += os.read(descriptor, text.BLOCK_SIZE - _USUAL_SIZE)
+                size = os.lseek(descriptor, 0, os.SEEK_END)
             finally:
                 os.close(descriptor)
         except (FileNotFoundError, NotADirectoryError):
             return self._absent(path)
         except OSError as error:
-            raise Unreadable(path, str(error.strerror), "make it readable") from None
-        if len(head) == status.st_size:
+            return self._not_read(path, location, error)
+        if not size:
+            return self._not_read(path, location, None)
+        if len(head) >= size:
             return File(path, head)
-        return File(path, head, location=location, size=status.st_size)
+        return File(path, head, location=location, size=size)
 
-    def _irregular(self, path: str, mode: int) -> File:
+    def _not_read(self, path: str, location: str, error: OSError | None) -> File:
+        mode = os.lstat(location).st_mode if os.path.lexists(location) else stat.S_IFREG
+        if stat.S_ISREG(mode) and error:
+            raise Unreadable(path, str(error.strerror), "make it readable")
+        if stat.S_ISREG(mode):
+            return File(path, b"")
         if stat.S_ISLNK(mode):
             return File(path, b"", skipped="symlinks")
         if stat.S_ISDIR(mode) and self.tracked().get(path) == SUBMODULE:

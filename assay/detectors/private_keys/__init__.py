@@ -31,6 +31,7 @@ PEM_LABEL, PUTTY_LABEL = LABELS = ("PRIVATE KEY", "PuTTY-User-Key-File")
 IGNORED = bytes(range(256)).translate(None, b"BCEFGHIJKLMNOPQRSTUVWXYZ")
 PLAIN_SIGNS = [label.encode().translate(None, IGNORED) for label in LABELS]
 BASE64_SIGNS = [s.translate(None, IGNORED) for label in LABELS for s in spellings(label.encode())]
+SIGNS = (*PLAIN_SIGNS, *BASE64_SIGNS)
 
 REACH = 4000  # characters after a label in which its body is looked for
 WIDEST_GAP = 100  # headers, quotes and log prefixes stand between a label and its lines
@@ -49,9 +50,8 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     return inputs.each_file(check)
 
 
-def check(file: File) -> Iterator[Finding]:
-    if file.holds(*PLAIN_SIGNS, *BASE64_SIGNS, ignoring=IGNORED):
-        yield from file.search(keys_in)
+def check(file: File) -> list[Finding]:
+    return file.search(keys_in) if file.holds(*SIGNS, ignoring=IGNORED) else []
 
 
 def keys_in(file: File) -> Iterator[Finding]:
