@@ -1,0 +1,139 @@
+"""Make controls for the checks that have none, by trying samples on them in a scratch copy."""
+
+from __future__ import annotations
+
+import os
+import re
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from assay.cli.learning.control_text import control_text, disguised, save, with_controls
+from assay.cli.learning.examiner import Examiner
+from assay.cli.learning.learner import CannotLearn, Learner
+from assay.cli.learning.pupil import Pupil
+from assay.cli.learning.specimens import FILE, Lesson, Specimen
+from assay.detectors.audit_hooks import HOOK
+from assay.detectors.audit_hooks.recognition import checks_of
+from assay.detectors.audit_hooks.sampling import open_sampler
+from assay.detectors.audit_hooks.survey import Survey
+from assay.errors import UsageError
+from assay.gate.arguments import Parser
+from assay.gate.control import POSITIVE, VACUUM
+from assay.gate.control_files import user_controls, user_path
+from assay.gate.reports.report import EXIT_FINDINGS, EXIT_SILENT
+from assay.gate.schema import SECONDS, suggestion
+from assay.gate.settings import read_settings_file, settings_for
+from assay.gate.terminal import plural, progress, say
+from assay.gate.tokens import masked
+from assay.repo.git import find_root, require_git
+from assay.repo.worktree import WorkTree
+from assay.rules import is_inside
+
+
+def main(argv: list[str]) -> int:
+    given = _parse(argv)
+    require_git()
+    tree = WorkTree(find_root(os.path.realpath(os.curdir)))
+    survey = Survey(tree)
+    pupils = list(
+        _chosen([Pupil(each, tree, survey.inventory) for each in checks_of(survey)], given.ids)
+    )
+    if given.plan or not pupils:
+        for pupil in pupils:
+            path, line = pupil.subject.place
+            say(f"{pupil.id} ({path}:{line}) would run: {masked(pupil.subject.hook.command)}")
+        say(f"{plural(len(pupils), 'checks')} to learn; nothing was run")
+        return EXIT_SILENT
+    timeout = given.timeout or settings_for(HOOK, read_settings_file(tree, HOOK.id))["timeout"]
+    learned: list[list[Lesson]] = []
+    with open_sampler(survey, timeout) as sampler:
+        for number, pupil in enumerate(pupils, 1):
+            progress(f"[{number}/{len(pupils)}] trying samples on {pupil.id}")
+            learned.append(_learn(pupil, Examiner(partial(sampler.try_sample, pupil.subject))))
+    advice = "; read the new files, commit them, and run `assay audit`" if any(learned) else ""
+    say(f"learned {sum(map(bool, learned))} of {plural(len(pupils), 'checks')}{advice}")
+    is_blind = any(lesson.is_missed for lessons in learned for lesson in lessons)
+    return EXIT_FINDINGS if is_blind else EXIT_SILENT
+
+
+def _parse(argv: list[str]) -> Namespace:
+    parser = Parser("assay learn", __doc__)
+    parser.add_argument("ids", nargs="*", metavar="ID", help="by default, every check with none")
+    parser.add_argument("--plan", action="store_true", help="list what would run, and run nothing")
+    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="for one run of a check")
+    given = parser.parse_intermixed_args(argv)
+    if given.timeout is not None and not SECONDS.accepts(given.timeout):
+        raise UsageError("--timeout takes a number of seconds above 0")
+    return given
+
+
+def _chosen(pupils: Sequence[Pupil], ids: Sequence[str]) -> Iterator[Pupil]:
+    """Those that are asked for, once each. One that is named and left out is told why."""
+    known = {name for pupil in pupils for name in pupil.subject.names}
+    for name in ids:
+        if name not in known:
+            raise UsageError(
+                f'no git hook or agent runs a check "{name}"; {suggestion(name, known)}'
+            )
+    seen = set()
+    for pupil in pupils:
+        if pupil.id not in seen and (not ids or set(ids) & set(pupil.subject.names)):
+            if not (reason := _why_not(pupil, is_named=bool(ids))):
+                seen.add(pupil.id)
+                yield pupil
+            elif ids:
+                say(f"{pupil.id}: left out: {reason}")
+
+
+def _why_not(pupil: Pupil, *, is_named: bool) -> str:
+    subject = pupil.subject
+    if not subject.lacks_only_controls and (subject.excuse or not subject.is_guess):
+        return subject.excuse or "it has controls already"
+    if not is_inside(pupil.id):
+        return "its id cannot be the name of a file"
+    if not is_named and subject.hook.has_manifest:
+        return "it is someone else's"
+    return "" if pupil.can_refuse else "it never refuses anything"
+
+
+def _learn(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
+    try:
+        lessons = Learner(pupil, examiner).lessons()
+    except CannotLearn as reason:
+        say(
+            f"{pupil.id}: nothing learned in {plural(examiner.runs, 'runs')}: {masked(str(reason))}"
+        )
+        return []
+    path, text = user_path(pupil.id), "\n".join(_controls(pupil, lessons))
+    # A check that reads every file would find its own samples in the control file.
+    examiner.limit = examiner.runs + 1
+    is_for_files = lessons[0].bad.form == FILE and pupil.sites.is_selected(path)
+    if is_for_files and not examiner.passes(Specimen(FILE, text, path)):
+        text = disguised(text)
+    save(os.path.join(pupil.tree.root, path), with_controls(pupil.tree, path, text))
+    sources = " and ".join(dict.fromkeys(lesson.source for lesson in lessons))
+    what = (
+        "blind: it passes text that its only pattern matches"
+        if lessons[0].is_missed
+        else f"learned from {sources}"
+    )
+    say(f"{pupil.id}: {what}; wrote {path} after {plural(examiner.runs, 'runs')}")
+    return lessons
+
+
+def _controls(pupil: Pupil, lessons: Sequence[Lesson]) -> Iterator[str]:
+    existing = user_controls(pupil.tree, pupil.id)
+    taken = {control.name for control in existing.controls} if existing else set()
+    for lesson in lessons:
+        good = f"the same, without the fault; {lesson.why}"
+        for kind, specimen, why in (
+            (POSITIVE, lesson.bad, lesson.why),
+            (VACUUM, lesson.good, good),
+        ):
+            name = re.sub(r"\W+", "-", f"{kind} from {lesson.source}")
+            while name in taken:
+                name += "-again"
+            taken.add(name)
+            if specimen:
+                yield control_text({"name": name, "kind": kind, "why": why, **specimen.keys()})

@@ -1,0 +1,69 @@
+"""Samples that are made from a check's own patterns. They prove its wiring, and not its intent."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from assay.cli.learning.clues import Clue
+from assay.cli.learning.clues.programs import SEARCH, STRING, SYNTAX
+from assay.cli.learning.secrets import may_hold_a_secret
+from assay.cli.learning.specimens import PATTERNS, Snippet
+from assay.cli.learning.words import WORDS
+from assay.formats.regex_text import matching_texts, near_miss
+
+WIRING = "this proves its wiring, and not its intent"
+TEXTS_OF_A_PATTERN = 3
+MOST_PATTERNS = 60
+LONGEST_STRING = 80
+
+
+def from_patterns(clues: Sequence[Clue]) -> list[Snippet]:
+    """The plainest text of each pattern comes before the second of any."""
+    patterns = [clue for clue in clues if clue.is_pattern][:MOST_PATTERNS]
+    only = _only_search(clues)
+    ranked = [
+        (
+            place,
+            Snippet(
+                PATTERNS, _why("a pattern", clue), text, near_miss(clue.text, text), clue is only
+            ),
+        )
+        for clue in patterns
+        for place, text in enumerate(matching_texts(clue.text)[:TEXTS_OF_A_PATTERN])
+        if not re.search(clue.text, "") and len(text) <= 4 * LONGEST_STRING
+    ]
+    return [snippet for _, snippet in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _only_search(clues: Sequence[Clue]) -> Clue | None:
+    """The one thing that a check looks for, unless it only picks out text to be judged later."""
+    searches = [clue for clue in clues if clue.kind == SEARCH]
+    if len(searches) != 1 or WORDS.pattern("picks-out").search(searches[0].text):
+        return None
+    return searches[0]
+
+
+def from_strings(clues: Sequence[Clue]) -> Iterator[Snippet]:
+    """A check with no pattern compares with plain strings, or with the names in a syntax tree."""
+    for clue in clues:
+        if clue.kind == SYNTAX:
+            yield Snippet(PATTERNS, _why("a kind of syntax", clue), clue.text)
+    for clue in clues:
+        text = clue.text
+        is_short = 2 < len(text) <= LONGEST_STRING and "\n" not in text.strip()
+        is_prose = WORDS.pattern("prose").search(text)
+        if clue.kind == STRING and is_short and not is_prose and not may_hold_a_secret("", text):
+            yield Snippet(PATTERNS, _why("a string", clue), text, near_miss(re.escape(text), text))
+
+
+def as_python(snippet: Snippet) -> Iterator[Snippet]:
+    """The ways in which code uses a name."""
+    if re.fullmatch(r"[A-Za-z_][\w.]*\w", snippet.bad):
+        for form in WORDS.data["python-uses"]:
+            good = snippet.good and form.replace("{}", snippet.good)
+            yield snippet._replace(bad=form.replace("{}", snippet.bad), good=good)
+
+
+def _why(what: str, clue: Clue) -> str:
+    return f"made from {what} in {clue.path}; {WIRING}"

@@ -1,0 +1,94 @@
+"""A check that has no controls, with all that can be read about it before it is run."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from assay.checks.inventory import Inventory
+from assay.checks.managers.sources import HookSource, language_of, sources_of
+from assay.cli.learning.clues import Clue, clues_in
+from assay.cli.learning.events import Events
+from assay.cli.learning.forms import AsEvents, AsFiles, AsMessages
+from assay.cli.learning.secrets import is_about_secrets
+from assay.cli.learning.sites import Sites
+from assay.cli.learning.specimens import FILE, Specimen
+from assay.cli.learning.words import WORDS
+from assay.detectors.audit_hooks.subjects import Subject
+from assay.repo.worktree import WorkTree
+
+
+class Pupil:
+    def __init__(self, subject: Subject, tree: WorkTree, inventory: Inventory) -> None:
+        self.subject = subject
+        self.id = subject.id
+        self.tree = tree
+        self.project = inventory.project
+        self._files = inventory.files
+        self._listed = subject.hook.listed
+        self.config = self._listed.path
+
+    @cached_property
+    def sources(self) -> list[HookSource]:
+        """Its own text: of a hook that runs several checks, only the part that is this one."""
+        listed, call = self._listed, self.subject.call
+        read = self.project.text
+        if not self.subject.is_shared or not call.script:
+            sources = sources_of(listed, self.project.tracked, read, sorted(call.files))
+        else:
+            alone = listed._replace(command="", shell=("sh",))
+            sources = sources_of(alone, self.project.tracked, read, [call.script])
+        # What it looks for may be listed in a file that it is given as an option.
+        named = (word.rpartition("=")[2] for word in call.words[1:])
+        lists = [
+            p for p in named if p in self.project.tracked and all(p != s.path for s in sources)
+        ]
+        return sources + [HookSource(p, 1, read(p), language_of(p, read(p)), 2) for p in lists[:2]]
+
+    @cached_property
+    def scripts(self) -> list[str]:
+        return [source.path for source in self.sources if source.depth == 1]
+
+    @cached_property
+    def code(self) -> str:
+        return "\n".join(source.code for source in self.sources)
+
+    @cached_property
+    def clues(self) -> list[Clue]:
+        return clues_in(self.sources)
+
+    @property
+    def is_about_secrets(self) -> bool:
+        patterns = (clue.text for clue in self.clues if clue.is_pattern)
+        return is_about_secrets(" ".join([self.id, *self.scripts, *patterns]))
+
+    @cached_property
+    def sites(self) -> Sites:
+        own = [self.config, *(source.path for source in self.sources if source.depth <= 1)]
+        return Sites(self._files, self.subject.hook.selects, self.code, own)
+
+    @cached_property
+    def form(self) -> AsFiles | AsMessages | AsEvents:
+        if self.subject.stage == "commit-msg":
+            return AsMessages()
+        if self.subject.is_agents and self.subject.stage in WORDS["events-before-an-action"]:
+            paths = map(self.sites.beside, self.sites.neighbours)
+            return AsEvents(Events(self._listed, self.code, next(paths, "notes.txt")))
+        return AsFiles(
+            self.sites, must_parse=bool(re.search(r"\b(?:ast|cst|tokenize)\.", self.code))
+        )
+
+    @property
+    def can_refuse(self) -> bool:
+        """Many of an agent's hooks only log, notify or format, and some git hooks come too late."""
+        if not self.subject.is_agents:
+            return not self.subject.stage.startswith(("post-", "prepare-"))
+        is_a_gate = (
+            self.subject.stage in WORDS["events-before-an-action"] | WORDS["events-after-an-action"]
+        )
+        return is_a_gate and bool(WORDS.pattern("refuses").search(self.code))
+
+    def would_be_given(self, specimen: Specimen) -> bool:
+        """Whether it is sure to come before the check, so that a pass shows blindness."""
+        is_handed_over = specimen.form != FILE or self.subject.hook.pass_filenames
+        return is_handed_over or self.sites.is_meant(specimen.path)
