@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from assay.cli.adoption.proposal import Proposal
-from assay.cli.adoption.survey import run_hook, survey
+from assay.cli.adoption.survey import run_hook, survey, with_progress
 from assay.detectors import hook_ids
 from assay.errors import Blind, UsageError
 from assay.gate.arguments import Parser
@@ -41,22 +41,26 @@ def main(argv: list[str]) -> int:
     old = old or Baseline(stamp, [])
     request = Request(mode=ALL_FILES, folder=tree.root, tree=tree, emit=progress)
     request.baseline, request.exhaustive = False, True
-    entries, added, code = list(old.entries), 0, 0
-    fits = survey(tree)
+    fits = {
+        i: fit for i, fit in survey(tree).items() if i not in given.skip and fit.takes != MESSAGE
+    }
     is_adopted = any(fit.is_listed for fit in fits.values())
-    for hook_id, fit in fits.items():
-        is_recorded = any(entry.hook == hook_id for entry in entries)
-        if hook_id in given.skip or fit.takes == MESSAGE or (given.prune and not is_recorded):
-            continue
-        report = None if fit.why_not else run_hook(hook_id, fit, request)
-        if report and not report.sound:  # so its entries stay as they are
+    recorded = {entry.hook for entry in old.entries}
+    # What a hook that has ceased to apply once found is gone.
+    entries = [e for e in old.entries if e.hook not in fits or not fits[e.hook].why_not]
+    chosen = [
+        i for i, fit in fits.items() if not fit.why_not and (i in recorded or not given.prune)
+    ]
+    own_stamp, added, code = "" if old.stamp in ("", stamp) else stamp, 0, 0
+    for hook_id in with_progress(chosen):
+        report = run_hook(hook_id, fits[hook_id], request)
+        if report.findings is None:  # so its entries stay as they are
             write(render(report, "text"))
-            if fit.is_listed or not is_adopted:  # else it blocks no commit
+            if fits[hook_id].is_listed or not is_adopted:  # else it blocks no commit
                 code = max(code, report.exit_code)
             continue
-        matches = match(tree, hook_id, (report and report.findings) or [], entries)
+        matches = match(tree, hook_id, report.findings, entries)
         new = [] if given.prune else matches.new
-        own_stamp = stamp if old.stamp not in ("", stamp) else ""
         entries = [entry for entry in entries if entry.hook != hook_id] + matches.held
         entries += (entry._replace(stamp=own_stamp) for entry in entries_for(tree, hook_id, new))
         added += len(new)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import time
 from argparse import Namespace
 
 from assay.at_commit import UNAFFECTED
 from assay.cli.adoption.fit import Fit
-from assay.cli.adoption.survey import remembered_survey, run_hook, survey
+from assay.cli.adoption.survey import run_hook, survey, survey_for, with_progress
 from assay.detectors import hook_ids
 from assay.errors import Blind, UsageError
 from assay.gate.arguments import Parser
@@ -22,8 +21,6 @@ from assay.repo.memory import Memory
 from assay.repo.workplace import current_repository
 from assay.repo.worktree import WorkTree
 
-QUIET_SECONDS = 2  # a run that is shorter than this needs no progress
-
 
 def main(argv: list[str]) -> int:
     given = _parse(argv)
@@ -31,18 +28,13 @@ def main(argv: list[str]) -> int:
     root = current_repository().root
     tree = WorkTree(root, as_staged=mode == STAGED)
     names = _files_named(tree, given.names)
-    untracked = [name for name in names if name not in tree.tracked()]
-    fits = survey(tree, untracked) if untracked or given.all_files else remembered_survey(tree)
+    fits = survey(tree) if given.all_files else survey_for(tree, names or tree.change().written)
     left_out = {i: why for i, fit in fits.items() if (why := _why_not_here(i, fit, given))}
     _require_input(tree, mode, has_hooks=len(left_out) < len(fits), listed=given.listed)
     request = Request(names, mode=mode, folder=root, tree=tree, emit=progress)
     request.baseline = not given.no_baseline
-    chosen = [hook_id for hook_id in fits if hook_id not in left_out]
     reports: list[Report] = []
-    start = time.monotonic()
-    for number, hook_id in enumerate(chosen, 1):
-        if time.monotonic() - start > QUIET_SECONDS:
-            progress(f"[{number}/{len(chosen)}] {hook_id}")
+    for hook_id in with_progress([hook_id for hook_id in fits if hook_id not in left_out]):
         result = _run_if_concerned(hook_id, fits[hook_id], tree, request)
         if isinstance(result, str):
             left_out[hook_id] = result

@@ -15,7 +15,7 @@ from assay.cli.adoption.joining import AUDIT_HOOK, Joining
 from assay.cli.adoption.listed import Listed
 from assay.cli.adoption.proposal import Proposal
 from assay.cli.adoption.source import Origin, installed_from
-from assay.cli.adoption.survey import survey
+from assay.cli.adoption.survey import survey, with_progress
 from assay.cli.adoption.wiring import install_command
 from assay.detectors import load_hook
 from assay.errors import Unreadable, UsageError
@@ -64,6 +64,9 @@ def _add_all(
     """Having a config can make further hooks apply, so this goes on until none does."""
     if manager.name in (PRE_COMMIT, PREK) and _has_keys(tree.text(manager.path)):
         read_config(tree)  # which says what is wrong with one that cannot be added to
+    if not tree.tracked():  # in a new repository, the hooks for any file need one to apply to
+        tree.propose(manager.path, "")
+        first_run.remarks.append("git tracks no file yet; run this again once it does")
     added: list[str] = []
     tried: set[str] = set()
     while fits := {
@@ -71,10 +74,11 @@ def _add_all(
     }:
         tried.update(fits)
         joining = Joining(tree, manager, source)
-        for hook_id, fit in fits.items():
-            if fit.takes != MESSAGE and hook_id != AUDIT_HOOK:  # which would run their own hooks
-                may_choose = joining.chooses_python and not fit.is_listed
-                first_run.run(hook_id, fit, may_choose_python=may_choose)
+        # The audit would run their own hooks, which nobody has asked for yet.
+        triable = [i for i, fit in fits.items() if fit.takes != MESSAGE and i != AUDIT_HOOK]
+        for hook_id in with_progress(triable):
+            may_choose = joining.installs_us and not fits[hook_id].is_listed
+            first_run.run(hook_id, fits[hook_id], may_choose_python=may_choose)
         wanted = [i for i, fit in fits.items() if not fit.is_listed and i not in first_run.blind]
         try:
             if wanted:
@@ -85,6 +89,8 @@ def _add_all(
             what = f"these hooks: {', '.join(wanted)}" if is_by_id else "`assay check`"
             raise Unreadable(manager.path, cause, f"add by hand {what}") from None
         first_run.remarks += joining.by_hand
+        if wanted and not added and not joining.installs_us:
+            first_run.remarks.append("everyone who commits here needs `assay` on their PATH")
         added += wanted
     return added
 

@@ -26,7 +26,7 @@ def new(repo, *arguments):
 
 def test_recorded_findings_are_counted_and_do_not_block(project):
     done = project.assay("check", "--all-files")
-    assert (done.code, done.output.endswith("0 findings, and 2 in the baseline\n")) == (0, True)
+    assert (done.code, done.stdout.endswith("0 findings, and 2 in the baseline\n")) == (0, True)
     assert project.run("debug-statements", "till.py").report["counts"]["in the baseline"] == 1
     assert new(project, "--all-files", "--no-baseline") == ["till.py:5", "README.md:1"]
     assert project.run("debug-statements", "till.py", "--no-baseline").code == 1

@@ -40,7 +40,7 @@ def test_unsound_outranks_findings(project):
     project.commit({"menu.txt": CONFLICT, "b.py": "pdb("})
     done = project.assay("check", "--all-files")
     assert done.code == 3
-    assert done.output.endswith("2 findings; no verdict from debug-statements\n")
+    assert done.stdout.endswith("2 findings; no verdict from debug-statements\n")
     runs = project.assay("check", "--all-files", "--format", "sarif").report["runs"]
     assert [len(run["results"]) for run in runs] == [2, 1, 0, 0]
     assert check(project, "--all-files", "--skip", "debug-statements").code == 1
@@ -94,6 +94,12 @@ def test_named_files(project, folder, names, expected):
     project.commit({"src/b.py": "import pdb\n", "menu.txt": CONFLICT})
     project.write({"new.py": "import pdb\n"})
     assert places(project.assay("check", "--format", "json", *names, folder=folder)) == expected
+
+
+def test_an_empty_first_commit(repo):
+    repo.write({".git/hooks/pre-commit": "#!/bin/sh\nassay check\n"})
+    assert "assay check: ran 0 hooks" in repo.call("git", "commit", "--allow-empty", "-m.").output
+    assert repo.git("rev-list", "--count", "HEAD") == "1"
 
 
 def test_a_name_that_does_not_exist(project):

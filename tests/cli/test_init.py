@@ -127,9 +127,14 @@ def test_merges_are_checked_and_the_audit_is_kept_off_pre_commit_ci(project, top
     assert config["ci"]["skip"][-1] == config["repos"][-1]["hooks"][0]["id"] == "audit-hooks"
 
 
+def test_a_new_repository(repo):
+    assert "run this again" in repo.assay("init", *SOURCE).output
+    assert "- id: private-keys" in saved(repo)
+
+
 def test_it_ends_with_what_would_block_and_what_to_run(project):
     done = project.commit({"menu.txt": CONFLICT}).assay("init", *SOURCE)
-    assert done.output.endswith(
+    assert done.stdout.endswith(
         "would block now: conflict-markers (2 findings)\n"
         "next: pre-commit install && assay baseline\n"
     )

@@ -14,7 +14,9 @@ from assay.gate.settings import read_settings_file, settings_for
 from assay.repo.tree import Tree
 
 
-def fit_of(hook: Hook, tree: Tree, listed: Listed, untracked: Collection[str] = ()) -> Fit:
+def fit_of(
+    hook: Hook, tree: Tree, listed: Listed, untracked: Collection[str], is_quick: bool
+) -> Fit:
     source, entries = read_settings_file(tree, hook.id), listed.entries.get(hook.id, [])
     is_set_up = bool(source.written_for(hook.id))
     missing = [setting.name for setting in hook.settings if setting.required]
@@ -23,7 +25,9 @@ def fit_of(hook: Hook, tree: Tree, listed: Listed, untracked: Collection[str] = 
     scan, paths = Scan(hook, tree, settings_for(hook, source)), [*tree.tracked(), *untracked]
     takes_files = hook.takes not in (REPOSITORY, MESSAGE)
     offered = listed.offers(hook, tree, paths) if takes_files or hook.files else []
-    why_not = _why_not(scan, offered if takes_files else paths)
+    waits_for_its_files = hook.takes == REPOSITORY and hook.files
+    is_asked = not (is_quick and waits_for_its_files)
+    why_not = _why_not(scan, offered if takes_files else paths) if is_asked else ""
     starved = ""
     if why_not and entries and takes_files:
         has_own_filter = not offered and any(entry.keys.get("files") for entry in entries)

@@ -39,7 +39,7 @@ class Joining:
         self._is_local = self._beside.repo == LOCAL if self._beside else source is None
 
     @property
-    def chooses_python(self) -> bool:
+    def installs_us(self) -> bool:
         """Whether the manager installs our hooks itself, and so heeds `language_version`."""
         return self.manager.name in (PRE_COMMIT, PREK) and not self._is_local
 

@@ -109,7 +109,7 @@ class Wiring:
         """One that switches no other hook off."""
         git, name = self._git, self._manager.name
         if name == LINT_STAGED:
-            has_starter = any(name in hook.command for hook in self._listed.hooks)
+            has_starter = any(hook.manager != name for hook in self._listed.hooks)
             return (
                 "npm install"
                 if has_starter

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from assay.repo.git import git, names
 from assay.repo.worktree import WorkTree
@@ -50,17 +51,20 @@ class Moves:
             if self._tree.is_shallow():  # so the move, if it was one, is out of sight
                 self._unknown.add(path)
 
+    @cached_property
+    def _staged(self) -> list[str]:
+        return self._differences("--cached")
+
     def _removal(self, path: str) -> list[str]:
-        root = self._tree.root
-        options = (*_PLAIN_DIFF, "--name-status", "-z", "--find-renames", "--diff-filter=ADR")
-        if not self._tree.history.resolve("HEAD"):
-            return []
-        staged = names(git(root, *options, "--cached", "--"))
-        if path in staged:
-            return staged
+        if path in self._staged or not self._tree.history.base:
+            return self._staged
         search = ("rev-list", "-1", "--parents", "HEAD", "--", f":(literal){path}")
-        commits = git(root, *search).decode().split()
-        return names(git(root, *options, commits[1], commits[0], "--")) if commits[1:] else []
+        commits = git(self._tree.root, *search).decode().split()
+        return self._differences(commits[1], commits[0]) if commits[1:] else []
+
+    def _differences(self, *compared: str) -> list[str]:
+        options = ("--name-status", "-z", "--find-renames", "--diff-filter=ADR")
+        return names(git(self._tree.root, *_PLAIN_DIFF, *options, *compared, "--"))
 
 
 def added_lines(tree: WorkTree, path: str) -> Iterator[int]:
