@@ -14,6 +14,7 @@ from assay.formats.yaml import Table
 POSIX, POWERSHELL, CMD, OTHER = "sh", "PowerShell", "cmd", "other"
 # What starts a job. `OUTSIDE` is all else: a container build, a later git hook, `entry-points`.
 COMMIT, PUSH, MESSAGE, CI, AGENT, OUTSIDE = "commit", "push", "message", "ci", "agent", "outside"
+BY_HAND = "by hand"  # a task such as `make test`, where nothing else starts it
 UNKNOWN = "${_}"  # stands in a script for text that only its runner knows
 Variables = dict[str, list[str]]  # every value that each may have
 

@@ -82,6 +82,17 @@ class Inventory:
         """Every command that may run, short of those in the modules that a program imports."""
         return list(self.reach.search.invocations)
 
+    @cached_property
+    def by_hand(self) -> list[Invocation]:
+        """The commands of the tasks at the root that are called `test` or `lint`, and that only
+        people start. They are no part of `invocations`, since nothing makes anyone run them.
+        """
+        started = {call.routine.job.place for call in self.invocations}
+        reach = Reach(self.project, (), self._ci.used)
+        reach.roots.usual_tasks(started)
+        reach.search.finish()
+        return [c for c in reach.search.invocations if c.routine.job.place not in started]
+
     def with_imports(self) -> list[Invocation]:
         """Those too. This may read much of the project."""
         self.reach.search.follow_imports()

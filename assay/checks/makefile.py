@@ -120,7 +120,7 @@ class Makefile:
         steps = []
         for text, place in recipe:
             self._choices = {}
-            for line in self._expand(text, automatic).split("\n"):
+            for line in re.split(r"(?<!\\)\n", self._expand(text, automatic)):
                 steps.append(recipe_line(line, place, shell))
                 steps[-1].variables = self._choices
         self._choices = None
@@ -138,7 +138,7 @@ class Makefile:
 
     def _reference(self, inner: str, local: dict[str, str]) -> str:
         self._budget -= 1
-        name, _, arguments = inner.partition(" ")
+        name, _, arguments = inner.replace("\\\n", "").partition(" ")
         if self._budget < 0 or (":" in name and not arguments):
             return UNKNOWN
         if arguments:
@@ -176,7 +176,7 @@ def _joined(steps: list[Step]) -> list[Step]:
     """The lines of a recipe as one script, which only its first line can mute."""
     script = "\n".join(step.script for step in steps)
     variables = {name: values for step in steps for name, values in step.variables.items()}
-    places = [step.place() for step in steps]
+    places = [place for step in steps for place in step.places]
     return [replace(s, places=places, script=script, variables=variables) for s in steps[:1]]
 
 
@@ -186,8 +186,13 @@ def _logical_lines(file: File) -> Iterator[tuple[int, str]]:
         line = line.rstrip("\r")
         pending.append(line.removesuffix("\\"))
         if not line.endswith("\\"):
-            yield number - len(pending) + 1, " ".join(pending)
+            yield number - len(pending) + 1, _joined_lines(pending)
             pending = []
+
+
+def _joined_lines(lines: list[str]) -> str:
+    """The shell is given a recipe's line breaks, so its commands keep their lines."""
+    return (" \\\n" if lines[0][:1] == "\t" else " ").join(lines)
 
 
 def _closing(text: str, start: int) -> int:

@@ -13,9 +13,11 @@ from assay.checks.launchers import (
     unwrap,
 )
 from assay.checks.reach.paths import is_test, suffix
+from assay.formats.tests import is_in_test_folder
 from assay.formats.words import words_in
 from assay.repo.tree import Tree
 
+HEADER = 1500  # characters in which a script says what it is for
 _EXIT_ZERO = re.compile(
     r"(?<!\S)(?:--exit-zero|--(?:issues-)?exit-code[ =]0|--soft-fail"
     r"|--no-exit-codes?|--no-fail)(?!\S)"
@@ -147,5 +149,17 @@ def is_script(tree: Tree, path: str) -> bool:
 
 
 def usual_guards(tree: Tree) -> list[str]:
-    named = filter(WORDS.pattern("usual-guards").fullmatch, tree.tracked())
-    return [path for path in named if is_script(tree, path)]
+    is_usual = WORDS.pattern("usual-guards").fullmatch
+    named = filter(WORDS.pattern("likely-guards").fullmatch, tree.tracked())
+    paths = {
+        *filter(is_usual, tree.tracked()),
+        *(path for path in named if says_it_gates(tree, path)),
+    }
+    return [path for path in sorted(paths) if is_script(tree, path)]
+
+
+def says_it_gates(tree: Tree, path: str) -> bool:
+    if is_in_test_folder(path) or not is_script(tree, path):
+        return False
+    start = tree.open(path).head[:HEADER].decode(errors="replace")
+    return bool(WORDS.pattern("says-it-gates").search(start))

@@ -149,7 +149,8 @@ def read_package(file: File) -> Tasks:
         needs = [text[1:] for text in commands if text[:1] == "@"]
         place = Place(file.path, lines.get((name, script if isinstance(script, str) else ""), 1))
         steps = [Step([place], text, text=text) for text in commands]
-        tasks.add(name, steps, [*around, *needs, *strings_in(wireit.get("dependencies"))])
+        needs = [*around, *needs, *strings_in(wireit.get("dependencies"))]
+        tasks.add(name, steps, needs).place = place
     for key in WORDS["package-hook-keys"]:
         tasks.add(f"<{key}>", _steps(strings_in(top.get(key)), Shell(), is_guess=True))
     return tasks

@@ -27,6 +27,7 @@ def conduct(module: ModuleCalls, runs: PythonRuns) -> Conduct:
     writes = not called.isdisjoint(FACTS["writing"]) or any(map(_opens_to_write, calls))
     reads = not called.isdisjoint(FACTS["reading"])
     inspects = reads and not writes and any(map(_is_failing_exit, calls))
+    inspects = inspects and not _imports_the_product(module, runs)
     flaw = _uncalled(module.tree) or _dropped(module) or _idle_complaint(module, runs)
     return Conduct(False, inspects, flaw)
 
@@ -163,3 +164,13 @@ def _borrows_an_exit(module: ModuleCalls, runs: PythonRuns) -> bool:
         if level or runs.search.paths.module(origin.partition(".")[0], near):
             return True
     return False
+
+
+def _imports_the_product(module: ModuleCalls, runs: PythonRuns) -> bool:
+    """Whether it runs code from outside its own folder, and so does more than read."""
+    home = module.path.rpartition("/")[0]
+    origins = (origin for each in module.imports.values() for level, origin in each if not level)
+    paths = (
+        p for origin in origins for p in runs.search.paths.module(origin.split(".")[0], [home])
+    )
+    return any(not path.startswith(home) for path in paths)

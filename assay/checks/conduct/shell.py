@@ -11,7 +11,9 @@ from assay.checks.exits.statuses import is_passive_itself
 from assay.checks.launchers import operands, program, unwrap
 from assay.formats.shell import Block, Command, commands_in, read_shell, within
 
-_COUNTED = "sets `{}` in a loop behind a pipe, whose subshell forgets it; use `done < <(...)`"
+_COUNTED = (
+    "sets `{}` in a subshell, which forgets it; use `{{ ...; }}`, or `done < <(...)` for a loop"
+)
 
 
 def conduct(source: str) -> Conduct:
@@ -77,20 +79,30 @@ def _forgotten(block: Block) -> Iterator[Flaw]:
         return
     blocks = [block, *(body for command in commands for body in command.bodies)]
     pipelines = (p for each in blocks for chain in each for p in chain.pipelines if p.commands[1:])
-    for loop in (p.commands[-1] for p in pipelines if p.commands[-1].kind == "while"):
-        inside = list(within(loop))
+    loops = [p.commands[-1] for p in pipelines if p.commands[-1].kind == "while"]
+    functions = {c.name: c for c in commands if c.kind == "function"}
+    for apart in (*loops, *(c for c in commands if c.kind == "subshell")):
+        inside = list(within(apart))
+        called = [functions[c.words[0]] for c in inside if "".join(c.words[:1]) in functions]
         later = commands[commands.index(inside[-1]) + 1 :]
+        inside += (command for function in called for command in within(function))
         for command, name in ((c, name) for c in inside for name in _assigned(c)):
             uses = (c for c in later if re.search(rf"\b{name}\b", c.text()) or name in c.assigns)
             deciding = next((c for c in uses if not is_passive_itself(c)), None)
             tests = deciding and deciding.words[:1] in (["test"], ["exit"], ["return"])
-            if tests and any(map(_gives_up, later)) and not any(map(_gives_up, inside)):
+            if (
+                tests
+                and deciding not in inside
+                and any(map(_gives_up, later))
+                and not any(map(_gives_up, inside))
+            ):
                 yield Flaw(command.line + 1, _COUNTED.format(name))
 
 
 def _assigned(command: Command) -> list[str]:
     counted = re.match(r"test \(\(\s*(\w+)\s*(?:\+\+|\+=)", " ".join(command.words))
-    return [counted[1]] if counted else [*command.assigns] if not command.words else []
+    is_plain = command.kind == "simple" and not command.words
+    return [counted[1]] if counted else [*command.assigns] if is_plain else []
 
 
 def _idle_complaint(block: Block) -> Flaw | None:

@@ -41,6 +41,10 @@ class Leak(NamedTuple):
     outputs: list[str]
     is_negated: bool = False
 
+    @property
+    def is_asked_for(self) -> bool:
+        return self.how.startswith((_OR[:15], _IF, "cannot fail"))
+
 
 class _Fate(NamedTuple):
     """What becomes of a failure here: `set -e` acts on it, or it is left as a status."""
@@ -155,6 +159,7 @@ class Flow:
             )
         elif upstream and not self.shell.pipefail and not fate.reads_pipestatus:
             how = _PIPE.format(" ".join(last.words[:1]) or "a loop")
+            how = fate.lost if fate.lost.startswith(_OR[:15]) else how
             piped = _Fate(how, True, outputs=fate.outputs)
         for command in pipeline.commands:
             self._command(command, fate if command is last else piped)

@@ -8,7 +8,19 @@ from functools import cache
 from typing import NamedTuple
 
 from assay.checks import WORDS
-from assay.checks.ci import CI, CMD, COMMIT, MESSAGE, POSIX, POWERSHELL, PUSH, Job, Place, Step
+from assay.checks.ci import (
+    BY_HAND,
+    CI,
+    CMD,
+    COMMIT,
+    MESSAGE,
+    POSIX,
+    POWERSHELL,
+    PUSH,
+    Job,
+    Place,
+    Step,
+)
 from assay.checks.exits import ARRIVES, LOST, UNDECIDED, windows
 from assay.checks.exits.flow import Flow, Leak
 from assay.checks.exits.verdicts import LaterVerdicts
@@ -30,6 +42,7 @@ class Loss(NamedTuple):
     how: str = ""
     muting: str = ""
     is_negated: bool = False
+    is_asked_for: bool = True  # by `|| true` or its like, and no slip
 
 
 class Exits:
@@ -77,7 +90,7 @@ class Exits:
         step, job, found = call.routine.step, call.routine.job, []
         leak = self._leak(call)
         if leak and not self._is_judged(call, check, leak.outputs):
-            found.append(Loss(call.place, leak.how, is_negated=leak.is_negated))
+            found.append(Loss(call.place, leak.how, "", leak.is_negated, leak.is_asked_for))
         if step.muted and not self._later(job).act_on(step):
             writes = call.command.writes if call.command else []
             if not self._is_judged(call, check, writes):
@@ -145,7 +158,9 @@ class Exits:
 
 def is_a_gate(route: Route) -> bool:
     is_for_reports = WORDS["judged-reports"].intersection(route.job.reports)
-    is_awaited = route.starter.kind in (CI, COMMIT, PUSH, MESSAGE) and not route.job.is_manual
+    is_awaited = (
+        route.starter.kind in (CI, COMMIT, PUSH, MESSAGE, BY_HAND) and not route.job.is_manual
+    )
     return route.is_sure and is_awaited and not is_for_reports
 
 

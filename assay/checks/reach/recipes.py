@@ -78,7 +78,7 @@ class Recipes:
         if call.kind == NOX:
             self._sessions(path, call.tasks, context)
             return
-        tasks = self._read(call, path, context)
+        tasks = self.read(call, path, context)
         home = posixpath.dirname(path)
         folder = call.folders[0] if call.files and call.kind == MAKE else home
         variables = with_arguments(context.variables | tasks.variables, call.arguments)
@@ -126,7 +126,7 @@ class Recipes:
             places.append(Place(path, text.count("\n", 0, max(found, 0)) + 1))
         return replace(step, places=places, muted=step.muted and places[0])
 
-    def _read(self, call: TaskCall, path: str, context: Context) -> Tasks:
+    def read(self, call: TaskCall, path: str, context: Context) -> Tasks:
         overridden = frozenset(name for name, _ in call.overrides)
         key, project = (call.kind, path, overridden), self.search.project
         if key not in self._tasks:

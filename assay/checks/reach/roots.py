@@ -7,14 +7,25 @@ import posixpath
 import re
 
 from assay.checks import WORDS
-from assay.checks.ci import CI, OUTSIDE, UNKNOWN, Job, Place, Starter, Step, strings_in, table
+from assay.checks.ci import (
+    BY_HAND,
+    CI,
+    OUTSIDE,
+    UNKNOWN,
+    Job,
+    Place,
+    Starter,
+    Step,
+    strings_in,
+    table,
+)
 from assay.checks.model import STEP, Routine
 from assay.checks.other_ci import TEMPLATE
 from assay.checks.reach import spawns
 from assay.checks.reach.calls import EVERYTHING, is_main_test
 from assay.checks.reach.context import Context
 from assay.checks.reach.recipes import Recipes
-from assay.checks.reach.runners import KINDS, PACKAGE, PROJECT, TaskCall
+from assay.checks.reach.runners import JUST, KINDS, MAKE, PACKAGE, PROJECT, TaskCall
 from assay.errors import Unreadable
 from assay.formats.shell import ROOT
 from assay.formats.toml import read_toml
@@ -72,6 +83,16 @@ class Roots:
         context = _context(OUTSIDE, path)
         context = context._replace(by=self.search.record([path], context))
         self.recipes.run(TaskCall(kind, kind, [context.home], names), path, context)
+
+    def usual_tasks(self, started: set[Place]) -> None:
+        for kind, runner in ((MAKE, "make"), (JUST, "just"), (PACKAGE, "npm")):
+            for path in WORDS[f"{kind}-files"].intersection(self.project.tracked):
+                context = _context(BY_HAND, path)._replace(is_sure=True)
+                call = TaskCall(kind, runner, [""], (), arguments=[])
+                for name, task in self.recipes.read(call, path, context).named.items():
+                    if task.place not in started and WORDS.pattern("usual-tasks").fullmatch(name):
+                        by = self.search.record([runner, name], context)
+                        self.recipes.run(call._replace(tasks=[name]), path, context._replace(by=by))
 
     def _custom_rules(self) -> None:
         own, shared = (self.project.read(p, read_toml) for p in ("assay.toml", "pyproject.toml"))

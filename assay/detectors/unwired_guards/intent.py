@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from itertools import takewhile
 
+from assay.checks import WORDS
 from assay.checks.ci import Place
 from assay.checks.conduct.model import says_it_only_advises
+from assay.checks.launchers import option_values, program
 from assay.checks.model import Invocation
 from assay.checks.project import Project
 
@@ -20,7 +22,16 @@ def is_advisory(project: Project, call: Invocation, *places: Place) -> bool:
     for path, number in {call.place, step.start or call.place, job.place, *places}:
         lines = project.lines(path)
         texts += lines[number - 1 : number]
+        texts += filter(_COMMENT.match, lines[number : number + 1])
         texts += takewhile(
             _COMMENT.match, (lines[at] for at in range(min(number, len(lines)) - 2, -1, -1))
         )
     return says_it_only_advises(" ".join(texts))
+
+
+def makes_a_report(call: Invocation) -> bool:
+    """A linter or scanner that is asked for a file in a format for programs."""
+    is_saved = option_values(call.words, *WORDS["output-options"])
+    is_saved += call.command.writes if call.command else []
+    formats = re.search(r"(?i)\b(?:json|sarif|html|xml|csv)\b", " ".join([*call.words, *is_saved]))
+    return bool(is_saved and formats) and program(call.words[0]) not in WORDS["test-runners"]

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
 from collections.abc import Iterator
 
+from assay.checks import WORDS
+from assay.checks.ci import CI
 from assay.checks.conduct.model import is_a_tool, says_it_only_advises
 from assay.checks.inventory import Inventory
+from assay.checks.model import TASK, Invocation
+from assay.checks.names import HEADER, says_it_gates
 from assay.detectors.unwired_guards import must_run
 from assay.detectors.unwired_guards.guards import NEVER_RUN, find_guards
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
 
 RULES = [NEVER_RUN]
-_HEADER = 1500  # characters in which a script says what it is for
 _REMEDY = "or name what runs it in `entry-points`"
 
 
@@ -27,6 +32,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     for path in (path for path, function in guards if not function):
         message = f"no hook config, CI job or entry point runs this guard; wire it in, {_REMEDY}"
         yield Finding(path, 1, 1, NEVER_RUN.id, message)
+    yield from () if scan.settings["guards"] else _uncalled_tasks(inventory)
     for path, function in guards:
         python = inventory.reach.python
         module = python.module(path) if function else None
@@ -41,6 +47,44 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
 def _is_no_guard(inventory: Inventory, path: str) -> bool:
     """For a script that has only the name of one."""
     source = inventory.project.text(path)
-    if is_a_tool(path, source) or says_it_only_advises(source[:_HEADER]):
+    conduct = inventory.exits.judging.conduct(path)
+    if conduct.is_other_work or says_it_only_advises(source[:HEADER]):
         return True
-    return inventory.exits.judging.conduct(path).is_other_work
+    if says_it_gates(inventory.tree, path):
+        return False
+    # Many scripts that `verify` or `validate` show once that some piece of work was done.
+    is_vague = posixpath.basename(path).startswith(("verify", "validate"))
+    return is_a_tool(path, source) or (is_vague and not conduct.inspects)
+
+
+def _uncalled_tasks(inventory: Inventory) -> Iterator[Finding]:
+    """A task such as `lint`, beside others that CI does run, whose check is run nowhere at all."""
+    judging = inventory.exits.judging
+    wired = {call.routine.place.path for call in inventory.invocations if call.routine.kind == TASK}
+    waiting = [
+        call
+        for call in inventory.by_hand
+        if call.routine.kind == TASK and call.is_sure and call.place.path in wired
+        if WORDS.pattern("wanted-tasks").fullmatch(call.routine.job.name)
+        if call.script not in inventory.guards and judging.is_leaf(call)
+        if (call.script and not _is_no_guard(inventory, call.script))
+        or call.name in WORDS["linters"]
+    ]
+    if not waiting or not any(r.starter.kind == CI for c in inventory.checks for r in c.routes):
+        return
+    for call in {call.name: call for call in waiting}.values():
+        if not _is_named(inventory.invocations, call) and not _is_named(
+            inventory.with_imports(), call
+        ):
+            message = f"no hook or CI job runs `{call.routine.label}`, or {call.name} in another way; wire it in"
+            yield inventory.project.finding(
+                call.routine.job.place, call.routine.job.name, NEVER_RUN, message
+            )
+
+
+def _is_named(calls: list[Invocation], check: Invocation) -> bool:
+    """Whether any command may run this tool or script, or another that does its work."""
+    name = posixpath.basename(check.name)
+    others = WORDS.table("stands-in-for").get(name, "").split(", ")
+    named = re.compile(rf"(?<![a-z])(?:{'|'.join(map(re.escape, filter(None, [name, *others])))})")
+    return any(named.search(f"{call.id} {' '.join(call.words)}") for call in calls)

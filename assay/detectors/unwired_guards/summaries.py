@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from assay.checks import WORDS, github
 from assay.checks.ci import Job
 from assay.checks.exits.verdicts import acts
 from assay.checks.inventory import Inventory
+from assay.detectors.unwired_guards.intent import is_advisory
 from assay.formats.shell import commands_in, read_shell
 from assay.formats.words import words_in
 from assay.gate.model import Finding, Rule
@@ -33,22 +34,26 @@ _UNREAD = "needs {}, and passes when that fails; test `needs.{}.result`"
 
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
+    def checking(job: Job) -> bool:
+        calls = (c for r in inventory.reach.routines_of(job) for c in r.invocations)
+        check = next(filter(inventory.exits.judging.check_behind, calls), None)
+        return check is not None and not is_advisory(inventory.project, check)
+
     for path, group in groupby(inventory.ci_jobs, lambda job: job.place.path):
         jobs = {job.name: job for job in group}
-        needed = {name for job in jobs.values() for name in job.needs}
+        summed_up = {name for job in jobs.values() for name in _results_read(job)}
         titles = [job.title for job in jobs.values() if job.title]
         for job in jobs.values() if github.WORKFLOW.fullmatch(path) else ():
             # Two jobs of one name are a pair, of which one runs on success and one on failure.
-            if job.needs and job.name not in needed and titles.count(job.title) < 2:
-                for why in _faults(job, jobs):
+            if job.needs and job.name not in summed_up and titles.count(job.title) < 2:
+                for why in _faults(job, jobs, checking):
                     message = f"the job {job.name} {why}"
-                    yield inventory.project.finding(job.place, job.name, ALWAYS_GREEN, message)
+                    yield Finding(*job.place, 1, ALWAYS_GREEN.id, message, message)
 
 
-def _faults(job: Job, jobs: dict[str, Job]) -> Iterator[str]:
+def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> Iterator[str]:
     steps = [step for step in job.steps if "actions/checkout" not in step.uses]
-    text = " ".join([*(step.text for step in steps), *(str(step.variables) for step in steps)])
-    read = {found[1] or found[2] or "*" for found in _RESULT.finditer(f"{job.condition} {text}")}
+    read, text = _results_read(job), _text(job)
     fails = any(
         "alls-green" in step.uses or _exits(step.script) for step in steps if not step.muted
     )
@@ -63,11 +68,37 @@ def _faults(job: Job, jobs: dict[str, Job]) -> Iterator[str]:
             yield _SKIPPED
     elif only_prints and is_named_so and "failure()" not in job.condition:
         yield _NO_EXIT
-    elif read and fails and "*" not in read and _does_nothing_else(job):
+    elif read and fails and _does_nothing_else(job):
         seen = _with_needs(read, jobs)
         for name in job.needs:
-            if name in jobs and name not in seen and f"needs.{name}." not in text + job.condition:
+            if name in jobs and name not in seen and f"needs.{name}." not in text:
                 yield from [] if jobs[name].muted else [_UNREAD.format(name, name)]
+        yield from _left_out(job, jobs, checking) if is_named_so else ()
+
+
+def _left_out(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> Iterator[str]:
+    """Where one job sums up most of a workflow, a job that checks and is not among its needs."""
+    covered = _with_needs({job.name}, jobs)
+    others = [other for other in jobs.values() if other.name not in covered]
+    if len(others) >= len(covered) - 1 or any(map(_results_read, others)):
+        return
+    for other in others:
+        is_apart = (
+            other.muted
+            or "github." in other.condition
+            or job.name in _with_needs({other.name}, jobs)
+        )
+        if not is_apart and checking(other):
+            yield f"does not need {other.name}, and passes when that fails; add it to `needs`"
+
+
+def _text(job: Job) -> str:
+    return " ".join([job.condition, *(f"{step.text} {step.variables}" for step in job.steps)])
+
+
+def _results_read(job: Job) -> set[str]:
+    named = {found[1] or found[2] or "*" for found in _RESULT.finditer(_text(job))}
+    return named | {*job.needs} if "*" in named else named
 
 
 def _exits(script: str) -> bool:

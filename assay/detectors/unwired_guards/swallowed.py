@@ -8,7 +8,7 @@ from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands
 from assay.checks.model import Invocation
-from assay.detectors.unwired_guards.intent import is_advisory
+from assay.detectors.unwired_guards.intent import is_advisory, makes_a_report
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
@@ -18,20 +18,24 @@ RULES = [SWALLOWED_FAILURE]
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     exits, reported = inventory.exits, set()
-    for call in inventory.invocations:
+    by_hand = {*inventory.by_hand}
+    for call in (*inventory.invocations, *inventory.by_hand):
         if not (call.is_sure and exits.may_lose(call)):
             continue
         check = call if exits.asserts(call) else exits.judging.check_behind(call)
         if not check or not exits.can_stop(call.routine):
             continue
-        for loss in exits.losses(call, check):
+        for loss in exits.losses(call, check)[:1]:
             # A command with several values, or a key over several checks, is still one fault.
-            if (key := (loss.place, loss.muting or call.command)) not in reported:
-                reported.add(key)
-                if is_advisory(inventory.project, call, loss.place):
-                    scan.leave_out("advisory checks")
-                else:
-                    yield _finding(inventory, call, check, loss)
+            key = (loss.place, loss.muting or call.command)
+            if key in reported or (loss.is_asked_for and call in by_hand):
+                continue
+            reported.add(key)
+            is_a_report = loss.is_asked_for and makes_a_report(call)
+            if is_a_report or is_advisory(inventory.project, call, loss.place):
+                scan.leave_out("advisory checks")
+            else:
+                yield _finding(inventory, call, check, loss)
 
 
 def _finding(inventory: Inventory, call: Invocation, check: Invocation, loss: Loss) -> Finding:
@@ -47,4 +51,5 @@ def _finding(inventory: Inventory, call: Invocation, check: Invocation, loss: Lo
 def shown(call: Invocation) -> str:
     """The command, cut to what identifies it."""
     kept = [word for word in operands(["", *call.words]) if "${_" not in word and "\n" not in word]
+    kept[:1] = [call.words[0].rpartition("}/")[2], *kept[:1] * ("${_" in call.words[0])]
     return f"{' '.join(kept[:3]):.60}"
