@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from assay.checks import WORDS
 from assay.checks.launchers import (
@@ -56,6 +57,7 @@ def is_no_run(words: Sequence[str]) -> bool:
     return is_dry or (not WORDS["not-a-run"].isdisjoint(words) and "--Werror" not in words)
 
 
+@cache
 def _has_subcommands(name: str) -> bool:
     return any(known.startswith(f"{name} ") for known in WORDS["checking-subcommands"])
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -99,8 +99,9 @@ def _parser() -> Parser:
     return tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language()))
 
 
-@lru_cache(maxsize=4096)
+@cache
 def read_shell(source: str) -> ShellScript:
+    """The same text always gives the same commands, which readers use as keys."""
     data = source.replace("\r\n", "\n").encode(errors="replace") + b"\n"
     root = _parser().parse(data).root_node
     try:
@@ -184,7 +185,9 @@ def _simple(node: Node) -> Command:
         command.words = ["test", *_text(node).split()[1:-1]]
         _word(node, command)
         return command
+    last, end = command.words, -1
     for child in [node] if node.type == "variable_assignment" else node.children:
+        is_joined, end = child.start_byte == end, child.end_byte
         if child.type == "variable_assignment":
             value = child.child_by_field_name("value")
             is_array = value is not None and value.type == "array"
@@ -197,13 +200,16 @@ def _simple(node: Node) -> Command:
                     if is_array
                     else ["".join([f"${{{name}}}", *values])]
                 )
-            command.assigns[name] = values
+            command.assigns[name] = last = values
         elif child.type.endswith("_redirect"):
             _redirect(command, child)
         elif child.type == "subshell":
             command.substitutions.append(_block(child.children))
+        elif is_joined and last:  # the grammar cuts `${a}/$b/c` in two
+            last[-1] += _word(child, command)
         elif child.type != "comment":
             command.words.append(_word(child, command))
+            last = command.words
     return command
 
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from itertools import takewhile
 
 from assay.checks import WORDS
 from assay.checks.ci import Place
-from assay.checks.conduct.model import says_it_only_advises
+from assay.checks.conduct.model import is_a_tool, says_it_only_advises
+from assay.checks.inventory import Inventory
 from assay.checks.launchers import option_values, program
 from assay.checks.model import Invocation
+from assay.checks.names import HEADER, says_it_gates
 from assay.checks.project import Project
 
 _COMMENT = re.compile(r"\s*@?#")
@@ -35,3 +38,16 @@ def makes_a_report(call: Invocation) -> bool:
     is_saved += call.command.writes if call.command else []
     formats = re.search(r"(?i)\b(?:json|sarif|html|xml|csv)\b", " ".join([*call.words, *is_saved]))
     return bool(is_saved and formats) and program(call.words[0]) not in WORDS["test-runners"]
+
+
+def is_no_guard(inventory: Inventory, path: str) -> bool:
+    """For a script that has only the name of one."""
+    source = inventory.project.text(path)
+    conduct = inventory.exits.judging.conduct(path)
+    if conduct.is_other_work or says_it_only_advises(source[:HEADER]):
+        return True
+    if says_it_gates(inventory.tree, path):
+        return False
+    # Many scripts that `verify` or `validate` show once that some piece of work was done.
+    is_vague = posixpath.basename(path).startswith(("verify", "validate"))
+    return is_a_tool(path, source) or (is_vague and not conduct.inspects)
