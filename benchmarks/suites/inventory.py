@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from assay.repo.scratch import Scratch
+from benchmarks.suites.scale import LINEAR
+from benchmarks.timing import Row, compare, usage
+from benchmarks.workbench import Workbench
 
 STEP = "      - run: pytest tests/test_{0}.py | tee {0}.log\n      - run: make lint-{0}\n"
 
@@ -24,3 +29,16 @@ def project(folder: Path, size: int) -> Path:
     scratch.write({path: text.encode() for path, text in files.items()})
     scratch.commit()
     return folder
+
+
+def measure(bench: Workbench) -> Iterator[Row]:
+    mapping, empty = [bench.tool("assay"), "map"], [bench.python, "-c", "pass"]
+    name = "`assay map` on Django, beside an empty Python start"
+    yield compare(name, [mapping], [empty], bench.django, target=40, rounds=15)
+    commands = {"`assay map`": mapping, "unwired-guards": bench.hook("unwired-guards")}
+    with tempfile.TemporaryDirectory() as folder:
+        trees = [project(Path(folder, str(size)), size) for size in (200, 2000)]
+        for name, command in commands.items():
+            less, more = usage(command, trees)
+            title = f"{name}, 4,000 steps and files beside 400"
+            yield Row(title, more.milliseconds, less.milliseconds, LINEAR)
