@@ -73,7 +73,9 @@ class Replay:
         self.git("checkout", "--quiet", "--detach", start)
         print(self.call("assay", "init", *self.source).stdout, end="")
         self.record()
-        self.adopted = self.git("diff", "--cached", "--name-only", "-z").strip("\0").split("\0")
+        self.adopted = (
+            self.git("diff-index", "--cached", "--name-only", "-z", "HEAD").strip("\0").split("\0")
+        )
         self.install()
         self.commit("--message", "Adopt assay")
         return commits[::-1]
@@ -103,7 +105,9 @@ class Replay:
 
     def replay(self, commit: str) -> list[tuple[str, str]]:
         """The verdict on each reason for which this commit is blocked, and that reason."""
-        changed = self.git("diff", "--name-only", "-z", f"{commit}~", commit).split("\0")
+        changed = self.git("diff", "--name-only", "--no-renames", "-z", f"{commit}~", commit).split(
+            "\0"
+        )
         self.git("read-tree", "-u", "--reset", commit)
         self.git("checkout", "HEAD", "--", *(p for p in self.adopted if p not in changed))
         if set(changed) & set(self.adopted):  # so it has taken our lines out

@@ -83,6 +83,15 @@ def test_findings(files, finding):
     assert found(files) == [finding]
 
 
+def test_what_assay_learn_writes_blocks_nothing(repo):
+    hook = "{id: no-tea, name: a, language: system, entry: sh no-tea.sh, files: txt}"
+    config = f"repos:\n- repo: local\n  hooks:\n  - {hook}\n"
+    files = {"no-tea.sh": '! grep -n "green tea" "$@"\n', "a.txt": "jam\n"}
+    repo.commit({".pre-commit-config.yaml": config, **files}).assay("learn")
+    report = repo.stage().run("control-coverage").report
+    assert (report["counts"]["detectors"], report["findings"]) == (1, [])
+
+
 def test_a_package_of_hooks():
     files = {
         "hooks/__init__.py": "",

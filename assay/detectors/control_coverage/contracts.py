@@ -17,6 +17,8 @@ INCOMPLETE_LIMITATION = Rule("incomplete-limitation", "a limitation without its 
 STALE_CONTRACT = Rule("stale-contract", "controls that were reviewed against another version")
 ORPHAN_CONTROLS = Rule("orphan-controls", "a control file for no known detector")
 RULES = (MISSING_CATEGORY, INCOMPLETE_LIMITATION, STALE_CONTRACT, ORPHAN_CONTROLS)
+# As `assay learn` names them. They show that a check can see, before it has made any mistake.
+_LEARNED = re.compile(r"(?:positive|vacuum)-from-")
 
 
 class Detector(NamedTuple):
@@ -36,7 +38,8 @@ def check(detector: Detector) -> Iterator[Finding]:
     own = file.controls if file else []
     controls = [*detector.given, *own]
     present = {control.category for control in controls}
-    if missing := [category for category in MISTAKE_CATEGORIES if category not in present]:
+    missing = [category for category in MISTAKE_CATEGORIES if category not in present]
+    if missing and not (controls and all(_LEARNED.match(control.name) for control in controls)):
         message = f"{detector.id} has no {' or '.join(missing)} control; add to {path}"
         place = (path, 1) if file else detector.home
         yield Finding(*place, 1, MISSING_CATEGORY.id, message)
