@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+import mmap
 import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-
-_HEADER_SIZE = 12
 
 
 def git_folder(root: str) -> str:
@@ -21,7 +20,7 @@ def git_folder(root: str) -> str:
 
 def entry_count(root: str) -> int:
     """A floor for a listing: a split or sparse index holds fewer entries than it stands for."""
-    return int.from_bytes(_read(root, _HEADER_SIZE)[8:])
+    return int.from_bytes(_mapped(root)[8:12])
 
 
 def may_be_marked(root: str, paths: Iterable[str]) -> bool:
@@ -30,7 +29,7 @@ def may_be_marked(root: str, paths: Iterable[str]) -> bool:
     Each entry has its flags just before its name, and with none set they are the name's length.
     """
     names = "\0".join([path for path in paths if not path.startswith((".git/", "../"))])
-    index, offset = _read(root) if names else b"", 0
+    index, offset = _mapped(root) if names else b"", 0
     for name in sorted(os.fsencode(names).split(b"\0")) if index else ():
         offset = index.find((len(name) & 0xFFF).to_bytes(2) + name + b"\0", offset)
         if offset < 0:
@@ -38,10 +37,10 @@ def may_be_marked(root: str, paths: Iterable[str]) -> bool:
     return False
 
 
-def _read(root: str, size: int = -1) -> bytes:
+def _mapped(root: str) -> mmap.mmap | bytes:
     try:
         location = os.environ.get("GIT_INDEX_FILE") or os.path.join(git_folder(root), "index")
         with open(os.path.join(root, location), "rb") as stream:
-            return stream.read(size)
-    except OSError:
+            return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+    except (OSError, ValueError):  # there is none, or it is empty
         return b""

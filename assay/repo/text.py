@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MEGABYTE = 1 << 20
 BLOCK_SIZE = MEGABYTE
+FIRST_READ = 1 << 16  # enough for most files, and quicker to allocate
 CONTEXT_SIZE = 1 << 16
 PARSE_LIMIT = 10 * MEGABYTE
 EXCLUDE_IT = "add it to this hook's `exclude` setting"

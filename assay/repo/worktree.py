@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from assay.repo.kit import Kit
 
 _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
-_USUAL_SIZE = 1 << 16
 
 
 class WorkTree(Tree):
@@ -106,9 +105,9 @@ class WorkTree(Tree):
                 return self._not_read(path, location, None)
             descriptor = os.open(location, _OPEN_FLAGS)
             try:
-                head = os.read(descriptor, min(_USUAL_SIZE, text.BLOCK_SIZE))
-                if len(head) == _USUAL_SIZE:
-                    head += os.read(descriptor, text.BLOCK_SIZE - _USUAL_SIZE)
+                head = os.read(descriptor, text.FIRST_READ)
+                if len(head) == text.FIRST_READ:
+                    head += os.read(descriptor, text.BLOCK_SIZE - len(head))
                 size = os.lseek(descriptor, 0, os.SEEK_END)
             finally:
                 os.close(descriptor)

@@ -63,6 +63,7 @@ def test_no_offset_loses_or_repeats_a_finding(hook_id, data, offset, encoding):
     text = before + data.draw(st.sampled_from(faults)) + "# more\n" * 2000
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(text_reader, "BLOCK_SIZE", 500)
+        patch.setattr(text_reader, "FIRST_READ", 100)
         patch.setattr(text_reader, "CONTEXT_SIZE", 1000)
         found = findings_on_disk(hook_id, name, text.encode(encoding))
     assert found == [(before.count("\n") + 1, 1)]
