@@ -22,7 +22,7 @@ def lines(name, text):
         ("a.md", f"    {OPEN} HEAD\n    {CLOSE} indented example\n"),
         ("a.md", f"`{OPEN} HEAD`\n> > > > > > > a deep quote\n"),
         ("a.txt", f"{OPEN[1:]} six\n{CLOSE}> eight\n{CLOSE}glued\n"),
-        ("a.md", "> > > > > > > > eight\n\n    > > > > > > > main\n"),
+        ("a.md", "> > > > > > > > eight\n"),
         ("a.hpp", "using T = A<B<C<D<E<F<G<int>>>>>> > name\n  >> >> >> > type;\n"),
         ("a.py", "# autopep8 writes `<< << << < HEAD`\n"),
         ("a.html", f"<p>Look for {OPEN} HEAD and {CLOSE} main.</p>\n"),
@@ -45,6 +45,8 @@ def test_not_markers(name, text):
         ("a.txt", f"{OPEN}\tHEAD\n", [1]),
         ("a.md", f"# {OPEN} HEAD\n\n| {OPEN} HEAD |\n", [1, 3]),
         ("a.md", "> > > > > > > Stashed changes\n> > > > > > > tea\n", [1]),
+        ("a.md", "- a\n  - b\n    > > > > > > > origin/main\n", [3]),
+        ("a.html", "<script>\n  << << << < HEAD\n</script>", [2]),
         ("a.js", "f() {\n  <<\n  << << < HEAD\n  a(); >>>\n  >>> > main\n}", [2, 4]),
     ],
 )

@@ -47,7 +47,7 @@ def in_markdown(passage: Passage) -> Iterator[Marker]:
     is_thread = text.count(f"\n{QUOTED[4:-1]}") > text.count(f"\n{QUOTED[:-1]}")
     for offset in () if is_thread else passage.find_all(QUOTED):
         before, label = _line_around(text, offset, len(QUOTED))
-        if len(before) < 4 and not before.strip():
+        if not before.strip():
             line_start = offset - len(before)
             if line_start != previous and _is_label(label):
                 yield offset, ">"
@@ -67,6 +67,7 @@ def in_markup(passage: Passage) -> Iterator[Marker]:
         end = text.find(f" {CLOSING}", offset, offset + 50_000)
         if end > 0 and "=======" in text[offset:end].split():
             yield from ((offset + 1, "<"), (end + 1, ">"))
+    yield from in_code(passage)
 
 
 def in_code(passage: Passage) -> Iterator[Marker]:
