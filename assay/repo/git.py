@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from _thread import get_ident
 
 from assay.errors import Blind
 
@@ -98,13 +99,13 @@ class Blobs:
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
-        self._readers: dict[int, Popen[bytes]] = {}  # a forked worker needs its own
+        self._readers: dict[tuple[int, int], Popen[bytes]] = {}  # one to a process and thread
 
     def read(self, name: str) -> bytes | None:
         """The blob that a name such as `HEAD:README.md` stands for, if there is one."""
         if "\n" in name or name.endswith("\r"):  # the protocol is by line
             return git(self._folder, "cat-file", "blob", name, accepted=(0, 128)) or None
-        reader = self._readers.get(os.getpid()) or self._start()
+        reader = self._readers.get((os.getpid(), get_ident())) or self._start()
         assert reader.stdin and reader.stdout  # noqa: PT018
         reader.stdin.write(os.fsencode(name) + b"\n")
         reader.stdin.flush()
@@ -114,7 +115,7 @@ class Blobs:
         size = int(header.split()[-1]) if header else 0
         data = reader.stdout.read(size)
         if reader.stdout.read(1) != b"\n":
-            del self._readers[os.getpid()]
+            del self._readers[os.getpid(), get_ident()]
             git(self._folder, "cat-file", "-s", name)
             raise GitFailed("cat-file", b"it was cut short")
         return data if header.split()[1] == b"blob" else None
@@ -126,4 +127,4 @@ class Blobs:
         command = [*_GIT, "cat-file", "--batch"]
         reader = Popen(command, cwd=self._folder, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
         weakref.finalize(self, reader.communicate)
-        return self._readers.setdefault(os.getpid(), reader)
+        return self._readers.setdefault(os.getpid(), get_ident(), reader)
