@@ -62,7 +62,9 @@ class Absences:
         alike = [other for other in namesakes if _ending(other) == _ending(path)]
         longer = [other for other in alike if folder and other.endswith(f"/{path}")]
         # A name that is used in several places, such as `utils`, says nothing of where it went.
-        return beside or longer or (alike if len(alike) == 1 and folder else [])
+        return (
+            beside or longer or (alike if len(alike) == 1 and (folder or not _ending(path)) else [])
+        )
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

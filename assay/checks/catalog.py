@@ -77,6 +77,7 @@ class Picks(NamedTuple):
     globs: bool = False
     deep: Choice | None = None
     marker: str = ""
+    boundary: str = ""
     needs: str = ""
     quiet: str | None = None
     lenient: bool = False
@@ -151,8 +152,8 @@ _CAUSE_KEYS = {
     **dict.fromkeys(["default", "certain"], BOOLEAN),
 }
 _PICKS_KEYS = {
-    **dict.fromkeys(["tests", "more-arguments", "marker"], STRING),
-    "operands": one_of("paths", "modules", "patterns", "substrings"),
+    **dict.fromkeys(["tests", "more-arguments", "marker", "boundary"], STRING),
+    "operands": one_of("paths", "modules", "patterns", "substrings", "none"),
     "subcommands": STRINGS,
     **dict.fromkeys(["globs", "lenient"], BOOLEAN),
     **dict.fromkeys(["flags", "options", "lists", "operand-options", "needs", "quiet"], _PATTERN),

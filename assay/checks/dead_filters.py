@@ -103,18 +103,33 @@ def glob_place(glob: str) -> str:
 
 def _misread(files: Files, filter: Filter) -> Miss | None:
     """A pattern that takes more files in most tools than it does in this one."""
-    advice = dialects()[filter.dialect].advice
-    if not advice:
-        return None
     positive = filter._replace(include=_positive(filter), exclude=())
     for pattern in positive.include:
-        usual = pattern.strip("/")
-        usual += "/**" if resolve(filter.folder, usual) in files.folders else ""
-        meant = files.matching(_USUAL, usual, filter.folder)
-        if missed := [path for path in meant if not passes(positive, path)]:
-            is_total = not any(files.matching(filter.dialect, pattern, filter.folder))
-            return Miss(filter, [pattern], f"misses {some(missed)}: {advice}", is_total)
+        for dialect, reading, advice in _readings(files, filter, pattern):
+            meant = files.matching(dialect, reading, filter.folder)
+            if missed := [path for path in meant if not passes(positive, path)]:
+                is_total = not any(files.matching(filter.dialect, pattern, filter.folder))
+                return Miss(filter, [pattern], f"misses {some(missed)}: {advice}", is_total)
     return None
+
+
+def _readings(files: Files, filter: Filter, pattern: str) -> Iterator[tuple[str, str, str]]:
+    """What a pattern's author may have meant: a dialect, a pattern, and how the tool differs."""
+    own = dialects()[filter.dialect]
+    if not own.regex and re.search(r"\{[^}]*, ", pattern):
+        yield (
+            filter.dialect,
+            pattern.replace(", ", ","),
+            "a space inside braces is part of the name",
+        )
+    if own.regex and any(files.matching(filter.dialect, pattern, filter.folder)):
+        return
+    if own.regex and (plain := pattern.replace("\\\\", "\\").strip()) != pattern:
+        yield filter.dialect, plain, "a doubled backslash or a line break is part of the expression"
+    if own.advice and (not own.regex or "*" in pattern):
+        usual = pattern.strip("/")
+        is_a_folder = resolve(filter.folder, usual) in files.folders
+        yield _USUAL, usual + "/**" * is_a_folder, own.advice
 
 
 def _stale(
@@ -139,6 +154,10 @@ def _stale(
 def _is_stale(absence: Absence | None, filter: Filter, files: Files, *, is_empty: bool) -> bool:
     if absence is None:  # the folder is there, with no such file in it
         return is_empty
+    if filter.key == "CODEOWNERS" and not absence.successors:
+        # Of a file that was deleted, or a name that may turn up anywhere, no review is lost.
+        is_a_deleted_file = absence.was_tracked and posixpath.splitext(absence.path)[1]
+        is_empty = "/" in filter.include[0] and not is_a_deleted_file
     if is_empty:
         return absence.was_tracked or not absence.is_ignored
     moved = (path for successor in absence.successors for path in files.under(successor))

@@ -87,9 +87,16 @@ class Files:
         return list(self.paths if among is None else among)
 
     def tags(self, path: str) -> set[str]:
-        if path not in self._tags:
-            self._tags[path] = tags(self.tree, path)
-        return self._tags[path]
+        """Worked out once for each ending, where neither the name nor the text has a say."""
+        from identify.extensions import EXTENSIONS, NAMES
+
+        parts = path.rpartition("/")[2].split(".")
+        is_plain = parts[0] and parts[1:] and parts[-1] in EXTENSIONS
+        is_plain = is_plain and NAMES.keys().isdisjoint([*parts, ".".join(parts)])
+        key = f"{self.tree.tracked()[path]}/.{parts[-1]}" if is_plain else path
+        if key not in self._tags:
+            self._tags[key] = tags(self.tree, path)
+        return self._tags[key]
 
     def _candidates(self, filter: Filter, among: Iterable[str] | None) -> Iterable[str]:
         positive = [p for p in filter.include if not is_negated(filter.dialect, p)]

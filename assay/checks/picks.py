@@ -45,6 +45,10 @@ def pick(
         return Picked(set(files.under(folder)), is_exact=False)
 
 
+def passes_on_nothing(picks: Picks, words: Sequence[str]) -> bool:
+    return picks.quiet is not None and bool(re.search(picks.quiet, " ".join(words)))
+
+
 class _Picker:
     def __init__(
         self, tool: Tool, words: Sequence[str], folder: str, files: Files, reader: SettingsReader
@@ -175,7 +179,8 @@ class _Picker:
             known = resolve(folder, posixpath.dirname(word.partition("$")[0]))
             self._give_up(known if self.files.has(known) else "")
             return [known]
-        path = resolve(folder, word.partition("::")[0].replace("<rootDir>", ".").replace("\\", "/"))
+        word = re.sub(r"::.*|(?<=/)\.\.\.$", "", word)  # a test in a file; Go's `./...`
+        path = resolve(folder, word.replace("<rootDir>", ".").replace("\\", "/"))
         if self.files.has(path):
             return [path]
         if is_glob(path) and (globs or self.picks.globs):
@@ -195,7 +200,9 @@ class _Picker:
         if self.picks.deep and not self._is_set(self.picks.deep, settings):
             found = [path for path in found if posixpath.dirname(path) == start]
         if self.picks.marker:
-            found = [path for path in found if self._is_marked(path, start)]
+            found = [path for path in found if all(self._marks(self.picks.marker, path, start))]
+        if self.picks.boundary:
+            found = [p for p in found if not any(self._marks(self.picks.boundary, p, start))]
         self._keep(self._included(found, settings, base), start, settings, base)
 
     def _keep(self, found: Iterable[str], start: str, settings: ToolSettings, base: str) -> None:
@@ -208,9 +215,10 @@ class _Picker:
                 found = set(found) - taken
         self.picked.files.update(found)
 
-    def _is_marked(self, path: str, start: str) -> bool:
+    def _marks(self, name: str, path: str, start: str) -> Iterator[bool]:
+        """Whether each folder on the way down to a file holds a file of this name."""
         between = with_folders([posixpath.dirname(path)]) - with_folders([start])
-        return all(self.files.has(f"{folder}/{self.picks.marker}") for folder in between)
+        return (self.files.has(f"{folder}/{name}") for folder in between)
 
     def _included(self, found: Iterable[str], settings: ToolSettings, base: str) -> Iterable[str]:
         choices = self.picks.include

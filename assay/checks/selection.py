@@ -35,7 +35,7 @@ class Selections:
         tool = tool_in(call)
         if not tool or not tool.picks:
             return None
-        words = list(self._expanded(call, folder, dialect or self.dialect(call)))
+        words = list(self.expanded(call, folder, dialect))
         key = (folder, *words)
         if key not in self._picked:
             self._picked[key] = pick(tool, words, folder, self.files, self.reader)
@@ -48,8 +48,9 @@ class Selections:
             return GLOBSTAR
         return "sh" if call.shell.program in ("sh", "dash") else "bash"
 
-    def _expanded(self, call: Invocation, folder: str, dialect: str) -> Iterator[str]:
+    def expanded(self, call: Invocation, folder: str, dialect: str = "") -> Iterator[str]:
         """A shell hands on a glob that matches nothing as it is."""
+        dialect = dialect or self.dialect(call)
         for word in call.words:
             found = self.listed(dialect, word, folder) if is_shell_glob(word, call) else []
             yield from [posixpath.relpath(path, folder or ".") for path in found] or [word]
@@ -70,7 +71,8 @@ def is_shell_glob(word: str, call: Invocation) -> bool:
 def tool_in(call: Invocation) -> Tool | None:
     """A script of the project's is not the tool that it is named after."""
     tool = tool_of(call.words)
-    return None if call.script and not (tool and len(tool.commands[0].split()) > 1) else tool
+    is_given_it = tool and tool.picks and call.words[0] != call.script and " " in tool.commands[0]
+    return tool if is_given_it or not call.script else None  # as `node --test` is
 
 
 def hook_of(call: Invocation) -> ConfiguredHook | None:

@@ -13,11 +13,13 @@ from assay.formats import javascript
 from assay.formats.yaml import listed
 from assay.repo.tree import Tree
 
+_LANGUAGES = dict.fromkeys(javascript.SUFFIXES, "javascript")
+_LANGUAGES |= {".py": "python", ".go": "go", ".sh": "shell", ".bats": "shell"}
+
 
 def language_of(path: str) -> str:
     """As `tests` names it in the catalogue."""
-    is_script = path.endswith(javascript.SUFFIXES)
-    return "python" if path.endswith(".py") else "javascript" if is_script else ""
+    return _LANGUAGES.get(path[path.rfind(".") :], "")
 
 
 def configured_tests(tree: Tree, paths: Iterable[str]) -> set[str]:

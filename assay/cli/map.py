@@ -14,7 +14,6 @@ from assay.gate.arguments import Parser
 from assay.gate.model import Finding
 from assay.gate.reports import render
 from assay.gate.scan import Scan
-from assay.gate.selection import ALL_FILES
 from assay.gate.terminal import write
 
 _FORMATS = {"text": layouts.as_text, "markdown": layouts.as_markdown, "json": layouts.as_json}
@@ -33,7 +32,7 @@ def main(argv: list[str]) -> int:
 
     hook = copy(unwired_guards.HOOK)
     hook.scan = scan
-    report = gate.run(hook, gate.Request(mode=ALL_FILES, baseline=False, options={"map": True}))
+    report = gate.run(hook, gate.Request(baseline=False, options={"map": True}))
     if report.findings is None or not inventories:
         write(render(report, "json" if format_name == "json" else "text"))
         return report.exit_code

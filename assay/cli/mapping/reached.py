@@ -18,6 +18,8 @@ from assay.checks.tool_settings import upwards
 from assay.gate.control import POSITIVE
 from assay.repo.history import with_folders
 
+_DEEPEST_FOLDER = 3  # further down, the kinds of file say more
+
 
 class Reached(NamedTuple):
     """A check that `is_general`, such as a spelling checker, takes files of any kind."""
@@ -84,7 +86,8 @@ class Reaching:
         rest = [p for p in self._files.paths if p not in by_own and "text" in self._files.tags(p)]
         folders: Counter[str] = Counter()
         for folder, number in Counter(map(posixpath.dirname, rest)).items():
-            if unentered := [above for above in upwards(folder) if above not in entered]:
+            unentered = [above for above in upwards(folder) if above not in entered]
+            if unentered and unentered[-1].count("/") < _DEEPEST_FOLDER:
                 folders[f"{unentered[-1]}/"] += number
         seen, seen_as_such = ({*map(_kind, paths)} for paths in (by_any, by_own))
         kinds = Counter(filter(None, map(_kind, rest))).most_common()

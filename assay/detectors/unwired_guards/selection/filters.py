@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
-from assay.checks.ci import Job, Place, Step, strings_in
+from assay.checks.ci import Job, Place, Starter, Step, strings_in
 from assay.checks.dead_filters import Miss, misses, some
 from assay.checks.filters import Filter
+from assay.checks.globs import BadPattern
+from assay.checks.model import Invocation, Route
+from assay.checks.names import is_check
 from assay.checks.owners import owners_file, read_owners
 from assay.detectors.unwired_guards.selection.questions import (
     NO_FILES,
     SHORT_GLOB,
     WORDS,
     Questions,
+    sure_routes,
 )
 from assay.errors import Unreadable
 from assay.formats.yaml import read_yaml
@@ -22,7 +27,40 @@ from assay.repo.text import File
 
 
 def findings(asked: Questions) -> Iterator[Finding]:
-    return (finding_of(asked, miss) for miss in misses(asked.files, list(_chains(asked))))
+    found = [finding_of(asked, miss) for miss in misses(asked.files, list(_chains(asked)))]
+    yield from found
+    stale = {finding.path for finding in found}
+    yield from (finding for finding in _never_triggered(asked) if finding.path not in stale)
+
+
+def _never_triggered(asked: Questions) -> Iterator[Finding]:
+    """A check whose own files do not start any job that runs it."""
+    watched: dict[tuple[str, frozenset[str]], list[tuple[Invocation, Route]]] = {}
+    for call, folder in asked.sure_calls:
+        picked = asked.selections.picked(call, folder) if is_check(call.words) else None
+        if picked and picked.is_exact and picked.files:
+            routes = [
+                r for r in sure_routes(call) if r.starter.event not in WORDS["by-hand-events"]
+            ]
+            key = call.name, frozenset(picked.files)
+            watched.setdefault(key, []).extend((call, route) for route in routes)
+    for (name, files), routes in watched.items():
+        # Another command of the same tool may take these files too.
+        overlapping = (rs for (n, fs), rs in watched.items() if n == name and fs & files)
+        starters = {route.starter for each in overlapping for _, route in each}
+        with suppress(BadPattern):
+            if routes and not any(_lets_in(asked, starter, files) for starter in starters):
+                first = routes[0][1].starter.filters[0]
+                message = (
+                    f"{first.key}: a change to what {name} checks ({some(sorted(files))}) starts "
+                    "no job that runs it; add those files"
+                )
+                yield asked.finding(Place(first.path, first.line), first.key, NO_FILES, message)
+
+
+def _lets_in(asked: Questions, starter: Starter, files: frozenset[str]) -> bool:
+    is_known = all(f.include and "$" not in "".join(f.include) for f in starter.filters)
+    return not is_known or bool(asked.files.select(starter.filters, files))
 
 
 def finding_of(asked: Questions, miss: Miss) -> Finding:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from assay.checks import names
@@ -10,6 +9,7 @@ from assay.checks.catalog import Picks
 from assay.checks.dead_filters import glob_place, some
 from assay.checks.globs import is_glob
 from assay.checks.model import Invocation
+from assay.checks.picks import passes_on_nothing
 from assay.checks.selection import GLOBSTAR, is_shell_glob, tool_in
 from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.questions import NO_FILES, SHORT_GLOB, Questions
@@ -61,7 +61,7 @@ def _passed_over(asked: Questions, call: Invocation, folder: str) -> list[str]:
     """The operands that name nothing, if the tool does not fail on those."""
     tool = tool_in(call)
     picks = tool.picks if tool and tool.picks else Picks()
-    is_quiet = picks.quiet is not None and re.search(picks.quiet, " ".join(call.words))
+    is_quiet = passes_on_nothing(picks, call.words)
     picked = asked.selections.picked(call, folder) if is_quiet or picks.lenient else None
     if not picked or not (is_quiet or picked.files):
         return []

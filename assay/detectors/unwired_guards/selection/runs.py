@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from assay.checks import WORDS as PROGRAMS
@@ -12,14 +14,15 @@ from assay.checks.catalog import Picks
 from assay.checks.ci import OUTSIDE
 from assay.checks.launchers import program
 from assay.checks.model import Invocation
-from assay.checks.picks import Picked
+from assay.checks.picks import Picked, passes_on_nothing
 from assay.checks.selection import GLOBSTAR, tool_in
 from assay.checks.suites import language_of
+from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
-from assay.formats.tests import has_test_name
+from assay.formats.tests import has_test_name, is_in_test_folder
 from assay.formats.words import words_in
 
-_LANGUAGES = ("python", "javascript")
+_LANGUAGES = ("python", "javascript")  # those whose tests a command of any sort may run
 
 
 class SuiteRun(NamedTuple):
@@ -33,10 +36,12 @@ class Runs:
 
     def __init__(self, asked: Questions) -> None:
         self._asked = asked
+        self._folders = asked.files.folders
         self.runs: list[SuiteRun] = []
-        self.doubts: dict[str, dict[str, Invocation]] = {name: {} for name in _LANGUAGES}
+        self.doubts: dict[str, dict[str, Invocation]] = defaultdict(dict)
         calls = asked.inventory.invocations
         installs = {c.place for c in calls if c.is_sure and WORDS["installing"] & {*c.words[:4]}}
+        self._elsewhere = {c.place for c in calls if c.name in WORDS["elsewhere"]}
         for call in calls:
             if call.routine.routes and (call.is_sure or call.place not in installs):
                 for language, folder in self._add(call):
@@ -49,45 +54,54 @@ class Runs:
 
     def _add(self, call: Invocation) -> Iterator[tuple[str, str]]:
         tool = tool_in(call)
-        is_placed = call.folder in self._asked.files.folders
+        is_placed = call.folder in self._folders
         folder = call.folder if call.folder and is_placed else ""
         if not tool or not tool.picks or not tool.picks.tests:
-            languages = () if tool else _may_run_tests_of(call)
-            yield from ((language, folder) for language in languages)
+            languages = () if tool and not call.script else _may_run_tests_of(call)
+            named = (resolve(folder, word) for word in call.words[1:] if "/" in word)
+            suites = [p for p in named if is_in_test_folder(f"{p}/") and p in self._folders]
+            yield from product(languages, suites or [folder])
             return
         # A glob that the shell cuts short is another rule's finding.
         for dialect in ("", GLOBSTAR):
             picked = self._asked.selections.picked(call, folder, dialect) or Picked()
             self.runs.append(SuiteRun(call, tool.picks, picked))
-        is_guessed = not call.is_sure and not any(map(self._asked.files.has, call.words[1:]))
+        is_guessed = not call.is_sure and (call.place in self._elsewhere or not call.routine.source)
+        is_guessed &= not any(map(self._asked.files.has, call.words[1:]))
         is_fed = not WORDS["feeding"].isdisjoint(call.written)
         if not is_placed or is_guessed or is_fed:
             yield tool.picks.tests, ""
-        elif not picked.files or (picked.missing and tool.picks.operands in ("paths", "modules")):
+        elif (picked.missing and tool.picks.operands in ("paths", "modules")) or not (
+            picked.files or passes_on_nothing(tool.picks, call.words)
+        ):
             yield tool.picks.tests, folder  # it would fail, so it is given files that are built
 
 
 def _may_run_tests_of(call: Invocation) -> tuple[str, ...]:
     """The languages whose tests an unknown command, or one that was not followed, may run."""
     name = program(call.words[0])
-    is_program = bool(language_of(call.script))
+    is_program = language_of(call.script) in _LANGUAGES
     if (call.starts and not is_program) or _only_reads(name) or name in WORDS["other-languages"]:
         return ()
+    if not is_program and (call.script or WORDS.pattern("foreign-scripts").match(call.words[0])):
+        return ()  # one test, or the script of a project that CI fetches
     if is_program:
         stem = posixpath.splitext(posixpath.basename(call.script))[0]
         said = [*words_in(stem), *call.words[1:3]]
         is_a_test = has_test_name(call.script) and not WORDS["running"].intersection(said)
-        is_a_runner = _says_tests(said) and not is_a_test and WORDS["guarding"].isdisjoint(said)
+        is_a_runner = any(word.endswith(("test", "tests", "e2e")) for word in said)
+        is_a_runner &= not is_a_test and WORDS["guarding"].isdisjoint(said)
         return (language_of(call.script),) if is_a_runner else ()
     if not call.is_sure and name not in PROGRAMS["task-runners"] | PROGRAMS["test-runners"]:
         return ()
-    operands = " ".join(w for w in call.words[:8] if not w.startswith("-") or w == "--target")
+    plain = [w for w in call.words if not re.search(r"^-(?!-target$|d$)|[= \n]", w)]
+    operands = " ".join(plain if name in WORDS["elsewhere"] else plain[:4])
     is_opaque = WORDS.pattern("opaque-commands").match(" ".join(call.words))
     is_a_run = _says_tests(words_in(operands)) and not WORDS.pattern("after-tests").search(operands)
     if not (is_opaque or is_a_run or name in WORDS.table("runners")):
         return ()
     known = (WORDS.table("runners") | WORDS.table("launchers")).get(name)
-    return (known,) if known else _LANGUAGES
+    return (known,) if known else (*_LANGUAGES, "go", "shell")
 
 
 def _only_reads(name: str) -> bool:

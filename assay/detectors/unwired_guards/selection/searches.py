@@ -8,7 +8,7 @@ from contextlib import suppress
 from assay.checks.absence import Absence
 from assay.checks.ci import Place
 from assay.checks.dead_filters import glob_place, misses, some
-from assay.checks.suites import language_of
+from assay.checks.names import names_other_work
 from assay.detectors.unwired_guards.selection.filters import finding_of
 from assay.detectors.unwired_guards.selection.questions import NO_FILES, WORDS, Questions
 from assay.detectors.unwired_guards.selection.shell_searches import FolderSearch, ShellSearches
@@ -47,13 +47,14 @@ def _is_lost(absence: Absence, search: FolderSearch) -> bool:
 
 def _in_programs(asked: Questions) -> Iterator[FolderSearch]:
     """In guards, and in tests, which are often guards of the tree."""
-    programs = {call.script: call.folder for call in asked.inventory.checks if call.script}
-    tests = (p for p in asked.files.paths if language_of(p) and has_test_name(p))
+    guards = (call for call in asked.inventory.checks if not names_other_work(call.script))
+    programs = {call.script: call.folder for call in guards if call.script}
+    tests = (p for p in asked.files.paths if "test" in p or "spec" in p)
+    tests = (p for p in tests if has_test_name(p))
     programs |= {p: None for p in tests if not WORDS.pattern("not-for-ci").search(p.lower())}
     for path, folder in programs.items():
         with suppress(Unreadable):
-            walks = quiet_walks(asked.files.tree.open(path), folder) if language_of(path) else ()
-            for walk in walks:
+            for walk in quiet_walks(asked.files.tree.open(path), folder):
                 paths = {glob_place(glob): Place(path, line) for glob, line in walk.globs.items()}
                 is_plain = not has_test_name(path) and not walk.raises
                 yield FolderSearch("it searches", paths, walk.may_be_empty, is_plain)

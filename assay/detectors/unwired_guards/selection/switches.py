@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from assay.checks.catalog import COMMIT, STEP, Cause, Tool
+from assay.checks.catalog import COMMIT, STEP, Cause, Tool, tool_of
 from assay.checks.causes import where_it_holds
 from assay.checks.ci import CI, Job, Place, strings_in
 from assay.checks.model import Invocation, Route
@@ -24,8 +24,7 @@ from assay.gate.model import Finding
 def findings(asked: Questions) -> Iterator[Finding]:
     switches, reported = _Switches(asked), set()
     for call, folder in asked.sure_calls:
-        if (tool := tool_in(call)) and (found := switches.first_cause(call, tool, folder)):
-            cause, setting = found
+        for cause, setting in switches.first_causes(call, folder):
             # A fault in the settings is one fault, however many commands it blinds.
             is_in_settings = setting.path and not cause.given
             place = setting if is_in_settings else call.place
@@ -41,14 +40,17 @@ class _Switches:
         self._asked = asked
         self._reader = asked.selections.reader
 
-    def first_cause(self, call: Invocation, tool: Tool, folder: str) -> tuple[Cause, Place] | None:
-        for cause in (*tool.causes, *_rewriting(tool)):
-            if cause.certain and _fits_its_starters(cause, call):
-                words = self._words(call, tool, folder)
-                setting = where_it_holds(cause, tool, words, self._reader, folder)
-                if setting and not self._is_made_up_for(cause, call):
-                    return cause, Place(*setting)
-        return None
+    def first_causes(self, call: Invocation, folder: str) -> Iterator[tuple[Cause, Place]]:
+        """One for its tool, and one for a launcher that is a tool too, as `nyc` is."""
+        launched = (tool_of(call.written[at:]) for at in range(len(call.written) - len(call.words)))
+        for tool in filter(None, (tool_in(call), *launched)):
+            for cause in (*tool.causes, *_rewriting(tool)):
+                if cause.certain and _fits_its_starters(cause, call):
+                    words = self._words(call, tool, folder)
+                    setting = where_it_holds(cause, tool, words, self._reader, folder)
+                    if setting and not self._is_made_up_for(cause, call):
+                        yield cause, Place(*setting)
+                        break
 
     def _words(self, call: Invocation, tool: Tool | None, folder: str) -> list[str]:
         """With those that its settings, its environment or an action's inputs add."""
@@ -57,7 +59,8 @@ class _Switches:
             more.append(self._reader.of(tool, call.words, folder).get(tool.picks.more_arguments))
         for name, option in tool.variables.items() if tool else ():
             more += ([option, value] for value in call.environment.get(name, ()))
-        return [*call.words, *" ".join(strings_in(more)).split()]
+        words = self._asked.selections.expanded(call, folder) if tool else call.words
+        return [*words, *" ".join(strings_in(more)).split()]
 
     def _is_made_up_for(self, cause: Cause, call: Invocation) -> bool:
         """Whether another command may do what this one does not."""

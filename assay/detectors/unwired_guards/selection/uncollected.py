@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
@@ -22,22 +23,43 @@ from assay.repo.history import with_folders
 
 def findings(asked: Questions) -> Iterator[Finding]:
     runs = Runs(asked)
-    if not runs.is_any_reached:
+    scripts = {call.script for call, _ in asked.sure_calls if _is_named_a_test(call.script)}
+    lists = {f for f, number in Counter(map(_shape, scripts)).items() if number > 1}
+    if not (lists or runs.is_any_reached):
         return
     candidates = [path for path in asked.files.paths if _may_be_a_test(path)]
-    collected = _collected(asked, runs.runs, candidates)
+    collected = _collected(asked, runs.runs, candidates) | scripts
     left = [path for path in candidates if path not in collected]
     decided = [p for p in left if runs.doubts[language_of(p)].keys().isdisjoint(upwards(p))]
     asked.scan.leave_out("undecided", sum(map(has_test_name, {*left} - {*decided})))
-    lost = [p for p in decided if not asked.inventory.reach.has_run(p, "") and _has_tests(asked, p)]
+    lost = [p for p in decided if not asked.inventory.reach.has_run(p, "")]
+    lost = [p for p in lost if (_shape(p) in lists and _is_named_a_test(p)) or _has_tests(asked, p)]
     lost = sorted({*lost} - _imported(asked, lost, candidates))
-    for folder, paths in _by_folder(lost, collected).items():
+    entered = with_folders(filter(_is_named_a_test, collected)) | {""}
+    for folder, paths in _by_folder(lost, entered).items():
+        if folder not in entered and WORDS.pattern("needs-a-running-system").search(folder):
+            continue
         what = paths[0]
         if paths[1:]:
             shown = some([path.removeprefix(f"{folder}/") for path in paths])
             what = f"{len(paths)} test files in {folder or '.'}/ ({shown})"
-        message = f"no runner in CI or a hook collects {what}; {_remedy(paths[0], runs.runs)}"
+        remedy = _remedy(paths[0], runs.runs, is_listed=_shape(paths[0]) in lists)
+        message = f"no runner in CI or a hook collects {what}; {remedy}"
         yield asked.finding(Place(paths[0], 1), f"{folder}/", UNCOLLECTED_TESTS, message)
+
+
+def _is_named_a_test(path: str) -> bool:
+    name = posixpath.basename(path)
+    is_a_helper = not WORDS["helping"].isdisjoint(words_in(name))
+    return (
+        has_test_name(path) or bool(WORDS.pattern("other-tests").match(name))
+    ) and not is_a_helper
+
+
+def _shape(path: str) -> tuple[str, str, bool]:
+    """Tests that are started one by one share a folder, a language and a way of naming."""
+    folder, name = posixpath.split(path)
+    return folder, language_of(path), name.startswith("test")
 
 
 def _may_be_a_test(path: str) -> bool:
@@ -64,9 +86,11 @@ def _collected(asked: Questions, runs: list[SuiteRun], candidates: list[str]) ->
 def _has_tests(asked: Questions, path: str) -> bool:
     """Not a script for running by hand, nor a test for a runner of another sort."""
     language = language_of(path)
+    if language == "shell" or (language == "go" and not path.endswith("_test.go")):
+        return False
     with suppress(Unreadable):
         file = asked.files.tree.open(path)
-        if file.skipped or not file.holds(b"assert", b"expect", b"should"):
+        if file.skipped or not file.holds(b"assert", b"expect", b"should", b"testing.T"):
             return False
         text = file.text()
         is_usual = has_test_name(path) and is_in_test_folder(path)
@@ -78,7 +102,7 @@ def _has_tests(asked: Questions, path: str) -> bool:
 
 def _imported(asked: Questions, lost: list[str], candidates: list[str]) -> set[str]:
     """Those that another test file takes its tests from."""
-    stems = {path: _stem(path) for path in lost if not has_test_name(path) or "base" in path}
+    stems = {path: _stem(path) for path in lost if not _is_named_a_test(path) or "base" in path}
     if not stems:
         return set()
     literals = {stem.encode() for stem in stems.values()}
@@ -94,9 +118,8 @@ def _stem(path: str) -> str:
     return posixpath.basename(folder) if stem in ("__init__", "index") else stem
 
 
-def _by_folder(lost: Iterable[str], collected: set[str]) -> dict[str, list[str]]:
+def _by_folder(lost: Iterable[str], entered: set[str]) -> dict[str, list[str]]:
     """Each file under the highest folder in which nothing is collected, or else under its own."""
-    entered = with_folders(filter(has_test_name, collected)) | {""}
     groups: dict[str, list[str]] = {}
     for path in lost:
         own = posixpath.dirname(path)
@@ -105,14 +128,16 @@ def _by_folder(lost: Iterable[str], collected: set[str]) -> dict[str, list[str]]
     return {posixpath.commonpath([*map(posixpath.dirname, g)]): g for g in groups.values()}
 
 
-def _remedy(path: str, runs: list[SuiteRun]) -> str:
+def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool) -> str:
     def nearness(run: SuiteRun) -> int:
         return max((len(posixpath.commonpath([path, p])) for p in run.picked.files), default=-1)
 
     own = [run for run in runs if run.picks.tests == language_of(path) and run.call.is_sure]
-    if not own:
-        return "start a runner for it"
+    if is_listed or not own:
+        return "start it where its neighbours are started" if is_listed else "start a runner there"
     call, _, picked = max({id(run.picked): run for run in reversed(own)}.values(), key=nearness)
+    if call.folder not in [*upwards(path)]:
+        return "start a runner there"
     where = "{}:{}".format(*call.place) + (f" and {picked.settings}" if picked.settings else "")
-    first = "add it to" if has_test_name(path) else "rename it, or add it to"
+    first = "add it to" if _is_named_a_test(path) else "rename it, or add it to"
     return f"{first} what {call.name} takes ({where}), or exclude it there"

@@ -15,8 +15,10 @@ from assay.repo.text import File
 def quiet_walks(file: File, folder: str | None) -> Iterator[Walk]:
     """`folder` is where the program runs. Raises `Unreadable`."""
     is_script = file.path.endswith(javascript.SUFFIXES)
-    marks = WORDS["javascript-marks" if is_script else "python-marks"]
-    if file.skipped or not file.holds(*(mark.encode() for mark in marks)):
+    if file.skipped or not (is_script or file.path.endswith(".py")):
+        return
+    kinds = ["javascript-marks" if is_script else "python-marks", *["climbs"] * (folder is None)]
+    if not all(file.holds(*(mark.encode() for mark in WORDS[kind])) for kind in kinds):
         return
     reader: Walks = JavaScriptWalks(file, folder) if is_script else PythonWalks(file, folder)
     text = file.text()
