@@ -168,17 +168,18 @@ def _is_stale(absence: Absence | None, filter: Filter, files: Files, *, is_empty
 
 def _cancelled(files: Files, chain: Sequence[Filter]) -> Iterator[Miss]:
     """Filters that each have files, and between them leave none."""
-    if not chain or files.select(chain):
+    if not chain:
         return
-    last = chain[-1]
+    last = chain[-1]  # a hook's types come after its patterns
     if len(last.types) > 1 and not _can_have_all(last.types):
         why = "takes only a file that has all of these types, and none can; use `types_or`"
         yield Miss(last._replace(key="types"), [", ".join(last.types)], why)
         return
     named = [filter._replace(exclude=()) for filter in chain]
-    wanted = files.select(named) if last.include else []
+    may_cancel = any(f.exclude for f in chain) and any(f.include for f in chain)
+    wanted = files.select(named) if may_cancel else []
     for at, filter in enumerate(chain):
-        if wanted and not files.select([*named[:at], filter, *named[at + 1 :]]):
+        if wanted and filter.exclude and not files.select([*named[:at], filter, *named[at + 1 :]]):
             why = f"takes out all that the filter lets in, such as {wanted[0]}"
             yield Miss(filter._replace(key="exclude"), filter.exclude, why)
             return

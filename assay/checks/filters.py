@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import compress
 from typing import NamedTuple
 
-from assay.checks.globs import compiled, is_negated, matches
+from assay.checks.globs import compiled, is_negated, matcher
 from assay.formats.filetypes import has_types, tags
 from assay.repo.history import with_folders
 from assay.repo.tree import Tree
@@ -39,13 +40,17 @@ class Filter(NamedTuple):
 
 def passes(filter: Filter, path: str) -> bool:
     """Whether a path gets through, whatever its type. Raises `BadPattern`."""
+    return bool(_passing(filter, [path]))
+
+
+def _passing(filter: Filter, paths: Iterable[str]) -> list[str]:
     start = _as_prefix(filter.folder)
-    name = path[len(start) :]
-    return (
-        path.startswith(start)
-        and (not filter.include or matches(filter.dialect, filter.include, name))
-        and not matches(filter.dialect, filter.exclude, name)
-    )
+    found = [path for path in paths if path.startswith(start)] if start else list(paths)
+    for patterns, wanted in ((filter.include, True), (filter.exclude, False)):
+        if patterns:
+            takes = matcher(filter.dialect, *patterns)
+            found = [path for path in found if bool(takes(path[len(start) :])) is wanted]
+    return found
 
 
 class Files:
@@ -54,7 +59,7 @@ class Files:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.paths = sorted(tree.tracked())
-        self._tags: dict[str, set[str]] = {}
+        self._tags: dict[str, frozenset[str]] = {}
 
     @cached_property
     def folders(self) -> set[str]:
@@ -80,23 +85,25 @@ class Files:
     def select(self, filters: Iterable[Filter], among: Iterable[str] | None = None) -> list[str]:
         """The files that pass all of these filters."""
         for filter in filters:
-            among = [p for p in self._candidates(filter, among) if passes(filter, p)]
+            among = _passing(filter, self._candidates(filter, among))
             wanted = filter.types, filter.types_or, filter.exclude_types
             if any(wanted):
-                among = [path for path in among if has_types(self.tags(path), *wanted)]
+                kinds = list(map(self.tags, among))
+                fits = {kind: has_types({*kind}, *wanted) for kind in set(kinds)}
+                among = list(compress(among, map(fits.get, kinds)))
         return list(self.paths if among is None else among)
 
-    def tags(self, path: str) -> set[str]:
+    def tags(self, path: str) -> frozenset[str]:
         """Worked out once for each ending, where neither the name nor the text has a say."""
-        from identify.extensions import EXTENSIONS, NAMES
-
-        parts = path.rpartition("/")[2].split(".")
-        is_plain = parts[0] and parts[1:] and parts[-1] in EXTENSIONS
-        is_plain = is_plain and NAMES.keys().isdisjoint([*parts, ".".join(parts)])
-        key = f"{self.tree.tracked()[path]}/.{parts[-1]}" if is_plain else path
-        if key not in self._tags:
-            self._tags[key] = tags(self.tree, path)
-        return self._tags[key]
+        if path not in self._tags:
+            endings, names = _identified_by_name()
+            stem, _, ending = path.rpartition("/")[2].rpartition(".")
+            is_plain = stem and ending in endings and stem.partition(".")[0] not in names
+            key = f"/{self.tree.tracked()[path]}.{ending}" if is_plain else path
+            if key not in self._tags:
+                self._tags[key] = frozenset(tags(self.tree, path))
+            self._tags[path] = self._tags[key]
+        return self._tags[path]
 
     def _candidates(self, filter: Filter, among: Iterable[str] | None) -> Iterable[str]:
         positive = [p for p in filter.include if not is_negated(filter.dialect, p)]
@@ -108,3 +115,11 @@ class Files:
 
 def _as_prefix(folder: str) -> str:
     return f"{folder}/" if folder else ""
+
+
+@cache
+def _identified_by_name() -> tuple[set[str], set[str]]:
+    """The endings that identify knows, and how the names that it knows start."""
+    from identify.extensions import EXTENSIONS, NAMES
+
+    return {*EXTENSIONS}, {name.partition(".")[0] for name in NAMES}

@@ -72,10 +72,25 @@ def _glob(dialect: Dialect, pattern: str) -> Glob:
     return Glob(re.compile("|".join(expressions) or "(?!)").match, prefix)
 
 
-def matches(dialect: str, patterns: Sequence[str], path: str) -> bool:
+@cache
+def matcher(dialect: str, *patterns: str) -> Matcher:
     """Whether these patterns take a path. Negated ones alone take all that they do not name."""
-    for pattern in reversed(patterns):
-        negated = is_negated(dialect, pattern)
-        if compiled(dialect, pattern[negated:]).matches(path):
-            return not negated
-    return bool(patterns) and all(is_negated(dialect, pattern) for pattern in patterns)
+    signs = [is_negated(dialect, pattern) for pattern in patterns]
+    globs = [
+        compiled(dialect, p[negated:]).matches for p, negated in zip(patterns, signs, strict=True)
+    ]
+    if signs == [False]:
+        return globs[0]
+    latest_first = list(zip(globs, signs, strict=True))[::-1]
+
+    def takes(path: str) -> bool:
+        for glob, negated in latest_first:
+            if glob(path):
+                return not negated
+        return bool(signs) and all(signs)
+
+    return takes
+
+
+def matches(dialect: str, patterns: Sequence[str], path: str) -> bool:
+    return bool(matcher(dialect, *patterns)(path))

@@ -6,11 +6,12 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from assay.checks.catalog import Choice, Picks, Tool
 from assay.checks.filters import Files
-from assay.checks.globs import BadPattern, compiled, is_glob, matches
+from assay.checks.globs import BadPattern, compiled, is_glob, matcher
 from assay.checks.launchers import option_values
 from assay.checks.operands import Operands, read_operands
 from assay.checks.script_values import UNKNOWN, merged
@@ -33,6 +34,10 @@ class Picked:
     missing: list[str] = field(default_factory=list)
     is_exact: bool = True
     settings: str = ""
+
+    @cached_property
+    def frozen(self) -> frozenset[str]:
+        return frozenset(self.files)
 
 
 def pick(
@@ -246,4 +251,5 @@ class _Picker:
 
 def _taken(dialect: str, patterns: Sequence[Any], paths: Iterable[str], folder: str) -> set[str]:
     start = posixpath.join(folder, "")
-    return {path for path in paths if matches(dialect, patterns, path.removeprefix(start))}
+    takes = matcher(dialect, *patterns)
+    return {path for path in paths if takes(path.removeprefix(start))} if patterns else set()

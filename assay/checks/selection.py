@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 from assay.checks.catalog import Tool, tool_of
 from assay.checks.ci import POSIX
@@ -61,6 +61,12 @@ class Selections:
             glob = compiled(dialect, resolve(folder, word))
             return sorted(filter(glob.matches, with_folders(self.files.starting(glob.prefix))))
         return []
+
+
+@lru_cache(maxsize=1)
+def selections_of(files: Files) -> Selections:
+    """The same for all who ask about one inventory."""
+    return Selections(files)
 
 
 def is_shell_glob(word: str, call: Invocation) -> bool:

@@ -54,7 +54,7 @@ class Reaching:
                 tool = tool_in(check)
                 is_general = bool(tool and tool.types and tool.picks and not tool.picks.include)
                 if picked.is_exact and picked.files:
-                    return Reached(frozenset(picked.files), is_general)
+                    return Reached(picked.frozen, is_general)
             if hook and any(map(_narrows, hook.filters)):
                 return Reached(self._select(hook.filters))
         return None
@@ -69,7 +69,11 @@ class Reaching:
         if tool := tool_of(check.words, hook.id):
             own = _manifest_filter(tool)
             is_general = not is_narrowed and not _narrows(own)
-            return Reached(self._select([*filters, own]), is_general)
+            # The project's own `files` may stand in for the manifest's.
+            found = self._select([*filters, own])
+            return Reached(
+                self._select(filters) if is_narrowed and not found else found, is_general
+            )
         return Reached(self._select(filters)) if "files" in hook.keys else None
 
     def _select(self, filters: Iterable[Filter]) -> frozenset[str]:

@@ -12,7 +12,7 @@ from assay.checks.exits import ARRIVES, LOST
 from assay.checks.inventory import Inventory
 from assay.checks.model import Invocation, Route
 from assay.checks.precommit import is_our_repo
-from assay.checks.selection import Selections, hook_of, tool_in
+from assay.checks.selection import hook_of, selections_of, tool_in
 from assay.checks.self_tests import self_test_line
 from assay.cli.mapping.reached import Gaps, Reached, Reaching
 from assay.detectors.unwired_guards.guards import NEVER_RUN
@@ -57,7 +57,7 @@ def survey(inventory: Inventory, findings: Sequence[Finding]) -> CheckMap:
 class _Surveyor:
     def __init__(self, inventory: Inventory, findings: Sequence[Finding]) -> None:
         self._inventory = inventory
-        self._selections = Selections(inventory.files)
+        self._selections = selections_of(inventory.files)
         self._findings = [f for f in findings if f.rule != UNCOLLECTED_TESTS.id]
         self._at = {Place(f.path, f.line): f for f in self._findings}
         self._in = {f.path: f for f in reversed(self._findings)}
@@ -83,7 +83,7 @@ class _Surveyor:
     def _row(self, place: Place, name: str, checks: list[Invocation]) -> CheckRow:
         first, reached = checks[0], list(map(self.reaching.of, checks))
         known = [each for each in reached if each]
-        files = len(frozenset().union(*(r.files for r in known))) if all(reached) else None
+        files = _count({each.files for each in known}) if all(reached) else None
         judged = (self._state(check, files) for check in checks)
         state, reason, finding = min(judged, key=lambda one: (one[0] != WIRED, one[0] == BLIND))
         self.reached += known if state != BLIND else []
@@ -152,6 +152,11 @@ class _Surveyor:
         if user_path(name) in self._inventory.project.tracked:
             return ".assay/"
         return "self-test" if self_test_line(self._inventory.project.text(script)) else ""
+
+
+def _count(selections: set[frozenset[str]]) -> int:
+    first, *others = selections
+    return len(first.union(*others) if others else first)
 
 
 def _is_ours(check: Invocation) -> bool:

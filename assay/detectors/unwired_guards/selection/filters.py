@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 from assay.checks.ci import Job, Place, Starter, Step, strings_in
 from assay.checks.dead_filters import Miss, misses, some
 from assay.checks.filters import Filter
 from assay.checks.globs import BadPattern
-from assay.checks.model import Invocation, Route
 from assay.checks.names import is_check
 from assay.checks.owners import owners_file, read_owners
 from assay.detectors.unwired_guards.selection.questions import (
@@ -35,22 +35,24 @@ def findings(asked: Questions) -> Iterator[Finding]:
 
 def _never_triggered(asked: Questions) -> Iterator[Finding]:
     """A check whose own files do not start any job that runs it."""
-    watched: dict[tuple[str, frozenset[str]], list[tuple[Invocation, Route]]] = {}
+    starters = (starter for job in asked.inventory.ci_jobs for starter in job.starters)
+    if not any(filter.include for starter in starters for filter in starter.filters):
+        return
+    watched: dict[tuple[str, frozenset[str]], list[Starter]] = {}
     for call, folder in asked.sure_calls:
         picked = asked.selections.picked(call, folder) if is_check(call.words) else None
         if picked and picked.is_exact and picked.files:
-            routes = [
-                r for r in sure_routes(call) if r.starter.event not in WORDS["by-hand-events"]
-            ]
-            key = call.name, frozenset(picked.files)
-            watched.setdefault(key, []).extend((call, route) for route in routes)
-    for (name, files), routes in watched.items():
+            own = (route.starter for route in sure_routes(call))
+            by_changes = (s for s in own if s.event not in WORDS["by-hand-events"])
+            watched.setdefault((call.name, picked.frozen), []).extend(by_changes)
+    for (name, files), found in watched.items():
         # Another command of the same tool may take these files too.
-        overlapping = (rs for (n, fs), rs in watched.items() if n == name and fs & files)
-        starters = {route.starter for each in overlapping for _, route in each}
+        others = (
+            each for (n, fs), each in watched.items() if n == name and not fs.isdisjoint(files)
+        )
         with suppress(BadPattern):
-            if routes and not any(_lets_in(asked, starter, files) for starter in starters):
-                first = routes[0][1].starter.filters[0]
+            if found and not any(_lets_in(asked, s, files) for s in chain(found, *others)):
+                first = found[0].filters[0]
                 message = (
                     f"{first.key}: a change to what {name} checks ({some(sorted(files))}) starts "
                     "no job that runs it; add those files"

@@ -10,7 +10,7 @@ from assay.checks.absence import Absence, Absences
 from assay.checks.ci import OUTSIDE, Place
 from assay.checks.inventory import Inventory
 from assay.checks.model import Invocation, Route
-from assay.checks.selection import Selections
+from assay.checks.selection import selections_of
 from assay.formats.words import WordLists
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
@@ -27,7 +27,7 @@ class Questions:
         self.scan = scan
         self.inventory = inventory
         self.files = inventory.files
-        self.selections = Selections(self.files)
+        self.selections = selections_of(self.files)
 
     @cached_property
     def sure_calls(self) -> list[tuple[Invocation, str]]:

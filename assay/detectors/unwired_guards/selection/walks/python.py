@@ -23,7 +23,8 @@ from assay.repo.text import File
 class PythonWalks(Walks):
     def __init__(self, file: File, folder: str | None) -> None:
         super().__init__(file.path, folder)
-        self._module = read_python(file).tree
+        module = read_python(file)
+        self._module = _pruned(module.tree, module.lines)
         self._scope: dict[ast.AST, ast.AST] = {self._module: self._module}
         self._bound: dict[tuple[ast.AST, str], list[ast.expr]] = {}
         self._nodes = list(ast.walk(self._module))
@@ -92,6 +93,19 @@ class PythonWalks(Walks):
             for (_, name), values in self._bound.items()
             if call in chain(*map(ast.walk, values)) or function in _names_in(*values)
         ) | {function or "__main__"}
+
+
+def _pruned(tree: ast.Module, lines: list[str]) -> ast.Module:
+    """Less the functions that neither search nor call one that does, which are most of a test."""
+    scopes = [tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))]
+    functions = (node for scope in scopes for node in scope.body if isinstance(node, Function))
+    texts = {f: "\n".join(lines[f.lineno : f.end_lineno]) for f in functions}
+    marks = set(WORDS["python-marks"])
+    marks |= {f"{f.name}(" for f, text in texts.items() if any(mark in text for mark in marks)}
+    idle = {f for f, text in texts.items() if not any(mark in text for mark in marks)}
+    for scope in scopes:
+        scope.body = [node for node in scope.body if node not in idle]
+    return tree
 
 
 def _operands(call: ast.Call) -> list[ast.expr]:
