@@ -59,7 +59,7 @@ class Files:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.paths = sorted(tree.tracked())
-        self._tags: dict[str, frozenset[str]] = {}
+        self._tags: dict[str, set[str]] = {}
 
     @cached_property
     def folders(self) -> set[str]:
@@ -89,11 +89,12 @@ class Files:
             wanted = filter.types, filter.types_or, filter.exclude_types
             if any(wanted):
                 kinds = list(map(self.tags, among))
-                fits = {kind: has_types({*kind}, *wanted) for kind in set(kinds)}
-                among = list(compress(among, map(fits.get, kinds)))
+                distinct = dict(zip(map(id, kinds), kinds, strict=True))
+                fits = {key: has_types(kind, *wanted) for key, kind in distinct.items()}
+                among = list(compress(among, map(fits.get, map(id, kinds))))
         return list(self.paths if among is None else among)
 
-    def tags(self, path: str) -> frozenset[str]:
+    def tags(self, path: str) -> set[str]:
         """Worked out once for each ending, where neither the name nor the text has a say."""
         if path not in self._tags:
             endings, names = _identified_by_name()
@@ -101,7 +102,7 @@ class Files:
             is_plain = stem and ending in endings and stem.partition(".")[0] not in names
             key = f"/{self.tree.tracked()[path]}.{ending}" if is_plain else path
             if key not in self._tags:
-                self._tags[key] = frozenset(tags(self.tree, path))
+                self._tags[key] = tags(self.tree, path)
             self._tags[path] = self._tags[key]
         return self._tags[path]
 

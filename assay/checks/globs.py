@@ -6,11 +6,14 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from operator import methodcaller
 from typing import NamedTuple
 
 import tomli
 
 Matcher = Callable[[str], object]
+_BY_ENDING = re.compile(r"\*\*/\*\.(?:(\w+)|\{(\w+(?:,\w+)+)\})")
+_ANYWHERE = {"GLOBSTAR", "DOTMATCH", "BRACE", "EXTMATCH"}
 _SPECIAL = re.compile(r"[*?\[{(\\+@!]")
 
 
@@ -61,6 +64,10 @@ def compiled(dialect: str, pattern: str) -> Glob:
 
 
 def _glob(dialect: Dialect, pattern: str) -> Glob:
+    if (kinds := _BY_ENDING.fullmatch(pattern)) and _ANYWHERE.issubset(dialect.flags):
+        endings = tuple(f".{ending}" for ending in (kinds[1] or kinds[2]).split(","))
+        return Glob(methodcaller("endswith", endings))  # the commonest sort, and much quicker so
+
     from wcmatch import _wcparse, fnmatch, glob
 
     flags = glob.FORCEUNIX | sum(getattr(glob, flag) for flag in dialect.flags)

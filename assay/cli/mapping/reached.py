@@ -46,6 +46,8 @@ class Reaching:
         """None where it is undecided."""
         hook = hook_of(check)
         with suppress(BadPattern):
+            if check.words[:2] == ["assay", "check"]:
+                return Reached(self._select(hook.filters if hook else ()), is_general=True)
             if hook and hook.takes_files:
                 return self._given(check)
             if check.folder is not None and (

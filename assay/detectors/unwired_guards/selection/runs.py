@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -34,12 +34,12 @@ class SuiteRun(NamedTuple):
 class Runs:
     """`doubts` holds, for each language, the folders in which something may run any test."""
 
-    def __init__(self, asked: Questions) -> None:
+    def __init__(self, asked: Questions, calls: Sequence[Invocation]) -> None:
         self._asked = asked
         self._folders = asked.files.folders
         self.runs: list[SuiteRun] = []
         self.doubts: dict[str, dict[str, Invocation]] = defaultdict(dict)
-        calls = asked.inventory.invocations
+        self.calls = list(calls)
         installs = {c.place for c in calls if c.is_sure and WORDS["installing"] & {*c.words[:4]}}
         self._elsewhere = {c.place for c in calls if c.name in WORDS["elsewhere"]}
         for call in calls:

@@ -20,7 +20,12 @@ from assay.gate.model import Finding
 
 def findings(asked: Questions) -> Iterator[Finding]:
     shell = ShellSearches(asked)
-    yield from (finding_of(asked, miss) for miss in misses(asked.files, shell.change_filters))
+    told = set()
+    for miss in misses(asked.files, shell.change_filters):
+        # A folder that moved is told of once in a script, however many patterns name it.
+        cause = miss.filter.path, miss.patterns[0].partition("/")[0]
+        yield from [] if cause in told else [finding_of(asked, miss)]
+        told.add(cause)
     searches = [*shell.searches, *_in_programs(asked)]
     absences = asked.absences(path for search in searches for path in search.paths)
     for search in searches:

@@ -97,7 +97,8 @@ class PythonWalks(Walks):
 
 def _pruned(tree: ast.Module, lines: list[str]) -> ast.Module:
     """Less the functions that neither search nor call one that does, which are most of a test."""
-    scopes = [tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))]
+    scopes: list[ast.Module | ast.ClassDef] = [tree]
+    scopes += [node for node in tree.body if isinstance(node, ast.ClassDef)]
     functions = (node for scope in scopes for node in scope.body if isinstance(node, Function))
     texts = {f: "\n".join(lines[f.lineno : f.end_lineno]) for f in functions}
     marks = set(WORDS["python-marks"])
