@@ -127,4 +127,4 @@ class Blobs:
         command = [*_GIT, "cat-file", "--batch"]
         reader = Popen(command, cwd=self._folder, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
         weakref.finalize(self, reader.communicate)
-        return self._readers.setdefault(os.getpid(), get_ident(), reader)
+        return self._readers.setdefault((os.getpid(), get_ident()), reader)
