@@ -82,6 +82,16 @@ def test_the_command_in_a_finding_reproduces_it(repo, scratch_space):
     assert (by_hand.code, "F401" in by_hand.output) == (0, True), by_hand
 
 
+def test_the_table_is_printed_though_nothing_could_be_tried(repo):
+    done = repo.commit(config(hook("deploy", "./deploy.sh"))).assay("audit")
+    assert (done.code, "UNSOUND" in done.stdout, "no hook could be tried" in done.stdout) == (
+        3,
+        True,
+        True,
+    )
+    assert re.search(r"deploy +- +- +unproven", done.stdout)
+
+
 def test_a_plan_runs_nothing(repo, tmp_path):
     touch = f"touch {tmp_path / 'ran'}"
     repo.commit(config(hook("black", touch), hook("deploy", touch), hook("gitleaks", touch)))
@@ -96,6 +106,7 @@ def test_a_plan_runs_nothing(repo, tmp_path):
     [
         (["ruff-chek"], "", 'did you mean "ruff-check"'),
         (["--timeout", "0"], "", "above 0"),
+        (["--fix", "--plan"], "", "leave one out"),
         ([], '[audit-hooks.accept]\nruff-check = ""', "has no reason"),
     ],
 )

@@ -1,5 +1,6 @@
 """Configs for the tests of audit-hooks, and audits of them in process."""
 
+import json
 import shutil
 
 import pytest
@@ -37,6 +38,22 @@ def config(*hooks, repos=(), **top):
     return {CONFIG: yaml.safe_dump({**top, "repos": [*listed, *repos]}, sort_keys=False)}
 
 
+def table(names, rows):
+    return pytest.mark.parametrize(names, list(rows.values()), ids=list(rows))
+
+
+def controls(hook_id, bad, good=None, path="a.py", key="files"):
+    """A control file with a known-bad sample and, if there is one, its vacuum."""
+    key = f'files."{path}"' if key == "files" else key
+    texts = {"positive": bad, "vacuum": good}
+    tables = [
+        f'[[control]]\nname = "{kind}"\nkind = "{kind}"\n{key} = {json.dumps(text)}\n'
+        for kind, text in texts.items()
+        if text is not None
+    ]
+    return {f".assay/{hook_id}.toml": "\n".join(tables)}
+
+
 def needs(program):
     if not shutil.which(program):
         pytest.skip(f"{program} is not installed")
@@ -56,11 +73,15 @@ class Audited:
         self.rules = [finding.rule for finding in findings]
         self.lines = [finding.line for finding in findings]
         self.verdicts = [verdict for verdict, _ in order.results]
+        self.labels = [verdict.subject.label for verdict in self.verdicts]
         self.grades = [verdict.grade for verdict in self.verdicts]
         said = [
             "; ".join(vars(remark).values()) for _, remarks in order.results for remark in remarks
         ]
         self.said = "\n".join([*said, *scan.notes])
+
+    def lacks(self, *words):
+        return [word for word in words if word not in self.said]
 
     def __repr__(self):
         return f"{self.grades}\n{self.said}"

@@ -13,6 +13,7 @@ from tests.detectors.audit_hooks.support import (
     config,
     hook,
     needs,
+    table,
 )
 
 PYTHON, TEXT, WHOLE = {"types": ["python"]}, {"types": ["text"]}, {"pass_filenames": False}
@@ -33,10 +34,6 @@ def no_sleep(entry="sh -c '! grep -q sleep\\( \"$@\"' --", **keys):
 def audit(repo, listed, files=None, top=None, **settings):
     repo.commit(PROJECT_FILES | config(listed, **top or {}) | (files or {}))
     return Audited(repo, **settings)
-
-
-def table(names, rows):
-    return pytest.mark.parametrize(names, list(rows.values()), ids=list(rows))
 
 
 @table(

@@ -1,0 +1,263 @@
+"""Verdicts that one plain trial would get wrong, and causes that must be shown to be stated."""
+
+import pytest
+
+from assay.detectors.audit_hooks.audit import Order
+from assay.detectors.audit_hooks.quoting import gist
+from tests.detectors.audit_hooks.support import (
+    PROJECT_FILES,
+    Audited,
+    config,
+    controls,
+    hook,
+    table,
+)
+
+PYTHON, WHOLE = {"types": ["python"]}, {"pass_filenames": False}
+BOTH = ["blind-at-commit", "blind-in-ci"]
+GLAZE = controls("own", "GLAZE = 1\n", "CLAY = 1\n")
+MORE = {"src/more.py": "OK = 1\n"}
+SELF_TEST = '#!/bin/sh\nif [ "$1" = --self-test ]; then echo its error; exit {}; fi\n'
+
+
+def ruff(*args, **keys):
+    return hook("ruff-check", "ruff check --force-exclude", args=list(args), **PYTHON | keys)
+
+
+def own(script, **keys):
+    return hook("own", "sh", args=["-c", script, "--"], **PYTHON | keys)
+
+
+def audit(repo, hooks, files=None, **settings):
+    return Audited(repo.commit(PROJECT_FILES | config(*hooks) | (files or {})), **settings)
+
+
+@table(
+    ("listed", "files", "rules", "words"),
+    {
+        "only the first file": (own('! grep GLAZE "$1"'), GLAZE, BOTH, "between two good files"),
+        "only the last exit code": (
+            own('for f; do ! grep GLAZE "$f"; done'),
+            GLAZE,
+            BOTH,
+            "between two good files",
+        ),
+        "a fixer that loses the first name": (
+            hook("black", "sh -c 'ruff format \"$@\" README.md'", **PYTHON),
+            {"lib/ok.py": "OK = 1\n"},
+            BOTH,
+            "add -- to its args",
+        ),
+        "it steps aside in CI": (
+            own('[ -n "$CI" ] || ! grep GLAZE "$@"'),
+            GLAZE,
+            ["blind-in-ci"],
+            "the variable CI is set",
+        ),
+        "every file is exempt": (
+            ruff(),
+            {"ruff.toml": 'lint.per-file-ignores."src/ok.py" = ["ALL"]\n'},
+            ["partial"],
+            "not as an edit of any that it has now: src/ok.py",
+        ),
+        "every file is on its own list": (
+            own('! grep -H GLAZE "$@" | grep -v ^src/ok.py'),
+            GLAZE,
+            ["partial"],
+            "not as an edit",
+        ),
+        "a filter with no file, and no sample": (
+            hook("own", "./gone.sh", files="^app/"),
+            {},
+            BOTH,
+            "files: ^app/ matches no tracked file",
+        ),
+        "a pattern that needs two lines": (
+            hook("own", r"tea\nscones", language="pygrep"),
+            {},
+            BOTH,
+            "made from its pattern",
+        ),
+        "a self-test that fails": (
+            hook("own", "./own.sh", language="script"),
+            {"own.sh": SELF_TEST.format(1)},
+            ["broken"],
+            "its error",
+        ),
+    },
+)
+def test_a_hook_is_not_proved_too_easily(repo, monkeypatch, listed, files, rules, words):
+    monkeypatch.setenv("CI", "true")  # which a trial of a commit must not inherit
+    audited = audit(repo, [listed], files, strict=True)
+    assert (audited.rules, audited.lacks(words)) == (rules, []), audited
+
+
+@table(
+    ("hooks", "files"),
+    {
+        "one file of several is exempt": (
+            [ruff()],
+            MORE | {"ruff.toml": 'lint.per-file-ignores."src/ok.py" = ["ALL"]\n'},
+        ),
+        "two entries share the tree": (
+            [ruff(files="^src/"), ruff(exclude="^src/")],
+            {"tools/a.py": "OK = 1\n"},
+        ),
+        "two entries are each given a folder": (
+            [ruff("src", **WHOLE), ruff("tools", **WHOLE)],
+            {"tools/a.py": "OK = 1\n"},
+        ),
+        "one excluded file": (
+            [hook("check-toml", types=["toml"], exclude=r"^odd/torn\.toml$")],
+            {"odd/torn.toml": "a = [\n", "a.toml": "a = 1\n"},
+        ),
+        "notebooks beside JSON": (
+            [hook("check-json", files=r"\.json$")],
+            {"a.json": "{}\n", "notes/a.ipynb": "{}\n"},
+        ),
+        "a text tool for one suffix": ([hook("end-of-file-fixer", files=r"\.py$")], {}),
+        "a sample that is bad only where it is": (
+            [own("! grep -r GLAZE src/pure", **WHOLE)],
+            controls("own", "GLAZE = 1\n", path="src/pure/a.py") | {"src/pure/ok.py": ""},
+        ),
+        "a sample that is bad only by its name": (
+            [own('case "$*" in *settings.py*) ! grep GLAZE "$@";; esac')],
+            controls("own", "GLAZE = 1\n", "CLAY = 1\n", path="src/settings.py"),
+        ),
+        "a forbidden name, with no vacuum": (
+            [own('case "$*" in *scratch*) exit 1;; esac')],
+            controls("own", "A = 1\n", path="src/scratch.py"),
+        ),
+        "pygrep": ([hook("own", r"(?i)\bprint\(", language="pygrep", **PYTHON)], {}),
+        "pygrep, negated": ([hook("own", "^# Kiln", language="pygrep", args=["--negate"])], {}),
+        "pygrep over lines, for files to come": (
+            [hook("own", r"a\nb", language="pygrep", args=["--multiline"], types=["sql"])],
+            {},
+        ),
+        "pygrep under a catalogue id": ([hook("python-no-eval", "exec", language="pygrep")], {}),
+        "forbidden files": ([hook("own", "no patches", language="fail", files=r"\.rej$")], {}),
+        "a forbidden folder": ([hook("own", "false", files="^secrets/")], {}),
+        "a self-test that passes": (
+            [hook("own", "sh own.sh --strict", **PYTHON)],
+            {"own.sh": SELF_TEST.format(0)},
+        ),
+    },
+)
+def test_a_hook_is_not_faulted_wrongly(repo, hooks, files):
+    audited = audit(repo, hooks, files, strict=True)
+    assert audited.grades == ["proved"] * len(hooks), audited
+
+
+@table(
+    ("listed", "files", "words"),
+    {
+        "another type of file": (hook("flake8", types=["markdown"]), {}, "no sample"),
+        "a narrow job": (hook("flake8", args=["--select=W505"], **PYTHON), {}, "narrow job"),
+        "a narrow job, by its settings": (
+            hook("flake8", **PYTHON),
+            {".flake8": "[flake8]\nselect =\n    W505\n"},
+            "narrow job",
+        ),
+        "a script under a catalogue id": (
+            hook("check-yaml", "python keys.py"),
+            {"keys.py": "raise SystemExit(1)\n"},
+            "not run",
+        ),
+        "one that speaks of the tool": (
+            hook("check-yaml", "python keys.py"),
+            {"keys.py": "'What check-yaml leaves undone.'\n"},
+            "a script of yours",
+        ),
+        "a kind of file that is yet to come": (hook("own", files=r"\.proto$"), {}, "not run"),
+        "a self-test whose script cannot stop the hook": (
+            hook("own", "sh -c './own.sh; echo done'"),
+            {"own.sh": SELF_TEST.format(0)},
+            "not seen to stop anything",
+        ),
+    },
+)
+def test_not_knowing_is_unproven(repo, listed, files, words):
+    audited = audit(repo, [ruff(), listed], files)
+    assert (audited.grades, audited.lacks(words)) == (["proved", "unproven"], []), audited
+
+
+def test_a_narrow_linter_with_no_other_beside_it_is_blind(repo):
+    audited = audit(repo, [hook("flake8", args=["--select=W505"], **PYTHON)])
+    assert (audited.rules, audited.lacks("kept to rules")) == (BOTH, []), audited
+
+
+@table(
+    ("listed", "files", "grade"),
+    {
+        "by the filter": (ruff(exclude="^(vendor|gone)/"), {}, "proved"),
+        "by the tool's settings": (ruff(), {"ruff.toml": 'exclude = [\n"vendor",\n]\n'}, "proved"),
+        "by a pattern that takes more": (ruff(exclude="vend"), {}, "partial"),
+        "by naming only the others": (ruff(files="^src/"), {}, "partial"),
+        "with most of the files": (
+            ruff(exclude="^vendor/"),
+            {"vendor/b.py": "", "vendor/c.py": ""},
+            "partial",
+        ),
+    },
+)
+def test_a_folder_that_is_excluded_by_name_is_the_scope(repo, listed, files, grade):
+    audited = audit(repo, [listed], MORE | {"vendor/a.py": ""} | files)
+    words = "leaves out by name: ruff-check (vendor/)" if grade == "proved" else "but not vendor/"
+    assert (audited.grades, audited.lacks(words)) == ([grade], []), audited
+    assert Audited(repo, Order(modes=["commit"]), strict=True).rules == ["partial"]
+
+
+def test_git_does_not_name_github(repo):
+    files = {".github/a.yml": "a:\n", "a.yml": "a:\n"}
+    audited = audit(repo, [hook("check-yaml", types=["yaml"], exclude=".git")], files)
+    assert (audited.grades, audited.lacks("but not .github/")) == (["partial"], []), audited
+
+
+@pytest.mark.parametrize(
+    ("quiet", "words"),
+    [("", "sees src/ but not a/, b/, c/, d/, e/, f/"), (" >/dev/null", "it may miss others")],
+)
+def test_a_list_of_unseen_folders_is_whole_or_says_that_it_is_not(repo, quiet, words):
+    files = {f"{name}/x.py": "" for name in [*"abcdef", "src/deep"]}
+    audited = audit(repo, [hook("lint", f"sh -c 'ruff check src{quiet}'", **WHOLE)], files)
+    assert (audited.grades, audited.lacks(words)) == (["partial"], []), audited
+
+
+def test_a_cause_that_was_not_shown_is_not_stated(repo):
+    settings = 'exclude = ["build"]\nlint.per-file-ignores."*.py" = ["ALL"]\n'
+    audited = audit(repo, [ruff()], {"ruff.toml": settings})
+    assert (audited.rules, "`exclude`" in audited.said) == (BOTH, False), audited
+
+
+def test_what_a_blind_hook_printed_is_quoted_without_its_scratch_folder(repo):
+    audited = audit(repo, [own('echo starting; echo "$PWD/rg not found; skipping"')], GLAZE)
+    assert (audited.rules, audited.lacks("; rg not found; skipping")) == (BOTH, []), audited
+
+
+@pytest.mark.parametrize(
+    ("output", "line"),
+    [("Checked 1 file in 12ms.", "Checked 1 file."), ("\x1b[1ma.js (0.3 s)\x1b[0m\n", "a.js")],
+)
+def test_a_quote_holds_no_timing(output, line):
+    assert gist(output) == line
+
+
+@pytest.mark.parametrize(
+    ("skip", "top", "grade"),
+    [
+        ("", {}, "broken"),
+        ("a, black", {}, "unproven"),
+        ("", {"ci": {"skip": ["black"]}}, "unproven"),
+    ],
+)
+def test_a_skipped_hook_need_not_be_installable(repo, tmp_path, monkeypatch, skip, top, grade):
+    monkeypatch.setenv("SKIP", skip)
+    gone = {"repo": str(tmp_path / "gone"), "rev": "v1", "hooks": [{"id": "black"}]}
+    repo.commit(PROJECT_FILES | config(hook("check-toml", types=["toml"]), repos=[gone], **top))
+    assert Audited(repo).grades == ["proved", grade]
+
+
+def test_the_copy_has_the_tags_and_history(repo):
+    repo.commit(PROJECT_FILES).git("tag", "--annotate", "--message=first", "v1.2")
+    needs_the_tag = own('git describe | grep -q ^v1.2- || exit 5; ! grep GLAZE "$@"')
+    assert audit(repo, [needs_the_tag], GLAZE).grades == ["proved"]
