@@ -103,13 +103,13 @@ def _rewordings(line: str, changes: Mapping[str, Any], edit: Edit) -> Iterator[s
         if key := re.match(r"[\s-]*(?=id:)", line):
             yield f"{line}\n{' ' * key.end()}args: [{whole}]"
         yield re.sub(r"\s*\}(?=[^}]*$)", lambda end: f", args: [{whole}]{end[0]}", line)
+    yield edit._replace(add=()).in_text(line)
     for word in map(re.escape, edit.remove):
         item_text = rf"""(["']?){word}\1"""
         yield re.sub(rf"- +{item_text}\s*", "", line)
         yield from (
             re.sub(form, "", line) for form in (rf"{item_text},\s*", rf",\s*{item_text}", item_text)
         )
-    yield edit._replace(add=()).in_text(line)
 
 
 def _as_item(word: str) -> str:

@@ -33,8 +33,7 @@ from assay.detectors.audit_hooks.trial.plant import Plant
 from assay.detectors.audit_hooks.trial.resolved import BUILTIN
 from assay.detectors.audit_hooks.trial.runner import Refused
 from assay.detectors.audit_hooks.trial.session import Bench, Session
-from assay.detectors.audit_hooks.verdicts import PROVED as PROVED
-from assay.detectors.audit_hooks.verdicts import Verdict
+from assay.detectors.audit_hooks.verdicts import PROVED, Verdict
 from assay.formats.yaml import listed
 from assay.gate.control_files import user_path
 

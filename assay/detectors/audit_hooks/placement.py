@@ -213,7 +213,7 @@ class Placement:
         """New paths like this one: one that sorts before it and one after, where there are such."""
         folder, name = posixpath.split(path)
         stem, suffix = posixpath.splitext(name)
-        names = (f"{stem[:-1]}{suffix}", f"{stem}_2{suffix}", f"a_{name}", f"z_{name}")
+        names = (f"{stem[:-1]}{suffix}", f"{stem}_2{suffix}", f"0_{name}", f"z_{name}")
         paths = [posixpath.join(folder, name) for name in names]
         free = [p for p in paths if p not in self._survey.tree.tracked() and self.selects(p)]
         return [*[p for p in free if p < path][:1], *[p for p in free if p > path][:1]]

@@ -12,6 +12,7 @@ from assay.checks.catalog import MODES, Tool, tool_of
 from assay.checks.launchers import program, unwrap
 from assay.checks.listing import run_by
 from assay.checks.managers.commands import stem
+from assay.checks.precommit import is_our_repo
 from assay.checks.self_tests import self_test_line
 from assay.checks.tool_settings import resolve, upwards
 from assay.detectors.audit_hooks import patterns
@@ -36,8 +37,10 @@ def is_the_auditor(hook: Resolved) -> bool:
 def our_id(hook: Resolved) -> str:
     """The id of the hook of ours that this one is, or an empty string."""
     listed = hook.listed
-    is_unread = hook.has_manifest and hook.entry == listed.id and "assay" in listed.repo
-    return listed.id if is_unread else run_by(hook.command)
+    if not hook.has_manifest or hook.entry != listed.id:
+        return run_by(hook.command)
+    beside = [str(keys.get("id")) for keys in hook.repo["hooks"]]
+    return listed.id if is_our_repo(listed.repo, beside) else ""
 
 
 def has_work(tree: Tree) -> bool:

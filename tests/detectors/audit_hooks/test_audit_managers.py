@@ -33,7 +33,7 @@ NO_GLAZE = {"tools/no-glaze.sh": "#!/bin/sh\n! grep -r GLAZE src\n"}
 
 @pytest.fixture(params=["its manager", "a stand-in"])
 def under(request, monkeypatch):
-    """Gives a function that makes a manager installed, or not, and says what the audit will note."""
+    """Gives a function that needs a manager or hides it, and says whether it is hidden."""
 
     def choose(manager):
         if request.param == "its manager":
@@ -59,7 +59,7 @@ def test_preks_own_forms(repo, under):
     [[repos]]
     repo = "local"
     hooks = [
-      {id="a", name="a", language="system", entry='ruff check "$@"', shell="sh", files={glob="**/*.py"}},
+      {id="a", name="a", language="system", entry='flake8 "$@"', shell="sh", files={glob="*.py"}},
       {id="b", name="b", language="system", entry="ruff check", files={glob="app/**"}},
     ]
     [[repos]]
@@ -133,15 +133,14 @@ def test_lint_staged(repo, under):
         ),
         "a git hook in Python": (
             {
-                ".githooks/commit-msg": "#!/usr/bin/env python3\nimport sys\nexit('wip' in open(sys.argv[1]).read())\n"
+                ".githooks/commit-msg": "#!/usr/bin/env python3\nimport sys\n"
+                "exit('wip' in open(sys.argv[1]).read())\n"
             }
             | controls("commit-msg", "wip\n", "Add tea\n", key="message"),
             {"commit-msg": "proved"},
         ),
         "a git hook that reads what is pushed": (
-            {
-                ".githooks/pre-push": "#!/bin/sh\nread _ new _ old\n! git diff $old $new | grep GLAZE\n"
-            }
+            {".githooks/pre-push": "read _ new _ old\n! git diff $old $new | grep GLAZE\n"}
             | controls("pre-push", "GLAZE = 1\n", path="src/a.py"),
             {"pre-push": "proved"},
         ),
@@ -155,9 +154,7 @@ def test_lint_staged(repo, under):
         ),
         "make, with one failure ignored": (
             config(hook("lint", "make lint", **WHOLE))
-            | {
-                "Makefile": "RUFF = ruff\nlint: style\n\t@$(RUFF) check src\nstyle:\n\t-flake8 src\n"
-            },
+            | {"Makefile": "R = ruff\nlint: style\n\t@$(R) check src\nstyle:\n\t-flake8 src\n"},
             {"lint (flake8)": "blind", "lint (ruff-check)": "proved"},
         ),
         "a package script": (

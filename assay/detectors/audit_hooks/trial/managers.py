@@ -180,7 +180,7 @@ class Lefthook(Shell):
 
     def command(self, plant: Plant) -> list[str]:
         command = [self.program, "run", self.trial.stage, *self.arguments()]
-        command += ["--job", self.listed.id, *["--all-files"] * plant.is_everything]
+        command += ["--job", self.listed.job, *["--all-files"] * plant.is_everything]
         return [*command, "--no-auto-install", "--no-tty", "--colors", "off", "--skip-lfs"]
 
     def read(self, run: HookRun) -> HookRun:

@@ -46,6 +46,12 @@ class Resolved(NamedTuple):
     def has_manifest(self) -> bool:
         return self.listed.repo not in (LOCAL, BUILTIN)
 
+    @property
+    def repo(self) -> Any:
+        """The table of `repos` that it is listed in."""
+        own = self.listed.keys
+        return next(repo for repo in self.top["repos"] if any(k is own for k in repo["hooks"]))
+
     def selects(self, path: str, tags: set[str]) -> bool:
         """Its manager's filter, to choose sites by. A verdict comes from a real run."""
         return all(
@@ -64,11 +70,9 @@ class Resolved(NamedTuple):
 
     def config(self) -> dict[str, Any]:
         """A config with this hook alone, as a manager runs all the hooks that share an id."""
-        own = self.listed.keys
-        repo = next(r for r in self.top["repos"] if any(keys is own for keys in r["hooks"]))
         # A log file may lie outside the scratch copy.
-        keys = {key: value for key, value in own.items() if key != "log_file"}
-        return {**self.top, "repos": [{**repo, "hooks": [{**keys, **self.changes}]}]}
+        keys = {key: value for key, value in self.listed.keys.items() if key != "log_file"}
+        return {**self.top, "repos": [{**self.repo, "hooks": [{**keys, **self.changes}]}]}
 
     def pre_commit_config(self) -> dict[str, Any]:
         """The same without prek's own forms. The caller applies the globs that are left out."""

@@ -136,7 +136,7 @@ class Session:
         listed = hook.listed
         can_run_it = {
             PREK: listed.repo != META,  # whose samples take the place of the config
-            LEFTHOOK: not hook.changes and "," not in listed.id,
+            LEFTHOOK: not hook.changes and "," not in listed.job,
             LINT_STAGED: hook.pass_filenames,  # or else its config is a program
         }
         return self._found(listed.manager, listed.folder) if can_run_it.get(listed.manager) else ""
