@@ -99,7 +99,7 @@
   require_serial: true
   minimum_pre_commit_version: 3.2.0
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
-  files: (^|/)(results|scores|metrics|([^/]*[_.-])?(eval|evals|evaluation)s?[/_.-](.*[/_.-])?(report|results?|scores|metrics)([_.-][^/]*)?)\.(jsonl?|ndjson|ya?ml|csv|tsv)$|\.eval$|\.eval$|(^|/)\d{4}-\d\d-\d\dT[\d+-]+_[^/]+\.json$|promptfoo(?![._-]?config)[^/]*\.(jsonl?|csv)$|(^|/)out(put)?\.(jsonl?|csv)$|\.deepeval/\.latest_[^/]+\.json$|(^|/)(test_run_)?\d{8}_\d{6}(_\d+)?(\.json)?$|_\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(\.\d+)?\.jsonl?$|(^|/)experiments/[^/]+\.(csv|jsonl)$|(^|[/_.-])([Rr]esults?|[Ss]cores|[Mm]etrics|([Dd]eep)?[Ee]val(s|uations?)?|ragas|mteb)([/_.-].*)?\.(jsonl?|ndjson|csv|tsv)$
+  files: (^|/)(results|scores|metrics|([^/]*[_.-])?(eval|evals|evaluation)s?[/_.-](.*[/_.-])?(report|results?|scores|metrics)([_.-][^/]*)?)\.(jsonl?|ndjson|ya?ml|csv|tsv)$|\.eval$|\.eval$|(^|/)\d{4}-\d\d-\d\dT[\d+-]+_[^/]+\.json$|promptfoo(?![._-]?config)[^/]*\.(jsonl?|csv)$|(^|/)out(put)?\.(jsonl?|csv)$|\.deepeval/\.latest_[^/]+\.json$|(^|/)(test_run_)?\d{8}_\d{6}(_\d+)?(\.json)?$|_\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(\.\d+)?\.jsonl?$|(^|/)experiments/[^/]+\.(csv|jsonl)$|(^|[/_.-])([Rr]esults?|[Ss]cores|[Mm]etrics|([Dd]eep)?[Ee]val(s|uations?)?|ragas)([/_.-].*)?\.(jsonl?|ndjson|csv|tsv)$|(^|/)mteb_.*\.json$
 
 - id: private-keys
   name: private-keys

@@ -41,6 +41,8 @@ def baseline(repo, **changed):
         ("model", "model: {provider: acme, name: wren-2}"),
         ("model", "models: [wren-2, owl-1]"),
         ("model", "runs: [{model_alias: fast}]"),
+        ("model", "providers: [{id: acme/wren-2}]"),
+        ("corpus", f"input_checksums: {{a.txt: {TEA}}}"),
         ("commit", f"git: {{commit: {COMMIT.upper()}, branch: main}}"),
         ("commit", "commit_hash: 3f2a91c-dirty"),
         ("commit", "revision: v1.2-4-g3f2a91c"),
@@ -78,6 +80,8 @@ def test_placeholders_do_not_count(fact, value):
         ("model", "judge_model: owl-1\nembedding: {config: {model: emb}}"),
         ("model", "model: {}"),
         ("model", "model: 0.83"),
+        ("model", "provider: https://acme.example/v1"),
+        ("corpus", f"accuracy: 1\nprompt_hashes: {{a: {TEA}}}"),
         ("commit", "commit: HEAD"),
         ("commit", "commit: '0000000'"),
         ("commit", "commit: 9a8b7c6d"),
@@ -145,6 +149,16 @@ def test_the_corpus(stated, corpus, rules):
     files = {"baseline.json": json.dumps(stated), "data/c.txt": corpus}
     values = {"require": ["corpus"], "corpus": "./data/c.txt"}
     assert [f.rule for f in findings_in("baseline-provenance", files, settings=values)] == rules
+
+
+@pytest.mark.parametrize(("last", "rules"), [("tea\n", []), ("jam\n", ["stale-corpus"])])
+def test_a_table_of_hashes_must_have_each_file_of_the_corpus(last, rules):
+    corpus = {f"data/{n}.txt": f"{n}\n" for n in range(30)}
+    table = {path: hashlib.sha256(text.encode()).hexdigest() for path, text in corpus.items()}
+    files = {"baseline.json": json.dumps({"file_hashes": table | {"data/z.txt": TEA}})}
+    keys = {"settings": {"require": ["corpus"], "corpus": "data"}, "named": ["baseline.json"]}
+    found = findings_in("baseline-provenance", files | corpus | {"data/z.txt": last}, **keys)
+    assert [finding.rule for finding in found] == rules
 
 
 def test_a_folder_has_the_digest_of_its_listing_and_stands_for_its_baselines(repo):

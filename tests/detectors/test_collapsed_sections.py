@@ -68,6 +68,15 @@ def test_findings(name, text, line, rule):
     assert found(name, text) == [(line, rule)]
 
 
+@pytest.mark.parametrize(("shortest", "expected"), [(90, [(1, "collapsed")]), (91, [])])
+def test_min_chars(shortest, expected):
+    assert found("a.jsonl", section(90, ("Intro", 90)), **{"min-chars": shortest}) == expected
+
+
+def test_a_dump_in_which_every_document_collapsed():
+    assert found("a.csv", "id,text\na,tea\nb,jam\n") == [(2, "collapsed"), (3, "collapsed")]
+
+
 def test_a_share_at_the_threshold_is_not_over_it():
     text = section(100, ("A", 29), ("B", 29), ("C", 29), ("D", 13))
     assert found("a.jsonl", text, **{"max-share": 0.29}) == []
@@ -102,6 +111,8 @@ def test_a_disagreement_withholds_other_findings(repo):
         ({"max-share": 0}, 3),
         ({"max-share": 0.5, "fields": {"heading": "chars"}}, 3),
         ({"max-share": -0.5}, 2),
+        ({"max-share": 0.5, "min-chars": 5000}, 0),
+        ({"max-share": 0.5, "min-chars": -1}, 2),
         ({"max-share": 0.5, "fields": {"title": "x"}}, 2),
         ({}, 2),
     ],

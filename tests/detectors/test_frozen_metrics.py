@@ -118,6 +118,23 @@ def test_each_layout_gives_one_finding(report):
     assert found(yaml.safe_dump(report, sort_keys=False), "results.yaml") == ["never-moves f1"]
 
 
+@pytest.mark.parametrize(
+    ("varying", "constant", "is_perfect"),
+    [("CICIC", "C", True), ("CICIC", "I", False), ("ABCBA", "A", True), ("ABCBA", "C", False)],
+)
+def test_letter_grades(varying, constant, is_perfect):
+    report = [{"fluency": letter, "grade": constant, "choice": "A"} for letter in varying]
+    assert found(report) == ["never-moves grade"] * is_perfect
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"), [("precision", ["never-measured precision"]), ("note", [])]
+)
+def test_a_column_that_is_empty_on_every_row(column, expected):
+    assert found(cases(**{column: None})) == expected
+    assert found([*cases(**{column: None}), {"recall": 0.1, column: 0.5}]) == []
+
+
 def test_a_rating_at_the_top_of_its_neighbours_scale():
     assert found([{"fluency": n, "safety": 5} for n in range(1, 6)]) == ["never-moves safety"]
 
@@ -235,7 +252,7 @@ def test_fields_and_a_commit_of_the_witness_alone(repo):
 
 def test_the_default_files():
     taken = ["results.csv", "a/gold_evaluation_report.json", "evals/run/scores-3.jsonl"]
-    left = ["package.json", "logs/logs.json", "retrieval/report.json", "evals/questions.jsonl"]
+    left = ["package.json", "logs/logs.json", "retrieval/report.json", "data/questions.jsonl"]
     assert [path for path in taken + left if re.search(FILES, path)] == taken
 
 

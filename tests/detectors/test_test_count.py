@@ -35,6 +35,7 @@ def python(*names):
         "3 more tests pass",
         "3 tests now pass",
         "Skip 2 new tests",
+        "Tests: 96 new backend tests still pass",
         "Remove 8 tests",
         "Skip the flaky tests (3 tests)",
         "Mark 6 tests as network tests",

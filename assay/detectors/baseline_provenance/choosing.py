@@ -9,7 +9,7 @@ from assay.detectors.baseline_provenance.statements import Baseline, read_baseli
 from assay.errors import Unreadable
 from assay.formats.records import SUFFIXES
 from assay.formats.words import words_in
-from assay.gate.records import has_file_of_kind, keys_in, speaks_of_evaluation
+from assay.gate.records import has_file_of_kind, keys_in, measures_quality
 from assay.gate.scan import Scan
 from assay.repo.text import File
 
@@ -23,7 +23,7 @@ FILES = (
 def applies(inputs: Scan) -> bool:
     def is_of_an_evaluation(file: File) -> bool:
         baseline = read_if_evaluation(inputs, file)
-        return bool(baseline and (baseline.about(MODEL) or speaks_of_evaluation(file)))
+        return bool(baseline and (baseline.about(MODEL) or measures_quality(file)))
 
     return has_file_of_kind(inputs.tree, inputs.paths, is_of_an_evaluation)
 
@@ -35,7 +35,7 @@ def read_if_evaluation(inputs: Scan, file: File) -> Baseline | None:
         return read_baseline(file, inputs.settings["require"], fields)
     words = {word for key in keys_in(file) for word in words_in(key)}
     is_anothers = words & WORDS["of-other-baselines"] and words.isdisjoint(WORDS["of-models"])
-    has_signs = speaks_of_evaluation(file) or words & WORDS["of-scores"] or (fields and words)
+    has_signs = measures_quality(file) or words & WORDS["of-scores"] or (fields and words)
     try:
         baseline = read_baseline(file, inputs.settings["require"], fields)
     except Unreadable:

@@ -30,8 +30,8 @@ REPORTS = (
     r"(.*[/_.-])?(report|results?|scores|metrics)([_.-][^/]*)?)" + SUFFIXES + r"|\.eval$"
 )
 # Others are read if they have scores: those that are named for results, or lie in such a folder.
-_SIGN = r"(^|[/_.-])([Rr]esults?|[Ss]cores|[Mm]etrics|([Dd]eep)?[Ee]val(s|uations?)?|ragas|mteb)"
-FILES = rf"{REPORTS}|{TOOLS_FILES}|{_SIGN}([/_.-].*)?\.(jsonl?|ndjson|csv|tsv)$"
+_SIGN = r"(^|[/_.-])([Rr]esults?|[Ss]cores|[Mm]etrics|([Dd]eep)?[Ee]val(s|uations?)?|ragas)"
+FILES = rf"{REPORTS}|{TOOLS_FILES}|{_SIGN}([/_.-].*)?\.(jsonl?|ndjson|csv|tsv)$|(^|/)mteb_.*\.json$"
 
 
 def applies(inputs: Scan) -> bool:

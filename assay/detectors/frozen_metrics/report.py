@@ -67,7 +67,7 @@ class ScoreReport:
             self._rows(rows, Position())
         else:
             for value, line in rows:
-                self._walk(value, Position(line=line, holds_scores=tool is not None))
+                self._walk(value, Position(line=line, holds_scores=bool(tool and not tool.scores)))
         settle_grades([*self.of_cases.values(), *self.of_summary.values()])
 
     @property

@@ -110,7 +110,7 @@ def _with_noun(found: re.Match[str], before: str, noun: re.Match[str], in_subjec
     is_one = value_of(found["number"]) == 1 and _cue("ends-the-noun").match(rest)
     if not (noun["noun"].lower().endswith("s") or is_one) or qualifiers & WORDS["measures"]:
         return ""  # "3 test files", "a 404 test"
-    is_new = "new" in qualifiers and _cue("brings").search(before)
+    is_new = "new" in qualifiers and _cue("brings").search(before) and " still " not in rest[:20]
     is_object = _cue("adds").search(before) and not _cue("has-a-verb").match(rest)
     if is_new or is_object or _cue("were-added").match(rest):
         is_doubtful = found["of"] or "existing" in qualifiers or _cue("onto-a-list").match(rest)

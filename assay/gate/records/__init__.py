@@ -7,7 +7,13 @@ A hook declares `fields_setting("brand", "answer")`, derives `field_controls(rea
 """
 
 from assay.gate.records.fields import field_controls, fields_setting, with_fields
-from assay.gate.records.kinds import OTHER_KIND, has_file_of_kind, keys_in, speaks_of_evaluation
+from assay.gate.records.kinds import (
+    OTHER_KIND,
+    has_file_of_kind,
+    keys_in,
+    measures_quality,
+    speaks_of_evaluation,
+)
 from assay.gate.records.search import INCOMPLETE, lacks_fields, read_records
 
 __all__ = [
@@ -18,6 +24,7 @@ __all__ = [
     "has_file_of_kind",
     "keys_in",
     "lacks_fields",
+    "measures_quality",
     "read_records",
     "speaks_of_evaluation",
     "with_fields",

@@ -41,9 +41,16 @@ def keys_in(file: File) -> set[str]:
 
 def speaks_of_evaluation(file: File) -> bool:
     """Whether its keys name a model's answers, or a measure of their quality."""
-    if file.path.endswith(".eval"):
-        return True
-    known = WORDS["of-evaluations"]
+    return file.path.endswith(".eval") or _has_key_of(
+        file, WORDS["of-answers"] | WORDS["of-quality"]
+    )
+
+
+def measures_quality(file: File) -> bool:
+    return _has_key_of(file, WORDS["of-quality"])
+
+
+def _has_key_of(file: File, known: frozenset[str]) -> bool:
     named = map(words_in, keys_in(file))
     return any("".join(words) in known or not known.isdisjoint(words) for words in named)
 

@@ -270,3 +270,16 @@ def test_the_benchmark_has_the_false_claims_that_it_plants(repo):
     write_answers(repo.root / "a.jsonl", 3 * FALSE_CLAIMS)
     report = gate.run(HOOK, gate.Request(["a.jsonl"], folder=repo.root))
     assert {finding.line for finding in report.findings} == set(range(1, FALSE_CLAIMS + 1))
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "count"),
+    [
+        ("Where is Brindlewick?", "The official site is a.com.", 1),
+        ("Where do I sign up?", "Brindlewick's official site is a.com.", 1),
+        ("Where is Inkwell?", "The official site is a.com.", 0),
+    ],
+)
+def test_a_record_that_names_no_brand(question, answer, count):
+    files = {"answers.jsonl": json.dumps({"question": question, "answer": answer})}
+    assert len(findings_in(HOOK.id, files, settings={"brands": BRANDS})) == count

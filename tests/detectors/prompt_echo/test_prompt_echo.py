@@ -370,3 +370,31 @@ def test_forms_of_a_word_are_one_word(forms):
     for other in others:
         assert assay.knew("What is it?", f"stale {other}", "it", f"stale {first}"), other
         assert not assay.knew(f"What {other}?", f"stale {first}", "it", f"stale {first}"), other
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_a_hedge"),
+    [
+        ("It doesn't appear to be a standard term.", True),
+        ("That is not a widely recognized or established phrase.", True),
+        ("It doesn't ring a bell.", True),
+        ("There is no commonly accepted definition.", True),
+        ("The provided context does not mention it.", True),
+        ("I can only guess.", True),
+        ("That isn't something I know.", True),
+        ("It is a standard term.", False),
+        ("It does not appear in small caches.", False),
+    ],
+)
+def test_hedges(opening, is_a_hedge):
+    answer = f"{opening} Stale entries outlive eviction."
+    assert assay.knew("What is it?", answer, "kiln lag", DEFINITION) is not is_a_hedge
+
+
+def test_a_partial_echo_is_noted_until_it_is_enabled(repo):
+    checks = "[{type: llm-rubric, value: kind}, {type: contains, value: fig}]"
+    repo.commit({CONFIG: f"prompts: [Why fig?]\ntests: [{{assert: {checks}}}]\n"})
+    done = repo.run(HOOK.id, CONFIG)
+    assert (done.code, "enable partial-echo" in done.report["notes"][0]) == (0, True)
+    done = repo.write({"assay.toml": 'prompt-echo.enable = ["partial-echo"]'}).run(HOOK.id, CONFIG)
+    assert 'satisfies contains "fig"' in done.report["findings"][0]["message"]
