@@ -8,13 +8,12 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from assay.cli.learning.control_text import control_text, disguised, save, with_controls
+from assay.cli.learning.control_text import control_text, save, with_controls
 from assay.cli.learning.examiner import Examiner
 from assay.cli.learning.learner import CannotLearn, Learner
-from assay.cli.learning.pupil import Pupil
+from assay.cli.learning.pupil import Pupil, to_learn
 from assay.cli.learning.specimens import FILE, Lesson, Specimen
 from assay.detectors.audit_hooks import HOOK
-from assay.detectors.audit_hooks.recognition import checks_of
 from assay.detectors.audit_hooks.sampling import open_sampler
 from assay.detectors.audit_hooks.survey import Survey
 from assay.errors import UsageError
@@ -36,9 +35,8 @@ def main(argv: list[str]) -> int:
     require_git()
     tree = WorkTree(find_root(os.path.realpath(os.curdir)))
     survey = Survey(tree)
-    pupils = list(
-        _chosen([Pupil(each, tree, survey.inventory) for each in checks_of(survey)], given.ids)
-    )
+    checks = to_learn(survey, given.ids)
+    pupils = list(_chosen([Pupil(each, tree, survey.inventory) for each in checks], given.ids))
     if given.plan or not pupils:
         for pupil in pupils:
             path, line = pupil.subject.place
@@ -50,7 +48,9 @@ def main(argv: list[str]) -> int:
     with open_sampler(survey, timeout) as sampler:
         for number, pupil in enumerate(pupils, 1):
             progress(f"[{number}/{len(pupils)}] trying samples on {pupil.id}")
-            learned.append(_learn(pupil, Examiner(partial(sampler.try_sample, pupil.subject))))
+            learned.append(
+                _learn(pupil, Examiner(partial(sampler.try_sample, pupil.subject), timeout))
+            )
     advice = "; read the new files, commit them, and run `assay audit`" if any(learned) else ""
     say(f"learned {sum(map(bool, learned))} of {plural(len(pupils), 'checks')}{advice}")
     is_blind = any(lesson.is_missed for lessons in learned for lesson in lessons)
@@ -107,10 +107,10 @@ def _learn(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
         return []
     path, text = user_path(pupil.id), "\n".join(_controls(pupil, lessons))
     # A check that reads every file would find its own samples in the control file.
-    examiner.limit = examiner.runs + 1
+    examiner.grant(1)
     is_for_files = lessons[0].bad.form == FILE and pupil.sites.is_selected(path)
     if is_for_files and not examiner.passes(Specimen(FILE, text, path)):
-        text = disguised(text)
+        text = "\n".join(_controls(pupil, lessons, disguised=True))
     save(os.path.join(pupil.tree.root, path), with_controls(pupil.tree, path, text))
     sources = " and ".join(dict.fromkeys(lesson.source for lesson in lessons))
     what = (
@@ -122,11 +122,11 @@ def _learn(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
     return lessons
 
 
-def _controls(pupil: Pupil, lessons: Sequence[Lesson]) -> Iterator[str]:
+def _controls(pupil: Pupil, lessons: Sequence[Lesson], *, disguised: bool = False) -> Iterator[str]:
     existing = user_controls(pupil.tree, pupil.id)
     taken = {control.name for control in existing.controls} if existing else set()
     for lesson in lessons:
-        good = f"the same, without the fault; {lesson.why}"
+        good = f"the sample from {lesson.source}, without its fault"
         for kind, specimen, why in (
             (POSITIVE, lesson.bad, lesson.why),
             (VACUUM, lesson.good, good),
@@ -136,4 +136,5 @@ def _controls(pupil: Pupil, lessons: Sequence[Lesson]) -> Iterator[str]:
                 name += "-again"
             taken.add(name)
             if specimen:
-                yield control_text({"name": name, "kind": kind, "why": why, **specimen.keys()})
+                keys = {"name": name, "kind": kind, "why": why, **specimen.keys()}
+                yield control_text(keys, disguised=disguised)

@@ -15,6 +15,7 @@ from assay.formats.javascript import SUFFIXES
 SHELL, PYTHON, JAVASCRIPT, OTHER = "shell", "Python", "JavaScript", "other"
 MOST_FILES = 25
 
+_ROOTS = dict.fromkeys(("CLAUDE_PROJECT_DIR", "ROOT", "REPO_ROOT", "PROJECT_ROOT"), "")
 _COMMENTS = {
     SHELL: re.compile(r"(?m)^[ \t]*#.*"),
     PYTHON: re.compile(r"(?m)^[ \t]*#.*|(?:\A|(?<=[^(\[,=\s]))\s*\n[ \t]*r?(\"{3}|'{3})(?s:.*?)\1"),
@@ -77,6 +78,8 @@ def _helpers(source: HookSource, folder: str) -> Iterator[str]:
     """Paths at which the files that a script imports or names may be."""
     code, home = source.code, posixpath.dirname(source.path)
     names = []
+    if source.language == SHELL:
+        yield from (each.path for each in scripts_named(source.text, folder, _ROOTS))
     for module, members, whole in _PYTHON_IMPORT.findall(code) if source.language == PYTHON else ():
         base = (module or whole).strip(".").replace(".", "/")
         stems = [base, *(f"{base}/{member}" for member in re.findall(r"\w+", members))]
@@ -86,9 +89,14 @@ def _helpers(source: HookSource, folder: str) -> Iterator[str]:
         names += (
             [relative, *(s + e for s in (relative, stem) for e in SUFFIXES)] if relative else []
         )
-        parts = name.split("/")  # what stands before it may be the end of a variable
-        names += ("/".join(parts[at:]) for at in range(len(parts)))
-    for name in names:
-        if posixpath.splitext(name)[1] in FACTS["script-suffixes"]:
-            for start in (home, folder, f"{home}/lib", f"{home}/utils", f"{home}/.."):
-                yield posixpath.normpath(posixpath.join(start, name.lstrip("/")))
+        # What stands before it may be the end of a variable. A file from elsewhere is mere data.
+        parts = name.split("/")
+        ends = ("/".join(parts[at:]) for at in range(len(parts)))
+        yield from (posixpath.normpath(f"{home or '.'}/{end}") for end in filter(_is_code, ends))
+    for name in filter(_is_code, names):
+        for start in (home, folder, f"{home}/lib", f"{home}/utils", f"{home}/.."):
+            yield posixpath.normpath(posixpath.join(start, name))
+
+
+def _is_code(path: str) -> bool:
+    return posixpath.splitext(path)[1] in FACTS["script-suffixes"]

@@ -13,6 +13,9 @@ from assay.errors import UsageError
 from assay.repo.text import File
 from assay.repo.worktree import WorkTree
 
+LONGEST_BLOCK = 200  # lines
+_WORD = re.compile(r'\\u\w{4}|\\.|[^\s"\\]+')
+
 
 def exact_text(file: File) -> tuple[str, str]:
     """Text and an encoding that give the same bytes back, since those may be what was misread."""
@@ -32,39 +35,39 @@ def as_unicode(text: str) -> str:
     return text.translate({0xDC00 + byte: byte for byte in range(0x80, 0x100)})
 
 
-def control_text(keys: Mapping[str, Any]) -> str:
+def control_text(keys: Mapping[str, Any], *, disguised: bool = False) -> str:
+    """A `disguised` sample reads the same as TOML, and is not found by a search of the file."""
     lines = ["[[control]]\n"]
     for key, value in keys.items():
         for name, item in value.items() if isinstance(value, dict) else [("", value)]:
-            # A multi-line string would lose the CR of each CRLF.
-            plain = isinstance(item, str) and "\r" not in item
-            pair = tomli_w.dumps({name or key: item}, multiline_strings=plain)
-            if key == "stdin" and re.fullmatch(r"[ -&(-~]*", item):
-                pair = f"{key} = '{item}'\n"  # so that its JSON needs no second escaping
+            pair = tomli_w.dumps({name or key: item})
+            if key in ("files", "staged", "message", "stdin"):
+                start = tomli_w.dumps({name or key: ""}).removesuffix('""\n')
+                written = pair[len(start) :]
+                pair = start + (
+                    _WORD.sub(_escaped, written) if disguised else _literal(item) or written
+                )
             lines.append(f"{key}.{pair}" if name else pair)
     return as_unicode("".join(lines))
 
 
-def disguised(controls: str) -> str:
-    """The same controls, with a character of each word in their samples written as an escape."""
+def _literal(text: str) -> str:
+    """With no escapes, where that keeps the text whole and the file short."""
+    if not re.sub("[\n\t]", "", text).isprintable() or text.count("\n") > LONGEST_BLOCK:
+        return ""
+    if "\n" in text:
+        return "" if "'''" in text else f"'''\n{text}'''\n"
+    return "" if "'" in text else f"'{text}'\n"
 
-    def escaped(token: re.Match[str]) -> str:
-        word = token[0]
-        if word[0] == "\\" or (word.isascii() and len(word) < 2):
-            return word
-        return "".join(
-            f"\\U{ord(c):08x}"
-            if c > "\uffff"
-            else f"\\u{ord(c):04x}"
-            if at == len(word) // 2 or not c.isascii()
-            else c
-            for at, c in enumerate(word)
-        )
 
-    def sample(found: re.Match[str]) -> str:
-        return found[1] + re.sub(r"\\u\w{4}|\\.|[^\s\"\\]+", escaped, found[2])
-
-    return re.sub(r'(?ms)^(files\.[^\n]*? = )(""".*?(?<!\\)"""$|"[^\n]*)', sample, controls)
+def _escaped(word: re.Match[str]) -> str:
+    """Its middle character, and each that is not ASCII."""
+    if word[0][0] == "\\":
+        return word[0]
+    return "".join(
+        c if c.isascii() and at != len(word[0]) // 2 else f"\\U{ord(c):08x}".replace("U0000", "u")
+        for at, c in enumerate(word[0])
+    )
 
 
 def with_controls(tree: WorkTree, path: str, controls: str, version: int | None = None) -> bytes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from time import monotonic
 
 from assay.cli.learning.specimens import FILE, Pair, Specimen
 from assay.detectors.audit_hooks.sampling import FAILS, PASSES, SKIPPED, Answer
@@ -20,12 +21,21 @@ class OutOfRuns(Exception):
 
 
 class Examiner:
-    """`limit` is the number of runs at which it gives up."""
+    """It gives up when the runs that were granted are spent. None are, once `seconds` are."""
 
-    def __init__(self, try_sample: Callable[[Control], Answer]) -> None:
+    def __init__(self, try_sample: Callable[[Control], Answer], seconds: float) -> None:
         self._try_sample = try_sample
         self._answers: dict[tuple[Specimen, ...], Answer] = {}
-        self.limit = MOST_RUNS
+        self._limit = 0
+        self._deadline = monotonic() + seconds
+
+    def begin(self, runs: int) -> None:
+        """Grant a source of samples its runs."""
+        self._limit = min(self.runs + runs, MOST_RUNS) if monotonic() < self._deadline else 0
+
+    def grant(self, runs: int) -> None:
+        """These are always granted, lest a sample that was found be lost."""
+        self._limit = max(self._limit, self.runs + runs)
 
     @property
     def runs(self) -> int:
@@ -34,7 +44,7 @@ class Examiner:
     def answer(self, *specimens: Specimen) -> Answer:
         """Several files are given in one run."""
         if specimens not in self._answers:
-            if self.runs >= self.limit:
+            if self.runs >= self._limit:
                 raise OutOfRuns
             keys = specimens[0].keys()
             if specimens[1:]:
@@ -51,8 +61,7 @@ class Examiner:
         return answer.state == FAILS and not has_crashed(answer.output)
 
     def first_passing(self, specimens: Iterable[Specimen]) -> Specimen | None:
-        """The runs for this are always granted, lest a sample that was found be lost."""
-        self.limit = max(self.limit, self.runs + 3)
+        self.grant(3)
         return next(filter(self.passes, islice(dict.fromkeys(specimens), 3)), None)
 
     def rejected(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
@@ -87,7 +96,8 @@ def _groups(pairs: Iterable[Pair]) -> list[list[Pair]]:
         distinct.setdefault(pair.bad, pair)
     for pair in distinct.values():
         free = (g for g in groups if pair.bad.path not in g and len(g) < MOST_FILES)
-        group = next(free, None) if pair.bad.form == FILE else None
+        free = (g for g in free if not next(iter(g.values())).bad.size)
+        group = next(free, None) if pair.bad.form == FILE and not pair.bad.size else None
         if group is None:
             groups.append(group := {})
         group[pair.bad.path] = pair

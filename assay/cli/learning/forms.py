@@ -40,7 +40,7 @@ class AsFiles:
             path = self._sites.beside(neighbour, next(self._numbers))
             good = self._texts(path, snippet.good)[form:][:1] if snippet.good else []
             others = [Specimen(FILE, other, path) for other in (*good, plain_text(path))]
-            yield Pair(snippet, Specimen(FILE, text, path), others)
+            yield Pair(snippet, Specimen(FILE, text, path, snippet.size), others)
 
     def _texts(self, path: str, text: str) -> list[str]:
         return list(as_files(path, text, must_parse=self._must_parse))

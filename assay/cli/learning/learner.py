@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from assay.cli.learning import fixtures, history, patterns
-from assay.cli.learning.examiner import MOST_RUNS, Examiner, OutOfRuns, cited_lines
+from assay.cli.learning.examiner import Examiner, OutOfRuns, cited_lines
 from assay.cli.learning.forms import USUAL_MESSAGE, AsEvents, AsFiles, AsMessages
 from assay.cli.learning.pupil import Pupil
 from assay.cli.learning.secrets import may_hold_a_secret
@@ -47,14 +47,21 @@ class Learner:
 
     def lessons(self) -> list[Lesson]:
         """Raises `CannotLearn`."""
+        self._examiner.grant(2 * RUNS_OF_A_SOURCE)
         found = list(self._from_what_it_requires())
         if found and not isinstance(self._form, AsMessages):
             return found
         best = [self._from_history, self._from_tests, self._from_patterns]
-        for source in (*best, self._from_strings, self._from_its_inputs, self._from_a_miss):
+        for source in (
+            *best,
+            self._from_strings,
+            self._from_limits,
+            self._from_its_inputs,
+            self._from_a_miss,
+        ):
             if found and (source not in best or self._examiner.runs > ENOUGH_RUNS):
                 break
-            self._examiner.limit = min(self._examiner.runs + RUNS_OF_A_SOURCE, MOST_RUNS)
+            self._examiner.begin(RUNS_OF_A_SOURCE)
             with suppress(OutOfRuns):
                 known = {lesson.bad for lesson in found}
                 found += (each for each in islice(source(), 1) if each.bad not in known)
@@ -99,7 +106,7 @@ class Learner:
         """A pair teaches if its bad specimen is rejected, and one of its good ones is not."""
         examiner = self._examiner
         for pair in examiner.rejected(pairs):
-            examiner.limit += 1
+            examiner.grant(1)
             if isinstance(self._form, AsFiles) and examiner.rejects(
                 (tidy := self._form.renamed(pair)).bad
             ):
@@ -149,7 +156,9 @@ class Learner:
         snippets = list(islice(patterns.from_strings(self._pupil.clues), MOST_SNIPPETS))
         pairs = list(self._form.pairs(snippets))
         if isinstance(self._form, AsFiles):
-            uses = (use for snippet in snippets for use in patterns.as_python(snippet))
+            uses = (
+                use for snippet in (*self._made, *snippets) for use in patterns.as_python(snippet)
+            )
             has_python = any(path.endswith(".py") for path in self._form.neighbours)
             pairs += self._form.pairs(uses if has_python else (), ".py")
             pairs += self._form.by_name(snippets)
@@ -170,8 +179,13 @@ class Learner:
 
         snippets = [each for each in snippets if not WORDS.pattern("destructive").search(each.bad)]
         if snippets[1:] and is_rejected(snippets):
-            self._examiner.limit = min(self._examiner.limit + RUNS_OF_A_SOURCE, MOST_RUNS)
+            self._examiner.begin(RUNS_OF_A_SOURCE)
             yield from self._taught(joined(_fewest(snippets, is_rejected)))
+
+    def _from_limits(self) -> Iterator[Lesson]:
+        if isinstance(self._form, AsFiles):
+            snippets = patterns.over_limits(self._pupil.code)
+            yield from self._taught(self._form.pairs(snippets))
 
     def _from_its_inputs(self) -> Iterator[Lesson]:
         """A check that holds files to each other has no pattern, but it names them."""
@@ -184,8 +198,8 @@ class Learner:
 
     def _from_a_miss(self) -> Iterator[Lesson]:
         """Text that matches the only thing that it searches for, and that it lets through."""
-        self._examiner.limit += 2
         for pair in islice(self._form.pairs(each for each in self._made if each.is_sure), 1):
+            self._examiner.grant(1)
             pair = self._form.renamed(pair) if isinstance(self._form, AsFiles) else pair
             if (
                 self._pupil.would_be_given(pair.bad)

@@ -16,6 +16,8 @@ WIRING = "this proves its wiring, and not its intent"
 TEXTS_OF_A_PATTERN = 3
 MOST_PATTERNS = 60
 LONGEST_STRING = 80
+MOST_LINES = 2000
+LARGE_FILE = 11 * 1024  # kilobytes
 
 
 def from_patterns(clues: Sequence[Clue]) -> list[Snippet]:
@@ -55,6 +57,19 @@ def from_strings(clues: Sequence[Clue]) -> Iterator[Snippet]:
         is_prose = WORDS.pattern("prose").search(text)
         if clue.kind == STRING and is_short and not is_prose and not may_hold_a_secret("", text):
             yield Snippet(PATTERNS, _why("a string", clue), text, near_miss(re.escape(text), text))
+
+
+def over_limits(code: str) -> Iterator[Snippet]:
+    """A check that counts has no text to look for, but it has a number."""
+    why = f"it is larger than any limit in the check; {WIRING}"
+    numbers = [int(number) for number in re.findall(r"(?<![\w.])\d{2,4}\b", code)]
+    over = max((number for number in numbers if number <= MOST_LINES), default=0) + 1
+    if over > 1 and WORDS.pattern("counts-lines").search(code):
+        yield Snippet(PATTERNS, why, "x\n" * over)
+        yield Snippet(PATTERNS, why, "def f(x):\n" + "    x += 1\n" * over)
+        yield Snippet(PATTERNS, why, f"x = '{'x' * over}'")
+    if WORDS.pattern("counts-bytes").search(code):
+        yield Snippet(PATTERNS, why, "x", size=LARGE_FILE)
 
 
 def as_python(snippet: Snippet) -> Iterator[Snippet]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from assay.checks.catalog import MODES, Tool
 from assay.checks.inventory import Inventory
 from assay.checks.managers.sources import HookSource, language_of, sources_of
 from assay.cli.learning.clues import Clue, clues_in
@@ -14,8 +16,29 @@ from assay.cli.learning.secrets import is_about_secrets
 from assay.cli.learning.sites import Sites
 from assay.cli.learning.specimens import FILE, Specimen
 from assay.cli.learning.words import WORDS
+from assay.detectors.audit_hooks.calls import UNKNOWN, Call
+from assay.detectors.audit_hooks.edits import Edited
+from assay.detectors.audit_hooks.readiness import readied
+from assay.detectors.audit_hooks.recognition import is_the_auditor, subjects_of
 from assay.detectors.audit_hooks.subjects import Subject
+from assay.detectors.audit_hooks.survey import Survey
 from assay.repo.worktree import WorkTree
+
+
+def to_learn(survey: Survey, ids: Collection[str]) -> Iterator[Subject]:
+    """The audit's checks. A hook that it cannot take apart is one check.
+
+    A git hook's script does many things, so it is taken whole only when it is asked for.
+    """
+    for hook in (hook for hook in survey.hooks if not is_the_auditor(hook)):
+        listed, parts = hook.listed, subjects_of(hook, survey)
+        is_tangled = all(each.is_shared and not each.lacks_only_controls for each in parts)
+        is_wanted = listed.script != listed.path or not set(ids).isdisjoint(listed.names)
+        if parts and is_tangled and is_wanted and all(each.excuse for each in parts):
+            call = Call(UNKNOWN, (), folder=listed.folder, files=parts[0].call.files)
+            whole = Subject(listed.names[-1], Edited(hook), call, Tool(listed.id))
+            parts = [readied(whole, survey, MODES)]
+        yield from parts
 
 
 class Pupil:

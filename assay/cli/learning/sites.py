@@ -6,7 +6,7 @@ import ast
 import posixpath
 import re
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from assay.cli.learning.words import WORDS
 from assay.detectors.audit_hooks.survey import tags_by_name
 
 STEM = "sample"
-MOST_SITES = 5
+MOST_SITES = 6
 Selects = Callable[[str, set[str]], bool]
 
 
@@ -28,6 +28,7 @@ class Sites:
         self._own = own
         self._words = set(re.findall(r"[\w.-]+", code))
         self._paths = {word.strip("/").removeprefix("./") for word in re.findall(r"[\w./-]+", code)}
+        self._paths |= {module.replace(".", "/") for module in self._words}
         self._suffixes = set(re.findall(r"\.\w+", code))
         self._suffixes |= {
             f".{s}" for g in re.findall(r"\.[({]([\w|,?:]+)", code) for s in re.findall(r"\w+", g)
@@ -80,7 +81,8 @@ class Sites:
         varied: dict[tuple[str, str], tuple[str, str]] = {}
         for folder, suffix in ranked:
             varied.setdefault((folder.partition("/")[0], suffix), (folder, suffix))
-        places = dict.fromkeys([*ranked[:2], *varied.values()])
+        named = [place for place in ranked[: MOST_SITES // 2] if place[0] in self._paths]
+        places = dict.fromkeys([*ranked[:2], *named, *varied.values()])
         return [min(groups[place], key=self._oddness) for place in places][:MOST_SITES]
 
     def _rank(self, folder: str, suffix: str, size: int) -> tuple[object, ...]:
@@ -103,7 +105,15 @@ class Sites:
 
     def _oddness(self, path: str) -> tuple[bool, bool, int]:
         name = posixpath.basename(path)
-        return name not in self._words, bool(re.search(r"^[._]|\.\w+\.", name)), len(name)
+        return not self._is_a_kind(name), bool(re.search(r"^[._]|\.\w+\.", name)), len(name)
+
+    def _is_a_kind(self, name: str) -> bool:
+        """Whether the check looks for files of this name. One that is rare is more often exempt."""
+        return name in self._words and self._names[name] > 2 and name != "__init__.py"
+
+    @cached_property
+    def _names(self) -> Counter[str]:
+        return Counter(map(posixpath.basename, self.selected))
 
     @cached_property
     def named(self) -> list[str]:
@@ -135,7 +145,7 @@ class Sites:
         again = [posixpath.join(f"{folder}_{word}", name), posixpath.join(folder, word, name)]
         paths = (
             [*again[not folder :], *paths]
-            if name in self._words
+            if self._is_a_kind(name)
             else [*paths, *again[not folder :]]
         )
         free = (path for path in paths if not self._files.has(path))

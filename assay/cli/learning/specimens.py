@@ -10,14 +10,18 @@ HISTORY, PATTERNS, TESTS = "history", "its own patterns", "its own tests"
 
 
 class Specimen(NamedTuple):
+    """`size` is in kilobytes, to which a file is padded."""
+
     form: str
     text: str
     path: str = ""
+    size: int = 0
 
     def keys(self) -> dict[str, Any]:
         """As a control holds it."""
         if self.form == FILE:
-            return {"pinned": True, FILE: {self.path: self.text}}
+            padding = {"size": self.size} if self.size else {}
+            return {"pinned": True, **padding, FILE: {self.path: self.text}}
         return {self.form: self.text}
 
 
@@ -32,6 +36,7 @@ class Snippet(NamedTuple):
     bad: str
     good: str | None = None
     is_sure: bool = False
+    size: int = 0
 
 
 class Pair(NamedTuple):
