@@ -8,9 +8,9 @@ from functools import cached_property
 from posixpath import dirname
 
 from assay.detectors.vacuous_tests.intent import WORDS
-from assay.detectors.vacuous_tests.naming import read_naming
+from assay.detectors.vacuous_tests.pytest_settings import PytestSettings
 from assay.errors import Unreadable
-from assay.formats.tests import SUFFIXES, TEST_FOLDERS, Naming, has_test_name, is_in_test_folder
+from assay.formats.tests import SUFFIXES, TEST_FOLDERS, has_test_name, is_in_test_folder
 from assay.gate.scan import Scan
 from assay.repo.globs import Globs
 from assay.repo.text import File
@@ -26,7 +26,7 @@ class SuiteFiles:
         self._tree = inputs.tree
         self._named_by_the_user = Globs(inputs.settings["test-files"])
         self._named_by_the_runner: set[str] = set()
-        self._namings: dict[str, Naming] = {}
+        self.pytest = PytestSettings(inputs.tree)
 
     def checked(self, paths: Iterable[str]) -> list[str]:
         """A runner's settings are slow to load, so they are asked only about likely tests."""
@@ -41,17 +41,13 @@ class SuiteFiles:
         is_named = path in self._named_by_the_runner or path in self._named_by_the_user
         return is_named or has_test_name(path)
 
-    def naming(self, path: str) -> Naming:
-        folder = dirname(path)
-        if folder not in self._namings:
-            self._namings[folder] = read_naming(self._tree, folder)
-        return self._namings[folder]
-
     def _may_declare_a_test(self, path: str) -> bool:
-        if path.endswith(".py") and self.naming(path) != Naming():
-            return True
-        if not path.endswith(".py") and is_in_test_folder(path) and not _is_among_data(path):
-            return False  # it is read in any case
+        if path.endswith(".py"):
+            keys = self.pytest.keys_set_for(dirname(path))
+            if "python_files" not in keys or "python_functions" in keys:
+                return "python_files" in keys
+        elif self._is_checked(path):
+            return False
         try:
             file = self._tree.open(path)
             return not file.skipped and _declares_a_test(file)

@@ -42,6 +42,13 @@ def test_only_javascript_needs_its_parser(repo):
         assert (done.code, library in done.stdout) == (3, True), done
 
 
+@pytest.mark.parametrize("module", ["inspect", "assay.checks.catalog"])
+def test_an_ordinary_commit_loads_nothing_slow(repo, module):
+    settings = "[pytest]\npython_files = test_*.py\npython_functions = test_*\n"
+    repo.commit({"pytest.ini": settings, "test_a.py": IN_PYTHON, "app.py": IN_PYTHON})
+    assert without(module, repo, "test_a.py", "app.py").code == 1
+
+
 def test_each_control_for_javascript_can_fail():
     blind, noisy = copy.copy(HOOK), copy.copy(HOOK)
     blind.scan = lambda scan: []

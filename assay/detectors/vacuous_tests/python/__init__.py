@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from posixpath import dirname
 
 from assay.detectors.vacuous_tests.files import SuiteFiles
 from assay.detectors.vacuous_tests.helpers import Helpers
@@ -39,7 +40,7 @@ class ModuleChecker:
     def check(self, file: File) -> Iterator[Finding]:
         if not file.holds(b"def", b"assert"):
             return
-        naming = self.files.naming(file.path)
+        naming = self.files.pytest.naming(dirname(file.path))
         source = ModuleFacts(read_python(file), naming, self.files.is_test(file.path))
         self.inputs.count(
             "tests", sum(1 for _ in python_tests(source.module.tree, naming.functions))

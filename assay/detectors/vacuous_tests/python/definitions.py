@@ -41,7 +41,7 @@ def _is_a_stub(function: Function, block: StatementRun) -> bool:
     source = block.source
     if not source.is_test(function) or not runs_as_written(function, classes, source):
         return False
-    remarks = source.comments_on(function) + (ast.get_docstring(function) or "")
+    remarks = source.comments_on(function) + (ast.get_docstring(function, clean=False) or "")
     tests_a_decorator = function.name.removeprefix("test_") in map(
         last_name, function.decorator_list
     )
