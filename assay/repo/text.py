@@ -97,9 +97,11 @@ class File:
 
     def as_saved(self, encodings: Iterable[str] = WESTERN_ENCODINGS) -> File:
         """For a format that need not be Unicode, such as a spreadsheet's export. Slow to load."""
+        telling = next((b for b in self.blocks() if not b.isascii() or 0 in b), b"")
+        if not telling:
+            return self
         import chardet
 
-        telling = next((b for b in self.blocks() if not b.isascii() or 0 in b), b"")
         guess = chardet.detect(
             telling, max_bytes=BLOCK_SIZE, include_encodings=encodings, compat_names=False
         )

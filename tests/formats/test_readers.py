@@ -138,3 +138,15 @@ def test_a_listing_that_fails_gives_the_words_of_git(repo):
     repo.commit({"a.txt": ""}).write({".git/index": "damaged" * 9})
     with pytest.raises(git.GitFailed, match="bad signature"):
         list(git.each_name(str(repo.root), "ls-files", "-z"))
+
+
+def test_toml_that_is_not_utf_8_is_refused_where_a_value_would_change():
+    assert read_toml(File("a", "a = 1  # crème".encode("cp1252"))) == {"a": 1}
+    with pytest.raises(Unreadable, match="a:2: is not UTF-8"):
+        read_toml(File("a", "\na = 'crème'".encode("cp1252")))
+
+
+def test_a_file_that_shrinks_while_it_is_read(tmp_path):
+    (tmp_path / "a").write_bytes(b"tea\n")
+    with pytest.raises(Unreadable, match="has 9 bytes, but 4 were read"):
+        File("a", b"te", location=str(tmp_path / "a"), size=9).holds(b"jam")

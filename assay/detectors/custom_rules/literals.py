@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
-from re import _parser  # type: ignore[attr-defined]
+from re import _parser  # type: ignore[attr-defined, unused-ignore]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

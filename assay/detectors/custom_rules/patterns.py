@@ -16,6 +16,7 @@ from assay.repo.tree import Tree
 from assay.rules import UserRule
 
 WHOLE_TEXT_LIMIT = 200 * MEGABYTE
+_NAMES_ACCENTS = re.compile(r"[^\0-\x7f]|\\(?:[wWuUN]|x[89a-fA-F])")
 _NAMES_CR = re.compile(r"\r|\\(?:r|x0[dD]|u000[dD]|015)")
 
 
@@ -25,6 +26,7 @@ class Pattern:
         self.tree = tree
         self.exhaustive = exhaustive
         self.literals = Literals(rule.pattern)
+        self.minds_accents = bool(_NAMES_ACCENTS.search(rule.pattern.pattern))
         self.watchdog = Watchdog(rule)
         # A pattern that looks for CR has to be shown it. For any other, `$` should work on CRLF.
         self.keep_cr = bool(_NAMES_CR.search(rule.pattern.pattern))
@@ -33,8 +35,8 @@ class Pattern:
         rule = self.rule
         places: Iterable[tuple[int, int]] = ()
         if self.literals.could_be_in(file):
-            if not (rule.pattern.pattern.isascii() or (file.head.isascii() and 0 not in file.head)):
-                file = file.as_saved()  # accents matter, and any text file may be in a code page
+            if self.minds_accents and not (0 in file.head and rule.pattern.pattern.isascii()):
+                file = file.as_saved()  # any text file may be in a code page
             places = self._in_whole_text(file) if rule.multiline else self._in_lines(file)
         elif not rule.negate:
             return ()

@@ -82,6 +82,8 @@ def test_the_same_lines_as_pygrep(tmp_path, ignore_case, multiline, negate):
         (r"\r$", "tea\ntea\r\n", {}, [2]),
         (r"\r\n", "tea\ntea\r\n", {"encoding": "utf-16", "multiline": True}, [2]),
         ("^tea", "tea\n", {"encoding": "utf-8-sig"}, [1]),
+        (r"[\u201c\u201d]", "tea\n“tea”\n", {"encoding": "cp1252"}, [2]),
+        (r"^\w+$", "crème\n", {"encoding": "cp1252"}, [1]),
         ("crème", "\nCRÈME\n", {"encoding": "latin-1", "ignore_case": True}, [2]),
         ("σοφός", "ΣΟΦΌΣ\n", {"encoding": "utf-16-be", "ignore_case": True}, [1]),
         ("a.b", "a # assay: ignore[r]a b\n\na\nb\n", {"multiline": True}, [3]),
