@@ -79,7 +79,7 @@ class Inventory:
 
     @cached_property
     def invocations(self) -> list[Invocation]:
-        """Every command that may run, short of those in the modules that a program imports."""
+        """Every command that may run, short of those that a program in another language may start."""
         return list(self.reach.search.invocations)
 
     @cached_property

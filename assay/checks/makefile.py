@@ -103,9 +103,19 @@ class Makefile:
                 if not tasks.default and name[0] != "." and "*" not in name:
                     tasks.default = [name]
         self._mark_phony(tasks)
+        self._ignore_errors(tasks)
         if ".DEFAULT_GOAL" in self._variables:
             tasks.default = self._expand("$(.DEFAULT_GOAL)", {}).split()
         return tasks
+
+    def _ignore_errors(self, tasks: Tasks) -> None:
+        """`.IGNORE` with no targets holds for all of them, as `-i` does."""
+        ignore = tasks.named.get(".IGNORE")
+        is_for_all = {"-i", "--ignore-errors"} & {*self._expand("$(MAKEFLAGS)", {}).split()}
+        for name, task in tasks.named.items():
+            if is_for_all or (ignore and (name in ignore.needs or not ignore.needs)):
+                for step in task.steps:
+                    step.muted = step.place()
 
     def _mark_phony(self, tasks: Tasks) -> None:
         """What we could not read may hold any rule, and may make any target phony."""

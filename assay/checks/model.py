@@ -67,16 +67,16 @@ class Routine:
 
     @cached_property
     def routes(self) -> list[Route]:
-        """The shortest route from each starter. A sure one goes before one that is not."""
-        found: dict[tuple[Starter, Job], Route] = {}
+        """For each starter, the shortest route from each of its steps: a sure one if it can be."""
+        found: dict[tuple[Starter, Routine], Route] = {}
         seen = {(self, True)}
         pending: deque[tuple[Routine, tuple[Invocation, ...], bool]] = deque([(self, (), True)])
         while pending:
             routine, calls, is_sure = pending.popleft()
             for starter in routine.job.starters:
-                known = found.get((starter, routine.job))
+                known = found.get((starter, routine))
                 if not known or is_sure > known.is_sure:
-                    found[starter, routine.job] = self._route(starter, calls, is_sure)
+                    found[starter, routine] = self._route(starter, calls, is_sure)
             for link in routine.callers:
                 still_sure = is_sure and link.is_sure and link.by.is_sure
                 if (link.by.routine, still_sure) not in seen:

@@ -140,6 +140,8 @@ def is_check_action(uses: str) -> bool:
 
 
 def exit_zero_option(words: Sequence[str]) -> str:
+    if words[0] == "make":
+        return next((word for word in words if word in ("-i", "--ignore-errors")), "")
     found = _EXIT_ZERO.search(" ".join(words))
     return found[0] if found else ""
 

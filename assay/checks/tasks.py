@@ -274,7 +274,8 @@ def _tox_step(line: str, keys: dict[str, Any]) -> Step:
     """A `-` in front lets it fail; the place of that is filled in with the step's own."""
     script = _without_braces(line.lstrip("-! "))
     folder = _without_braces(str(keys.get("changedir") or keys.get("change_dir") or ""))
-    muted = NOWHERE if line.startswith("-") else None
+    is_ignored = str(keys.get("ignore_outcome")).lower() == "true"
+    muted = NOWHERE if line.startswith("-") or is_ignored else None
     return Step([], script, (_STRICT,), folder, muted=muted, text=script)
 
 

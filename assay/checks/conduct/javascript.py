@@ -22,6 +22,10 @@ from assay.checks.reach.paths import Paths, join
 _CAUGHT = "catches every error here and only prints it, so it exits with 0; set `process.exitCode`"
 _PRINT = re.compile(r"console\.(?:log|error)\((.*)")
 _CATCH = re.compile(r"(?m)^(?:\S.*)?\)\s*\.catch\(")
+# The start of what handles a crash or a wrong command line, which is no part of the verdict.
+_ASIDE = re.compile(
+    r"(?:\bcatch\b[^{}\n]*\{(?:[^{}]|\$\{[^{}]*\})*|if \(!?process\.argv[^\n{]*(?:\{[^{}]*)?)\Z"
+)
 _SPAWN = re.compile(r"""(?m)^\s*(spawn(?:Sync)?)\((.*)""")
 _FUNCTION = re.compile(
     r"(?m)^(?:export )?(?:async )?(?:function (\w+)|const (\w+) = (?:async )?\()"
@@ -34,7 +38,8 @@ _STATEMENT = re.compile(
 
 def conduct(path: str, project: Project, paths: Paths) -> Conduct:
     source = spawns.without_comments(project.text(path))
-    exits = bool(FACTS.pattern("script-exits").search(source))
+    every_exit = [found.start() for found in FACTS.pattern("script-exits").finditer(source)]
+    exits = not all(_ASIDE.search(source, max(at - 300, 0), at) for at in every_exit)
     reads, writes = (FACTS.pattern(f"script-{kind}").search(source) for kind in ("reads", "writes"))
     imports = (text for text in spawns.literals(source) if text.startswith(("./", "../")))
     imported = (
@@ -42,7 +47,7 @@ def conduct(path: str, project: Project, paths: Paths) -> Conduct:
     )
     flaw = _uncalled(source)
     if not flaw and not exits:
-        flaw = _idle(source, "\n".join(map(project.text, imported)))
+        flaw = _idle(source, "\n".join(map(project.text, imported)), bool(every_exit))
     return Conduct(False, exits and bool(reads) and not writes, flaw)
 
 
@@ -54,12 +59,12 @@ def _uncalled(source: str) -> Flaw | None:
     return None
 
 
-def _idle(source: str, imported: str) -> Flaw | None:
+def _idle(source: str, imported: str, fails_on_a_crash: bool) -> Flaw | None:
     """For a script with no failing exit of its own."""
     if FACTS.pattern("script-exits").search(imported):
         return None
     if FACTS.pattern("script-throws").search(source + imported):
-        caught = _CATCH.search(source)
+        caught = None if fails_on_a_crash else _CATCH.search(source)
         is_last = caught and re.fullmatch(
             r"[^;]*console\.\w+[^;]*;?[\s});]*", source[caught.end() :]
         )
@@ -69,6 +74,9 @@ def _idle(source: str, imported: str) -> Flaw | None:
         if names.is_check(" ".join(spawns.literals(found[2])).split()):
             return Flaw(_line(found), DROPPED.format(f"{found[1]}()"))
     complaints = (f for f in _PRINT.finditer(source) if is_a_complaint(f[1]))
+    complaints = (
+        f for f in complaints if not _ASIDE.search(source, max(f.start() - 300, 0), f.start())
+    )
     return next((Flaw(_line(found), ONLY_PRINTS) for found in complaints), None)
 
 

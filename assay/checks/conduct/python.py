@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from assay.checks import names
 from assay.checks.conduct.model import (
@@ -37,7 +39,8 @@ def _last_name(call: ast.Call) -> str:
 
 
 def _opens_to_write(call: ast.Call) -> bool:
-    given = (getattr(node, "value", "") for node in (*call.args, *(k.value for k in call.keywords)))
+    modes = [*call.args[isinstance(call.func, ast.Name) :], *(k.value for k in call.keywords)]
+    given = (getattr(node, "value", "") for node in modes)
     return _last_name(call) == "open" and any(mode in ("w", "wb", "a", "ab") for mode in given)
 
 
@@ -114,6 +117,8 @@ def _returns_a_status(function: Definition) -> bool:
     values = [
         v for r in returned for v in ([r.body, r.orelse] if isinstance(r, ast.IfExp) else [r])
     ]
+    if any(isinstance(v, ast.Call) and _last_name(v) in ("len", "int", "bool") for v in values):
+        return function.name == "main"
     constants = [value.value for value in values if isinstance(value, ast.Constant)]
     return any(value is False or (type(value) is int and value) for value in constants)
 
@@ -131,25 +136,52 @@ def _gives_a_verdict(name: str, call: ast.Call) -> bool:
 
 
 def _idle_complaint(module: ModuleCalls, runs: PythonRuns) -> Flaw | None:
-    """A fault is printed, and nothing can fail after that: what handles a crash does not count."""
+    """A fault is printed or a verdict given, and nothing can fail after that."""
     nodes = list(ast.walk(module.tree))
-    handlers = (node for node in nodes if isinstance(node, ast.ExceptHandler))
-    handling = {inner for handler in handlers for inner in ast.walk(handler)}
-    failing = [node for node in nodes if node not in handling and _can_fail(node)]
+    swallowing = [node for node in nodes if isinstance(node, ast.Try) and _swallows(node)]
+    aside = {inner for node in nodes if _is_aside(node) for inner in ast.walk(node)}
+    tried = {inner for node in swallowing for part in node.body for inner in ast.walk(part)}
+    caught = {n for n in tried if not (isinstance(n, ast.Call) and _is_failing_exit(n))}
+    failing = {node for node in nodes if _can_fail(node)} - aside - caught
+    last = max((getattr(node, "lineno", 0) for node in failing), default=0)
+    if _borrows_an_exit(module, runs):
+        return None
+    for node in () if failing else nodes:
+        if isinstance(node, ast.Call) and _gives_a_verdict(name := _resolved(node, module), node):
+            return Flaw(node.lineno, DROPPED.format(f"{name}()"))
+    handlers = [handler for node in swallowing for handler in node.handlers]
     for scope in (module.tree, *(node for node in nodes if isinstance(node, Function))):
-        own = [node for node in _outside_definitions(scope) if node not in handling]
-        if not set(failing) <= set(own):
-            continue
-        last = max((getattr(node, "lineno", 0) for node in failing), default=0)
-        branches = (node for node in own if isinstance(node, ast.If | ast.For))
-        for branch in (b for b in branches if isinstance(b, ast.For) or not is_main_test(b.test)):
-            for node in (*branch.body, *branch.orelse):
-                if node.lineno > last and _complains(node) and not _borrows_an_exit(module, runs):
-                    return Flaw(node.lineno, ONLY_PRINTS)
+        own = list(_outside_definitions(scope))
+        for branch in own if failing.issubset(own) else ():
+            is_a_choice = isinstance(branch, ast.If) and not is_main_test(branch.test)
+            if branch in handlers or (
+                branch not in aside and (is_a_choice or type(branch) is ast.For)
+            ):
+                statements = filter(_complains, ast.iter_child_nodes(branch))
+                if line := next((n.lineno for n in statements if n.lineno > last), 0):
+                    return Flaw(line, ONLY_PRINTS)
     return None
 
 
-def _complains(node: ast.stmt) -> bool:
+def _is_aside(node: ast.AST) -> bool:
+    """What handles a crash or a wrong command line is no part of the verdict."""
+    if isinstance(node, ast.If) and not node.orelse:
+        return bool(re.match(r"(?:not |len\()sys\.argv", ast.unparse(node.test)))
+    return isinstance(node, ast.ExceptHandler)
+
+
+def _swallows(node: ast.Try) -> bool:
+    """It catches what its own body asserts, and only prints that."""
+    kinds = [dotted(handler.type) if handler.type else "Exception" for handler in node.handlers]
+    only_prints = all(
+        isinstance(part, ast.Expr | ast.Pass) for h in node.handlers for part in h.body
+    )
+    fails = any(_can_fail(inner) for handler in node.handlers for inner in ast.walk(handler))
+    asserts = any(_can_fail(inner) for part in node.body for inner in ast.walk(part))
+    return "Exception" in kinds and only_prints and asserts and not fails
+
+
+def _complains(node: ast.AST) -> TypeGuard[ast.Expr]:
     call = getattr(node, "value", None)
     if not isinstance(call, ast.Call) or _last_name(call) not in FACTS["printing"]:
         return False

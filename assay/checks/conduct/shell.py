@@ -111,6 +111,8 @@ def _idle_complaint(block: Block) -> Flaw | None:
     functions = {c.name: c for c in commands if c.kind == "function"}
     outer = [c for chain in block for pipeline in chain.pipelines for c in pipeline.commands]
     in_functions = {inner for function in functions.values() for inner in within(function)}
+    if any(command.words[:1] in (["source"], ["."]) for command in commands):
+        return None  # a function that we have not read may fail for it
     verdicts = [c for c in commands if _gives_up(c) or _hands_on(c)]
     verdicts += (c for c in outer if c.words[:1] == ["test"] and c is outer[-1])
     if in_functions.intersection(verdicts) or any(
@@ -119,18 +121,21 @@ def _idle_complaint(block: Block) -> Flaw | None:
         return None
     last = max((command.line for command in verdicts), default=-1)
     for branch in _branches(block, commands):
+        line = branch[0].line if branch else 0
+        called = (functions.get("".join(c.words[:1]), c) for c in branch)
+        branch = [inner for each in called for inner in (within(each) if each.name else [each])]
         said = [c for c in branch if c.words[:1] in (["echo"], ["printf"]) and not c.writes]
         quiet = all(is_passive_itself(c) or _assigned(c) or c.words[:1] == ["test"] for c in branch)
-        is_last = said and said[0].line > last
+        line = max([line, *(c.line for c in said[:1])])
+        is_last = said and line > last
         if is_last and quiet and is_a_complaint(" ".join(c.text() for c in said)):
-            return Flaw(said[0].line + 1, ONLY_PRINTS)
+            return Flaw(line + 1, ONLY_PRINTS)
     return None
 
 
 def _hands_on(command: Command) -> bool:
-    """It leaves a verdict to a later step, or to a file of functions that we have not read."""
-    is_sourced = command.words[:1] in (["source"], ["."])
-    return is_sourced or any(re.search("GITHUB_(?:OUTPUT|ENV)", name) for name in command.writes)
+    """It leaves a verdict to a later step."""
+    return any(re.search("GITHUB_(?:OUTPUT|ENV)", name) for name in command.writes)
 
 
 def _branches(block: Block, commands: list[Command]) -> Iterator[list[Command]]:

@@ -8,14 +8,8 @@ from typing import NamedTuple
 
 from assay.checks import WORDS
 from assay.checks.ci import Shell
-from assay.checks.exits.statuses import (
-    fails_on_purpose,
-    is_filter,
-    is_passive,
-    is_passive_itself,
-    mentions,
-    stale_exits,
-)
+from assay.checks.exits.effects import Effects
+from assay.checks.exits.statuses import fails_on_purpose, is_filter, mentions, overrules
 from assay.checks.launchers import program, unwrap
 from assay.formats.shell import Block, Chain, Command, Pipeline, commands_in, within
 
@@ -29,6 +23,7 @@ _TESTED = (
     "add `|| return 1`"
 )
 _IF = "is a condition whose branches only print, so its failure is lost; add `exit 1`"
+_TRAP = "is followed by a trap that ends with `exit 0`, so its failure is lost; remove that"
 _LOOP = "runs in a loop, which keeps only the status of its last round; add `|| exit 1`"
 _BACKGROUND = "runs in the background, and nothing waits for its status; add `wait $!`"
 _EXEC = "is run by `find -exec ... ;`, which drops its status; end that with `+`, or use xargs"
@@ -62,6 +57,7 @@ class Flow:
     leaks     those whose failure is lost, wherever they are called from
     captured  those whose output another command takes in
     forgiven  those for which an error is only an answer, such as a condition
+    lost_exits  each failing `exit` that only leaves a subshell, whose status is lost
     """
 
     def __init__(self, block: Block, shell: Shell) -> None:
@@ -71,9 +67,7 @@ class Flow:
         self.waits = any(c.words[:1] == ["wait"] and c.words[1:] for c in everything)
         self.can_give_up = any(map(fails_on_purpose, everything))
         self.functions = {c.name: c for c in everything if c.kind == "function"}
-        # A variable that is only printed decides nothing.
-        used = " ".join(c.text() for c in everything if c.kind != "simple" or not is_passive(c))
-        self.used_variables = set(re.findall(r"\w+", used))
+        self._effects = Effects(block, self.functions)
         self._calls: set[tuple[str, _Fate, Shell]] = set()
         self._kept: set[Command] = set()
         self.leaks: dict[Command, Leak] = {}
@@ -81,9 +75,10 @@ class Flow:
             c for outer in everything for b in outer.substitutions for c in commands_in(b)
         }
         self.forgiven: set[Command] = set()
-        self._stale = set(stale_exits(block))
-        substituted = set(self.captured)
-        self._block(block, _Fate())
+        self.lost_exits: set[Command] = set()
+        substituted = self.captured - self._effects.only_printed()
+        is_overruled = any(overrules(command, self.functions) for command in everything)
+        self._block(block, _Fate(_TRAP, True) if is_overruled else _Fate())
         for command in self._kept | substituted:
             self.leaks.pop(command, None)
 
@@ -97,25 +92,12 @@ class Flow:
     def _before(self, following: Chain, fate: _Fate) -> _Fate:
         """The fate of a status that another command follows."""
         commands = list(_commands(following.pipelines))
-        is_read = self.traps or (mentions(commands, "$?") and self._acts(commands))
+        is_read = self.traps or (mentions(commands, "$?") and self._effects.act(commands))
         is_read |= any(c.words in (["exit"], ["return"], ["exit", "1"]) for c in commands[:1])
-        reads_pipestatus = mentions(commands, "PIPESTATUS") and self._acts(commands)
+        reads_pipestatus = mentions(commands, "PIPESTATUS") and self._effects.act(commands)
         lost = _TESTED if fate.ignores_errexit and self.shell.errexit else _CARRIES_ON
         lost = fate.lost if fate.lost and fate.ignores_errexit else lost
         return fate._replace(lost="" if is_read else lost, reads_pipestatus=reads_pipestatus)
-
-    def _acts(self, commands: Iterable[Command], called: tuple[str, ...] = ()) -> bool:
-        for command in (inner for outer in commands for inner in within(outer)):
-            name = "".join(command.words[:1])
-            if name in self.functions:
-                if name not in called and self._acts([self.functions[name]], (*called, name)):
-                    return True
-            elif command.assigns and name in ("", "local") and command.kind == "simple":
-                if not self.used_variables.isdisjoint(command.assigns):
-                    return True
-            elif not is_passive_itself(command) and command not in self._stale:
-                return True
-        return False
 
     def _chain(self, chain: Chain, fate: _Fate) -> None:
         fates, handled, acts = [fate], None, False
@@ -125,7 +107,7 @@ class Flow:
             return
         # From the right: a failure skips each `&&` and runs what follows the next `||`.
         for pipeline in reversed(chain.pipelines[1:]):
-            acts = acts or self._acts(pipeline.commands)
+            acts = acts or self._effects.act(pipeline.commands)
             if pipeline.operator == "||":
                 handler = " ".join(pipeline.commands[0].words[:1]) or "{ ... }"
                 handled = "" if acts else _OR.format(handler.replace("exit", "exit 0"))
@@ -162,11 +144,18 @@ class Flow:
             how = fate.lost if fate.lost.startswith(_OR[:15]) else how
             piped = _Fate(how, True, outputs=fate.outputs)
         for command in pipeline.commands:
-            self._command(command, fate if command is last else piped)
+            own = fate if command is last else piped
+            self._command(command, own)
+            if (command.kind == "subshell" or upstream) and self._lost(own):
+                exits = (c for c in within(command) if c.words[:1] == ["exit"])
+                self.lost_exits.update(filter(fails_on_purpose, exits))
+
+    def _lost(self, fate: _Fate) -> str:
+        return "" if self.shell.errexit and not fate.ignores_errexit else fate.lost
 
     def _command(self, command: Command, fate: _Fate) -> None:
         words = unwrap(command.words)
-        lost = "" if self.shell.errexit and not fate.ignores_errexit else fate.lost
+        lost = self._lost(fate)
         if lost or fate.is_a_condition:
             self.forgiven.add(command)
         for block in command.substitutions:
@@ -210,7 +199,7 @@ class Flow:
             return
         for condition, branch in zip(command.conditions, command.bodies, strict=False):
             bodies = [inner for body in command.bodies for inner in commands_in(body)]
-            lost = _IF if command.kind == "if" and not self._acts(bodies) else ""
+            lost = _IF if command.kind == "if" and not self._effects.act(bodies) else ""
             # Without pipefail the pipe succeeds, so only that branch sees PIPESTATUS.
             if condition and any(p.negated for p in condition[-1].pipelines):
                 branch = command.bodies[-1] if command.bodies[1:] else []

@@ -50,7 +50,7 @@ class Exits:
         self.judging = Judging(project, python, guards, lambda call: bool(self._leak(call)))
         self._flows = cache(_flows)
         self._leaks = cache(self._all_leaks)
-        self._later = cache(LaterVerdicts)
+        self._later = cache(lambda job: LaterVerdicts(job, self._leaks))
         self._strict = cache(self._strict_runs)
         self._outputs_read = cache(
             lambda path: set(re.findall(r"needs\.([\w-]+)\.outputs", project.text(path)))
@@ -80,7 +80,7 @@ class Exits:
     def asserts(self, call: Invocation) -> bool:
         """A negated command is an assertion that it fails, whatever its program."""
         leak = self._leak(call)
-        if leak or not call.command or "grep" not in call.words:
+        if leak or not call.command or not {"grep", "egrep", "rg"} & {*call.words[:2]}:
             return bool(leak and leak.is_negated)
         pipelines = (p for chain in read_shell(call.routine.source).block for p in chain.pipelines)
         return any(p.negated and p.commands[0] is call.command for p in pipelines)
@@ -121,6 +121,9 @@ class Exits:
 
     def is_captured(self, call: Invocation) -> bool:
         return any(call.command in flow.captured for flow in self._flows(call.routine.step))
+
+    def is_a_lost_exit(self, call: Invocation) -> bool:
+        return any(call.command in flow.lost_exits for flow in self._flows(call.routine.step))
 
     def is_forgiven(self, call: Invocation) -> bool:
         return any(call.command in flow.forgiven for flow in self._flows(call.routine.step))

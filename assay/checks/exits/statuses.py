@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from assay.checks import WORDS
 from assay.checks.launchers import program, unwrap
-from assay.formats.shell import Block, Command, commands_in, within
+from assay.formats.shell import Block, Command, commands_in, read_shell, within
 
 
 def is_passive(command: Command) -> bool:
@@ -64,3 +64,33 @@ def stale_exits(block: Block) -> Iterator[Command]:
                 if is_zero and command.words in (["exit"], ["exit", "$?"], ["return", "$?"]):
                     yield command
                 is_zero = command.words[:1] in (["echo"], ["printf"])
+
+
+def overwritten(block: Block) -> Iterator[Command]:
+    """Each `status=$?` that another value replaces before anything has tested it."""
+    owners = [Command(0, "group", bodies=[block]), *commands_in(block)]
+    for owner, body in ((each, body) for each in owners for body in each.bodies):
+        waiting: dict[str, list[Command]] = {}
+        certain: set[Command] = set()
+        for chain in body:
+            commands = list(commands_in([chain]))
+            used = " ".join(command.text() for command in commands if not is_passive(command))
+            for name in waiting.keys() & {*re.findall(r"\w+", used)}:
+                del waiting[name]
+            is_certain = len(commands) == 1 and not commands[0].words
+            for command in (c for c in commands if c.kind == "simple" and not c.words):
+                for name, values in command.assigns.items():
+                    yield from waiting.pop(name, ()) if is_certain else ()
+                    waiting.setdefault(name, []).extend([command] * (values == ["$?"]))
+            certain.update(commands if is_certain else ())
+        if owner.kind in ("for", "while"):  # the next round sets it again
+            yield from (c for commands in waiting.values() for c in commands if c in certain)
+
+
+def overrules(trap: Command, functions: dict[str, Command]) -> bool:
+    """Whether this is a trap on leaving that ends with `exit 0`."""
+    if trap.words[:1] != ["trap"] or not {"EXIT", "0"} & {*trap.words[2:]}:
+        return False
+    function = functions.get(trap.words[1])
+    commands = list(within(function) if function else commands_in(read_shell(trap.words[1]).block))
+    return [c.words for c in commands if c.words[:1] == ["exit"]] == [["exit", "0"]]

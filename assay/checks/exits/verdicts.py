@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 
 from assay.checks import WORDS
 from assay.checks.ci import Job, Step
 from assay.checks.exits.statuses import fails_on_purpose, is_passive
-from assay.checks.launchers import program, unwrap
+from assay.checks.launchers import operands, program, unwrap
 from assay.formats.shell import Block, Command, commands_in, read_shell, within
 
 Moment = tuple[int, int]  # a step of a job, and a line of its script
@@ -26,8 +26,8 @@ _ASKS = re.compile(
 class LaterVerdicts:
     """The last moment in one job at which each thing is done that may judge an earlier check."""
 
-    def __init__(self, job: Job) -> None:
-        self.job = job
+    def __init__(self, job: Job, lost: Callable[[Step], Container[object]]) -> None:
+        self._lost = lost
         self.order = {step: at for at, step in enumerate(job.steps)}
         self._last: dict[Hashable, Moment] = {}
         self._readers: dict[str, dict[str, Moment]] = {}  # of each file name, by program
@@ -39,12 +39,16 @@ class LaterVerdicts:
         self._last.update(dict.fromkeys(_asked(job.hands_on), (_END, 0)))
 
     def _commands(self, step: Step, at: int) -> None:
-        has_written = False
+        has_written, lost = False, self._lost(step)
         for command in () if step.muted else _deciding(read_shell(step.script).block):
             words, moment = unwrap(command.words), (at, command.line)
             name = program("".join(words[:1]))
             # The same words in another folder are another check.
-            self._last[step.folder, *words] = moment
+            if command not in lost:
+                self._last[step.folder, *words] = moment
+                self._last[step.folder, name, *operands(words)] = moment
+            if covered := WORDS.table("stands-in-for").get(" ".join(words[:2])):
+                self._last["covered", step.folder, *covered.split()] = moment
             if {"--lf", "--last-failed"} & {*words}:
                 self._last["again", step.folder, name] = moment
             if words[:2] == ["git", "diff"] and {"--exit-code", "--quiet"} & {*words}:
@@ -63,6 +67,8 @@ class LaterVerdicts:
         at, name = self.order[step], program(words[0])
         is_lint = (name in WORDS["linters"] and "junit" not in step.text) or "lint" in words
         keys: list[Hashable] = [(step.folder, *words), ("again", step.folder, name)]
+        keys += [(step.folder, name, *operands(words))] if name not in WORDS["test-runners"] else []
+        keys += [("covered", step.folder, *words[:2])]
         keys += ["lint-judges" if is_lint else "test-judges"]
         keys += ["sarif"] if "sarif" in step.text.lower() else []
         keys += ["commits", ("diff", None), ("diff", at)] if words[0] in WORDS["fixers"] else []

@@ -48,8 +48,9 @@ class PythonRuns:
 
     def _later(self, path: str, work: Work) -> None:
         is_own = path == self._context.routine.place.path
-        queue = self.search.pending if is_own else self.search.imports
-        queue.append(partial(self._resume, self._context, work))
+        (self.search.queue_for(path) if is_own else self.search.imports).append(
+            partial(self._resume, self._context, work)
+        )
 
     def _resume(self, context: Context, work: Work) -> None:
         self._context = context
@@ -93,6 +94,7 @@ class PythonRuns:
         outer = self._context
         # Programs mostly run in the root, and may move where we cannot follow.
         context = outer.guessing()._replace(folder="", variables={}, depth=0)
+        lists_a_folder = spawns.lists_a_folder(nodes)
         for line, found in spawns.python_commands(module, nodes):
             if module.path in self.project.tracked:
                 context = context._replace(place=Place(module.path, line))
@@ -100,7 +102,7 @@ class PythonRuns:
                 self.search.command(found, context)
                 continue
             self.search.strings([found], context)
-            if spawns.lists_a_folder(nodes):
+            if lists_a_folder:
                 self.search.strings([f"{found}/*", f"{found}*"], context)
             if "importlib" in module.imports or "import_module" in module.imports:
                 self.search.word(found.replace(".", "/") + ".py", context)

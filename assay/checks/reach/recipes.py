@@ -87,7 +87,12 @@ class Recipes:
         for wanted in call.tasks or tasks.default or [""]:
             is_sure = context.is_sure and "$" not in wanted
             for name in _matches(call.kind, tasks, wanted):
-                label = f"{call.runner} {wanted if is_known(wanted) else name}"
+                runner = (
+                    f"{call.runner} run"
+                    if call.runner == "npm" and wanted != "test"
+                    else call.runner
+                )
+                label = f"{runner} {wanted if is_known(wanted) else name}"
                 job = self._job(call, path, name, tasks.named[name])
                 caller = context._replace(variables=variables, is_sure=is_sure)
                 self.search.call(TASK, label.strip(), job, caller, folder)

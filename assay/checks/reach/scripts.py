@@ -65,10 +65,10 @@ class Scripts:
             if language == PYTHON:
                 self.python.start(inner)
             elif language == JAVASCRIPT:
-                self.search.pending.append(partial(self.javascript, source, inner))
+                self.search.queue_for(path).append(partial(self.javascript, source, inner))
             elif suffix(path) or self.search.project.tracked[path] == EXECUTABLE:
-                self.search.pending.append(partial(self.search.loosely, source, inner))
-                self.search.pending.append(
+                self.search.queue_for(path).append(partial(self.search.loosely, source, inner))
+                self.search.queue_for(path).append(
                     partial(self.search.strings, spawns.literals(source), inner)
                 )
 

@@ -52,6 +52,10 @@ class Search:
             self.imports.popleft()()
             self.finish()
 
+    def queue_for(self, path: str) -> deque[Work]:
+        """A file that holds or is reached by guesses waits as imports do, unless it runs tests."""
+        return self.pending if re.search(r"(?:test|nox)[^/]*$", path) else self.imports
+
     def call(self, kind: str, label: str, job: Job, caller: Context, folder: str) -> None:
         """Start the steps of a job, unless that was done in this folder with these variables."""
         variables = caller.variables
@@ -214,6 +218,8 @@ class Search:
         elif (script := inline_script(words)) is not None:
             at = words.index(script)
             self._inline(script, shell_of(words[:at]), words[at + 2 :], context)
+        elif name == "eval" and OUTPUT not in "".join(words):
+            self._inline(" ".join(words[1:]), Shell(errexit=True, pipefail=True), None, context)
         elif document and name in SHELLS and not operands(words):
             self._inline(document, shell_of(words), None, context, 1)
         elif name == "python" and {"-", "-c"} & {*words[1:3]}:
@@ -266,10 +272,8 @@ class Search:
             context.by.script = paths[0]
         for path in paths:
             start = partial(self.on_file, path, context._replace(is_sure=is_sure), arguments)
-            # What a script only may start waits as its imports do, unless it may run tests.
             is_remote = not is_sure and context.routine.kind in (SCRIPT, INLINE)
-            is_remote &= not re.search(r"test[^/]*$", path)
-            (self.imports if is_remote else self.pending).append(start)
+            (self.queue_for(path) if is_remote else self.pending).append(start)
         return bool(paths)
 
 

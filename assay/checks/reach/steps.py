@@ -43,7 +43,9 @@ class Steps:
             self.scripts.python.text(step.script, context)
         else:
             self.search.strings([f"{step.script} "], context)
-        if POSIX not in languages:
+        if POSIX not in languages and (
+            languages.isdisjoint((POWERSHELL, CMD)) or "(" in step.script
+        ):
             self.search.loosely(step.script, context)
 
     def _windows(self, step: Step, context: Context) -> None:

@@ -49,7 +49,7 @@ def _runs_on_the_tree(test: str, source: str, stem: str) -> bool:
     if not re.search(rf"""(?:["'`/]|import |from [\w.]*){re.escape(stem)}(?![\w-])""", code):
         return False
     subject = re.sub(r"^[a-z]+[-_]", "", stem).replace("-", "_")
-    if subject not in test.replace("-", "_"):
+    if not re.search(rf"(?<![a-z]){re.escape(subject)}(?![a-z])", test.replace("-", "_")):
         return True
     says_so = WORDS.pattern("real-tree", re.IGNORECASE).search(code)
     is_spawned = "subprocess" in code or spawns.javascript_spawns(code)

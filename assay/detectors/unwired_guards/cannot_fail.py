@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Iterator
 
 from assay.checks import names
-from assay.checks.ci import POSIX, Place
+from assay.checks.ci import POSIX
 from assay.checks.conduct import shell
 from assay.checks.conduct.model import Flaw, says_it_only_advises
 from assay.checks.inventory import Inventory
@@ -31,12 +31,27 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
                 continue
             message = f"{posixpath.basename(call.script)} {flaw.why}"
             yield Finding(call.script, flaw.line, 1, CANNOT_FAIL.id, message)
+    yield from _lost_exits(inventory)
     for routine, call in {call.routine: call for call in inventory.invocations}.items():
         flaw = _step_flaw(routine)
         if flaw and inventory.exits.can_stop(routine) and not is_advisory(project, call):
             place = routine.step.place(flaw.line - 1)
             name = routine.step.name or routine.label
-            yield project.finding(Place(*place), "", CANNOT_FAIL, f"`{name}` {flaw.why}")
+            yield project.finding(place, "", CANNOT_FAIL, f"`{name}` {flaw.why}")
+
+
+def _lost_exits(inventory: Inventory) -> Iterator[Finding]:
+    exits = inventory.exits
+    for call in inventory.invocations:
+        if call.words[0] != "exit" or not call.is_sure or not exits.is_a_lost_exit(call):
+            continue
+        routine = call.routine
+        callers = (link.by for link in routine.callers)
+        is_a_guard = names.starts_as_a_check(routine.step.name or routine.job.name)
+        is_a_guard = is_a_guard or any(map(exits.judging.is_check, callers))
+        if is_a_guard and exits.can_stop(routine) and not is_advisory(inventory.project, call):
+            message = "this only leaves a subshell, whose status is lost; add `|| exit 1` to that"
+            yield inventory.project.finding(call.place, "exit", CANNOT_FAIL, message)
 
 
 def _script_flaw(inventory: Inventory, call: Invocation) -> Flaw | None:

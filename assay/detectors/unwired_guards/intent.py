@@ -43,11 +43,20 @@ def makes_a_report(call: Invocation) -> bool:
 def is_no_guard(inventory: Inventory, path: str) -> bool:
     """For a script that has only the name of one."""
     source = inventory.project.text(path)
-    conduct = inventory.exits.judging.conduct(path)
-    if conduct.is_other_work or says_it_only_advises(source[:HEADER]):
+    if says_it_only_advises(source[:HEADER]):
         return True
     if says_it_gates(inventory.tree, path):
         return False
+    conduct = inventory.exits.judging.conduct(path)
     # Many scripts that `verify` or `validate` show once that some piece of work was done.
     is_vague = posixpath.basename(path).startswith(("verify", "validate"))
-    return is_a_tool(path, source) or (is_vague and not conduct.inspects)
+    return conduct.is_other_work or is_a_tool(path, source) or (is_vague and not conduct.inspects)
+
+
+def is_made_a_warning(project: Project, call: Invocation) -> bool:
+    """What handles its failure, or reads its outcome, puts a warning on the run."""
+    step, line = call.routine.step, call.place.line
+    if any("::warning" in text for text in project.lines(call.place.path)[line - 1 : line + 2]):
+        return True
+    others = call.routine.job.steps if step.id and step.muted else ()
+    return any(f"steps.{step.id}.outcome" in s.text and "::warning" in s.script for s in others)

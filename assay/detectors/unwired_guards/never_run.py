@@ -10,7 +10,6 @@ from assay.checks.inventory import Inventory
 from assay.detectors.unwired_guards import must_run
 from assay.detectors.unwired_guards.guards import NEVER_RUN, find_guards
 from assay.detectors.unwired_guards.intent import is_no_guard
-from assay.detectors.unwired_guards.uncalled_tasks import uncalled_tasks
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
 
@@ -32,7 +31,6 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     for path in (path for path, function in guards if not function):
         message = f"no hook config, CI job or entry point runs this guard; wire it in, {_REMEDY}"
         yield Finding(path, 1, 1, NEVER_RUN.id, message)
-    yield from () if scan.settings["guards"] else uncalled_tasks(inventory)
     yield from _misplaced_workflows(inventory)
     for path, function in guards:
         python = inventory.reach.python

@@ -8,7 +8,7 @@ from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands
 from assay.checks.model import Invocation
-from assay.detectors.unwired_guards.intent import is_advisory, makes_a_report
+from assay.detectors.unwired_guards.intent import is_advisory, is_made_a_warning, makes_a_report
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
@@ -31,8 +31,8 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             if key in reported or (loss.is_asked_for and call in by_hand):
                 continue
             reported.add(key)
-            is_a_report = loss.is_asked_for and makes_a_report(call)
-            if is_a_report or is_advisory(inventory.project, call, loss.place):
+            is_shown = makes_a_report(call) or is_made_a_warning(inventory.project, call)
+            if (loss.is_asked_for and is_shown) or is_advisory(inventory.project, call, loss.place):
                 scan.leave_out("advisory checks")
             else:
                 yield _finding(inventory, call, check, loss)
@@ -43,7 +43,8 @@ def _finding(inventory: Inventory, call: Invocation, check: Invocation, loss: Lo
     name = f"`{name}`" if check is call else f"`{name}`, which runs `{shown(check)}`,"
     message = f"{name} {loss.how}"
     if loss.muting:
-        message = f"`{loss.muting}` lets {name} fail, and nothing later acts on that; remove it"
+        key = "a `-` in front, or a setting like it," if loss.muting == "-" else f"`{loss.muting}`"
+        message = f"{key} lets {name} fail, and nothing later acts on that; remove it"
     word = loss.muting or ("!" if loss.is_negated else call.words[0])
     return inventory.project.finding(loss.place, word, SWALLOWED_FAILURE, message)
 

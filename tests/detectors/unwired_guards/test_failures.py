@@ -7,9 +7,9 @@ import subprocess
 import pytest
 import yaml
 
-from tests.support import findings_in
+from tests.detectors.unwired_guards.support import WORKFLOW, package, places, workflow
 
-WORKFLOW, GITLAB = ".github/workflows/ci.yml", ".gitlab-ci.yml"
+GITLAB = ".gitlab-ci.yml"
 # Each `shell` value, with the options that GitHub documents for it.
 SHELLS = {None: ["-e"], "bash": ["-eo", "pipefail"], "bash {0}": []}
 TOX = {"tox.ini": "[testenv:{own,build}]\ncommands = black --check .\n"}
@@ -91,6 +91,36 @@ SCRIPTS = [
     "run() { pytest || true; }\nrun",
     "pytest <<END || true\ntext\nEND",
     "CI=1 timeout 5 env A=1 pytest || true",
+    "run() { pytest; echo done; }\nrun || exit 1",
+    "run() { pytest; }\nrun\necho done",
+    'run() { "$@" || echo failed; }\nrun pytest',
+    'run() { "$@" || bad=1; }\nrun pytest\nexit ${bad:-0}',
+    "say() { echo $1; }\npytest || say failed",
+    "die() { echo $1; exit 1; }\npytest || die failed",
+    "if ! pytest; then exit $?; fi",
+    "pytest || { echo failed; exit; }",
+    "pytest || { echo failed; exit $?; }",
+    "pytest & wait",
+    "pytest &\nwait $!",
+    "find . -name menu -exec pytest {} \\;",
+    "find . -name menu -exec pytest {} +",
+    "find . -name menu | xargs pytest",
+    "printf '1\\n2\\n' | while read n; do pytest $n; done",
+    "for n in 1 2; do pytest $n || exit 1; done",
+    "for n in 1 2; do (cd . && pytest $n); done",
+    "for n in 1 2; do cd . && pytest $n && cd .; done",
+    "trap 'echo done; exit 0' EXIT\npytest",
+    "trap 'echo done' EXIT\npytest",
+    "exec pytest\necho done",
+    "pytest; rc=$?; echo $rc",
+    "pytest || rc=$?\nrc=0\nexit $rc",
+    "set +e\npytest\nrc=$?\ntrue\nrc=$?\nexit $rc",
+    "set +e\npytest\nif [ $? -ne 0 ]; then echo failed; fi",
+    "set +e\npytest\nrc=$?\nif [ $rc -ne 0 ]; then echo failed; fi",
+    "out=$(pytest)\necho $out",
+    "out=$(pytest 2>&1) || true\necho $out",
+    'echo "$(pytest)"',
+    "eval 'pytest || true'",
     "! grep -q tea menu",
     "! grep -q tea menu\necho done",
     "! grep -q tea menu || exit 1\necho done",
@@ -100,14 +130,7 @@ SCRIPTS = [
 
 
 def found(files):
-    findings = findings_in("unwired-guards", files, rule="swallowed-failure")
-    return [f"{f.path}:{f.line}" for f in findings]
-
-
-def workflow(*steps, top=None, **job):
-    steps = [{"run": step} if isinstance(step, str) else step for step in steps]
-    job = {"runs-on": "ubuntu-latest", "steps": steps} | {k.replace("_", "-"): job[k] for k in job}
-    return {WORKFLOW: yaml.safe_dump({"jobs": {"ci": job}, **(top or {})})}
+    return places("swallowed-failure", files)
 
 
 def soft(run, **keys):
@@ -323,3 +346,111 @@ def test_a_finding_is_where_the_command_is_written():
 def test_a_comment_keeps_a_check_advisory():
     step = "- run: mypy || true  # assay: ignore[swallowed-failure]"
     assert found({WORKFLOW: f"jobs:\n  ci:\n    steps:\n    {step}\n"}) == []
+
+
+RECIPES = [
+    "all:\n\tpytest",
+    "all:\n\t-pytest",
+    "all:\n\t@-pytest\n\techo done",
+    "all:\n\tpytest\n\techo done",
+    "all:\n\tpytest; echo done",
+    "all:\n\tpytest | tee log",
+    "all:\n\tset -e; for n in 1 2; do pytest $$n; done",
+    "all:\n\tfor n in 1 2; do \\\n\t  pytest $$n; \\\n\tdone",
+    "all:\n\t$(foreach n,1 2,pytest $(n);)",
+    "all:\n\t$(foreach n,1 2,pytest $(n) &&) true",
+    "all:\n\tfor n in 1 2; do $(MAKE) one N=$$n; done\none:\n\tpytest $(N)",
+    "all: one\none:\n\tpytest || true",
+    "all:\n\tpytest\nother:\n\tpytest || true",
+    "SHELL := bash -o pipefail\nall:\n\tpytest | tee log",
+    "SHELL := /usr/bin/env bash\n.SHELLFLAGS := -eo pipefail -c\nall:\n\tpytest | tee log; true",
+    ".ONESHELL:\nall:\n\tpytest\n\techo done",
+    ".ONESHELL:\n.SHELLFLAGS = -ec\nall:\n\tpytest\n\techo done",
+    ".IGNORE:\nall:\n\tpytest",
+    "MAKEFLAGS += -i\nall:\n\tpytest",
+    "ifdef A\nRUN = nothing\nelse\nRUN = pytest\nendif\nall:\n\t$(RUN) || true",
+    "define go\npytest\necho done\nendef\nall:\n\t$(go)",
+]
+
+
+@pytest.mark.skipif(not shutil.which("make") or os.name == "nt", reason="needs make")
+@pytest.mark.parametrize("makefile", RECIPES)
+def test_a_finding_is_a_failure_that_make_loses(makefile, tmp_path):
+    (tmp_path / "pytest").write_text('#!/bin/sh\n[ "$1" = 2 ]\n')
+    (tmp_path / "pytest").chmod(0o755)
+    (tmp_path / "Makefile").write_text(makefile + "\n")
+    env = os.environ | {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}", "MAKEFLAGS": ""}
+    is_lost = not subprocess.run(["make"], cwd=tmp_path, env=env, capture_output=True).returncode
+    assert bool(found(workflow("make") | {"Makefile": makefile})) == is_lost
+
+
+BRANDS = "if grep -rn acme src; then exit 1; fi\n"
+NAMES = "import sys\nif 'acme' in open('a').read():\n    sys.exit(1)\n"
+LABELS = "if (fs.readFileSync('a').includes('acme')) process.exit(1)\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "place"),
+    [
+        (workflow("npm test") | package(build="tsc", test="jest; eslint ."), "package.json:4"),
+        (workflow("npm test") | package(test="jest & eslint ."), "package.json:3"),
+        (workflow("just") | {"justfile": "all:\n  echo\n  -pytest\n"}, "justfile:3"),
+        (workflow("just") | {"justfile": "a:\n  #!/bin/sh\n  pytest\n  echo\n"}, "justfile:3"),
+        (workflow("tox") | {"tox.ini": "[testenv]\ncommands =\n  - pytest\n"}, "tox.ini:3"),
+        (
+            workflow("tox") | {"tox.ini": "[testenv]\nignore_outcome=true\ncommands=pytest"},
+            "tox.ini:3",
+        ),
+        (workflow("make") | {"Makefile": "a:\n\ttrue; \\\n\tpytest; \\\n\ttrue"}, "Makefile:3"),
+        (workflow("make") | {"Makefile": "include a.mk", "a.mk": "a:\n\t-pytest"}, "a.mk:2"),
+        (workflow("bash a.sh") | {"a.sh": "#!/bin/bash -e\npytest\necho done\n"}, "a.sh:2"),
+        (
+            workflow("sh a.sh") | {"a.sh": "for t in t/*.sh; do sh $t; done", "t/a_test.sh": ""},
+            "a.sh:1",
+        ),
+        (workflow("make all || true") | {"Makefile": "all: a\na:\n\tpytest"}, f"{WORKFLOW}:5"),
+        (workflow("make -i test"), f"{WORKFLOW}:5"),
+        (workflow("sh brands.sh | tee log") | {"brands.sh": BRANDS}, f"{WORKFLOW}:5"),
+        (workflow("python names.py || true") | {"names.py": NAMES}, f"{WORKFLOW}:5"),
+        (workflow("node labels.js || true") | {"labels.js": LABELS}, f"{WORKFLOW}:5"),
+        (workflow({"name": "Verify the schema", "run": "glaze a | tee b"}), f"{WORKFLOW}:6"),
+        (workflow("make lint") | {"Makefile": "lint:\n\tglaze . || true"}, "Makefile:2"),
+        ({"Makefile": "lint:\n\tmypy a; mypy b"}, "Makefile:2"),
+        ({".travis.yml": "script:\n  - make\n  - pytest | tee log"}, ".travis.yml:3"),
+        ({".circleci/config.yml": "steps:\n  - run: pytest || true"}, ".circleci/config.yml:2"),
+        ({"azure-pipelines.yml": "steps:\n- bash: |\n    pytest\n    ls"}, "azure-pipelines.yml:3"),
+    ],
+    ids=str,
+)
+def test_a_failure_is_followed_into_tasks_and_scripts(files, place):
+    assert found(files) == [place]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        workflow("./a.sh") | {"a.sh": "#!/bin/bash -e\npytest\necho done\n"},
+        workflow("sh check-out.sh || true") | {"check-out.sh": "pytest --version"},
+        workflow("sh check-branch.sh || true") | {"check-branch.sh": "git checkout $1 || exit 1"},
+        workflow("sh a.sh clean || true") | {"a.sh": "case $1 in clean) rm a;; *) pytest;; esac"},
+        workflow("python a.py || true") | {"a.py": NAMES + "open('b', 'w')\n"},
+        workflow({"name": "Check if the tag exists", "run": "glaze a || true"}),
+        workflow({"name": "Run tests", "run": "glaze stop || true\npytest"}),
+        workflow(soft("mypy", name="Types (advisory)")),
+        workflow("mypy || echo '::warning::types'"),
+        workflow("bandit -r . -f json -o report.json || true"),
+        workflow("npm audit || true\nnpm audit --audit-level=critical"),
+        workflow("cargo check\ngit status", "cargo clippy", **WINDOWS),
+        workflow("make", "grep -q passed log") | {"Makefile": "a:\n\tpytest | tee log"},
+        workflow("pnpm publish") | package(publish="pnpm publish --access public"),
+        {"Makefile": "lint:\n\tmypy || true"},
+        {"Makefile": "report:\n\tmypy a; mypy b"},
+    ],
+    ids=str,
+)
+def test_what_is_no_check_or_is_meant_to_advise(files):
+    assert found(files) == []
+
+
+def test_a_long_job_loses_no_finding():
+    assert len(found(workflow(*(f"pytest t{n} | tee {n}.log" for n in range(300))))) == 300

@@ -272,6 +272,9 @@ def test_nothing_to_check(files, is_reported):
         ('guards = ["app/rules.py:gone"]', 3, "does not define gone"),
         ('entry-points = ["build.py"]', 3, "matches no tracked file"),
         ('entry-points = ["Makefile:gone"]', 3, "does not define gone"),
+        ('must-run = {"Makefile:release" = ["app/rules.py:gone"]}', 3, "does not define gone"),
+        ('must-run = {"gone.py" = ["app/rules.py"]}', 3, "matches no tracked file"),
+        ('must-run = {"Makefile" = []}', 2, "has no guard"),
         ('guards = ["app/rules.py:"]', 2, "path.py:name"),
     ],
 )
@@ -281,3 +284,58 @@ def test_settings(repo, setting, code, says):
     repo.commit(files | {"assay.toml": f"[unwired-guards]\n{setting}\n"})
     done = repo.assay("run", "unwired-guards")
     assert (done.code, says in done.output) == (code, True), done
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "is_reported"),
+    [
+        ("scripts/check-out.sh", "grep -q a b", False),
+        ("scripts/check_branch.sh", "git checkout main", False),
+        ("scripts/check_env.sh", "grep -q a .env", False),
+        ("scripts/check_a.sh", "# Usage: check_a.sh <plan>\ngrep -q a $1", False),
+        ("scripts/check_a.sh", "curl -f $SITE", False),
+        ("scripts/verify_a.py", "print(work())", False),
+        ("scripts/size-guard.sh", "grep -q a b", False),
+        ("scripts/size-guard.sh", "# Fails the build.\ngrep -q a b", True),
+        ("scripts/check_a.sh", "# Run by CI.\ncurl -f $SITE", True),
+        ("scripts/verify_a.sh", "grep -q a b", True),
+        (".github/workflow/ci.yml", "on: push\njobs:\n  a: {runs-on: ubuntu-latest}", True),
+    ],
+)
+def test_what_is_a_guard_with_no_settings(path, source, is_reported):
+    assert rules({path: source}) == ["never-run"] * is_reported
+
+
+@pytest.mark.parametrize(
+    ("test", "source", "is_run"),
+    [
+        ("names.test.js", "import { look } from './scripts/check-a.js'", True),
+        ("check-a.test.js", "import './scripts/check-a.js'\nit('passes on the real tree')", True),
+        ("check-a.test.js", "import './scripts/check-a.js'\nexpect(look())", True),
+        ("check-a.test.js", "import './scripts/check-a.js'\nexpect(look('text'))", False),
+        ("check-a.test.js", "execSync('node scripts/check-a.js', { cwd: tmp })", False),
+        ("a.test.js", "// as scripts/check-a.js does", False),
+    ],
+)
+def test_a_test_that_runs_a_guard_on_the_real_tree(test, source, is_run):
+    files = ci("vitest") | {test: source, "scripts/check-a.js": "look()"}
+    assert rules(files) == ["never-run"] * (not is_run)
+
+
+@pytest.mark.parametrize(
+    ("entry", "is_met"),
+    [
+        ("Makefile:verify", True),
+        ("Makefile:all", False),
+        (".github/workflows/ci.yml", True),
+        (".github/workflows/ci.yml:ci", True),
+        (".github/workflows/release.yml", False),
+        ("build.py:checked", True),
+        ("build.py", False),
+    ],
+)
+def test_must_run(entry, is_met):
+    files = ci("make verify") | {"Makefile": MAKE, GUARD: "true"}
+    files[".github/workflows/release.yml"] = "jobs: {release: {steps: [run: make]}}"
+    files["build.py"] = f"import os\ndef checked(): os.system('{RUN}')\nprint()"
+    assert rules(files, **{"must-run": {entry: [GUARD]}}) == ["never-run"] * (not is_met)

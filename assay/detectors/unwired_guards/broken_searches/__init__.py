@@ -31,6 +31,11 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         name = program(call.words[0])
         if name not in ("grep", "egrep", "rg", "git") or not (call.is_sure and call.command):
             continue
+        if _is_nothing_staged(inventory, call, texts):
+            message = (
+                "`git diff` asks what is staged, and in CI nothing is; compare with the base branch"
+            )
+            yield inventory.project.finding(call.place, "git", BROKEN_SEARCH, message)
         why = _misuse(call.words) or _lacks(call, texts)
         if why and inventory.exits.is_forgiven(call) and _guards(inventory, call):
             shown = " ".join(call.words[: 1 + (name == "git")])
@@ -109,6 +114,19 @@ def _lacks(call: Invocation, texts: Callable[[Job], str]) -> tuple[str, str] | N
         if is_history and not FACTS.pattern("provides-history").search(text):
             return "fails, as the checkout has only one commit", "set `fetch-depth: 0`"
     return None
+
+
+def _is_nothing_staged(inventory: Inventory, call: Invocation, texts: Callable[[Job], str]) -> bool:
+    """Where that is the guard's only way to pick files, and only CI starts it."""
+    if call.words[:2] != ["git", "diff"] or not {"--cached", "--staged"} & {*call.words}:
+        return False
+    ways = re.findall(
+        r"git (?:diff(?! --cached| --staged)|ls-files|grep)|\bfind ", call.routine.source
+    )
+    jobs = [route.job for route in call.routes if route.is_sure and route.starter.kind == CI]
+    is_idle = jobs and not any(FACTS.pattern("stages-files").search(texts(job)) for job in jobs)
+    is_alone = not ways and len(jobs) == len(call.routes)
+    return bool(is_idle) and is_alone and _guards(inventory, call)
 
 
 def _all_text(inventory: Inventory, job: Job) -> str:

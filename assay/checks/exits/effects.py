@@ -1,0 +1,56 @@
+"""Whether the commands that handle a failure do anything about it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from assay.checks.exits.statuses import is_passive, is_passive_itself, overwritten, stale_exits
+from assay.formats.shell import Block, Command, commands_in, within
+
+
+class Effects:
+    def __init__(self, block: Block, functions: dict[str, Command]) -> None:
+        self._commands = list(commands_in(block))
+        self._functions = functions
+        self._idle = {*stale_exits(block), *overwritten(block)}
+        for command in reversed(self._commands):
+            bodies = (inner for body in command.bodies for inner in commands_in(body))
+            if command.kind == "if" and all(
+                is_passive_itself(c) or c in self._idle for c in bodies
+            ):
+                conditions = (c for each in command.conditions for c in commands_in(each))
+                self._idle.update(c for c in conditions if c.words[:1] == ["test"])
+        # A variable that is only printed decides nothing.
+        deciding = (c for c in self._commands if c.kind != "simple" or not is_passive(c))
+        piped = (c for p in _pipelines(block, self._commands) for c in p[:-1])
+        texts = (c.text() for c in (*deciding, *piped) if c not in self._idle)
+        self._used = set(re.findall(r"\w+", " ".join(texts)))
+
+    def act(self, commands: Iterable[Command], called: tuple[str, ...] = ()) -> bool:
+        for command in (c for outer in commands for c in within(outer) if c not in self._idle):
+            name = "".join(command.words[:1])
+            if name in self._functions:
+                if name not in called and self.act([self._functions[name]], (*called, name)):
+                    return True
+            elif command.assigns and name in ("", "local") and command.kind == "simple":
+                if not self._used.isdisjoint(command.assigns):
+                    return True
+            elif not is_passive_itself(command):
+                return True
+        return False
+
+    def only_printed(self) -> set[Command]:
+        """The commands that are substituted, alone, for an output that is only shown."""
+        found = set()
+        for owner in (c for c in self._commands if len(c.substitutions) == 1):
+            inner = list(commands_in(owner.substitutions[0]))
+            alone = Command(owner.line, owner.kind, owner.words, owner.assigns, [], owner.writes)
+            if len(inner) == 1 and owner.kind == "simple" and not self.act([alone]):
+                found.add(inner[0])
+        return found
+
+
+def _pipelines(block: Block, commands: list[Command]) -> Iterable[list[Command]]:
+    inner = (b for c in commands for b in (*c.substitutions, *c.conditions, *c.bodies))
+    return (p.commands for each in (block, *inner) for chain in each for p in chain.pipelines)
