@@ -79,7 +79,7 @@ class Inventory:
 
     @cached_property
     def invocations(self) -> list[Invocation]:
-        """Every command that may run, short of those that a program in another language may start."""
+        """Every command that may run, short of most that Python or JavaScript may start."""
         return list(self.reach.search.invocations)
 
     @cached_property
