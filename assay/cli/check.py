@@ -12,7 +12,7 @@ from assay.detectors import hook_ids
 from assay.errors import Blind, UsageError
 from assay.gate.arguments import Parser
 from assay.gate.gate import Request
-from assay.gate.model import FILES_AND_CHANGE, MESSAGE, REPOSITORY
+from assay.gate.model import FILES, FILES_AND_CHANGE, MESSAGE
 from assay.gate.reports import FORMATS, render
 from assay.gate.reports.report import Report
 from assay.gate.selection import ALL_FILES, NAMED, STAGED, from_root
@@ -110,11 +110,10 @@ def _run_if_concerned(hook_id: str, fit: Fit, tree: WorkTree, request: Request) 
     if request.mode == STAGED and not tree.change():
         return "nothing is staged"
     if fit.offered is not None:
-        is_staged = request.mode == STAGED
         is_concerned = not set(request.names or tree.change().written).isdisjoint(fit.offered)
-        # Such a hook may have to say that the change takes away what it needs.
-        minds_more = fit.takes == FILES_AND_CHANGE or (fit.is_set_up and fit.takes != REPOSITORY)
-        if is_concerned or (minds_more and (is_staged or fit.takes == FILES_AND_CHANGE)):
+        # One with settings may have to say that the change takes away the files that they name.
+        minds_any_change = fit.is_set_up and fit.takes == FILES and request.mode == STAGED
+        if is_concerned or minds_any_change or fit.takes == FILES_AND_CHANGE:
             return run_hook(hook_id, fit, request)
         return f"no {request.mode} file concerns it"
     memory = Memory(tree, hook_id)

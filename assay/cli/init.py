@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from assay.checks.managers.model import LINT_STAGED, PRE_COMMIT, PREK
+from assay.checks.managers.model import LINT_STAGED
 from assay.checks.precommit import read_config
 from assay.cli.adoption.config_text import CannotInsert
 from assay.cli.adoption.drafts import drafts
@@ -62,16 +62,14 @@ def _add_all(
     tree: Proposal, manager: Manager, source: Origin | None, first_run: FirstRun
 ) -> list[str]:
     """Having a config can make further hooks apply, so this goes on until none does."""
-    if manager.name in (PRE_COMMIT, PREK) and _has_keys(tree.text(manager.path)):
+    if manager.lists_hook_ids and _has_keys(tree.text(manager.path)):
         read_config(tree)  # which says what is wrong with one that cannot be added to
     if not tree.tracked():  # in a new repository, the hooks for any file need one to apply to
         tree.propose(manager.path, "")
         first_run.remarks.append("git tracks no file yet; run this again once it does")
     added: list[str] = []
     tried: set[str] = set()
-    while fits := {
-        i: f for i, f in survey(tree).items() if i not in tried and _can_run(f, manager)
-    }:
+    while fits := _untried(survey(tree), tried, manager):
         tried.update(fits)
         joining = Joining(tree, manager, source)
         # The audit would run their own hooks, which nobody has asked for yet.
@@ -79,19 +77,18 @@ def _add_all(
         for hook_id in with_progress(triable):
             may_choose = joining.installs_us and not fits[hook_id].is_listed
             first_run.run(hook_id, fits[hook_id], may_choose_python=may_choose)
-        wanted = [i for i, fit in fits.items() if not fit.is_listed and i not in first_run.blind]
+        wanted = [i for i, fit in fits.items() if joining.lacks(fit) and i not in first_run.blind]
         try:
             if wanted:
                 joining.add([*map(load_hook, wanted)], first_run.pythons, first_run.blind)
         except CannotInsert:
             cause = "is written in a style that takes no new lines, such as [flow] lists or aliases"
-            is_by_id = manager.name in (PRE_COMMIT, PREK)
-            what = f"these hooks: {', '.join(wanted)}" if is_by_id else "`assay check`"
-            raise Unreadable(manager.path, cause, f"add by hand {what}") from None
-        first_run.remarks += joining.by_hand
+            what = ", ".join(wanted) if manager.lists_hook_ids else "`assay check`"
+            raise Unreadable(manager.path, cause, f"add {what} by hand") from None
         if wanted and not added and not joining.installs_us:
             first_run.remarks.append("everyone who commits here needs `assay` on their PATH")
         added += wanted
+    first_run.remarks[:0] = Joining(tree, manager, source).complete()
     return added
 
 
@@ -99,8 +96,15 @@ def _has_keys(text: str) -> bool:
     return any(line.strip(" -") and not line.lstrip().startswith("#") for line in text.splitlines())
 
 
-def _can_run(fit: Fit, manager: Manager) -> bool:
-    return not fit.why_not and not (fit.takes == MESSAGE and manager.name == LINT_STAGED)
+def _untried(fits: dict[str, Fit], tried: set[str], manager: Manager) -> dict[str, Fit]:
+    """Of those that apply. lint-staged is never given a commit message."""
+    return {
+        hook_id: fit
+        for hook_id, fit in fits.items()
+        if hook_id not in tried
+        and not fit.why_not
+        and not (fit.takes == MESSAGE and manager.name == LINT_STAGED)
+    }
 
 
 def _drafts(tree: Proposal) -> list[str]:

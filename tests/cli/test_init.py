@@ -127,6 +127,23 @@ def test_merges_are_checked_and_the_audit_is_kept_off_pre_commit_ci(project, top
     assert config["ci"]["skip"][-1] == config["repos"][-1]["hooks"][0]["id"] == "audit-hooks"
 
 
+def test_a_config_from_before_gains_what_it_lacks(project):
+    ours = ", ".join(f"{{id: {name}}}" for name in (*OURS, "unwired-guards", "audit-hooks"))
+    project.write({CONFIG: f"repos:\n- repo: ../assay\n  rev: v1\n  hooks: [{ours}]\n"})
+    assert "ci: skip gains audit-hooks" in project.assay("init").output
+    assert saved(project).startswith("default_install_hook_types: [pre-commit, pre-merge-commit]")
+
+
+def test_a_config_that_saving_would_spoil(project):
+    done = project.write({CONFIG: "# café\nrepos: []\n".encode("cp1252")}).assay("init", *SOURCE)
+    assert (done.code, "is not valid UTF-8; save it" in done.output) == (2, True)
+
+
+def test_a_hook_that_the_user_s_check_skips_stays_out(project):
+    project.commit({".husky/pre-commit": "assay check --skip doc-refs\n"})
+    assert "already lists" in project.assay("init").output
+
+
 def test_a_new_repository(repo):
     assert "run this again" in repo.assay("init", *SOURCE).output
     assert "- id: private-keys" in saved(repo)

@@ -24,6 +24,8 @@ from assay.cli.adoption.listed import Listed, commands_of
 from assay.repo.git import git, names
 from assay.repo.worktree import WorkTree
 
+COMMIT_STAGES = ("pre-commit", "pre-merge-commit")  # git runs the second for a clean merge
+MESSAGE_STAGE = "commit-msg"
 FIRST_WITH_HOOKS_IN_CONFIG = (2, 54)
 # The script that pre-commit or prek installs, or a command that calls either.
 RUNS_THE_CONFIG = re.compile(
@@ -84,6 +86,10 @@ class Manager(NamedTuple):
     path: str
 
     @property
+    def lists_hook_ids(self) -> bool:
+        return self.name in (PRE_COMMIT, PREK)
+
+    @property
     def has_scripts(self) -> bool:
         return self.name in (HUSKY, GIT)
 
@@ -107,7 +113,7 @@ def manager_in_use(tree: WorkTree, listed: Listed, installed: GitHooks) -> Manag
 
     def rank(manager: Manager) -> tuple[bool, bool]:
         has_us = any(manager.path in (hook.path, posixpath.dirname(hook.path)) for hook in ours)
-        if manager.name in (PRE_COMMIT, PREK):
+        if manager.lists_hook_ids:
             return has_us, any(map(RUNS_THE_CONFIG.search, commands))
         is_started = Path(tree.root, manager.path) == installed.scripts
         return has_us, is_started or (manager.name == LEFTHOOK and LEFTHOOK in started)

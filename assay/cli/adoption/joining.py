@@ -7,18 +7,20 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 from assay.checks.managers.config_files import as_table, read_config_file
-from assay.checks.managers.model import HUSKY, LEFTHOOK, LINT_STAGED, LOCAL, PRE_COMMIT, PREK
-from assay.checks.precommit import parse_config, stage_names
+from assay.checks.managers.model import HUSKY, LEFTHOOK, LINT_STAGED, LOCAL
+from assay.checks.precommit import stage_names
 from assay.cli.adoption.config_text import CannotInsert
-from assay.cli.adoption.git_hooks import Manager
+from assay.cli.adoption.fit import Fit
+from assay.cli.adoption.git_hooks import COMMIT_STAGES, MESSAGE_STAGE, Manager
 from assay.cli.adoption.listed import Listed
 from assay.cli.adoption.manifest import local_entry
 from assay.cli.adoption.proposal import Proposal
 from assay.cli.adoption.source import Origin
+from assay.detectors import load_hook
+from assay.formats.yaml import listed
 from assay.gate.model import MESSAGE, Hook
 
 AUDIT_HOOK = "audit-hooks"
-COMMIT_STAGES = ("pre-commit", "pre-merge-commit")  # git runs the second for a clean merge
 OLDEST_PYTHON = (3, 11)
 _INSTALLED_STAGES = "default_install_hook_types"
 _PREAMBLE = re.compile(r"(?:#!.*\n)?(?:\s*\..*husky\.sh.*\n)?")
@@ -26,12 +28,11 @@ _EVERY_FILE = ("*", "**", "**/*")
 
 
 class Joining:
-    """Each method edits the proposal. `by_hand` gathers the additions that could not be made."""
+    """Adds to the proposal, as it stands when this is made."""
 
     def __init__(self, tree: Proposal, manager: Manager, source: Origin | None) -> None:
         self.tree = tree
         self.manager = manager
-        self.by_hand: list[str] = []
         self._source = source
         self._listed = Listed(tree)
         beside = [e for entries in self._listed.entries.values() for e in entries]
@@ -41,11 +42,11 @@ class Joining:
     @property
     def installs_us(self) -> bool:
         """Whether the manager installs our hooks itself, and so heeds `language_version`."""
-        return self.manager.name in (PRE_COMMIT, PREK) and not self._is_local
+        return self.manager.lists_hook_ids and not self._is_local
 
     def add(self, hooks: Sequence[Hook], pythons: Mapping[str, str], blind: Sequence[str]) -> None:
         """`pythons` holds the `language_version` of some hooks. The `blind` must not be run."""
-        if self.manager.name in (PRE_COMMIT, PREK):
+        if self.manager.lists_hook_ids:
             self._add_entries(hooks, pythons)
             return
         for stage, command in self._commands(hooks, blind):
@@ -65,7 +66,7 @@ class Joining:
             yield from ((stage, check) for stage in stages)
         for hook in hooks:
             if hook.takes == MESSAGE:
-                yield "commit-msg", f'assay run {hook.id} "$1"'
+                yield MESSAGE_STAGE, f'assay run {hook.id} "$1"'
 
     def _add_to_script(self, path: str, command: str) -> None:
         """First, since the script may end in `exec` or `exit`, or change its folder."""
@@ -86,35 +87,43 @@ class Joining:
             raise CannotInsert
         self.tree.add(path, [*outer, glob], command)
 
+    def lacks(self, fit: Fit) -> bool:
+        """A hook that the user's own `assay check` skips was left out on purpose."""
+        return not fit.is_listed and (fit.takes == MESSAGE or not self._listed.checks)
+
     def _add_entries(self, hooks: Sequence[Hook], pythons: Mapping[str, str]) -> None:
-        path, config = self.manager.path, self._listed.config
-        entries = [
-            self._entry(hook, pythons.get(hook.id) or self._default_python()) for hook in hooks
-        ]
-        if self._beside and config:
+        path, config, beside = self.manager.path, self._listed.config, self._beside
+        entries = [self._entry(h, pythons.get(h.id) or self._default_python()) for h in hooks]
+        if beside and config:
             repos = enumerate(config.keys["repos"])
-            index = next(
-                n for n, repo in repos if any(k is self._beside.keys for k in repo["hooks"])
-            )
+            index = next(n for n, repo in repos if any(k is beside.keys for k in repo["hooks"]))
             self.tree.add(path, ["repos", index, "hooks"], entries)
         else:
             place = self._source._asdict() if self._source else {"repo": LOCAL}
             self.tree.add(path, ["repos"], [place | {"hooks": entries}])
-        keys = parse_config(self.tree.require(path)).keys
-        stages = [*COMMIT_STAGES, *["commit-msg"] * any(hook.takes == MESSAGE for hook in hooks)]
-        self._extend([_INSTALLED_STAGES], stages, stage_names(keys.get(_INSTALLED_STAGES)))
-        if not path.endswith(".toml"):
-            # pre-commit.ci has no network, which the audit needs, and no `assay` command.
-            are_all = self._is_local and "ci" in keys
-            kept_off = [hook.id for hook in hooks if are_all or hook.id == AUDIT_HOOK]
-            self._extend(["ci", "skip"], kept_off, as_table(keys.get("ci")).get("skip") or ())
 
-    def _extend(self, keys: list[str], wanted: Sequence[str], present: Sequence[str]) -> None:
-        if missing := [value for value in wanted if value not in present]:
+    def complete(self) -> Iterator[str]:
+        """Sets the keys at the top of a config that our entries need, and says what it has set."""
+        config, ours = self._listed.config, self._listed.entries
+        if not (config and self._beside and self.manager.lists_hook_ids):
+            return
+        keys, reads_messages = config.keys, any(load_hook(i).takes == MESSAGE for i in ours)
+        stages = [*COMMIT_STAGES, MESSAGE_STAGE] if reads_messages else COMMIT_STAGES
+        yield from self._extend(
+            [_INSTALLED_STAGES], stages, stage_names(keys.get(_INSTALLED_STAGES))
+        )
+        if not config.path.endswith(".toml"):
+            # pre-commit.ci has no network, which the audit needs, and no `assay` command.
+            kept_off = [i for i in ours if i == AUDIT_HOOK or (self._is_local and "ci" in keys)]
+            yield from self._extend(["ci", "skip"], kept_off, as_table(keys.get("ci")).get("skip"))
+
+    def _extend(self, keys: list[str], wanted: Sequence[str], present: object) -> Iterator[str]:
+        if missing := [value for value in wanted if value not in listed(present)]:
             try:
                 self.tree.add(self.manager.path, keys, missing)
+                yield f"{': '.join(keys)} gains {', '.join(missing)}"
             except CannotInsert:
-                self.by_hand.append(f"add {', '.join(missing)} to {'.'.join(keys)} by hand")
+                yield f"add {', '.join(missing)} to {': '.join(keys)} by hand"
 
     def _entry(self, hook: Hook, python: str) -> dict[str, object]:
         if self._is_local:

@@ -12,7 +12,7 @@ from typing import Any
 
 from assay.checks.managers.model import FACTS
 from assay.cli.adoption.config_text import with_added
-from assay.errors import UsageError
+from assay.errors import Unreadable, UsageError
 from assay.repo.git import git, names
 from assay.repo.text import File
 from assay.repo.tree import EXECUTABLE, REGULAR
@@ -52,7 +52,12 @@ class Proposal(WorkTree):
 
     def text(self, path: str) -> str:
         file = self.find(path)
-        return file.text() if file else ""
+        text = file.text() if file else ""
+        if (
+            file and "\ufffd" in text and "\ufffd".encode() not in file.head
+        ):  # saving would spoil it
+            raise Unreadable(path, "is not valid UTF-8", "save it as UTF-8")
+        return text
 
     def propose(self, path: str, text: str) -> None:
         self.texts[path], self._all = text, None

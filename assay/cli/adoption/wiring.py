@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assay.checks.inventory import read_inventory
-from assay.checks.managers.model import FACTS, LEFTHOOK, LINT_STAGED, LOCAL, PRE_COMMIT, PREK
+from assay.checks.managers.model import FACTS, GIT, LEFTHOOK, LINT_STAGED, LOCAL, PRE_COMMIT, PREK
 from assay.checks.precommit import OUR_STAGES, installed_stages, stage_names
 from assay.cli.adoption.git_hooks import (
+    COMMIT_STAGES,
     FIRST_WITH_HOOKS_IN_CONFIG,
+    MESSAGE_STAGE,
     RUNS_THE_CONFIG,
     GitHooks,
     Manager,
@@ -22,6 +24,8 @@ from assay.cli.adoption.git_hooks import (
 from assay.cli.adoption.listed import Listed, commands_of
 from assay.formats.yaml import Table
 from assay.repo.worktree import WorkTree
+
+_START_LINT_STAGED = "npx husky init && echo npx lint-staged > .husky/pre-commit"
 
 
 class Check(NamedTuple):
@@ -38,7 +42,7 @@ class Wiring:
         self._listed = listed
         self._manager = manager
         self._git = GitHooks(tree.root)
-        self._has_config = manager.name in (PRE_COMMIT, PREK)
+        self._has_config = manager.lists_hook_ids
 
     def checks(self, only: Collection[str] = ()) -> Iterator[Check]:
         stages = [stage for stage in self._stages() if not only or stage in only]
@@ -56,10 +60,9 @@ class Wiring:
         for hook in hooks:
             # A manifest, as an entry that stands for one, lists each stage at which a hook can run.
             is_ours = any(hook in entries for entries in self._listed.entries.values())
-            is_manifest = (
-                hook.repo != LOCAL and "stages" not in hook.keys and hook.stages != by_default
-            )
-            is_manifest |= is_ours and hook.stages == OUR_STAGES
+            is_unset = hook.repo != LOCAL and "stages" not in hook.keys
+            is_manifest = hook.stages == OUR_STAGES if is_ours else is_unset
+            is_manifest &= hook.stages != by_default
             needed += (hook.stages[:1] if is_manifest else hook.stages) or ["pre-commit"]
         return [stage for stage in dict.fromkeys(needed) if stage in FACTS["git-hooks"]]
 
@@ -88,8 +91,9 @@ class Wiring:
         name = self._manager.name
         if self._manager.has_scripts:
             return bool(text) and Path(self._tree.root, self._manager.path) == self._git.scripts
-        for hook in self._listed.hooks:  # a manager may hand over to another
-            if stage in hook.stages and hook.manager in text and hook.manager != name:
+        for hook in self._listed.hooks:  # another manager may hand over to this one
+            is_started = hook.manager not in (name, GIT, PRE_COMMIT, PREK) and hook.manager in text
+            if is_started and stage in hook.stages:
                 text += "\n" + "\n".join(commands_of(hook))
         if name == LINT_STAGED and text.strip() and LINT_STAGED not in text:
             return any(LINT_STAGED in i.words[:1] for i in read_inventory(self._tree).invocations)
@@ -110,11 +114,7 @@ class Wiring:
         git, name = self._git, self._manager.name
         if name == LINT_STAGED:
             has_starter = any(hook.manager != name for hook in self._listed.hooks)
-            return (
-                "npm install"
-                if has_starter
-                else "npx husky init && echo npx lint-staged > .husky/pre-commit"
-            )
+            return "npm install" if has_starter else _START_LINT_STAGED
         if not git.scope or self._manager.has_scripts:
             return self._install(stage)
         if not any((git.scripts / other).is_file() for other in FACTS["git-hooks"]):
@@ -129,6 +129,6 @@ class Wiring:
 
 def install_command(tree: WorkTree, manager: Manager) -> str:
     """What is still to be run before git starts the manager, if anything."""
-    checks = Wiring(tree, Listed(tree), manager).checks(only=(*OUR_STAGES[:2], "commit-msg"))
+    checks = Wiring(tree, Listed(tree), manager).checks(only=(*COMMIT_STAGES, MESSAGE_STAGE))
     remedies = (check.remedy for check in checks)
     return " && ".join(dict.fromkeys(filter(None, remedies)))

@@ -10,7 +10,7 @@ import os
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote_to_bytes
 
 from assay.errors import Unreadable, UsageError
 from assay.gate.control_files import BASELINE_PATH
@@ -63,7 +63,7 @@ def read_baseline(tree: Tree, *, mid_merge: bool = False) -> Baseline | None:
                 cause = f"has {line}, and this release reads format {FORMAT}"
                 raise UsageError(f"{BASELINE_PATH}: {cause}; update assay-hooks")
         elif has_format and (found := _ENTRY.fullmatch(line)):
-            names = (unquote(name, errors="surrogateescape") for name in found.groups()[:3])
+            names = (os.fsdecode(unquote_to_bytes(name)) for name in found.groups()[:3])
             entries.append(Recorded._make([*names, *found.groups("")[3:]]))
         elif has_format and line.startswith("written "):
             stamp = stamp or line
