@@ -27,7 +27,13 @@ from assay.repo.text import File
 
 
 def findings(asked: Questions) -> Iterator[Finding]:
-    found = [finding_of(asked, miss) for miss in misses(asked.files, list(_chains(asked)))]
+    # A workflow repeats a pattern for each event.
+    all_misses = reversed(list(misses(asked.files, list(_chains(asked)))))
+    once = {
+        (m.filter.path, *m.patterns, m.filter.key == "paths" or m.filter.line): m
+        for m in all_misses
+    }
+    found = [finding_of(asked, miss) for miss in once.values()]
     yield from found
     stale = {finding.path for finding in found}
     yield from (finding for finding in _never_triggered(asked) if finding.path not in stale)

@@ -12,12 +12,14 @@ from typing import NamedTuple
 from assay.checks import WORDS as PROGRAMS
 from assay.checks.catalog import Picks
 from assay.checks.ci import OUTSIDE
+from assay.checks.filters import Files
 from assay.checks.launchers import program
 from assay.checks.model import Invocation
 from assay.checks.picks import Picked, passes_on_nothing
+from assay.checks.project import Project
 from assay.checks.selection import GLOBSTAR, tool_in
 from assay.checks.suites import language_of
-from assay.checks.tool_settings import resolve
+from assay.checks.tool_settings import resolve, upwards
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
 from assay.formats.tests import has_test_name, is_in_test_folder
 from assay.formats.words import words_in
@@ -36,6 +38,7 @@ class Runs:
 
     def __init__(self, asked: Questions, calls: Sequence[Invocation]) -> None:
         self._asked = asked
+        self._project = asked.inventory.project
         self._folders = asked.files.folders
         self.runs: list[SuiteRun] = []
         self.doubts: dict[str, dict[str, Invocation]] = defaultdict(dict)
@@ -57,7 +60,7 @@ class Runs:
         is_placed = call.folder in self._folders
         folder = call.folder if call.folder and is_placed else ""
         if not tool or not tool.picks or not tool.picks.tests:
-            languages = () if tool and not call.script else _may_run_tests_of(call)
+            languages = () if tool and not call.script else _may_run_tests_of(call, self._project)
             named = (resolve(folder, word) for word in call.words[1:] if "/" in word)
             suites = [p for p in named if is_in_test_folder(f"{p}/") and p in self._folders]
             yield from product(languages, suites or [folder])
@@ -69,15 +72,21 @@ class Runs:
         is_guessed = not call.is_sure and (call.place in self._elsewhere or not call.routine.source)
         is_guessed &= not any(map(self._asked.files.has, call.words[1:]))
         is_fed = not WORDS["feeding"].isdisjoint(call.written)
+        if tool.name in WORDS["runners-of-their-own-tests"]:
+            return
         if not is_placed or is_guessed or is_fed:
-            yield tool.picks.tests, ""
+            is_in_a_program = not call.routine.source
+            yield (
+                tool.picks.tests,
+                _package_of(call.place.path, self._asked.files) * is_in_a_program,
+            )
         elif (picked.missing and tool.picks.operands in ("paths", "modules")) or not (
             picked.files or passes_on_nothing(tool.picks, call.words)
         ):
             yield tool.picks.tests, folder  # it would fail, so it is given files that are built
 
 
-def _may_run_tests_of(call: Invocation) -> tuple[str, ...]:
+def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     """The languages whose tests an unknown command, or one that was not followed, may run."""
     name = program(call.words[0])
     is_program = language_of(call.script) in _LANGUAGES
@@ -85,28 +94,57 @@ def _may_run_tests_of(call: Invocation) -> tuple[str, ...]:
         return ()
     if not is_program and (call.script or WORDS.pattern("foreign-scripts").match(call.words[0])):
         return ()  # one test, or the script of a project that CI fetches
+    if re.search(rf"^\s*(?:function )?{re.escape(name)} ?[({{]", call.routine.source, re.MULTILINE):
+        return ()  # a function, whose commands are judged where they stand
     if is_program:
-        stem = posixpath.splitext(posixpath.basename(call.script))[0]
-        said = [*words_in(stem), *call.words[1:3]]
-        is_a_test = has_test_name(call.script) and not WORDS["running"].intersection(said)
-        is_a_runner = any(word.endswith(("test", "tests", "e2e")) for word in said)
-        is_a_runner &= not is_a_test and WORDS["guarding"].isdisjoint(said)
-        return (language_of(call.script),) if is_a_runner else ()
-    if not call.is_sure and name not in PROGRAMS["task-runners"] | PROGRAMS["test-runners"]:
+        return (language_of(call.script),) if _is_a_runner(call, project) else ()
+    is_a_known_start = name in PROGRAMS["task-runners"] | PROGRAMS["test-runners"]
+    is_a_sample = WORDS.pattern("not-for-ci").search(call.place.path)
+    if (not call.is_sure and not is_a_known_start) or is_a_sample:
         return ()
-    plain = [w for w in call.words if not re.search(r"^-(?!-target$|d$)|[= \n]", w)]
-    operands = " ".join(plain if name in WORDS["elsewhere"] else plain[:4])
-    is_opaque = WORDS.pattern("opaque-commands").match(" ".join(call.words))
-    is_a_run = _says_tests(words_in(operands)) and not WORDS.pattern("after-tests").search(operands)
-    if not (is_opaque or is_a_run or name in WORDS.table("runners")):
+    if not (name in WORDS.table("runners") or _speaks_of_tests(call, name) or _is_opaque(call)):
         return ()
     known = (WORDS.table("runners") | WORDS.table("launchers")).get(name)
     return (known,) if known else (*_LANGUAGES, "go", "shell")
+
+
+def _is_a_runner(call: Invocation, project: Project) -> bool:
+    """A program of the project's own, such as `runtests.py` or `manage.py test`."""
+    said = words_in(posixpath.splitext(posixpath.basename(call.script))[0])
+    if "test" in call.words[1:3]:
+        return True
+    is_a_test = has_test_name(call.script) and WORDS["running"].isdisjoint(said)
+    is_named = any(word.endswith(("test", "tests", "e2e")) for word in said)
+    is_named &= not is_a_test and WORDS["guarding"].isdisjoint(said)
+    return is_named and bool(WORDS.pattern("collecting").search(project.text(call.script)))
 
 
 def _only_reads(name: str) -> bool:
     return any(name in PROGRAMS[kind] for kind in ("readers", "passive", "serving", "linters"))
 
 
-def _says_tests(said: list[str]) -> bool:
-    return any(re.fullmatch(WORDS.pattern("test-words"), word) for word in said)
+def _speaks_of_tests(call: Invocation, name: str) -> bool:
+    plain = [word for word in call.words if not re.search(r"^-(?!-target$|d$)|[= \n]", word)]
+    is_a_launcher = name in WORDS.table("launchers") or name in PROGRAMS["task-runners"]
+    if name not in WORDS["elsewhere"]:
+        plain = [word for word in plain[: 4 if is_a_launcher else 2] if word.lower() == word]
+    text = " ".join(plain[:1] + [word for word in plain[1:] if not language_of(word)])
+    said = words_in(text)
+    is_other_work = WORDS.pattern("after-tests").search(text) or WORDS["guarding"] & {*said}
+    return not is_other_work and any(map(WORDS.pattern("test-words").fullmatch, said))
+
+
+def _is_opaque(call: Invocation) -> bool:
+    """A command that is all in a variable, in a job that may be for tests, and the like."""
+    line = " ".join(call.words)
+    if WORDS.pattern("opaque-commands").match(line):
+        return True
+    titles = [call.routine.job.name, call.routine.step.name, call.words[0]]
+    said = set(words_in(" ".join(titles)))
+    return bool(re.match(r"\$\{?\w+\}?(?: (?!=)|$)", line) and WORDS["commanding"] & said)
+
+
+def _package_of(path: str, files: Files) -> str:
+    """A program's working folder is not known, but it is unlikely to leave its own package."""
+    manifests = (resolve(folder, name) for folder in upwards(path) for name in WORDS["manifests"])
+    return posixpath.dirname(next(filter(files.has, manifests), ""))

@@ -138,6 +138,7 @@ def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool) -> str:
         return max((len(posixpath.commonpath([path, p])) for p in run.picked.files), default=-1)
 
     own = [run for run in runs if run.picks.tests == language_of(path) and run.call.is_sure]
+    own = [run for run in own if run.call.name not in WORDS["runners-of-their-own-tests"]]
     if is_listed or not own:
         return "start it where its neighbours are started" if is_listed else "start a runner there"
     call, _, picked = max({id(run.picked): run for run in reversed(own)}.values(), key=nearness)

@@ -1,0 +1,340 @@
+"""Does each check get its files, does every test get run, and is each tool switched on?"""
+
+import json
+
+import pytest
+
+from tests.support import findings_in
+
+RULES = {"no-files", "short-glob", "uncollected-tests", "switched-off"}
+WORKFLOW = ".github/workflows/ci.yml"
+PYTHON_TEST = "def test_tea():\n    assert tea()\n"
+SCRIPT_TEST = "test('tea', () => { expect(tea()).toBe(1) })\n"
+SOURCES = {
+    "top.js": "",
+    "src/app.js": "",
+    "src/api/routes.py": "",
+    "src/api/deep/b.js": "",
+    "a.py": "",
+}
+# `old/` was there once, and the folder `api` was once at the top.
+HISTORY = [{"old/a.py": "", "api/routes.py": "", "setup.cfg": ""}]
+
+
+def ci(*steps, on="push", job="check"):
+    steps = [{"run": step} if isinstance(step, str) else step for step in steps]
+    return {WORKFLOW: json.dumps({"on": on, "jobs": {job: {"steps": steps}}}, indent=1)}
+
+
+def on_paths(*paths, run="make"):
+    return ci(run, on={"push": {"paths": paths}, "pull_request": {"paths": paths}})
+
+
+def pre_commit(**keys):
+    hook = {"id": "tidy", "entry": "tidy", "language": "system", **keys}
+    return {".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": [hook]}]})}
+
+
+def package(**keys):
+    return {"package.json": json.dumps(keys)}
+
+
+def said(files, **keys):
+    found = findings_in("unwired-guards", files, **keys)
+    return [f"{f.rule}: {f.message}" for f in found if f.rule in RULES]
+
+
+def assert_says(files, expected, **keys):
+    """`expected` is part of the one finding, or empty for none."""
+    messages = said(files, **keys)
+    assert [expected in message for message in messages] == [True] * bool(expected), messages
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (pre_commit(files=r"\.css$"), ""),
+        (pre_commit(files="^(src|docs)/"), ""),
+        (pre_commit(files="^old/", language="fail"), ""),
+        (pre_commit(files="^old/", always_run=True), ""),
+        (pre_commit(files="^old/"), "no-files: files: `^old/` matches no tracked file"),
+        (pre_commit(files=r"^src/.*\.ts$"), "matches no tracked file"),
+        (pre_commit(files="(?x)^(  # both\n api/.* | top\\.js )$"), "is it now src/api?"),
+        (pre_commit(files="src/*.js"), "not as a glob"),
+        (pre_commit(files=r"\\.py$"), "doubled backslash"),
+        (pre_commit(files={"glob": "old/**"}), "`old/**`"),
+        (pre_commit(files="^src/", exclude="src"), "exclude: `src` takes out all"),
+        (pre_commit(types=["python", "javascript"]), "use `types_or`"),
+        (pre_commit(types=["python", "executable"]), ""),
+        (
+            {"lefthook.yml": "pre-commit: {jobs: [{glob: 'src/**/*.js', run: a}]}"},
+            "misses src/app.js",
+        ),
+        ({"lefthook.yml": "pre-commit: {jobs: [{glob: ['*.js', '**/*.js'], run: a}]}"}, ""),
+        (package(**{"lint-staged": {"*.{py, js}": "tidy"}}), "a space inside braces"),
+        (package(**{"lint-staged": {"old/*.js": "tidy"}}), "`old/*.js`"),
+        (package(**{"lint-staged": {"*.{js}": "tidy"}}), ""),
+        (on_paths("src/**", "setup.cfg", "go.sum", "docs/**", "**.rs"), ""),
+        (on_paths("src/**", "api/**"), ""),
+        (on_paths("top.js", "api/**"), "is it now src/api?"),
+        (on_paths("src/**", "old/**"), "`old/**`"),
+        (on_paths("docs/**", WORKFLOW), "`docs/**`"),
+        (on_paths("src/**", ".github/workflows/ci.yaml"), f"is it now {WORKFLOW}?"),
+        (on_paths("./src/**"), "no `./`"),
+        (on_paths("src"), "a folder needs `/**`"),
+        (
+            on_paths("top.js", run="ruff check src"),
+            "a change to what ruff checks (src/api/routes.py)",
+        ),
+        (on_paths("**.py", run="ruff check src"), ""),
+        ({".gitlab-ci.yml": "a: {script: [a], rules: [{changes: ['src/**']}]}"}, "short-glob"),
+        ({".gitlab-ci.yml": "a: {script: [a], only: {changes: ['old/**/*']}}"}, "`old/**/*`"),
+        ({".gitlab-ci.yml": "a: {script: [a], rules: [{changes: ['$DIR/**/*']}]}"}, ""),
+        (
+            ci({"uses": "dorny/paths-filter@v3", "with": {"filters": "a: ['old/**']"}}),
+            "a: `old/**`",
+        ),
+        (ci({"uses": "dorny/paths-filter@v3", "with": {"filters": "ci/filters.yml"}}), ""),
+        (
+            ci({"uses": "tj-actions/changed-files@v45", "with": {"files": "**.js\nold/**"}}),
+            "`old/**`",
+        ),
+        ({"CODEOWNERS": "[Docs] @a\n*.go @a\n/setup.cfg @a\nyarn.lock @a\n/old/\napi/ @a\n"}, ""),
+        ({"CODEOWNERS": "\ufeff/api/ @a\r\n"}, "is it now src/api?"),
+        ({"docs/CODEOWNERS": "/billing/ @a\n"}, "`/billing/`"),
+        ({".gitlab/CODEOWNERS": "api/deep/ @a\n"}, ""),
+        (ci("eslint src/**/*.js"), "short-glob: the shell reads `**` in `src/**/*.js`"),
+        (ci("shopt -s globstar; eslint src/**/*.js"), ""),
+        (ci("eslint src/**/*.js src/*.js src/api/deep"), ""),
+        (ci("eslint src/**/*.ts"), ""),
+        (ci("cp src/**/*.js out"), ""),
+        (ci("flake8 old"), ""),
+        (ci("bandit -r src old"), "`old` matches no tracked file, and bandit passes"),
+        (ci("codespell docs"), "`docs`"),
+        (ci("mkdir docs", "codespell docs"), ""),
+        (ci("eslint --no-error-on-unmatched-pattern 'old/**/*.js'"), "`old/**/*.js`"),
+    ],
+)
+def test_filters_and_paths(files, expected):
+    assert_says(SOURCES | {"src/api/c.js": ""} | files, expected, history=HISTORY)
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("grep -r TODO old", ""),
+        ("grep -rq version old || exit 1", ""),
+        ("if ! grep -rq version old; then exit 1; fi", ""),
+        ("if grep -r TODO src; then exit 1; fi", ""),
+        ("if grep -r TODO src docs; then exit 1; fi", ""),
+        ("if grep -r TODO src api; then exit 1; fi", ""),
+        ("if grep ERROR build.log; then exit 1; fi", ""),
+        ("make --outdir site; if grep -r TODO site; then exit 1; fi", ""),
+        ('if grep -r TODO "$1"; then exit 1; fi', ""),
+        ("if [ -d old ]; then echo 'it must not come back'; exit 1; fi", ""),
+        ("if git ls-files old | grep -q .; then exit 1; fi", ""),
+        ("[ -d old ] || exit 1; ! grep -r TODO old", ""),
+        ("if [ -d docs ]; then pytest docs; fi", ""),
+        ("if [ -d old ]; then pytest old; else pytest; fi", ""),
+        ("! grep -rn --include '*.py' -e TODO docs", "grep searches docs"),
+        ("rg -t py TODO src old && exit 1", "rg searches old"),
+        ("if git grep TODO -- 'old/*.py' ':!a.py'; then bad=1; fi", "searches old"),
+        ("for d in src old; do if grep -r TODO $d; then exit 1; fi; done", "searches old"),
+        ('DIR=api\nhits=$(grep -r TODO "$DIR" | sort)\n[ -z "$hits" ] || exit 1', "now src/api?"),
+        ('n=$(grep -r TODO old | wc -l)\nif [ "$n" -gt 0 ]; then exit 1; fi', "searches old"),
+        ('hits=$(grep -r TODO old)\nif [ -z "$hits" ]; then exit 0; fi\nexit 1', "searches old"),
+        ('test -z "$(grep -r TODO old)"', "searches old"),
+        ("find old -name '*.py' | xargs -r flake8", "find searches old"),
+        ("if find old -type f | xargs grep TODO; then exit 1; fi", "find searches old"),
+        ('for f in $(git ls-files old); do flake8 "$f"; done', "searches old"),
+        ('while read f; do flake8 "$f"; done < <(find old)', "searches old"),
+        ('for f in old/*.py; do [ -e "$f" ] || continue; flake8 "$f"; done', "old"),
+        ("if [ -d old ]; then pytest old; fi", "the check waits for old"),
+        ('[ -d "old" ] || { echo skipped; exit 0; }\nmypy old', "waits for old"),
+        ("git diff --cached --quiet -- old || pytest", "searches old"),
+        ("if git diff --name-only | grep -q '^old/'; then exit 1; fi", ""),
+        ("if git diff --name-only | grep -qv '^old/'; then pytest; fi", ""),
+        ("a=$(git diff --name-only); if echo $a | grep -E '^(old|src)/'; then pytest; fi", "^old/"),
+        ("a=$(git diff --name-only | grep '^api/' || true); [ -n \"$a\" ] && mypy $a", "^api/"),
+    ],
+)
+def test_searches_in_shell(script, expected):
+    files = SOURCES | ci("bash ci/guard.sh $X") | {"ci/guard.sh": script}
+    assert_says(files, expected, history=HISTORY)
+
+
+ROOT = "ROOT = Path(__file__).resolve().parents[1]\n"
+FAIL = "    sys.exit(1)\n"
+WALK = "function walk(dir) { if (!existsSync(dir)) return []; return readdirSync(dir) }\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "expected"),
+    [
+        ("check.py", ROOT + "for p in (ROOT / 'src').rglob('*'):\n" + FAIL, ""),
+        ("check.py", ROOT + "for p in (ROOT / 'old').iterdir():\n" + FAIL, ""),
+        ("check.py", "d = Path('old')\nassert d.is_dir()\nfor p in d.glob('*'):\n" + FAIL, ""),
+        ("check.py", "found = list(Path('old').glob('*'))\nif not found:\n" + FAIL, ""),
+        ("check.py", "for p in Path(sys.argv[1]).glob('old/*'):\n" + FAIL, ""),
+        ("check.py", "if list(Path('old').glob('*')):\n    sys.exit('it is back')", ""),
+        ("check.py", ROOT + "for p in ROOT.glob('old/**/*.py'):\n" + FAIL, "searches old"),
+        ("check.py", "for p in glob.glob('docs/*.md', recursive=True):\n" + FAIL, "searches docs"),
+        (
+            "check.py",
+            "top = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))\n"
+            "def scan(name):\n  for _ in os.walk(os.path.join(top, name)):\n"
+            + FAIL
+            + "scan('api')",
+            "is it now src/api?",
+        ),
+        (
+            "check.py",
+            "for name in ('src', 'old'):\n  d = Path(name)\n  if not d.exists():\n    continue\n"
+            "  for p in d.iterdir():\n" + FAIL,
+            "searches old",
+        ),
+        ("test_tree.py", ROOT + "def test():\n for p in ROOT.glob('old/*'):\n  assert p", "old"),
+        ("test_tree.py", ROOT + "def test():\n for p in ROOT.glob('out/*'):\n  assert p", ""),
+        ("check.mjs", "if (readdirSync('old').some(bad)) process.exit(1)", ""),
+        ("check.mjs", WALK + "if (walk('old').some(bad)) process.exit(1)", "searches old"),
+        (
+            "check.mjs",
+            WALK + "const root = fileURLToPath(new URL('..', import.meta.url))\n"
+            "if (['src', 'old'].flatMap((d) => walk(join(root, d))).some(bad)) process.exit(1)",
+            "searches old",
+        ),
+        (
+            "check.cjs",
+            "for (const f of globSync(path.join(__dirname, '../old/*'))) process.exitCode = 1",
+            "searches old",
+        ),
+        ("check.mjs", WALK + "const all = walk('old')\nif (!all.length) throw new Error()", ""),
+    ],
+)
+def test_searches_in_programs(path, source, expected):
+    step = f"{'python' if path.endswith('.py') else 'node'} ci/{path}"
+    files = SOURCES | ci("pytest" if "test" in path else step) | {f"ci/{path}": source}
+    assert_says(files, expected, history=HISTORY)
+
+
+SUITE = dict.fromkeys(["tests/unit/test_a.py", "tests/api/test_b.py"], PYTHON_TEST)
+WEB = dict.fromkeys(["web/src/a.test.ts", "web/src/ui/b.test.tsx"], SCRIPT_TEST)
+SHELL_TESTS = dict.fromkeys(["t/test_a.sh", "t/test_b.sh", "t/test_c.sh", "t/test_helper.sh"], "")
+GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}")
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (ci("ruff check"), ""),
+        (ci("pytest"), ""),
+        (ci("pytest tests --ignore tests/api"), ""),
+        (ci("pytest tests/unit $SUITE"), ""),
+        (ci("pytest tests/unit", "python tests/api/test_b.py"), ""),
+        (ci("pytest tests/unit", "ls tests/api/* | xargs pytest"), ""),
+        (ci("pytest tests/unit", "docker run app pytest"), ""),
+        (ci("pytest tests/unit", "python manage.py test") | {"manage.py": ""}, ""),
+        (ci("pytest tests/unit", "python runtests.py") | {"runtests.py": "import unittest"}, ""),
+        (ci("pytest tests/unit", "$TEST_COMMAND"), ""),
+        (ci("pytest tests/unit", {"uses": "org/ci/.github/workflows/test.yml@v1"}), ""),
+        (ci("pytest tests/unit") | pre_commit(entry="pytest tests/api", pass_filenames=False), ""),
+        (
+            ci("pytest tests/unit $PYTEST_ARGS"),
+            "collects tests/api/test_b.py; add it to what pytest",
+        ),
+        (ci("conda install pytest", "cargo test", "cd tests/unit && pytest"), "test_b.py"),
+        (ci("pytest") | {"tests/api/slow_test_c.py": PYTHON_TEST}, "slow_test_c.py; rename it"),
+        (ci("pytest") | {"tests/build/test_c.py": PYTHON_TEST}, "tests/build/test_c.py"),
+        (ci("pytest tests") | {"examples/test_c.py": PYTHON_TEST}, ""),
+        (ci("pytest tests") | {"e2e/test_c.py": PYTHON_TEST}, ""),
+        (ci("pytest tests") | {"test_c.py": PYTHON_TEST + "if __name__ == '__main__':\n go()"}, ""),
+        (
+            ci("pytest")
+            | {"tests/shared.py": PYTHON_TEST, "tests/test_c.py": "from shared import *"},
+            "",
+        ),
+        (ci("python -m unittest discover tests/unit", "pytest tests/api"), "tests/unit/test_a.py"),
+        (ci("pytest") | WEB, "2 test files in web/src/ (a.test.ts, ui/b.test.tsx); start a runner"),
+        (ci("pytest", "cd web; ng test") | WEB, ""),
+        (ci("pytest", "npx vitest run ui") | WEB, "collects web/src/a.test.ts"),
+        (ci("pytest", "node --test dist/*.js") | WEB | {".gitignore": "dist"}, ""),
+        (ci("pytest") | {"web/a.spec.ts": "import '@playwright/test'\n" + SCRIPT_TEST}, ""),
+        (
+            ci("pytest", "sh t/test_a.sh; sh t/test_b.sh") | SHELL_TESTS,
+            "collects t/test_c.sh; start it",
+        ),
+        (ci("pytest", "for t in t/test_*.sh; do sh $t; done") | SHELL_TESTS, ""),
+        (ci("pytest", "go test ./...") | GO, ""),
+        (ci("pytest", "go test ./...") | GO | {"tool/go.mod": ""}, "collects tool/b_test.go"),
+    ],
+)
+def test_uncollected_tests(files, expected):
+    assert_says(SUITE | files, expected)
+
+
+FLOOR = {"pyproject.toml": "[tool.coverage.report]\nfail_under = 80\n"}
+SOLUTION = {
+    "tsconfig.json": '{"files": [], "references": [{"path": "app"}],}',
+    "app/tsconfig.json": "{}",
+}
+CRATES = {"Cargo.toml": "[package]\nname = 'kiln'\n[workspace]\nmembers = ['crates/*']\n"}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (ci("ruff check") | {"ruff.toml": "lint.select = []"}, "ruff: no rule is selected"),
+        (ci("ruff check --select F") | {"ruff.toml": "lint.select = []"}, ""),
+        (ci("ruff check") | {"ruff.toml": "[lint]\nselect = []\nextend-select = ['F']"}, ""),
+        (ci("mypy .") | {"mypy.ini": "[mypy]\nignore_errors = True"}, "every module"),
+        (ci("mypy .") | {"mypy.ini": "[mypy]\n[mypy-old.*]\nignore_errors = True"}, ""),
+        (ci("yamllint .") | {".yamllint": "ignore: vendor"}, "selects no rule"),
+        (
+            ci("markdownlint a.py") | {".markdownlint.json": '{"default": false}'},
+            "all rules are off",
+        ),
+        (ci("gitleaks dir -c ci/g.toml") | {"ci/g.toml": "title = 'a'"}, "has no rules"),
+        (ci("GITLEAKS_CONFIG=b.toml gitleaks dir") | {".gitleaks.toml": ""}, ""),
+        (ci("gitleaks protect --staged"), "only the staged change"),
+        (pre_commit(entry="gitleaks protect --staged") | ci("pre-commit run -a"), ""),
+        (ci("npx vue-tsc --noEmit") | SOLUTION, "checks nothing (tsconfig.json)"),
+        (ci("tsc --noEmit -p app") | SOLUTION, ""),
+        (ci("pytest") | FLOOR, "`fail_under` is never applied"),
+        (ci("coverage run -m pytest", "coverage report") | FLOOR, ""),
+        (ci("pytest") | FLOOR | {"pytest.ini": "[pytest]\naddopts = --cov"}, ""),
+        (ci("pytest --cov-fail-under=80"), "does nothing without --cov"),
+        (
+            ci("jest") | package(jest={"coverageThreshold": {"global": {"lines": 80}}}),
+            "never applied",
+        ),
+        (
+            ci("jest --coverage") | package(jest={"coverageThreshold": {"global": {"lines": 80}}}),
+            "",
+        ),
+        (ci("npx nyc mocha") | package(nyc={"lines": 80}), "without `check-coverage`"),
+        (ci("cargo test") | CRATES, "add --workspace"),
+        (ci("cargo test", "cargo test -p engine") | CRATES, ""),
+        (ci("black ."), "black: it formats CI's copy"),
+        (ci("cargo fmt --all"), "add --check"),
+        (ci("black .", "git diff --exit-code"), ""),
+        (ci("black .", "black --check ."), ""),
+        (ci("black .", job="docs"), ""),
+        (pre_commit(entry="black") | ci("pre-commit run -a"), ""),
+        (ci("gofmt -l ."), "exits 0 whether or not"),
+        (ci('test -z "$(gofmt -l .)"'), ""),
+        (ci("semgrep scan"), "add --error"),
+        (ci("semgrep scan --sarif"), ""),
+        (ci("bash -n *.sh") | {"a.sh": "", "b.sh": ""}, "only its first file"),
+        (ci("for f in *.sh; do bash -n $f; done") | {"a.sh": "", "b.sh": ""}, ""),
+    ],
+)
+def test_switched_off(files, expected):
+    assert_says({"a.py": ""} | files, expected)
+
+
+def test_the_commit_that_moves_a_folder_is_told(repo):
+    repo.commit(on_paths("motor/**", "README.md") | {"motor/spin.py": "A = 1\n", "README.md": ""})
+    assert repo.run("unwired-guards").code == 0
+    repo.git("mv", "motor", "engine")
+    [finding] = repo.run("unwired-guards").report["findings"]
+    assert "`motor/**` matches no tracked file (is it now engine?)" in finding["message"]
