@@ -19,6 +19,7 @@ from assay.checks.tool_settings import resolve
 _USUAL = "picomatch"
 _MOST_ALTERNATIVES = 200
 _GROUP = re.compile(r"(?<!\\)\((?:\?:)?(?!\?)((?:\\.|[^()\\])*)\)(?![?*+{])")
+_VARIABLE = re.compile(r"\$[\w{[]")
 _LITERAL = re.compile(r"(?:(?:[\w@/-]|\\[./-]|\.(?=\w))(?![?*+{]))*")
 
 
@@ -54,7 +55,8 @@ def _identity(filter: Filter) -> str:
 
 
 def _positive(filter: Filter) -> list[str]:
-    return [p for p in filter.include if not is_negated(filter.dialect, p) and "${" not in p]
+    known = (pattern for pattern in filter.include if not _VARIABLE.search(pattern))
+    return [pattern for pattern in known if not is_negated(filter.dialect, pattern)]
 
 
 def _dead_patterns(files: Files, filter: Filter) -> dict[str, str]:
@@ -138,7 +140,8 @@ def _stale(
     if not dead:
         return None
     taken = files.select([filter._replace(exclude=(), types=(), types_or=(), exclude_types=())])
-    is_empty = not set(taken) - {filter.path}  # a workflow often lists itself
+    is_known = not any(map(_VARIABLE.search, filter.include))
+    is_empty = is_known and not set(taken) - {filter.path}  # a workflow often lists itself
     stale = {
         pattern: absences.get(place)
         for pattern, place in dead.items()

@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 from assay.formats.shell import Block, Chain, Command, Pipeline, commands_in, within
 
-_TESTS_FOR_NONE = re.compile(r"""test (?:-z |! -[^z] |.* (?:-eq|==?|-lt) ["']?[01]?["']?$)""")
+_TESTS_FOR_NONE = re.compile(
+    r"""test (?:-z |! -[^z] |.* (?:-eq|==?|-lt) ["']?[01]?["']?$)"""
+    r"|git diff .*--(?:quiet|exit-code)"
+)
 _LEAVES = re.compile(r"exit(?: 0)?|return(?: 0)?|continue")
 
 

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
 
-from assay.checks.ci import Job, Place, Starter, Step, strings_in
+from assay.checks.ci import Job, Place, Starter, strings_in
 from assay.checks.dead_filters import Miss, misses, some
 from assay.checks.filters import Filter
 from assay.checks.globs import BadPattern
 from assay.checks.names import is_check
 from assay.checks.owners import owners_file, read_owners
+from assay.checks.project import Project
 from assay.detectors.unwired_guards.selection.questions import (
     NO_FILES,
     SHORT_GLOB,
@@ -87,27 +89,26 @@ def _chains(asked: Questions) -> Iterator[Sequence[Filter]]:
     yield from (job.filters for job in inventory.hook_jobs)
     for job in inventory.ci_jobs:
         written = (filter for starter in job.starters for filter in starter.filters)
-        yield from ([filter] for filter in (*written, *_in_actions(job)))
+        yield from ([filter] for filter in (*written, *_in_actions(job, inventory.project)))
     tracked = inventory.project.tracked
     reader = partial(read_owners, tracked=tracked)
     rules = inventory.project.read(owners_file(tracked), lambda file: list(reader(file)))
     yield from ([rule] for rule in rules or ())
 
 
-def _in_actions(job: Job) -> Iterator[Filter]:
+def _in_actions(job: Job, project: Project) -> Iterator[Filter]:
     """An action that tells later steps which files changed is a filter for those steps."""
     for step in job.steps:
         key = WORDS.data["filter-actions"].get(step.uses.partition("@")[0])
-        if key in step.inputs and "path" not in step.inputs:
-            yield from _named_filters(step, step.inputs[key])
-
-
-def _named_filters(step: Step, text: str) -> Iterator[Filter]:
-    try:
-        written = next(iter(read_yaml(File(step.place().path, text.encode()))), None)
-    except Unreadable:
-        written = text
-    for name, patterns in written.items() if isinstance(written, dict) else [("files", text)]:
-        globs = " ".join(strings_in(patterns)).replace(", ", " ").split()
-        path, line = step.place()
-        yield Filter("picomatch", globs, path=path, line=line, key=name)
+        if key not in step.inputs or WORDS["moving-inputs"] & step.inputs.keys():
+            continue
+        text, place = step.inputs[key], step.place()
+        if key == "filters" and ":" not in text:  # the name of a file
+            text, place = project.text(text.removeprefix("./")), Place(text.removeprefix("./"), 1)
+        try:
+            named = next(iter(read_yaml(File(place.path, text.encode()))), None)
+        except Unreadable:
+            named = None
+        for name, patterns in (named if isinstance(named, dict) else {key: text}).items():
+            globs = re.sub(r",\s+(?![^{]*\})", " ", " ".join(strings_in(patterns))).split()
+            yield Filter("picomatch", globs, path=place.path, line=place.line, key=name)

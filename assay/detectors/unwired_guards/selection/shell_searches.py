@@ -12,7 +12,7 @@ from assay.checks.ci import Place
 from assay.checks.dead_filters import glob_place
 from assay.checks.filters import Filter
 from assay.checks.launchers import option_values, program
-from assay.checks.model import Invocation, Routine
+from assay.checks.model import Invocation
 from assay.checks.operands import read_operands
 from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.branches import Branches, branches_in
@@ -40,12 +40,13 @@ class ShellSearches:
         self._judging = asked.inventory.exits.judging
         self.searches: list[FolderSearch] = []
         self.change_filters: list[list[Filter]] = []
-        routines: dict[Routine, dict[Command, list[Invocation]]] = {}
-        for call, _ in asked.sure_calls:
-            if call.command:
-                routines.setdefault(call.routine, {}).setdefault(call.command, []).append(call)
-        for routine, self._calls in routines.items():
+        self._sure = dict(asked.sure_calls)
+        self._calls: dict[Command | None, list[Invocation]] = {}
+        for routine in dict.fromkeys(call.routine for call in self._sure):
             if WORDS.pattern("searching").search(routine.source):
+                self._calls = {}
+                for call in routine.invocations:
+                    self._calls.setdefault(call.command, []).append(call)
                 self._lists_changes = bool(WORDS.pattern("listing-changes").search(routine.source))
                 for branches in branches_in(read_shell(routine.source).block):
                     self._add(branches)
@@ -55,7 +56,7 @@ class ShellSearches:
             return
         for at, command in enumerate(branches.commands):
             later = [*branches.commands[at + 1 :], *branches.if_found]
-            calls = self._calls.get(command, [])
+            calls = [call for call in self._calls.get(command, []) if call in self._sure]
             if calls and _is_a_content_search(calls[0]):
                 self._add_grep(calls, branches, is_first=at == 0)
             elif calls and (self._checks(later) or self._forbids(calls[0], later, branches)):

@@ -59,7 +59,8 @@ class _Switches:
             more.append(self._reader.of(tool, call.words, folder).get(tool.picks.more_arguments))
         for name, option in tool.variables.items() if tool else ():
             more += ([option, value] for value in call.environment.get(name, ()))
-        words = self._asked.selections.expanded(call, folder) if tool else call.words
+        is_literal = tool and call.command and "$" not in call.command.text()
+        words = self._asked.selections.expanded(call, folder) if is_literal else call.words
         return [*words, *" ".join(strings_in(more)).split()]
 
     def _is_made_up_for(self, cause: Cause, call: Invocation) -> bool:

@@ -24,6 +24,7 @@ def quiet_walks(file: File, folder: str | None) -> Iterator[Walk]:
     text = file.text()
     for walk in reader.walks():
         is_quiet = not walk.raises or _mentions("skips", walk.names, text)
+        is_quiet &= not WORDS.pattern("forbids").match(text.split("\n", walk.line - 1)[-1])
         if is_quiet and not _mentions("demands", walk.names, text):
             yield walk._replace(may_be_empty=not _mentions("demands", walk.results, text))
 

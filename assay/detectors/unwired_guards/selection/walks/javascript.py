@@ -91,7 +91,8 @@ class JavaScriptWalks(Walks):
                 if not raises and (not is_glob or "cwd" in text_of(node)):
                     continue
                 if globs := self.globs(name, [self.values(given[0])]):
-                    yield Walk(globs, self._names_in(given[0]), self._results(node), raises)
+                    line = self._script.locate(node)[0]
+                    yield Walk(line, globs, self._names_in(given[0]), self._results(node), raises)
 
     def _names_in(self, *nodes: Node) -> frozenset[str]:
         """The variables here, and those that they are set from."""

@@ -25,6 +25,7 @@ class Walk(NamedTuple):
     may_be_empty  the program passes if it finds nothing at all
     """
 
+    line: int
     globs: dict[str, int]
     names: frozenset[str]
     results: frozenset[str]

@@ -31,6 +31,8 @@ class PythonWalks(Walks):
         for node in self._nodes:
             scope = node if isinstance(node, Function) else self._scope[node]
             self._scope |= dict.fromkeys(ast.iter_child_nodes(node), scope)
+        loops = (node for node in self._nodes if isinstance(node, ast.For | ast.comprehension))
+        self._items = {ast.unparse(loop.target) for loop in loops}
         functions = {node.name: node for node in self._nodes if isinstance(node, Function)}
         for node in self._nodes:
             for scope, name, value in self._bindings(node, functions):
@@ -83,7 +85,9 @@ class PythonWalks(Walks):
                 ):
                     operands = _operands(node)
                     if globs := self.globs(name, [self.values(o) for o in operands]):
-                        yield Walk(globs, _names_in(*operands), self._results(node), raises)
+                        yield Walk(
+                            node.lineno, globs, _names_in(*operands), self._results(node), raises
+                        )
 
     def _results(self, call: ast.Call) -> frozenset[str]:
         """The names that are given what this call finds, or what its function returns."""
@@ -91,6 +95,7 @@ class PythonWalks(Walks):
         return frozenset(
             name
             for (_, name), values in self._bound.items()
+            if name not in self._items
             if call in chain(*map(ast.walk, values)) or function in _names_in(*values)
         ) | {function or "__main__"}
 
