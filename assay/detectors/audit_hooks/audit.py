@@ -9,10 +9,10 @@ from assay.checks.catalog import MODES
 from assay.checks.precommit import CONFIG_PATH
 from assay.detectors.audit_hooks.attempts import BLIND, PARTIAL, SEES
 from assay.detectors.audit_hooks.grading import grade, uninstallable, without_a_run
-from assay.detectors.audit_hooks.recognition import checks_of, is_the_auditor, subjects_of
+from assay.detectors.audit_hooks.recognition import checks_of, subjects_of
 from assay.detectors.audit_hooks.remarks import BLIND_RULES, listing, remarks
 from assay.detectors.audit_hooks.subjects import Subject
-from assay.detectors.audit_hooks.survey import Survey
+from assay.detectors.audit_hooks.survey import Survey, is_the_auditor
 from assay.detectors.audit_hooks.trial.runner import Refused
 from assay.detectors.audit_hooks.trial.session import Session, open_session
 from assay.detectors.audit_hooks.verdicts import PROVED, UNPROVEN, Remark, Verdict, weigh

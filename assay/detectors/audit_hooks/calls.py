@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
+import shlex
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from assay.checks.catalog import Tool, tool_of
@@ -63,7 +65,10 @@ def calls_of(hook: Resolved, project: Project, stands_alone: Callable[[str], boo
     """A script for which `stands_alone` holds is a check, whatever it runs."""
     listed = hook.listed
     shell = shell_of(hook.shell) if hook.shell else Shell()
-    step = Step(places_of(IN_THE_ENTRY, hook.command, 1), hook.command, (shell,), listed.folder)
+    source = hook.command
+    with suppress(ValueError):  # with no shell, signs such as `(` and `|` are plain text
+        source = source if hook.shell else shlex.join(shlex.split(source))
+    step = Step(places_of(IN_THE_ENTRY, source, 1), source, (shell,), listed.folder)
     if listed.manager == CLAUDE_CODE:
         step.variables = {name: [f"{ROOT}/{f}"] for name, f in folder_variables(listed).items()}
     job = Job(listed.id, [step], hook=listed)

@@ -81,7 +81,7 @@ class Diagnoser:
             undone = self._undone(subject, place, edit)
             if undone and self._sees(trier, miss, subject.trial(trier.mode, undone)):
                 if cause.add or cause.remove:
-                    return self._with_fix(trier, found._replace(edit=edit), undone)
+                    return self._with_fix(trier, miss, found._replace(edit=edit), undone)
                 return found
             certain = certain or (found if cause.certain else None)
         return certain
@@ -123,7 +123,7 @@ class Diagnoser:
             return False
         return replace(miss, run=trier.bench.run(trial, miss.calm)).passed
 
-    def _with_fix(self, trier: Trier, found: Diagnosis, fixed: Edited) -> Diagnosis:
+    def _with_fix(self, trier: Trier, miss: Attempt, found: Diagnosis, fixed: Edited) -> Diagnosis:
         """Run the mended check on the whole repository, once for both modes."""
         if found.why not in self._tried:
             subject = trier.subject
@@ -131,14 +131,9 @@ class Diagnoser:
             plant = Plant(is_everything=True)
             run = trier.bench.run(subject.trial(mode, fixed), plant)
             changed = trier.bench.copy.changed() - fixed.ground.keys() - {subject.hook.listed.path}
-            said = {word.removeprefix("./") for word in re.findall(r"[^\s:'\"`(),]+", run.output)}
-            start = f"{subject.folder}/"
-            rejects = [
-                path
-                for path in self.survey.tree.tracked()
-                if path in changed
-                or (run.code and not said.isdisjoint((path, path.removeprefix(start))))
-            ]
+            names = replace(miss, plant=plant, run=run).mentions
+            paths = self.survey.tree.tracked()
+            rejects = [p for p in paths if p in changed or (run.code and names(p, subject.folder))]
             passes_all = run.code == 0 and not run.modified
             self._tried[found.why] = found._replace(rejects=rejects or (() if passes_all else None))
         return self._tried[found.why]

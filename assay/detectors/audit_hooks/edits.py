@@ -57,9 +57,8 @@ class Edit(NamedTuple):
         return hook.changed(**{k: v for k, v in keys.items() if v != getattr(hook, k)})
 
     def _in_lines(self, text: str) -> str:
-        return (
-            self.at_line(text, self.call.place.line) if "\n" in text.strip() else self.in_text(text)
-        )
+        edited = self.at_line(text, self.call.place.line)
+        return self.in_text(text) if edited == text else edited
 
     def at_line(self, text: str, number: int) -> str:
         lines = text.split("\n")

@@ -175,7 +175,7 @@ class Grader:
         elif verdict.grade != BLIND or subject.source:
             return verdict
         elif sight.attempt.run.skipped and self._is_for_other_files(sight):
-            what = "it is kept to files for which we have no sample"
+            what = "it is kept to files or occasions for which we have no sample"
         elif subject.tool.own_rules and not verdict.diagnoses:
             what = "its rules are your own, and none of our samples breaks one"
         elif subject.is_shared and not sight.attempt.run.skipped and not self._starts(mode, sight):

@@ -21,17 +21,12 @@ from assay.detectors.audit_hooks.edits import Edit, Edited
 from assay.detectors.audit_hooks.readiness import readied
 from assay.detectors.audit_hooks.subjects import Subject
 from assay.detectors.audit_hooks.survey import Survey
+from assay.detectors.audit_hooks.survey import is_the_auditor as is_the_auditor
 from assay.detectors.audit_hooks.trial.resolved import META, RUN_NO_COMMAND, Resolved
 from assay.detectors.audit_hooks.words import WORDS
 from assay.gate.control import POSITIVE
 from assay.gate.control_files import user_path
 from assay.repo.tree import Tree
-
-_AUDITOR = re.compile(r"\bhooks\.audit_hooks\b|\bassay (?:audit|run audit-hooks)\b")
-
-
-def is_the_auditor(hook: Resolved) -> bool:
-    return hook.listed.id == "audit-hooks" or bool(_AUDITOR.search(hook.command))
 
 
 def our_id(hook: Resolved) -> str:

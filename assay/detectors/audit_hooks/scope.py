@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
@@ -67,15 +68,17 @@ def _own_exclusions(subject: Subject, tree: Tree) -> Iterator[str]:
 
 
 def folders_of(paths: Iterable[str], others: Iterable[str]) -> list[str]:
-    """The outermost folders that hold these files and none of the others.
+    """The fewest folders that hold these files and none of the others.
 
     `src/*` stands for the files in `src` itself, where a folder in it holds some of the others.
     """
     shared = with_folders({posixpath.dirname(path) for path in others})
 
-    def outermost(path: str) -> str:
-        folder = posixpath.dirname(path)
+    groups = defaultdict(set)
+    for folder in set(map(posixpath.dirname, paths)):
         outer = accumulate(folder.split("/"), posixpath.join) if folder else ()
-        return next((f"{f}/" for f in outer if f not in shared), f"{folder or '.'}/*")
-
-    return sorted(set(map(outermost, paths)))
+        groups[next((f"{f}/" for f in outer if f not in shared), f"{folder or '.'}/*")].add(folder)
+    return sorted(
+        name if name.endswith("*") else f"{posixpath.commonpath([*folders])}/"
+        for name, folders in groups.items()
+    )

@@ -6,8 +6,9 @@ import re
 
 _NAMES = (
     r"\.pre-commit-(?:config|hooks)\.ya?ml",
-    r"(?:assay|pyproject|\.?ruff|_?typos|\.?cz)\.toml",
-    r"setup\.cfg|tox\.ini|\.?mypy\.ini|\.?pylintrc|package\.json|pyrightconfig\.json|biome\.jsonc?",
+    r"(?:assay|pyproject|\.?ruff|_?typos|\.?taplo|\.?cz)\.toml",
+    r"setup\.cfg|tox\.ini|\.?mypy\.ini|\.?pylintrc|package\.json|pyrightconfig\.json|"
+    r"tsconfig\.json|biome\.jsonc?",
     r"(?:eslint|prettier)\.config\.\w+|(?:actionlint|zizmor|semgrep)\.ya?ml|shellcheckrc",
     r"\.(?:flake8|isort\.cfg|bandit|editorconfig|gitattributes|secrets\.baseline|pydocstyle)",
     r"\.(?:yamllint|markdownlint|gitleaks|typos|semgrep|hadolint|mdformat|cz)[\w.-]*",

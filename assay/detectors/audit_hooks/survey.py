@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -12,10 +13,16 @@ from assay.checks.filters import Filter
 from assay.checks.inventory import read_inventory
 from assay.checks.managers import read_hooks
 from assay.checks.managers.model import CLAUDE_CODE, FACTS, PRE_COMMIT, PREK
-from assay.checks.precommit import read_configs
+from assay.checks.precommit import ONLY_BY_PREK, read_configs
 from assay.detectors.audit_hooks.trial.resolved import Resolved, as_listed
 from assay.detectors.audit_hooks.words import WORDS
 from assay.repo.tree import Tree
+
+_AUDITOR = re.compile(r"\bhooks\.audit_hooks\b|\bassay (?:audit|run audit-hooks)\b")
+
+
+def is_the_auditor(hook: Resolved) -> bool:
+    return hook.listed.id == "audit-hooks" or bool(_AUDITOR.search(hook.command))
 
 
 class Survey:
@@ -41,7 +48,9 @@ class Survey:
             stops = FACTS["events-that-heed-exit-2"] if is_agents else WORDS["stages-that-stop"]
             if listed.manager not in (PRE_COMMIT, PREK) and not stops.isdisjoint(listed.stages):
                 hooks.append(as_listed(listed, {}, self.tree))
-        return [hook for hook in hooks if not hook.listed.idle]
+        # Only prek would start an audit that is listed below the root, so prek is in use.
+        is_workspace = any(h.listed.idle == ONLY_BY_PREK and is_the_auditor(h) for h in hooks)
+        return [h for h in hooks if h.listed.idle in ("", ONLY_BY_PREK if is_workspace else "")]
 
     def selected(self, hook: Resolved) -> list[str]:
         return self.inventory.files.select(hook.filters)

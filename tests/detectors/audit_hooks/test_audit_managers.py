@@ -73,8 +73,9 @@ def test_preks_own_forms(repo, under):
 
 def test_each_project_of_a_prek_workspace(repo, under):
     under("prek")
-    inner = config(hook("lint", "ruff check", **PYTHON), hook("lint", "ruff check -e", **PYTHON))
-    files = {f"api/{CONFIG}": inner[CONFIG], "api/app/a.py": "", "README.md": "Run prek.\n"}
+    lints = (hook("lint", entry, **PYTHON) for entry in ("ruff check", "ruff check -e"))
+    inner = config(*lints, hook("audit", "assay audit"))
+    files = {f"api/{CONFIG}": inner[CONFIG], "api/app/a.py": ""}
     audited = audit(repo, files | config(hook("lint", "ruff check", **PYTHON)), strict=True)
     assert audited.grades == ["proved", "proved", "blind"], audited
     assert "passes api/app/ledger.py" in audited.said
@@ -98,7 +99,7 @@ def test_lefthook(repo, under, tmp_path):
     assert audited.grades == ["proved", "blind", "proved", "blind", "unproven", *["proved"] * 3]
     assert audited.rules == ["blind-at-commit"] * 2
     assert audited.lacks("remove --exit-zero (tried", "the commit keeps the fault") == [], audited
-    assert ("in place of lefthook" in audited.said) == is_stand_in
+    assert ("in place of lefthook: lint" in audited.said) == is_stand_in
     assert not (tmp_path / "ran").exists()
 
 
@@ -196,6 +197,7 @@ def subjects(files):
         ("bump", "cz bump", None),
         ("upload", "semgrep ci", None),
         ("ruff", "ruff format", "ruff-format"),
+        ("lint", "mypy --exclude (a|b)", "mypy"),
         ("ruff", "make lint", "ruff-check"),
         ("lint", "uv run --frozen --group dev ruff check --fix", "ruff-check"),
         ("lint", "uvx ruff@0.5 format --check", "ruff-format"),
@@ -242,8 +244,11 @@ def event(command, tool="Bash"):
     return json.dumps({"tool_name": tool, "tool_input": {"command": command}})
 
 
-def agent(script, *matchers, event_name="PreToolUse", command='"$CLAUDE_PROJECT_DIR"/guard.sh'):
-    groups = [{"matcher": m, "hooks": [{"type": "command", "command": command}]} for m in matchers]
+def agent(
+    script, *matchers, event_name="PreToolUse", command='"$CLAUDE_PROJECT_DIR"/guard.sh', **keys
+):
+    handler = {"type": "command", "command": command, **keys}
+    groups = [{"matcher": matcher, "hooks": [handler]} for matcher in matchers]
     settings = json.dumps({"hooks": {event_name: groups}})
     return {".claude/settings.json": settings, "guard.sh": f"#!/bin/sh\n{script}\n"}
 
@@ -274,6 +279,16 @@ REFUSAL = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDeci
             agent("! grep -q force || exit 2", "Bash", "Edit") | FORCE,
             ["proved", "unproven"],
             "",
+        ),
+        "kept to some commands": (
+            agent("exit 2", "Bash", **{"if": "Bash(git push --force *)"}) | FORCE,
+            ["proved"],
+            "",
+        ),
+        "in the background": (
+            agent("exit 2", "Bash", **{"async": True}) | FORCE,
+            ["blind"],
+            "async",
         ),
         "it refuses everything": (agent("exit 2", "Bash") | FORCE, ["noisy"], "the Bash event"),
         "it does not start": (

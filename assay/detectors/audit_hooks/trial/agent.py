@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from typing import Any
 
 from assay.checks.managers.claude import folder_variables
@@ -24,7 +26,20 @@ def why_not_started(hook: ConfiguredHook, event: Mapping[str, Any]) -> str:
         return f"it is listed under {own}"
     if own in FACTS["tool-events"] and not matcher_selects(hook.matcher, tool):
         return f'its matcher "{hook.matcher}" does not select the tool "{tool}"'
+    if (rule := hook.keys.get("if")) and not _meets(str(rule), tool, event.get("tool_input")):
+        return f'its "if", {rule}, does not select the event'
     return ""
+
+
+def _meets(rule: str, tool: str, given: object) -> bool:
+    """A rule such as `Bash(git push *)` or `Edit(*.py)`. Any part of a command counts."""
+    name, _, pattern = rule.removesuffix(")").partition("(")
+    values = given if isinstance(given, dict) else {}
+    parts = re.split(r"&&|[;|\n]", str(values.get("command", "")))
+    parts += [str(values.get("file_path", ""))]
+    pattern = re.sub(r"[: ]\*$", "*", pattern) if name == "Bash" else "*" + pattern.lstrip("./*")
+    is_for_it = name == tool or {name, tool} <= {"Edit", "Write", "MultiEdit"}
+    return is_for_it and any(fnmatchcase(part.strip(), pattern or "*") for part in parts)
 
 
 class Agent(Shell):
@@ -37,6 +52,8 @@ class Agent(Shell):
         run = runner.execute(self.command(plant), self.folder, self.variables(), json.dumps(event))
         if run.code is None or run.code in CANNOT_START:
             return run
+        if self.listed.keys.get("async") is True:
+            return run._replace(code=0, why='it is "async", so nothing waits for its answer')
         if blocks(self.trial.stage, run.code, run.stdout):
             return run._replace(code=BLOCKING_CODE)
         if has_crashed(run.output):

@@ -22,6 +22,7 @@ from assay.repo.tree import EXECUTABLE, SUBMODULE, SYMLINK
 BRANCH = "assay-audit"
 UPSTREAM = "assay-pushed"  # the copy as it was before any sample
 DETACHED = "HEAD"
+_LONG_AGO = time.time() - 1_000_000
 # Hooks run git with the user's global settings, so those that would act on the copy are undone.
 _GIT_CONFIG = f"""
 [core]
@@ -60,8 +61,8 @@ class Copy:
         self.root = os.path.realpath(tempfile.mkdtemp(prefix="assay-audit-"))
         self._relocation = Relocation(origin.root, self.root)
         self._environments: list[str] = []
-        # Each file gets a past time of its own: git then trusts its index, and no tool its cache.
-        self._clock = int(time.time()) - 1_000_000
+        self._written: dict[str, float] = {}
+        self.base = ""  # the commit that holds the copy, once it is filled
 
     def fill(self) -> None:
         self._scratch = Scratch(self.root, BRANCH)
@@ -196,8 +197,11 @@ class Copy:
                 stream.truncate(size)
         if executable:
             os.chmod(location, 0o755)
-        self._clock += 1
-        os.utime(location, (self._clock, self._clock))
+        # Git trusts its index for a file of the past. A sample must be newer than what make or
+        # cargo has built, and a whole second newer than the last, or a tool would trust its cache.
+        when = max(time.time(), self._written.get(path, 0) + 1) if self.base else _LONG_AGO
+        self._written[path] = when
+        os.utime(location, (when, when))
 
     def _link(self, links: Mapping[str, str]) -> None:
         for path, target in links.items():

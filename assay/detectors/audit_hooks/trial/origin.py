@@ -94,5 +94,7 @@ class Origin:
         borrowed.write_bytes(os.fsencode(folder / "objects") + b"\n")
         with suppress(FileNotFoundError):
             shutil.copy(folder / "shallow", Path(new_root, ".git"))
-        renamed = {f"refs/heads/{branch}" if n == "HEAD" else n: c for n, c in refs.items()}
-        return os.fsencode("".join(f"create {name} {id}\n" for name, id in renamed.items()))
+        renamed = {name: f"refs/heads/{branch}" if name == "HEAD" else name for name in refs}
+        # Each ref becomes a file, and some disks cannot hold two names that differ only in case.
+        lines = {new.casefold(): f"create {new} {refs[old]}\n" for old, new in renamed.items()}
+        return os.fsencode("".join(lines.values()))

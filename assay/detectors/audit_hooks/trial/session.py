@@ -134,9 +134,10 @@ class Session:
     def program(self, hook: Resolved) -> str:
         """The real manager, if it is installed and can run this hook alone."""
         listed = hook.listed
+        has_a_name = listed.job not in (listed.keys.get("run"), listed.keys.get("script"))
         can_run_it = {
             PREK: listed.repo != META,  # whose samples take the place of the config
-            LEFTHOOK: not hook.changes and "," not in listed.job,
+            LEFTHOOK: not hook.changes and "," not in listed.job and has_a_name,
             LINT_STAGED: hook.pass_filenames,  # or else its config is a program
         }
         return self._found(listed.manager, listed.folder) if can_run_it.get(listed.manager) else ""
