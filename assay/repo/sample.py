@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from assay.repo.kit import Kit
+    from assay.repo.pending import PendingCommit
     from assay.repo.scratch import Scratch
 
 MESSAGE_PATH = ".git/COMMIT_EDITMSG"
@@ -87,6 +88,12 @@ class Sample(Tree):
         added = {self.files[path]: path for path in written if path not in self.commits[-1]}
         gone = {path: self.commits[-1][path] for path in deleted}
         return Change(written, deleted, {p: added[d] for p, d in gone.items() if d in added})
+
+    def pending_commit(self) -> PendingCommit:
+        from assay.repo.pending import Difference, PendingCommit
+
+        paths = sorted(self.change().written | self.change().deleted)
+        return PendingCommit(lambda subject: [Difference(paths, self.before, self.find)])
 
     def before(self, path: str) -> File | None:
         return File(path, self.commits[-1][path]) if path in self.commits[-1] else None

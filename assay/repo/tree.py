@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
     from assay.repo.kit import Kit
+    from assay.repo.pending import PendingCommit
     from assay.repo.text import File
 
 # The modes that git gives a tracked path.
@@ -59,6 +60,10 @@ class Tree(ABC):
     @abstractmethod
     def change(self) -> Change:
         """The change under review, which may be empty."""
+
+    @abstractmethod
+    def pending_commit(self) -> PendingCommit:
+        """The commit whose message is being checked."""
 
     @abstractmethod
     def before(self, path: str) -> File | None:

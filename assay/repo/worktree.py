@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from assay.repo.history import History
     from assay.repo.kit import Kit
+    from assay.repo.pending import PendingCommit
 
 _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
 
@@ -170,6 +171,11 @@ class WorkTree(Tree):
 
     def change(self) -> Change:
         return self.history.change
+
+    def pending_commit(self) -> PendingCommit:
+        from assay.repo.pending import pending_in
+
+        return pending_in(self.history)
 
     def before(self, path: str) -> File | None:
         return self.history.blob(self.history.base, path)

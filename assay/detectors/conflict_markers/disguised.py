@@ -56,6 +56,7 @@ def in_markdown(passage: Passage) -> Iterator[Marker]:
         for offset in passage.find_all(marker):
             before, label = _line_around(text, offset, len(marker))
             is_recast = before in ("# ", "| ") and _is_label(label.rstrip("| "))
+            is_recast = is_recast and text.count("```", 0, offset) % 2 == 0  # or it is a comment
             if is_recast or (marker == ESCAPED and not before.strip("# ")):
                 yield offset, "<"
 
