@@ -38,6 +38,7 @@ class WorkTree(Tree):
         self._named = named
         self._modes: dict[str, str] | None = None
         self._history: History | None = None
+        self._pending: PendingCommit | None = None
         self._blobs = Blobs(root)
         self.awaited = set()
         self._staged_only: set[str] = set()  # what is on disk, if anything, will not be committed
@@ -175,7 +176,8 @@ class WorkTree(Tree):
     def pending_commit(self) -> PendingCommit:
         from assay.repo.pending import pending_in
 
-        return pending_in(self.history)
+        self._pending = self._pending or pending_in(self.history)
+        return self._pending
 
     def before(self, path: str) -> File | None:
         return self.history.blob(self.history.base, path)
