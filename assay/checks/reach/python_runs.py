@@ -13,7 +13,8 @@ from assay.checks.reach import spawns
 from assay.checks.reach.calls import Calls, ModuleCalls
 from assay.checks.reach.context import Context
 from assay.checks.reach.paths import join
-from assay.checks.reach.search import Search, Work
+from assay.checks.reach.routines import Work
+from assay.checks.reach.search import Search
 from assay.errors import Unreadable
 from assay.formats.python import read_python
 from assay.formats.shell import ROOT

@@ -12,9 +12,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from assay.checks import WORDS
-from assay.checks import tasks as readers
 from assay.checks.ci import UNKNOWN, Job, Place, Step
-from assay.checks.makefile import Makefile
 from assay.checks.model import TASK
 from assay.checks.reach import runners, spawns
 from assay.checks.reach.context import Context
@@ -23,17 +21,18 @@ from assay.checks.reach.python_runs import PythonRuns
 from assay.checks.reach.runners import MAKE, NOX, PACKAGE, TOX, TaskCall
 from assay.checks.reach.search import Search
 from assay.checks.reach.variables import with_arguments
-from assay.checks.tasks import Task, Tasks
+from assay.checks.tasks import Task, Tasks, just, tables, tox
+from assay.checks.tasks.makefile import Makefile
 from assay.errors import Unreadable
 from assay.repo.text import File
 
 _MOST_VARIANTS = 50
 _READERS: dict[str, Callable[[File], Tasks]] = {
-    TOX: readers.read_tox,
-    PACKAGE: readers.read_package,
-    runners.JUST: readers.read_justfile,
-    runners.TASKFILE: readers.read_taskfile,
-    runners.PROJECT: readers.read_project_tasks,
+    TOX: tox.read_tox,
+    PACKAGE: tables.read_package,
+    runners.JUST: just.read_justfile,
+    runners.TASKFILE: tables.read_taskfile,
+    runners.PROJECT: tables.read_project_tasks,
 }
 
 

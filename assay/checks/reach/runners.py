@@ -12,7 +12,7 @@ from assay.checks.ci import UNKNOWN, Variables
 from assay.checks.launchers import operands, option_values, program
 from assay.checks.reach.calls import Function, ModuleCalls, dotted
 from assay.checks.reach.paths import as_glob, join
-from assay.checks.tasks import tox_names
+from assay.checks.tasks.tox import tox_names
 
 MAKE, JUST, TASKFILE, TOX, NOX = "make", "just", "task", "tox", "nox"
 PACKAGE, PROJECT = "package", "project"

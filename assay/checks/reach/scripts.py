@@ -17,6 +17,7 @@ from assay.checks.reach.python_runs import PythonRuns
 from assay.checks.reach.search import Search
 from assay.checks.reach.variables import with_arguments
 from assay.formats.shell import ROOT
+from assay.formats.tests import is_in_test_folder
 from assay.repo.tree import EXECUTABLE
 
 SHELL, PYTHON, JAVASCRIPT = "shell", "Python", "JavaScript"
@@ -36,6 +37,14 @@ def _first_line(source: str) -> str:
     return source.partition("\n")[0][2:] if source.startswith("#!") else ""
 
 
+def _is_one_test(path: str, source: str) -> bool:
+    """`tests/test_login.sh`, unless it runs a whole suite. What a test runs is not followed."""
+    is_named_so = is_in_test_folder(path) and posixpath.basename(path).startswith(
+        ("test_", "test-")
+    )
+    return is_named_so and WORDS["test-runners"].isdisjoint(re.findall(r"\w+", source))
+
+
 class Scripts:
     """`started` holds each file that a command may start."""
 
@@ -51,6 +60,8 @@ class Scripts:
         if is_test(path) or (suffix(path) and suffix(path) not in WORDS["script-suffixes"]):
             return
         source = self.search.project.text(path)
+        if _is_one_test(path, source):
+            return
         language, shell = language_of(path, source), self._shell(path, source, context)
         if language == SHELL or (shell.language == POSIX and not language and not suffix(path)):
             if (path, shell) not in self._jobs:

@@ -3,109 +3,35 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from assay.checks import WORDS
-from assay.checks.ci import OTHER, UNKNOWN, Job, Place, Shell, Step, Variables, shell_of, strings_in
+from assay.checks.ci import OTHER, UNKNOWN, Job, Shell, Step, shell_of
 from assay.checks.launchers import SHELLS, inline_script, operands, option_values, program, unwrap
 from assay.checks.model import INLINE, SCRIPT, Invocation, Routine
 from assay.checks.project import Project
 from assay.checks.reach import spawns
 from assay.checks.reach.context import Context
 from assay.checks.reach.paths import Paths, is_known, join
+from assay.checks.reach.routines import Routines
 from assay.checks.reach.variables import command_lines, from_folder, listings, with_arguments
 from assay.checks.reach.walk import Walk
 from assay.formats.shell import OUTPUT, ROOT, commands_in, read_shell
 
-Work = Callable[[], object]
 _WORD = re.compile(r"(?:\$\{[^{}\s]*\}|[\w$*./\\@:-])+")
-# Characters of one script or task that are read for its different calls. Further calls, and all
-# that are not sure, share one reading that knows nothing of them.
-_MOST_READ = 16_000
 
 
-class Search:
+class Search(Routines):
     """The readers of tasks, scripts and programs attach themselves through the `on_` lists."""
 
     def __init__(self, project: Project) -> None:
+        super().__init__()
         self.project = project
         self.paths = Paths(project.tracked)
         self.invocations: list[Invocation] = []
         self.on_command: list[Callable[[list[str], Context], None]] = []
         self.on_file: Callable[[str, Context, Sequence[str] | None], None]
-        self.on_step: list[Callable[[Context], None]] = []
-        self._names: dict[Job, list[str]] = {}
-        self.pending: deque[Work] = deque()
-        self.imports: deque[Work] = deque()
-        self._variants: dict[object, list[Routine]] = {}
-        self._counts: Counter[object] = Counter()
-
-    def finish(self) -> None:
-        while self.pending:
-            self.pending.popleft()()
-
-    def follow_imports(self, is_done: Callable[[], bool] = lambda: False) -> None:
-        """Imports lead to much of a project, so they are followed only while that is needed."""
-        while self.imports and not is_done():
-            self.imports.popleft()()
-            self.finish()
-
-    def queue_for(self, path: str) -> deque[Work]:
-        """A file that holds or is reached by guesses waits as imports do, unless it runs tests."""
-        return self.pending if re.search(r"(?:test|nox)[^/]*$", path) else self.imports
-
-    def call(self, kind: str, label: str, job: Job, caller: Context, folder: str) -> None:
-        """Start the steps of a job, unless that was done in this folder with these variables."""
-        variables = caller.variables
-        if job not in self._names:
-            self._names[job] = _names_used(job)
-        used = (name for name in self._names[job] if name in variables)
-        variant: object = (job, folder, *((name, *variables[name]) for name in used))
-        size = sum(len(step.script) + 200 for step in job.steps)
-        is_costly = self._counts[job] >= _MOST_READ or (kind == SCRIPT and not caller.is_sure)
-        if is_costly and variant not in self._variants:
-            variant, folder, variables = job, UNKNOWN, {}
-        if variant not in self._variants:
-            self._counts[job] += size
-            self._variants[variant] = self.begin(kind, label, job, folder, variables)
-        self._link(caller, self._variants[variant])
-
-    def begin(
-        self, kind: str, label: str, job: Job, folder: str, given: Variables
-    ) -> list[Routine]:
-        routines = [Routine(kind, label, job, step) for step in job.steps]
-        self.pending.extend(partial(self._enter, routine, folder, given) for routine in routines)
-        return routines
-
-    def program(self, path: str, label: str, caller: Context) -> Context | None:
-        """Start a program that is not in shell. Only the first call gives a context for it."""
-        is_new = (path, label) not in self._variants
-        if is_new:
-            step = Step([Place(path, 1)], shells=(Shell(OTHER),))
-            job = Job(path, [step], place=step.place())
-            self._variants[path, label] = [Routine(SCRIPT, label, job, step)]
-        self._link(caller, self._variants[path, label])
-        return self.within(path, label) if is_new else None
-
-    def within(self, path: str, label: str) -> Context:
-        [routine] = self._variants[path, label]
-        return Context(routine, routine.place, "", {}, is_sure=False)
-
-    def _link(self, caller: Context, routines: list[Routine]) -> None:
-        assert caller.by
-        for routine in routines:
-            caller.by.start(routine, is_sure=caller.is_sure)
-
-    def _enter(self, routine: Routine, folder: str, inherited: Variables) -> None:
-        step = routine.step
-        variables = inherited | step.variables
-        for line in command_lines([step.folder], variables):
-            own = join(folder, "".join(line))
-            context = Context(routine, step.place(), own, variables, not step.is_guess)
-            for reader in self.on_step:
-                reader(context)
 
     def script(self, source: str, context: Context) -> None:
         """The commands of the routine's own script, or of a string that may be a script."""
@@ -280,10 +206,3 @@ class Search:
 def _is_checker(name: str) -> bool:
     name = re.split(r"[:@]", name)[0]
     return name in WORDS["linters"] or name in WORDS["formatters"]
-
-
-def _names_used(job: Job) -> list[str]:
-    """The variables that can change what a job runs."""
-    texts = (strings_in([s.script, s.folder, s.inputs, s.variables]) for s in job.steps)
-    names = {name for each in texts for name in re.findall(r"\$\{?(\w+|[@*])", " ".join(each))}
-    return sorted(names | WORDS["steering-variables"])
