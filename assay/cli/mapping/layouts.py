@@ -9,7 +9,8 @@ from itertools import groupby
 
 from assay.checks.ci import AGENT, CI
 from assay.checks.model import Route
-from assay.cli.mapping.survey import BLIND, STATES, WIRED, CheckMap, CheckRow
+from assay.cli.mapping.states import BLIND, STATES, WIRED
+from assay.cli.mapping.survey import CheckMap, CheckRow
 from assay.gate.model import Finding
 from assay.gate.reports.json import dump
 from assay.gate.terminal import BOLD, GREEN, RED, painter, plural, printable
@@ -41,7 +42,7 @@ def as_text(found: CheckMap) -> str:
     lines = [line("line", BOLD, BOLD)] if found.rows else []
     for path, rows in groupby(found.rows, lambda row: row.place.path):
         lines.append(paint(path, BOLD))
-        lines += [line(row.place.line, "0", _COLOURS.get(row.state, "0")) for row in rows]
+        lines += [line(row.place.line, "0", _COLOURS.get(row.state.name, "0")) for row in rows]
     findings = [printable(_located(finding)) for finding in found.findings]
     parts = (lines, findings, list(map(printable, _closing(found))))
     return "\n\n".join("\n".join(part) for part in parts if part)
@@ -53,7 +54,7 @@ def as_markdown(found: CheckMap) -> str:
     for row in found.rows:
         name, command, *rest, state = map(_escaped, _cells(row))
         where = _escaped("{}:{}".format(*row.place))
-        shown = f"**{state}**" if row.state == BLIND else state
+        shown = f"**{state}**" if row.state.name == BLIND else state
         table.append(f"| {' | '.join([name, command, where, *rest, shown])} |")
     findings = [f"- {_escaped(_located(finding))}" for finding in found.findings]
     parts = [
@@ -77,6 +78,7 @@ def as_json(found: CheckMap) -> str:
 
 
 def _as_object(row: CheckRow) -> dict[str, object]:
+    state, reason, finding = row.state
     routes = dict.fromkeys((r.starter.kind, r.starter.name, r.chain) for r in row.routes)
     return {
         "id": row.id,
@@ -85,9 +87,9 @@ def _as_object(row: CheckRow) -> dict[str, object]:
         "starters": [{"kind": kind, "name": name, "chain": chain} for kind, name, chain in routes],
         "files": row.files,
         "controls": row.controls or None,
-        "state": row.state,
-        "rule": row.finding.rule if row.finding else None,
-        "reason": row.finding.message if row.finding else row.reason or None,
+        "state": state,
+        "rule": finding.rule if finding else None,
+        "reason": finding.message if finding else reason or None,
     }
 
 
@@ -96,7 +98,7 @@ def _cells(row: CheckRow) -> tuple[str, ...]:
     starters = list(dict.fromkeys(map(_starter, routes)))
     shown = ", ".join(starters[:2]) + (f" +{len(starters) - 2}" if starters[2:] else "")
     files = "?" if row.files is None else f"{row.files:,}"
-    state = f"{row.state}: {row.reason}" if row.reason else row.state
+    state = ": ".join(filter(None, (row.state.name, row.state.reason)))
     return row.id, row.command, shown or "nothing", files, row.controls or "-", state
 
 
@@ -108,12 +110,12 @@ def _starter(route: Route) -> str:
 
 
 def _census(found: CheckMap) -> dict[str, int]:
-    states = Counter(row.state for row in found.rows)
+    states = Counter(row.state.name for row in found.rows)
     return {
         "checks": len(found.rows),
         **{state: states[state] for state in STATES},
         "with_controls": sum(bool(row.controls) for row in found.rows),
-        "with_undecided_files": sum(r.files is None and r.state != BLIND for r in found.rows),
+        "with_undecided_files": sum(r.files is None and r.state.name != BLIND for r in found.rows),
     }
 
 
@@ -129,7 +131,8 @@ def _closing(found: CheckMap) -> Iterator[str]:
     if general := gaps.kinds_with_only_general_checks:
         yield f"Kinds that only checks of any text reach: {_counted(general)}."
     if census["with_undecided_files"] and any(gaps):
-        yield f"{plural(census['with_undecided_files'], 'checks')} with files ? may reach these."
+        number = plural(census["with_undecided_files"], "checks")
+        yield f"For {number} the files are undecided (?), and may include these."
 
 
 def _counted(numbers: Mapping[str, int]) -> str:

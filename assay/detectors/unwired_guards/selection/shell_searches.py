@@ -40,6 +40,7 @@ class ShellSearches:
         self._judging = asked.inventory.exits.judging
         self.searches: list[FolderSearch] = []
         self.change_filters: list[list[Filter]] = []
+        self._demanded: set[str] = set()
         self._sure = dict(asked.sure_calls)
         self._calls: dict[Command | None, list[Invocation]] = {}
         for routine in dict.fromkeys(call.routine for call in self._sure):
@@ -48,8 +49,17 @@ class ShellSearches:
                 for call in routine.invocations:
                     self._calls.setdefault(call.command, []).append(call)
                 self._lists_changes = bool(WORDS.pattern("listing-changes").search(routine.source))
-                for branches in branches_in(read_shell(routine.source).block):
-                    self._add(branches)
+                self._add_all(list(branches_in(read_shell(routine.source).block)))
+
+    def _add_all(self, found: list[Branches]) -> None:
+        """A path that the script fails without is safe in all of its searches."""
+        failing = (
+            c for branches in found if self._fails(branches.if_none) for c in branches.commands
+        )
+        calls = (call for command in failing for call in self._calls.get(command, ()))
+        self._demanded = {path for call in calls for path in _paths(call, _listed(call))}
+        for branches in found:
+            self._add(branches)
 
     def _add(self, branches: Branches) -> None:
         if self._fails(branches.if_none) or self._checks(branches.if_none):
@@ -66,7 +76,8 @@ class ShellSearches:
         call = calls[0]
         paths = {path: each.place for each in calls for path in _paths(each, _grep(each)[1])}
         forbids = branches.is_forbidden or self._fails(branches.if_found)
-        if paths and is_first and (forbids or self._checks(branches.if_found)):
+        is_watched = not self._demanded.isdisjoint(paths)
+        if paths and is_first and not is_watched and (forbids or self._checks(branches.if_found)):
             is_deep = bool(WORDS.pattern("deep-search").match(" ".join(call.words)))
             is_plain = forbids and is_deep and not any(re.search(r"\.\w+$", p) for p in paths)
             self.searches.append(FolderSearch(f"{call.name} searches", paths, is_plain=is_plain))
@@ -79,7 +90,7 @@ class ShellSearches:
 
     def _add_listing(self, calls: list[Invocation]) -> None:
         paths = {path: call.place for call in calls for path in _paths(call, _listed(call))}
-        if paths:
+        if paths and self._demanded.isdisjoint(paths):
             is_test = calls[0].name == "test"
             what = "the check waits for" if is_test else f"{calls[0].name} searches"
             self.searches.append(FolderSearch(what, paths))
