@@ -24,7 +24,7 @@ OWN_REFERENCES = {
 _OWN_REFERENCES = {
     HUGO: r"""\{\{[<%] *(?:rel)?ref +(?:path=)?["`]?(?P<name>[^"`\s>]+)["`]? *[>%]\}\}""",
     KRAMDOWN: (
-        r"""\{%-? *(?:link|post_url) +(?P<name>[^\s{}]+ *-?%\}(?:#[\w-]+)?)"""
+        r"""\{%-? *(?:link|post_url) +(?P<name>[^\s{}]+ *-?%\}(?:#[\w:.-]+)?)"""
         r"""|[("] *\{\{ *(?:site\.baseurl *\}\}|"""
         r"""["'](?=[^\n{}]*\| *(?:relative|absolute)_url *\}\}[)"]))"""
         r"""(?P<based>/[^\s"'(){]*+)(?!\{)"""

@@ -165,10 +165,6 @@ def _fields(listing: bytes) -> list[str]:
     return [field.lstrip("\n") for field in names(listing) if field.strip("\n")]
 
 
-def gone_for_good(deletions: Iterable[str]) -> set[str]:
-    return set(deletions)
-
-
 def is_under_a_runner() -> bool:
     """Whether pre-commit or prek started this run, which may then be one batch of several."""
     return os.environ.get("PRE_COMMIT") == "1"

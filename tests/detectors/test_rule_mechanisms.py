@@ -28,8 +28,9 @@ PROJECT = {
 }
 
 
-def found(text, path="AGENTS.md", **files):
-    findings = findings_in("rule-mechanisms", PROJECT | {path: text} | files)
+def found(text, path="AGENTS.md", is_set_up=True, **files):
+    settings = {"documents": [path]} if is_set_up else {}
+    findings = findings_in("rule-mechanisms", PROJECT | {path: text} | files, settings=settings)
     return [f"{finding.line} {finding.rule}" for finding in findings]
 
 
@@ -222,6 +223,43 @@ def test_orphans(mention, orphaned):
     assert found(text, **config) == ["1 orphan-guard"] * orphaned
 
 
+CI = {
+    ".github/workflows/ci.yml": "on: push\njobs: {style: {steps: [{run: uvx codespell}]}}",
+    "lefthook.yml": "pre-push: {commands: {no-wip: {run: git log}}}",
+    "eslint.config.js": "export default [{rules: {'no-console': 2}}]\n// 'no-var': 2",
+    "app/auth.py": "class RequireLogin: ...",
+    ".pre-commit-config.yaml": "repos: [{repo: local, hooks: [{id: a, name: No cold pots}]}]",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Enforced by `style`, codespell, `no-wip`, `no-console` and `RequireLogin`.", []),
+        ("Enforced by the **No cold pots** hook. `eslint.config.js` enforces it too.", []),
+        ("Enforced by convention. CI enforces this. Nothing enforces that.", []),
+        ("Rules enforced by CI, why they exist, and what keeps it agent-friendly.", []),
+        ("Checked by the `commit-msg` hook.", []),
+        ("No `gone` hook enforces this. It is not enforced by `gone`.", []),
+        ("`parse` checks that the pot is warm. Blocked by #211.", []),
+        ("## Rules\n- Be kind.\n- Be quick.\n- Be warm, enforced by review.", []),
+        ("## Rules\n- Be kind.\n- Be warm, enforced by `a`.", [2]),
+        ("Tea.\nEnforced by `no-var`.", [2]),
+        ("- Types (enforced via flake8).", [1]),
+        ("**Enforcement:** `scripts/gone.sh`", [1]),
+        ("Checked by `make gone`.", [1]),
+        ("The hook `no-tabs` enforces this.", [1]),
+        ("[A test](tests/test_gone.py) catches it.", [1]),
+        ("The `no-tabs` hook (on commit) rejects tabs.", [1]),
+        ("Run the `no-tabs` pre-commit hook.", [1]),
+        ('Enforced by "No warm pots".', [1]),
+        ("| Rule | Enforced by |\n|-|-|\n| `x` | `a` |\n| y | `no-tabs` |\n| z | habit |", [4]),
+    ],
+)
+def test_with_no_settings(text, lines):
+    assert [int(each.split()[0]) for each in found(text, is_set_up=False, **CI)] == lines
+
+
 RULES = "## Rules\n\n- Be kind. Enforced by review.\n"
 
 
@@ -230,7 +268,9 @@ RULES = "## Rules\n\n- Be kind. Enforced by review.\n"
     [
         {"README.md": "Nothing here."},
         {"AGENTS.md": RULES, "CONTRIBUTING.md": "Welcome.\n\n- Fork it.\n"},
-        {"AGENTS.md": RULES + "\n## Notes\n" + "- Enforced by `gone`.\n" * 2},
+        {"AGENTS.md": "## Rules\n- Be kind.\n```\n- Be quick.\n"},
+        {"AGENTS.md": "Moved to the wiki.\n"},
+        {"AGENTS.md": RULES.replace("Rules", "Laws")},
         {"AGENTS.md": RULES + "\n````\n```\n" + "- Enforced by `gone`.\n" * 2 + "````\n"},
         {"AGENTS.md": RULES + "\n```\n```sh\n" + "- Enforced by `gone`.\n" * 2 + "```\n"},
         {"AGENTS.md": RULES + "\n~~~\n" + "- Enforced by `gone`.\n" * 2 + "~~~\n"},
@@ -261,9 +301,7 @@ def test_a_linked_document_is_read_once(repo):
         ({"assay.toml": '[rule-mechanisms]\ndocuments = ["AGENTS.md", "gone.md"]'}, "gone.md"),
         ({"assay.toml": '[rule-mechanisms]\nexclude = ["*.md"]'}, "exclude"),
         ({"assay.toml": '[rule-mechanisms]\nheadings = ["laws"]'}, '"laws"'),
-        ({"CLAUDE.md": RULES.replace("Rules", "Laws")}, "CLAUDE.md:3"),
         ({"AGENTS.md": RULES + "```\n- Be quick.\n"}, "never closed"),
-        ({"AGENTS.md": RULES + "\n<div>\n" + "- Enforced by `a`.\n" * 2}, "most-cited-mechanism"),
         ({"AGENTS.md": b"\0\1\2\0\0\0", "CLAUDE.md": RULES}, "is binary"),
         ({".pre-commit-config.yaml": "repos: ["}, "not valid YAML"),
     ],
@@ -287,7 +325,7 @@ def test_a_reader_that_fails_only_on_the_real_documents(repo, monkeypatch):
 
 @pytest.mark.parametrize(
     ("text", "applies"),
-    [(RULES, True), ("## Rules\n- Be kind.\n", False), (RULES.replace("Rules", "Notes"), False)],
+    [(RULES, True), ("## Rules\n- Be kind.\n", False), (RULES.replace("Rules", "Notes"), True)],
 )
 def test_it_applies_where_rules_name_mechanisms(repo, text, applies):
     tree = WorkTree(str(repo.commit({"CONTRIBUTING.md": text}).root))

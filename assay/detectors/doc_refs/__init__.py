@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.definitions import undefined_labels
-from assay.detectors.doc_refs.files import FilesBefore, TrackedFiles, Undecided, parent
+from assay.detectors.doc_refs.files import WORDS, FilesBefore, TrackedFiles, Undecided, parent
 from assay.detectors.doc_refs.generators import SPHINX, generators
-from assay.detectors.doc_refs.hosting import Hosting
+from assay.detectors.doc_refs.hosting import OWN_URL, Hosting
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.mentions import INSTRUCTIONS, MANUAL, NOTES, Mentions, commands_in
 from assay.detectors.doc_refs.sites import RST, Sites
@@ -36,6 +37,9 @@ from assay.gate.scan import Scan
 from assay.gate.schema import STRINGS
 from assay.repo.text import File
 
+if TYPE_CHECKING:
+    from assay.checks.known_tasks import KnownTasks
+
 _SUFFIXES = "|".join(ending[1:] for ending in (*markdown.SUFFIXES, *rst.SUFFIXES, ".txt"))
 _MOST_SUGGESTIONS = 20  # in one document: each compares a fragment with every anchor of a page
 MANY_DOCUMENTS = 200  # among which some inline code is sure to need git's history
@@ -54,11 +58,6 @@ def scan(inputs: Scan) -> Iterator[Finding]:
         found += inputs.each_file(checker.check_untouched, checker.untouched.documents())
         yield from Verdicts(inputs, checker.now).on([s for s in found if isinstance(s, Suspect)])
     yield from (finding for finding in found if not isinstance(finding, Suspect))
-    if inputs.counts["files"] and inputs.tree.is_shallow():
-        inputs.note(
-            "history is missing from this shallow or treeless clone, so paths in inline code that "
-            "earlier commits deleted are not found; fetch all of it to check them"
-        )
 
 
 class DocumentChecker:
@@ -72,7 +71,7 @@ class DocumentChecker:
 
     def check(self, file: File) -> Iterator[Finding]:
         if self._is_fixture(file):
-            self.inputs.leave_out("fixtures and templates")
+            self.inputs.leave_out("fixtures")
             return
         if self.now.sites.language(file.path) != RST:
             document = self.now.parse(file)
@@ -82,7 +81,23 @@ class DocumentChecker:
             for _, label, line, column in undefined_labels(self.now, file.path, document):
                 message = f"[{label}] is not defined, so this is no link; add `[{label}]: URL`"
                 yield Finding(file.path, line, column, MISSING_DEFINITION.id, message, label)
+            if records.is_for_agents(file.path):
+                yield from self._missing_tasks(file.path, document)
         yield from self._described(self._suspects(file))
+
+    def _missing_tasks(self, path: str, document: markdown.Markdown) -> Iterator[Finding]:
+        for _, command, line, column in commands_in(document):
+            words = command.split()
+            is_ours = words[0] in WORDS["task-runners"] and self._tasks.has_files_for(words)
+            if is_ours and (fault := self._tasks.fault(words)):
+                yield Finding(path, line, column, MISSING_FILE.id, fault, command)
+
+    @cached_property
+    def _tasks(self) -> KnownTasks:
+        from assay.checks.known_tasks import KnownTasks
+        from assay.checks.project import Project
+
+        return KnownTasks(Project(self.inputs.tree))
 
     def check_untouched(self, file: File) -> Iterator[Finding]:
         if self.untouched.could_be_broken(file) and not self._is_fixture(file):
@@ -109,9 +124,11 @@ class DocumentChecker:
             if kind == CODE:
                 for mention, doubt in self.mentions.faults(folder, purpose, target):
                     if is_record():
-                        self.inputs.leave_out("paths in records")
+                        self.inputs.leave_out("recorded paths")
                     else:
                         yield Suspect(path, Reference(kind, mention, line, column), doubt)
+            elif kind == OWN_URL and is_record():  # the branch has moved on since
+                self.inputs.leave_out("recorded paths")
             elif kind != LABEL and is_local(reference) and (fault := self._follow(path, reference)):
                 yield Suspect(path, reference, fault)
 
@@ -171,8 +188,10 @@ def derive(real: Scan) -> Iterator[Control]:
     kinds |= {sites.of(path).kind for path in real.tree.tracked() if path.endswith(".mdx")}
     if SPHINX in kinds or any(path.endswith(rst.SUFFIXES) for path in real.tree.tracked()):
         kinds.add("rst")
+    if any(map(records.is_for_agents, real.paths or real.tree.tracked())):
+        kinds.add("agents")
     if real.self_test:
-        kinds |= {"rst", *(rules.name for rules in generators()[1:])}
+        kinds |= {"rst", "agents", *(rules.name for rules in generators()[1:])}
     for kind in sorted(kinds):
         yield from built_in_controls(f"doc-refs/{kind.lower().replace(' ', '-')}").controls
 

@@ -58,6 +58,7 @@ class Generator:
     links_to_sources = True  # a link to `a.md` becomes one to its page
     adds_base = False  # a link that starts with `/` gets the base
     rewrites_links: When = ()  # these may not hold
+    may_link_from_files: When = ()  # `b` may lead from `a/` to `b/`, if other pages rely on that
     defines_labels: When = ()  # a reference link may get its definition from elsewhere
 
     # Anchors.

@@ -38,15 +38,16 @@ class Hosting:
 
     @cached_property
     def _url(self) -> re.Pattern[str]:
-        """The remote says which project this is. A manifest does too, and still does in a fork."""
-        projects = re.findall(_PROJECT, self._files.tree.remote_url())
-        for manifest in WORDS.in_order("manifests"):
-            if text := self._files.text(manifest):
-                declared = re.findall(_DECLARED, text)
-                projects += [each for each in declared if not each[1].startswith("sponsors/")][:1]
+        """The remote says which project this is. In a fork or with no remote, a manifest does."""
+        projects = re.findall(_PROJECT, self._files.tree.remote_url().removesuffix(".git"))
+        ending = "".join("/" + name.partition("/")[2].lower() for _, name in projects)
+        for text in filter(None, map(self._files.text, WORDS.in_order("manifests"))):
+            declared = [(h, name.removesuffix(".git")) for h, name in re.findall(_DECLARED, text)]
+            declared = [each for each in declared if not each[1].startswith("sponsors/")][:1]
+            projects += [each for each in declared if each[1].lower().endswith(ending)]
         starts = []
         for host, name in projects:
-            name = re.escape(name.removesuffix(".git"))
+            name = re.escape(name)
             starts.append(rf"{re.escape(host)}/{name}(?:/-)?/(?:blob|tree|raw)")
             starts.append(rf"raw\.githubusercontent\.com/{name}")
         branches = "|".join(WORDS["default-branches"])

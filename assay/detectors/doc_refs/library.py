@@ -100,7 +100,7 @@ class Library:
             listed(self.files.text(menu))
             for folder in above(path)
             for menu in self.files.children.get(folder, ())
-            if suffix(menu) in WORDS["navigation-suffixes"]
+            if suffix(menu) in WORDS["data-suffixes"]
             and not WORDS["menu-words"].isdisjoint(words_in(posixpath.basename(menu)))
         )
 

@@ -42,8 +42,8 @@ def is_record(path: str, text: str) -> bool:
     telling.update(word for folder in folders for word in words_in(folder)[-1:])
     return bool(
         not WORDS["record-words"].isdisjoint(telling)
-        or WORDS.pattern("record-paths", re.I).search(path)
-        or WORDS.pattern("record-heads", re.I | re.M).search(text[:_HEAD])
+        or WORDS.pattern("record-paths").search(path.lower())
+        or WORDS.pattern("record-heads", re.M).search(text[:_HEAD].lower())
     )
 
 
@@ -51,10 +51,11 @@ def is_excused(lines: list[str], line: int, column: int, *, was_there: bool) -> 
     """Whether the sentence around this place says that its path is gone, or is yet to be made."""
     before = "\n".join([*lines[max(line - 3, 0) : line - 1], lines[line - 1][: column - 1]])
     after = "\n".join([lines[line - 1][column - 1 :], *lines[line : line + 2]])
+    before, after = before.lower(), after.lower()
     before = re.split(_ENDS_A_SENTENCE, before[-_HEAD:])[-1].replace("\n", " ").rstrip("*_`")
     sentence = re.sub("`[^`]*`", "", before + re.split(_ENDS_A_SENTENCE, after[:_HEAD])[0])
     return bool(
-        WORDS.pattern("past-tense", re.I).search(sentence)
-        or WORDS.pattern("not-there", re.I).search(before)
-        or (not was_there and WORDS.pattern("for-example", re.I).search(sentence))
+        WORDS.pattern("past-tense").search(sentence)
+        or WORDS.pattern("not-there").search(before)
+        or (not was_there and WORDS.pattern("for-example").search(sentence))
     )

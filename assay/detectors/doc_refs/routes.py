@@ -76,8 +76,8 @@ def _on_github(link: Link) -> Candidates:
     if target.partition("/")[0] in library.files.folders:
         return Candidates([target])
     static = [f"{top}/{name}/{target}" for top in above(source) for name in ("public", "static")]
-    pages = (f"{top}/{target}.md".lower() for top in above(source))
-    if link.is_address and any(page in library.files.by_lower_case for page in pages):
+    pages = (f"{top}/{target.removesuffix('.md')}.md".lower() for top in above(source))
+    if any(page in library.files.by_lower_case for page in pages):
         raise Undecided(SITE_ROUTES)
     return Candidates([target, *static], not (link.is_address and has_site))
 

@@ -73,7 +73,9 @@ def _addresses(link: Link, table: Addresses) -> list[str]:
     inside, beside = join(own, path), join(parent(own), path)
     if not table.is_folder(source):
         return [beside, inside] if site.rewrites_links else [beside]
-    is_either = rules.may_drop_slash or (site.rewrites_links and table.links_from_files(source))
+    is_either = rules.may_drop_slash or (
+        site.mentions(*rules.may_link_from_files) and table.links_from_files(source)
+    )
     return [inside, beside] if is_either else [inside]
 
 

@@ -16,7 +16,7 @@ from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
 from assay.formats.markup import FILE, NAME, PAGE, Reference
 
 _REMOTE = re.compile(r"(?!file:///)[A-Za-z][\w+.-]*:|//")
-_TEMPLATE = re.compile(r"[{}<>|*]|\$[A-Z_(]|%[s(]|^[$@~!]\w*(?:/|$)|^(?:\.\.\.|…)$")
+_TEMPLATE = re.compile(r"[{}<>|*]|\$[A-Z_(]|%[s(]|^[$@~!]\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\])$")
 _FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"
 
 
@@ -92,7 +92,7 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
             return _anchor(library, site, source, candidate, fragment)
     if site.kind == SPHINX and kind not in (FILE, PAGE) and path.lower() in library.labels(site):
         return None
-    is_placeholder = path.lower() in WORDS["placeholder-targets"] or "path/to/" in path
+    is_placeholder = path.lower() in WORDS["placeholder-targets"] or "/path/" in f"/{path}"
     if is_placeholder or _TEMPLATE.search(path.removesuffix(".*").removeprefix("@site")):
         raise Undecided("templates")
     if site.kind == GITHUB or is_outside(link.beside):

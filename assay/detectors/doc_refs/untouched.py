@@ -19,6 +19,7 @@ from assay.repo.history import is_under_a_runner
 from assay.repo.text import File
 from assay.repo.tree import SYMLINK
 
+_RUNNER_CONFIGS = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
 # No runner splits a list of names that is shorter than this. Windows sets the bound.
 _ONE_COMMAND_LINE = 28_000
 # Past this many changed documents or words to look for, parsing everything is quicker.
@@ -109,13 +110,15 @@ class Untouched:
 
     def _offered(self, paths: Sequence[str]) -> list[str]:
         """Those that neither our settings nor the pre-commit config keep from the hook."""
-        from assay.checks.precommit import ConfiguredHook, read_config
-        from assay.formats.filetypes import has_types, tags
-
         scan = self._scan
         paths = [path for path in paths if path not in scan.excluded]
         if is_under_a_runner():  # which never passes a symlink
             paths = [path for path in paths if self._now.files.modes.get(path) != SYMLINK]
+        if not any(map(scan.tree.exists, _RUNNER_CONFIGS)):  # whose reader is slow to load
+            return paths
+        from assay.checks.precommit import ConfiguredHook, read_config
+        from assay.formats.filetypes import has_types, tags
+
         config = read_config(scan.tree)
         if not config:
             return paths

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from assay.detectors.doc_refs import records
-from assay.detectors.doc_refs.files import is_outside, parent, suffix
+from assay.detectors.doc_refs.files import WORDS, is_outside, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, SPHINX, UNKNOWN
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.targets import Fault
@@ -63,6 +63,11 @@ class Verdicts:
         gone = (
             self._tree.once_tracked({p for s in doubted for p in s.fault.paths}) if doubted else ()
         )
+        if doubted and self._tree.is_shallow():
+            self._scan.note(
+                "history is missing from this shallow or treeless clone, so paths in inline code "
+                "that earlier commits deleted are not found; fetch all of it to check them"
+            )
         accused = []
         for suspect in suspects:
             paths, is_code = suspect.fault.paths, suspect.reference.kind == CODE
@@ -70,7 +75,7 @@ class Verdicts:
             if not known and not suspect.fault.is_certain:
                 self._scan.leave_out("site routes", not is_code)
             elif is_code and self._is_meant_to_be_absent(suspect, known):
-                self._scan.leave_out("paths meant to be absent")
+                self._scan.leave_out("excused paths")
             else:
                 suspect.fault = suspect.fault._replace(is_certain=not known)
                 accused.append((suspect, (known or paths)[0]))
@@ -91,7 +96,10 @@ class Verdicts:
         path, (_, mention, line, column) = suspect.path, suspect.reference
         if records.is_excused(self._lines(path), line, column, was_there=bool(gone)):
             return True
-        if not gone or records.is_for_agents(path):
+        if not gone:  # settings may name what a build makes
+            settings = (p for p in self._library.files.modes if suffix(p) in WORDS["data-suffixes"])
+            return any(self._tree.open(each).holds(mention.encode()) for each in settings)
+        if records.is_for_agents(path):
             return False
         then = self._tree.while_tracked(gone[0], path)
         return not then or bool(then.skipped) or mention not in then.text()

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from assay.detectors.rule_mechanisms import rules
-from assay.detectors.rule_mechanisms.clauses import named_in
+from assay.detectors.rule_mechanisms.clauses import Clause, Token, cites, named_in
 from assay.detectors.rule_mechanisms.guards import ListedGuard, read_guards
-from assay.detectors.rule_mechanisms.mechanisms import DOCUMENT_SUFFIXES, Mechanisms
+from assay.detectors.rule_mechanisms.mechanisms import Mechanisms
 from assay.detectors.rule_mechanisms.most_cited import most_cited
+from assay.detectors.rule_mechanisms.names import DOCUMENT_SUFFIXES
 from assay.detectors.rule_mechanisms.outline import read_outline
 from assay.errors import Blind, Unreadable
 from assay.gate.control import Outcome
@@ -30,13 +31,14 @@ DEFAULT_DOCUMENTS = [
     *(f"/{name}.md" for name in ("AGENTS", "CLAUDE", "GEMINI", "CONVENTIONS", "RULES")),
     *(f"{folder}/CONTRIBUTING.*" for folder in ("", ".github", "docs")),
     ".github/copilot-instructions.md",
+    *(".claude/CLAUDE.md", ".claude/rules/", ".cursor/rules/"),
 ]
+DEFAULT_HEADINGS = ["rules"]
 _SOME_STRINGS = Kind(
     "a list of one or more strings, none of them empty",
     lambda value: STRINGS.accepts(value) and bool(value) and all(map(str.strip, value)),
 )
 _WORD = re.compile(r"\w(?:[\w./-]*\w)?")
-_SET_HEADINGS = "put them under such a heading, or set `headings` or `documents`"
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
@@ -44,6 +46,7 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     inputs.require_some(_documents(inputs, list(inputs.tree.tracked())))
     documents = _documents(inputs, inputs.paths)
     inputs.count("rules", 0)
+    inputs.count("mechanisms", 0)
     if not documents and inputs.settings["documents"] is DEFAULT_DOCUMENTS:
         inputs.note("there is no AGENTS.md, CONTRIBUTING.md or the like; set `documents`")
         return
@@ -52,20 +55,21 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     for path in documents:
         if inputs.left_out.get("binary") and inputs.tree.open(path).skipped == "binary":
             inputs.refuse(Unreadable(path, "is binary, not text", "save it as UTF-8"))
-    if not inputs.counts["rules"] and not inputs.unreadable:
-        shown = ", ".join(documents[:5]) or "any document"
-        cause = f"found no list item under a heading with {checker.wanted} in {shown}"
-        raise Blind(
-            "documents-hold-rules", cause, "write the rules there, or set `headings` or `documents`"
-        )
-    yield from checker.orphans()
+    if not inputs.unreadable:
+        checker.require_rules(documents)
+    if checker.is_strict:
+        yield from checker.orphans()
 
 
 class RuleChecker:
+    """It `is_strict` once the settings or a document show that each rule names its mechanism."""
+
     def __init__(self, inputs: Scan) -> None:
         self.inputs = inputs
         self.headings = rules.Headings(inputs.settings["headings"])
-        self.wanted = " or ".join(f'"{words}"' for words in inputs.settings["headings"])
+        self.has_headings = inputs.settings["headings"] is not DEFAULT_HEADINGS
+        self.is_set_up = self.has_headings or inputs.settings["documents"] is not DEFAULT_DOCUMENTS
+        self.is_strict = self.is_set_up
         self.guards = list(read_guards(inputs.tree))
         self.mechanisms = Mechanisms(inputs, self.guards)
         self.texts: list[str] = []
@@ -74,31 +78,52 @@ class RuleChecker:
         outline = read_outline(file)
         self.texts.append(outline.text.replace("\\_", "_"))
         inside, outside = rules.split_entries(outline, self.headings)
-        strays = list(filter(rules.cites, outside))
-        if strays and not inside:
-            cause = f'has items that say "enforced by", but none under a heading with {self.wanted}'
-            raise Unreadable(file.path, cause, _SET_HEADINGS, strays[0].line)
-        self.inputs.leave_out("enforced items under other headings", len(strays))
-        if not inside:
-            self.inputs.note(f"{file.path} has no list under a heading with {self.wanted}")
-        for entry in inside:
-            for rule in rules.rules_in(entry):
-                self.inputs.count("rules")
-                yield from self._judge(file.path, rule)
-
-    def _judge(self, path: str, rule: rules.WrittenRule) -> Iterator[Finding]:
-        is_known = self.mechanisms.ids.__contains__
-        named = [token for clause in rule.clauses for token in named_in(clause, is_known)]
-        self.inputs.count("mechanisms", len(named))
-        if not named:
-            message = (
-                'this rule names nothing that enforces it; add "enforced by" and a hook id, '
-                "a custom rule, a script, a test id or review"
+        written = [rule for entry in inside for rule in rules.rules_in(entry)]
+        self.inputs.count("rules", len(written))
+        citing = sum(any(clause.is_plain for clause in rule.clauses) for rule in written)
+        is_strict = self.is_set_up or 0 < len(written) <= 2 * citing
+        self.is_strict |= is_strict
+        for entry, clauses in written:
+            named = self._named(clauses, must_name=is_strict)
+            yield from self._missing(file.path, named)
+            if is_strict and not named:
+                message = (
+                    'this rule names nothing that enforces it; add "enforced by" and a hook id, '
+                    "a custom rule, a script, a test id or review"
+                )
+                yield Finding(file.path, entry.line, entry.column, NO_MECHANISM.id, message)
+        for entry in (*outside, *outline.passages):
+            yield from self._missing(
+                file.path, self._named(rules.all_clauses(entry), must_name=False)
             )
-            yield Finding(path, rule.entry.line, rule.entry.column, NO_MECHANISM.id, message)
+
+    def _named(self, clauses: Iterable[Clause], *, must_name: bool) -> list[Token]:
+        is_known = self.mechanisms.names.is_a_tool
+        return [
+            token for each in clauses for token in named_in(each, is_known, must_name=must_name)
+        ]
+
+    def _missing(self, path: str, named: list[Token]) -> Iterator[Finding]:
+        self.inputs.count("mechanisms", len(named))
         for token in named:
             if fault := self.mechanisms.fault(token, path):
-                yield Finding(path, token.line, token.column, MISSING_MECHANISM.id, fault)
+                yield Finding(
+                    path, token.line, token.column, MISSING_MECHANISM.id, fault, token.text
+                )
+
+    def require_rules(self, documents: Sequence[str]) -> None:
+        """Settings that lead to nothing would pass for ever. With none, that is ordinary."""
+        counts, settings = self.inputs.counts, self.inputs.settings
+        if (
+            self.is_set_up
+            and not counts["rules"]
+            and (self.has_headings or not counts["mechanisms"])
+        ):
+            wanted = " or ".join(f'"{words}"' for words in settings["headings"])
+            shown = ", ".join(documents[:5]) or "any document"
+            cause = f"found no list item under a heading with {wanted} in {shown}"
+            remedy = "write the rules there, or set `headings` or `documents`"
+            raise Blind("documents-hold-rules", cause, remedy)
 
     def orphans(self) -> Iterator[Finding]:
         text = "\n".join(self.texts)
@@ -108,7 +133,7 @@ class RuleChecker:
             self.inputs.count("guards", guard.is_own)
             if guard.is_own and not _is_mentioned(guard, words, text):
                 message = f"no document mentions the {guard.kind} {guard.names[0]}; write its rule"
-                yield Finding(guard.path, guard.line, 1, ORPHAN_GUARD.id, message)
+                yield Finding(guard.path, guard.line, 1, ORPHAN_GUARD.id, message, guard.names[0])
 
 
 def _is_mentioned(guard: ListedGuard, words: set[str], text: str) -> bool:
@@ -150,13 +175,9 @@ def derive(real: Scan) -> Iterator[Outcome]:
 
 
 def applies(inputs: Scan) -> bool:
-    headings = rules.Headings(inputs.settings["headings"])
-    outlines = (
-        read_outline(file)
-        for file in _readable_documents(inputs)
-        if file.holds(b"nforced", b"NFORCED")
-    )
-    return any(any(map(rules.cites, rules.split_entries(each, headings)[0])) for each in outlines)
+    documents = (file for file in _readable_documents(inputs) if file.holds(b"nforce", b"NFORCE"))
+    outlines = map(read_outline, documents)
+    return any(cites(entry) for each in outlines for entry in (*each.entries, *each.passages))
 
 
 HOOK = Hook(
@@ -165,6 +186,7 @@ HOOK = Hook(
     rules=[NO_MECHANISM, MISSING_MECHANISM, ORPHAN_GUARD],
     scan=scan,
     takes=REPOSITORY,
+    version=2,
     settings=[
         Setting(
             "documents",
@@ -176,7 +198,7 @@ HOOK = Hook(
         Setting(
             "headings",
             _SOME_STRINGS,
-            ["rules"],
+            DEFAULT_HEADINGS,
             "words that mark a heading as one of rules",
             describes_files=True,
         ),

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assay.checks.precommit import read_config
+from assay.checks.managers import read_hooks
+from assay.checks.managers.model import LOCAL, PRE_COMMIT, PREK
 from assay.gate.settings import read_settings_file
 from assay.repo.tree import Tree
 from assay.rules import read_rules
@@ -16,7 +17,7 @@ _SCRIPT = re.compile(r"(?<![\w./-])(?:\./)?([\w./-]++)")
 
 
 class ListedGuard(NamedTuple):
-    """`names` are its id and alias. One that `is_own` to the repository needs explaining."""
+    """`names` are its id, alias and display name. One that `is_own` needs explaining."""
 
     kind: str
     names: list[str]
@@ -27,13 +28,12 @@ class ListedGuard(NamedTuple):
 
 
 def read_guards(tree: Tree) -> Iterator[ListedGuard]:
-    if config := read_config(tree):
-        for hook in config.hooks:
-            names = [hook.id, *([str(hook.keys["alias"])] if hook.keys.get("alias") else [])]
-            scripts = _scripts(tree, str(hook.keys.get("entry") or ""))
-            yield ListedGuard(
-                "local hook", names, config.path, hook.line, hook.repo == "local", scripts
-            )
+    for hook in read_hooks(tree):
+        names = [*hook.names, *([str(hook.keys["name"])] if hook.keys.get("name") else [])]
+        # Other managers have no ids that a document could be expected to give.
+        is_own = hook.repo == LOCAL and hook.manager in (PRE_COMMIT, PREK)
+        scripts = _scripts(tree, hook.script or hook.command)
+        yield ListedGuard("local hook", names, hook.path, hook.line, is_own, scripts)
     if rules := read_rules(tree):
         path = read_settings_file(tree).path
         lines = enumerate(tree.require(path).lines(), 1)

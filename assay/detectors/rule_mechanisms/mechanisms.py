@@ -5,12 +5,15 @@ from __future__ import annotations
 import ast
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
+from assay.checks.inventory import read_inventory
+from assay.checks.known_tasks import KnownTasks
 from assay.detectors.rule_mechanisms.clauses import REVIEW, Token
 from assay.detectors.rule_mechanisms.guards import ListedGuard
+from assay.detectors.rule_mechanisms.names import DOCUMENT_SUFFIXES, Names
 from assay.formats.python import read_python
 from assay.formats.tests import SUFFIXES, is_test_file, tests_in
 from assay.gate.scan import Scan
@@ -18,19 +21,14 @@ from assay.gate.schema import suggestion
 from assay.repo.globs import Globs
 from assay.repo.history import with_folders
 
-DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".rest", ".txt")
-
 _IN_A_FILE = re.compile(r"([^\s:#]+\.\w+)(?:::?|#| [>›] )(.+)")
 _LINE_NUMBERS = re.compile(r"L?\d+(?:[-:]L?\d+)?")
 _PARAMETERS = re.compile(r"\[.*\]$|\(\)$")
-_LOOKS_LIKE_A_PATH = re.compile(r"/|\.(?:py|sh|bash|[cm]?[jt]sx?|rb|pl|ps1|go|rs|ya?ml|toml)\b")
+_SUFFIX = r"\.(?:py|sh|bash|[cm]?[jt]sx?|rb|pl|ps1|go|rs|ya?ml|toml)\b"
+_LOOKS_LIKE_A_PATH = re.compile(f"/|{_SUFFIX}")
 _RUNS_ITS_ARGUMENT = re.compile(
     r"(?:(?:pre-commit|prek|assay) run|(?:uv|poetry|pdm) run|npx|uvx) (?=\w)"
 )
-_TASK = re.compile(
-    r"(make|just|(?:npm|pnpm|yarn|bun)(?= run | test)|pnpm|yarn) (?:run )?(\w[\w:.-]*)"
-)
-_TASK_FILES = {"make": ("Makefile", "makefile", "GNUmakefile"), "just": ("justfile", "Justfile")}
 
 
 class Mechanisms:
@@ -39,7 +37,9 @@ class Mechanisms:
     def __init__(self, inputs: Scan, guards: list[ListedGuard]) -> None:
         self.inputs = inputs
         self.tree = inputs.tree
-        self.ids = {name for guard in guards for name in guard.names}
+        inventory = read_inventory(inputs.tree)
+        self.names = Names(inventory, guards)
+        self._tasks = KnownTasks(inventory.project)
         self._answers: dict[tuple[str, str], str] = {}
         self._defined: dict[str, set[tuple[str, ...]]] = {}
 
@@ -64,7 +64,8 @@ class Mechanisms:
 
     def _look_up(self, name: str, folder: str) -> str:
         # `ruff:T201` and `doc-refs[missing-file]` are parts of a hook.
-        if REVIEW.fullmatch(name) or name in self.ids or re.split(r"[:\[ ]", name)[0] in self.ids:
+        whole_and_part = (name.lower(), re.split(r"[:\[ ]", name)[0])
+        if REVIEW.fullmatch(name) or not self.names.of_guards.isdisjoint(whole_and_part):
             return ""
         if inside := _IN_A_FILE.fullmatch(name):
             paths = self._files(inside[1], folder)
@@ -78,9 +79,21 @@ class Mechanisms:
             return self._command(name, folder)
         if self._is_a_module_or_test(name):
             return ""
-        if _LOOKS_LIKE_A_PATH.search(name):
+        if re.search(_SUFFIX, name) or name.partition("/")[0] in self._folders - {name}:
             return self._no_file(name)
-        return f"{name} is no hook, custom rule, script or test here{_nearest(name, self.ids)}"
+        hint = _nearest(name, self.names.of_guards)
+        return self._unless_known(name, f"{name} is no hook, check, script or test here{hint}")
+
+    def _unless_known(self, name: str, fault: str) -> str:
+        """A test must be defined. Any other name may be a rule of some tool, or a function."""
+        if not fault or self.names.has(name):
+            return ""
+        bare = re.sub(r"\(.*", "", name).rpartition(".")[2].rpartition("::")[2] or name
+        is_python_test = _is_named_as_a_test(name) and any(self._python_tests())
+        return fault if is_python_test or not self.names.is_written(bare) else ""
+
+    def _python_tests(self) -> Iterator[str]:
+        return (path for path in self.tree.tracked() if path.endswith(".py") and is_test_file(path))
 
     def _no_file(self, path: str) -> str:
         is_there = ".." not in path and self.tree.exists(path.lstrip("/"))
@@ -95,7 +108,11 @@ class Mechanisms:
                 return [path]
         if "*" in name:
             return list(filter(Globs([name]).__contains__, self.tree.tracked()))
-        return [path for path in self.tree.tracked() if "." in name and path.endswith(f"/{name}")]
+        return [
+            path
+            for path in self.tree.tracked()
+            if re.search("[./]", name) and path.endswith(f"/{name}")
+        ]
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -104,28 +121,19 @@ class Mechanisms:
     def _command(self, command: str, folder: str) -> str:
         if runner := _RUNS_ITS_ARGUMENT.match(command):
             return self._named(command[runner.end() :], folder)
-        if task := _TASK.match(command):
-            return self._task(task[1], task[2], folder)
         words = [word.strip("'\"") for word in command.split()]
+        if (fault := self._tasks.fault(words)) is not None:
+            return fault
         if "-m" in words[1:-1] and words[0].startswith("python"):
             rest = words[words.index("-m") + 1 :]
             return self._named(" ".join(rest), folder) and self._named(rest[0], folder)
         files = (word for word in words if word[:1] != "-" and _LOOKS_LIKE_A_PATH.search(word))
-        return self._named(next(files, words[0]), folder)
-
-    def _task(self, runner: str, task: str, folder: str) -> str:
-        names, name = _TASK_FILES.get(runner, ("package.json",)), re.escape(task)
-        # The key of a script, or a target or recipe at the start of its line.
-        form = (
-            rf"^(?:[\w./-]+ +)*@?{name}(?: [^:\n]*)?:(?!=)"
-            if runner in _TASK_FILES
-            else rf'"{name}"\s*:'
-        )
-        paths = [path for each in names for path in self._files(f"./{each}", folder)]
-        paths += self._files("*.mk", folder) if runner == "make" else []
-        if any(re.search(form, self._text(path), re.MULTILINE) for path in paths):
+        if file := next(files, ""):
+            return self._named(file, folder)
+        # Or it is a display name, or a line of some tool's settings.
+        if command[0].islower() and not self._named(words[0], folder):
             return ""
-        return f"{paths[0]} does not define {task}" if paths else f"{names[0]} does not exist"
+        return self._unless_known(command, f"{command} is no hook, check or command here")
 
     def _is_a_module_or_test(self, name: str) -> bool:
         """Such as `test_a`, `TestA::test_b`, and unittest's `tests.test_api.TestA.test_b`."""
@@ -135,14 +143,11 @@ class Mechanisms:
             for file in (f"{path}.py", f"{path}/__main__.py"):
                 if len(parts) > 1 and file in self.tree.tracked():
                     return not (parts[cut:] and self._in_file(file, "::".join(parts[cut:])))
-        if not name.lower().startswith("test") and not parts[0].endswith(("Test", "Tests")):
+        if not _is_named_as_a_test(name):
             return False
-        candidates = (
-            path for path in self.tree.tracked() if path.endswith(".py") and is_test_file(path)
-        )
         return bool(self._files(f"{name}.py", "")) or any(
             self.tree.open(path).holds(parts[-1].encode()) and not self._in_file(path, name)
-            for path in candidates
+            for path in self._python_tests()
         )
 
     def _in_file(self, path: str, name: str) -> str:
@@ -181,6 +186,10 @@ class Mechanisms:
 
     def _text(self, path: str) -> str:
         return self.tree.require(path).text()
+
+
+def _is_named_as_a_test(name: str) -> bool:
+    return bool(re.match(r"tests?[_.]|Test[A-Z]|\w+Tests?\b", name))
 
 
 def _python_names(module: ast.Module, tests: list[tuple[str, ...]]) -> list[tuple[str, ...]]:

@@ -10,9 +10,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
-from assay.detectors.rule_mechanisms.rules import Headings
 from assay.errors import Blind
 from assay.gate.control import POSITIVE, Control, Outcome
 from assay.gate.scan import Scan
@@ -35,10 +35,9 @@ class Citation(NamedTuple):
 
 
 def most_cited(real: Scan, texts: Mapping[str, str]) -> Iterator[Outcome]:
-    headings = Headings(real.settings["headings"])
     cited: dict[str, list[Citation]] = {}
     for path, text in texts.items():
-        for number, line in _lines_of_rules(text, headings):
+        for number, line in _lines_of_items(text):
             if found := _CITATION.search(line):
                 citation = Citation(path, number, *found.span(1))
                 cited.setdefault(found[1].strip("`").lower(), []).append(citation)
@@ -49,9 +48,7 @@ def most_cited(real: Scan, texts: Mapping[str, str]) -> Iterator[Outcome]:
         yield Outcome(NAME, POSITIVE)
         return
     place = f"{citations[0].path}:{citations[0].line}"
-    detail = (
-        f'{len(citations)} line(s) say "enforced by {name}", as at {place}; none is read as a rule'
-    )
+    detail = f'{len(citations)} line(s) say "enforced by {name}", as at {place}; none is read'
     remedy = "remedy: make them render as a list, with a blank line above and no open fence or HTML"
     yield Outcome(NAME, POSITIVE, detail, [remedy])
 
@@ -68,41 +65,26 @@ def _is_reported(real: Scan, files: dict[str, str]) -> bool:
     sample = Sample(Control(NAME, POSITIVE, files=files))
     scan = Scan(real.hook, sample, {**real.settings, "documents": ["*"], "exclude": []})
     scan.paths = list(files)
-    try:
-        # Not `findings`, as the user may have suppressed these lines or switched the rule off.
-        findings = list(real.hook.scan(scan))
-    except Blind:
-        return False
+    findings = []
+    with suppress(Blind):  # that there are no rules is for the real scan to say
+        # Not `scan.findings`, as the user may have suppressed these lines or switched the rule off.
+        for finding in real.hook.scan(scan):
+            findings.append(finding)
     for problem in scan.unreadable.values():
         raise problem
     return any(_STAND_IN in finding.message for finding in findings)
 
 
-def _lines_of_rules(text: str, headings: Headings) -> Iterator[tuple[int, str]]:
-    """The first paragraph of each list item that is plainly under a rules heading."""
+def _lines_of_items(text: str) -> Iterator[tuple[int, str]]:
+    """The first paragraph of each list item."""
     shown = _HIDDEN.sub(lambda hidden: re.sub(".", " ", hidden[0]), text)
-    level, fence, in_item, previous = 0, "", False, ""
+    fence, in_item = "", False
     for number, line in enumerate(shown.split("\n"), 1):
-        marks = re.match(r"[\s>*+\d.-]*+(`{3,}+(?!.*`)|~{3,}(?=[a-z]))", line)
-        if fence or marks:
-            fence = (
-                ""
-                if fence and re.fullmatch(rf"[\s>]*+{fence}+\s*", line)
-                else fence or (marks[1] if marks else "")
-            )
-            in_item = False
-        elif title := re.match(r" {0,3}(#{1,6})\s([^(<{]*)", line):
-            if not level or len(title[1]) <= level:
-                level = len(title[1]) if title[2] in headings else 0
-        elif previous.strip() and re.fullmatch(r"(\W)\1{2,}", line.strip()):
-            level = 7 if previous in headings and not in_item else 0
-        elif re.match(r"\s*(?:<h\d|~~~)", line):
-            level = 0
+        if fence:
+            fence = "" if re.fullmatch(rf"[\s>]*+{fence}+\s*", line) else fence
+        elif marks := re.match(r"[\s>*+\d.-]*+(`{3,}+(?!.*`)|~{3,})", line):
+            fence, in_item = marks[1], False
         else:
-            in_item = bool(
-                re.match(r"(?:[-*+]|\d+\.) ", line)
-                or (in_item and line[:2] == "  " and line.strip())
-            )
-            if level and in_item:
+            goes_on = in_item and line[:2] == "  " and line.strip()
+            if in_item := bool(re.match(r"(?:[-*+]|\d+\.) ", line) or goes_on):
                 yield number, line
-        previous = line

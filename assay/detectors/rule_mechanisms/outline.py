@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from assay.errors import Unreadable
@@ -35,10 +36,12 @@ class Entry:
 
 
 class Outline(NamedTuple):
-    """`entries` are the outermost list items, and `text` is all but the comments."""
+    """`entries` are the outermost list items, `passages` the paragraphs and table rows outside
+    them, and `text` is all but the comments."""
 
     headings: list[Heading]
     entries: list[Entry]
+    passages: list[Entry]
     text: str
 
 
@@ -52,7 +55,11 @@ def read_outline(file: File) -> Outline:
 def _of_markdown(file: File) -> Outline:
     document = Markdown(file, dialects.MDX if file.path.endswith(".mdx") else dialects.GFM)
     for block in document.code_blocks:
-        if block.runs_on and _LIST_LINE.search(document.text.split("\n", block.line - 1)[-1]):
+        if (
+            block.runs_on
+            and "nforce" in document.text
+            and _LIST_LINE.search(document.text.split("\n", block.line - 1)[-1])
+        ):
             cause = "has a code fence that is never closed, which hides the lists below it"
             raise Unreadable(file.path, cause, "close it", block.line)
     prose = _QUOTE_MARKS.sub(lambda marks: blank(marks[0]), _without_comments(document.prose))
@@ -64,16 +71,20 @@ def _of_markdown(file: File) -> Outline:
         first = line + lead.count("\n")
         column = len(lead.rpartition("\n")[2]) + (column if first == line else 1)
         spans.append((Entry(first, column), line + source.rstrip(" \t\n>").count("\n")))
-    return Outline(document.headings, _nest(spans, lines), _without_comments(document.text))
+    return Outline(document.headings, *_nest(spans, lines), _without_comments(document.text))
 
 
 def _without_comments(text: str) -> str:
     return _CODE_OR_COMMENT.sub(lambda found: blank(found[0]) if found[1] else found[0], text)
 
 
-def _nest(spans: list[tuple[Entry, int]], lines: list[str]) -> list[Entry]:
-    """Gives each line to the innermost item around it. `spans` has each item's last line."""
+def _nest(spans: list[tuple[Entry, int]], lines: list[str]) -> tuple[list[Entry], list[Entry]]:
+    """Gives each line to the innermost item around it, or to a passage.
+
+    `spans` has each item's last line.
+    """
     outermost: list[Entry] = []
+    others: dict[int, str] = {}
     waiting, around = spans[::-1], list[tuple[Entry, int]]()
     for number, text in enumerate(lines, 1):
         while around and around[-1][1] < number:
@@ -86,7 +97,25 @@ def _nest(spans: list[tuple[Entry, int]], lines: list[str]) -> list[Entry]:
                 text = " " * marker.end() + text[marker.end() :]
         if around:
             around[-1][0].lines[number] = text
-    return outermost
+        elif text.strip():
+            others[number] = text
+    return outermost, list(_passages(others))
+
+
+def _passages(lines: dict[int, str]) -> Iterator[Entry]:
+    """A cell under a heading such as "Enforced by" gets those words on a line 0 of its own."""
+    runs = groupby(enumerate(lines), lambda pair: pair[1] - pair[0])
+    for numbers in ([number for _, number in run] for _, run in runs):
+        if not lines[numbers[0]].lstrip().startswith("|"):
+            yield Entry(numbers[0], 1, {number: lines[number] for number in numbers})
+            continue
+        titles = lines[numbers[0]].lower().split("|")
+        for number in numbers[2:]:
+            for title, cell in zip(
+                titles, re.finditer(r"(?:^|(?<=\|))[^|]*", lines[number]), strict=False
+            ):
+                lead = {0: "checked by"} if "enforce" in title else {}
+                yield Entry(number, 1, lead | {number: " " * cell.start() + cell[0]})
 
 
 def _of_rst(file: File) -> Outline:
@@ -95,7 +124,7 @@ def _of_rst(file: File) -> Outline:
     headings = list(_rst_headings(lines))
     for heading in headings:
         lines[heading.line - 1] = "title"  # "1. Rules" is no list item
-    return Outline(headings, _nest(_rst_items(lines), lines), text)
+    return Outline(headings, *_nest(_rst_items(lines), lines), text)
 
 
 def _rst_headings(lines: list[str]) -> Iterator[Heading]:

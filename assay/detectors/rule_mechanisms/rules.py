@@ -7,12 +7,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from assay.detectors.rule_mechanisms.clauses import PHRASE, Clause, clauses_of
+from assay.detectors.rule_mechanisms.clauses import WORDS, Clause, cites, clauses_of
 from assay.detectors.rule_mechanisms.outline import Entry, Outline
 
 # "Adding new rules" heads the steps of a task.
 _A_TASK = re.compile(r"[\W\d]*(?:add|adding|create|creating|how to|exceptions? to)\b", re.I)
-_STARTS_WITH_PHRASE = re.compile(rf"[\W_]*+{PHRASE.pattern}", re.IGNORECASE)
 _ONLY_A_LINK_WITHIN = re.compile(r"\s*(?:\[[^\]]*\]\(#[^)]*\)\s*)?")
 
 
@@ -52,25 +51,23 @@ def split_entries(outline: Outline, headings: Headings) -> tuple[list[Entry], li
 def rules_in(entry: Entry) -> Iterator[WrittenRule]:
     """An item and what is nested in it are one rule, unless it only groups rules."""
     text = entry.text
-    has_own = PHRASE.search(text) or any(map(_is_a_clause, entry.children))
+    has_own = cites(Entry(entry.line, entry.column, entry.lines)) or any(
+        map(_is_a_clause, entry.children)
+    )
     if not has_own and any(map(cites, entry.children)):
         for child in entry.children:
             yield from rules_in(child)
     elif not _ONLY_A_LINK_WITHIN.fullmatch(text):  # a table of contents
-        yield WrittenRule(entry, list(_all_clauses(entry)))
+        yield WrittenRule(entry, list(all_clauses(entry)))
     elif not text.strip():
         yield from (rule for child in entry.children for rule in rules_in(child))
 
 
-def cites(entry: Entry) -> bool:
-    return bool(PHRASE.search(entry.text)) or any(map(cites, entry.children))
-
-
 def _is_a_clause(entry: Entry) -> bool:
-    return bool(_STARTS_WITH_PHRASE.match(entry.text))
+    return bool(WORDS.pattern("passive", re.I).match(re.sub(r"^[\W_]+", "", entry.text)))
 
 
-def _all_clauses(entry: Entry) -> Iterator[Clause]:
+def all_clauses(entry: Entry) -> Iterator[Clause]:
     yield from clauses_of(entry)
     for child in entry.children:
-        yield from _all_clauses(child)
+        yield from all_clauses(child)

@@ -120,8 +120,10 @@ def test_links_into_a_submodule_are_counted(repo):
 
 def test_the_remote_tells_which_addresses_lead_here(repo):
     repo.commit({"a.md": "[a](https://github.com/tea/pot/blob/main/b.md)"})
+    repo.commit({"package.json": '{"repository": "https://github.com/tea/pot"}'})
+    repo.git("remote", "add", "origin", "https://github.com/tea/pot-website")
     assert repo.run("doc-refs", "a.md").places == []
-    repo.git("remote", "add", "origin", "git@github.com:Tea/pot.git")
+    repo.git("remote", "set-url", "origin", "git@github.com:fork/Pot.git")
     assert repo.run("doc-refs", "a.md").places == ["a.md:1 missing-file"]
 
 

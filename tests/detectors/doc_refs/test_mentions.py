@@ -7,6 +7,7 @@ from tests.detectors.doc_refs.test_doc_refs import MKDOCS, found
 GONE = dict.fromkeys(["bin/seed.py", "seed.sh", "src/old.py", "docs/old.md"], "")
 GONE |= dict.fromkeys([".github/workflows/ci.yml", ".github/workflows/test.yml"], "")
 KEPT = {"src/pot.py": "", ".github/workflows/lint.yml": ""}
+TASKS = {"Makefile": "lint:\n\truff check\n", "web/package.json": "{}"}
 
 
 def after_deletion(text, path="docs/a.md", **others):
@@ -17,7 +18,7 @@ def after_deletion(text, path="docs/a.md", **others):
 @pytest.mark.parametrize(
     "text",
     [
-        *("`bin/seed.py`", "`./bin/seed.py:12`", "`bin/`", "`seed.sh`", "`old.md`"),
+        *("`bin/seed.py`", "`./bin/seed.py:12`", "`bin/`", "`old.md`"),
         "`pytest bin/seed.py::test_a -x`",
         "CI is in `.github/workflows/ci.yml`.",
         "CI is in `.github/workflows/test.yml`.",
@@ -32,6 +33,7 @@ def test_a_path_that_was_deleted(text):
 @pytest.mark.parametrize(
     ("path", "text", "others"),
     [
+        ("a.md", "`seed.sh`", {}),
         ("a.rst", "``bin/seed.py``", {}),
         ("a.rst", ":file:`bin/seed.py`", {}),
         ("docs/making-changes.md", "`bin/seed.py`", {}),
@@ -50,6 +52,7 @@ def test_in_any_document_about_the_present(path, text, others):
     [
         ("`bin/other.py` `a/b` `*.sh` `/bin` [`bin/seed.py`](https://x.test)", {}),
         ("```\nbin/seed.py\n```", {}),
+        ("`seed.sh` while `bin/seed.py` is there", {}),
         ("`seed.sh`", {"tools/seed.sh": ""}),
         ("`seed.sh` `bin/seed.py`", MKDOCS),
         ("`bin/seed.py`", {".gitignore": "bin/\n"}),
@@ -100,6 +103,7 @@ def test_a_line_counts_only_if_it_is_older_than_the_deletion(repo):
         ("```sh\ncd src && python src/lid.py  # or src/cup.py\n```", 1),
         ("```\n$ ./brew.sh\n```", 1),
         ("```bash\npython bin/seed.py\n```", 1),
+        ("```sh\nmake lint fmt\nmake brew\nnpm run brew\npnpm install\njust brew\n```", 2),
         ("```python\nopen('src/lid.py')\n```\n```\nsrc/lid.py\n```", 0),
         ("```sh\npython src/pot.py > src/out.py\nmkdir src/lids/\n```", 0),
         ("`src/foo.py` `src/my_lid.py` `src/pot.Lid` `other/lid.py` `src/lid` `src/<name>.py`", 0),
@@ -107,4 +111,4 @@ def test_a_line_counts_only_if_it_is_older_than_the_deletion(repo):
     ],
 )
 def test_agent_instructions(text, count):
-    assert len(after_deletion(text, "CLAUDE.md")) == count
+    assert len(after_deletion(text, "CLAUDE.md", **TASKS)) == count
