@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
+from assay.checks import WORDS
 from assay.checks.makefile import Makefile
 from assay.checks.project import Project
 from assay.checks.reach import runners
 from assay.checks.reach.runners import JUST, MAKE, PACKAGE
-from assay.checks import WORDS
 from assay.checks.tasks import Tasks, read_justfile, read_package
 from assay.repo.text import File
 

@@ -60,7 +60,7 @@ def follow(library: Library, source: str, reference: Reference) -> Fault | None:
         fault = _follow_from(library, unknown_site(), source, reference)
     # What is included in another page may be written for that page. A README is also read alone.
     is_relative = not reference.target.startswith("/")
-    if fault and is_relative and not _is_readme(source):
+    if fault and (fault.is_certain or fault.fragment) and is_relative and not _is_readme(source):
         for page in library.includers(source):
             there = _follow_from(library, library.sites.of(page), page, reference)
             if there is None or (there.fragment and not there.is_certain and fault.is_certain):

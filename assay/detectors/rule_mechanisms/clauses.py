@@ -102,7 +102,7 @@ def named_in(clause: Clause, is_known: Callable[[str], bool], *, must_name: bool
     Unless it `must_name` one, a plain word that is not known is only English.
     """
     named: list[Token] = []
-    words = []
+    words: list[Token] = []
     expects, is_place = True, False
     tokens = list(_without_asides(_joined(clause.tokens, is_known), is_known))
     for index, token in enumerate(tokens):
