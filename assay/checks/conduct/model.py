@@ -42,3 +42,7 @@ def is_a_tool(path: str, source: str) -> bool:
 
 def says_it_only_advises(text: str) -> bool:
     return bool(FACTS.pattern("advisory", re.IGNORECASE).search(text))
+
+
+def says_it_guards(text: str) -> bool:
+    return bool(FACTS.pattern("guarding", re.IGNORECASE).search(text))

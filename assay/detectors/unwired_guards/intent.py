@@ -8,13 +8,14 @@ from itertools import takewhile
 
 from assay.checks import WORDS
 from assay.checks.ci import Place
-from assay.checks.conduct.model import is_a_tool, says_it_only_advises
+from assay.checks.conduct.model import is_a_tool, says_it_guards, says_it_only_advises
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import option_values, program
 from assay.checks.model import Invocation
 from assay.checks.names import HEADER, says_it_gates
 from assay.checks.project import Project
 
+_DESCRIBED = re.compile(r"(?:#!.*)?\s*(?:\"\"\"|/\*|#[^!]|//)")
 _COMMENT = re.compile(r"\s*@?#")
 
 
@@ -48,9 +49,13 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     if says_it_gates(inventory.tree, path):
         return False
     conduct = inventory.exits.judging.conduct(path)
-    # Many scripts that `verify` or `validate` show once that some piece of work was done.
-    is_vague = posixpath.basename(path).startswith(("verify", "validate"))
-    return conduct.is_other_work or is_a_tool(path, source) or (is_vague and not conduct.inspects)
+    if conduct.is_other_work or is_a_tool(path, source):
+        return True
+    # Many scripts that `verify` or `validate` showed once that some piece of work was done.
+    if not posixpath.basename(path).startswith(("verify", "validate")):
+        return False
+    is_described = _DESCRIBED.match(source) and not says_it_guards(source[:HEADER])
+    return not conduct.inspects or bool(is_described)
 
 
 def is_made_a_warning(project: Project, call: Invocation) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from assay.checks.exits.losses import Loss
@@ -52,5 +53,5 @@ def _finding(inventory: Inventory, call: Invocation, check: Invocation, loss: Lo
 def shown(call: Invocation) -> str:
     """The command, cut to what identifies it."""
     kept = [word for word in operands(["", *call.words]) if "${_" not in word and "\n" not in word]
-    kept[:1] = [call.words[0].rpartition("}/")[2], *kept[:1] * ("${_" in call.words[0])]
+    kept[:1] = [re.sub(r".*(?:\}|/bin)/", "", call.words[0]), *kept[:1] * ("${_" in call.words[0])]
     return f"{' '.join(kept[:3]):.60}"

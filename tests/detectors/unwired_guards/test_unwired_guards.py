@@ -295,6 +295,8 @@ def test_settings(repo, setting, code, says):
         ("scripts/check_a.sh", "# Usage: check_a.sh <plan>\ngrep -q a $1", False),
         ("scripts/check_a.sh", "curl -f $SITE", False),
         ("scripts/verify_a.py", "print(work())", False),
+        ("scripts/verify_a.sh", "# Shows that step 3 is done.\ngrep -q a b", False),
+        ("scripts/verify_a.sh", "# Prevents drift.\ngrep -q a b", True),
         ("scripts/size-guard.sh", "grep -q a b", False),
         ("scripts/size-guard.sh", "# Fails the build.\ngrep -q a b", True),
         ("scripts/check_a.sh", "# Run by CI.\ncurl -f $SITE", True),
