@@ -39,7 +39,8 @@ def _memory(hook_id: str, *, as_staged: bool) -> Memory | None:
         return None
     try:
         root = find_root(os.path.realpath(os.curdir))
-        is_staged = git(root, "diff", "--cached", "--name-only", "--no-renames")
+        is_committing = "GIT_INDEX_FILE" in os.environ  # which spares us asking git
+        is_staged = is_committing or git(root, "diff", "--cached", "--name-only", "--no-renames")
         return Memory(WorkTree(root, as_staged=as_staged), hook_id) if is_staged else None
     except Blind:
         return None  # the gate will say what is wrong

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -10,51 +11,68 @@ from pathlib import Path
 
 import yaml
 
+from assay.repo.git import git
+from assay.repo.scratch import Scratch
 from benchmarks.timing import Row, compare
-from benchmarks.workbench import Workbench
+from benchmarks.workbench import PROJECT, Workbench
 
-# A project with documents, tests, a pre-commit config and CI in its source distribution.
-PROJECT = "attrs==25.3.0"
+# Its source distribution has documents, tests and CI, so that `init` selects the usual hooks.
+CORPUS = "attrs==25.3.0"
 CHANGED = ("src/attr/filters.py", "tests/test_filters.py", "docs/why.md")
-STOCK = {
-    "check-merge-conflict": "text",
-    "detect-private-key": "text",
-    "debug-statement-hook": "python",
-}
 # Each run is of a new change, so that nothing gains by having seen this very one.
 EDIT = ["sh", "-c", 'for path; do echo >>"$path"; done; git add "$@"', "-", *CHANGED]
-RUNNER = {"PRE_COMMIT": "1"}  # so that single hooks too may pass over what cannot affect them
+STOCK = "pre-commit-hooks==6.0.0"
+STOCK_HOOKS = (
+    ("check-merge-conflict", "text"),
+    ("detect-private-key", "text"),
+    ("debug-statement-hook", "python"),
+)
 
 
 def measure(bench: Workbench) -> Iterator[Row]:
-    bench.install("pre-commit-hooks==6.0.0")
-    env = os.environ | {"PATH": f"{bench.bin}{os.pathsep}{os.environ['PATH']}"}
-    with tempfile.TemporaryDirectory() as folder:
-        root, env["PRE_COMMIT_HOME"] = Path(folder, "clone"), folder
-        subprocess.run(["git", "clone", "-q", bench.source_distribution(PROJECT), root], check=True)
-        (root / ".pre-commit-config.yaml").unlink()  # their hooks would need the network
-        for command in (["assay", "init"], ["assay", "baseline"], ["git", "add", "--all"]):
+    """Both sides are `repo:` entries, which pre-commit installs as it does for users."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, root = Path(scratch), Path(scratch, "clone")
+        env = os.environ | {"PRE_COMMIT_HOME": str(folder / "cache")}
+        env["PATH"] = f"{bench.bin}{os.pathsep}{env['PATH']}"
+        git(scratch, "clone", str(bench.source_distribution(CORPUS)), str(root))
+        config = root / ".pre-commit-config.yaml"
+        config.unlink()  # their own hooks would need the network
+        source = (f"--{key}={value}" for key, value in _our_repository(folder).items())
+        for command in (["assay", "init", *source], ["assay", "baseline"]):
             subprocess.run(command, cwd=root, env=env, check=True, capture_output=True)
-        identity = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid")
-        subprocess.run(["git", *identity, "commit", "-qm", "Adopt"], cwd=root, check=True)
-        [listed] = yaml.safe_load((root / ".pre-commit-config.yaml").read_bytes())["repos"]
-        entries = [hook for hook in listed["hooks"] if "pre-commit" in hook["stages"]]
-        ours = [hook | {"entry": " ".join(bench.hook(hook["id"]))} for hook in entries]
-        stock = [{"id": n, "name": n, "entry": n, "types": [kind]} for n, kind in STOCK.items()]
-        runs = [
-            [EDIT, _pre_commit_run(Path(folder, f"{number}.yaml"), hooks)]
-            for number, hooks in enumerate([ours, stock])
-        ]
-        name = f"pre-commit run on three files, {len(ours)} hooks beside three stock ones"
-        yield compare(name, runs[0], runs[1], root, target=1.5, rounds=21, env=env)
-        singly = [["assay", "run", hook["id"]] for hook in entries]
+        Scratch(str(root)).commit()
+        ids = [hook["id"] for hook in yaml.safe_load(config.read_bytes())["repos"][0]["hooks"]]
+        ours = [EDIT, ["pre-commit", "run"]]
+        stock = [EDIT, ["pre-commit", "run", "--config", _stock_config(folder)]]
+        name = f"pre-commit run on three files, our {len(ids)} hooks beside 3 stock ones"
+        yield compare(name, ours, stock, root, target=1.5, rounds=21, env=env, peer_verdicts=[0])
         name = "assay check on three files, beside its hooks one by one"
-        check = [EDIT, ["assay", "check"]]
-        yield compare(name, check, [EDIT, *singly], root, target=1.0, rounds=21, env=env | RUNNER)
+        check, singly = [EDIT, ["assay", "check"]], [EDIT, *(["assay", "run", i] for i in ids)]
+        env["PRE_COMMIT"] = "1"  # so that single hooks too pass over what cannot affect them
+        yield compare(name, check, singly, root, target=1.0, rounds=21, env=env)
 
 
-def _pre_commit_run(config: Path, hooks: list[dict[str, object]]) -> list[str]:
-    """Both sides run from one environment, with the commands of their manifests."""
-    local = [hook | {"language": "system"} for hook in hooks]
-    config.write_text(yaml.safe_dump({"repos": [{"repo": "local", "hooks": local}]}), "utf-8")
-    return ["pre-commit", "run", "--config", str(config)]
+def _our_repository(folder: Path) -> dict[str, str]:
+    skipped = shutil.ignore_patterns(".git", ".venv*", ".*cache", "build", "*.egg-info", "tests")
+    return _committed(shutil.copytree(PROJECT, folder / "assay-hooks", ignore=skipped))
+
+
+def _stock_config(folder: Path) -> str:
+    """PyPI has no manifest of theirs, so this one gives the same commands and file types."""
+    manifest = [
+        {"id": name, "name": name, "entry": name, "language": "python", "types": [kind]}
+        for name, kind in STOCK_HOOKS
+    ]
+    (source := folder / "stock").mkdir()
+    (source / ".pre-commit-hooks.yaml").write_text(yaml.safe_dump(manifest), "utf-8")
+    package = f'[project]\nname = "stock"\nversion = "1"\ndependencies = ["{STOCK}"]\n'
+    (source / "pyproject.toml").write_text(package, "utf-8")
+    repos = [{**_committed(source), "hooks": [{"id": name} for name, _ in STOCK_HOOKS]}]
+    (config := folder / "stock.yaml").write_text(yaml.safe_dump({"repos": repos}), "utf-8")
+    return str(config)
+
+
+def _committed(folder: Path) -> dict[str, str]:
+    Scratch(str(folder)).commit()
+    return {"repo": str(folder), "rev": git(str(folder), "rev-parse", "HEAD").decode().strip()}
