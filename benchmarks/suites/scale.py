@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from assay.repo.git import git
 from assay.repo.scratch import Scratch
 from benchmarks.suites.doc_refs import markdown_tree
 from benchmarks.timing import Command, Row, usage
@@ -16,6 +17,7 @@ MEMORY_CAP = 400 << 20  # of address space: less than the large file
 LINEAR, FLAT = 12, 1.25
 # The list of names has to be held, and so have the findings.
 NAMES_ONLY = 2
+FROM_GIT = 5  # git has to unpack each file that is not checked out
 RULE = """[[rule]]
 id = "no-ship"
 message = "finish it"
@@ -63,6 +65,13 @@ def measure(bench: Workbench) -> Iterator[Row]:
         for hook_id in ("conflict-markers", "private-keys", "debug-statements", "vacuous-tests"):
             command = [*bench.hook(hook_id), "--all-files"]
             yield from tenfold(f"{hook_id}, {files}", command, bench.django, copies, NAMES_ONLY)
+
+        sparse = folder / "sparse"
+        git(str(folder), "clone", "--quiet", "--sparse", str(bench.django), str(sparse))
+        command = [*bench.hook("private-keys"), "--all-files"]
+        lacking, full = usage(command, (sparse, bench.django))
+        name = "private-keys, a sparse clone beside a full one: time"
+        yield Row(name, lacking.milliseconds, full.milliseconds, FROM_GIT)
 
         few, many = (len(markdown_tree(bench, folder / f"md{n}", n)) for n in (5, 50))
         name, command = f"doc-refs, {many:,} documents beside {few:,}", bench.hook("doc-refs")

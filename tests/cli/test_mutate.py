@@ -7,7 +7,7 @@ import re
 import pytest
 import tomli
 
-from assay.cli.mutation import SKIPPED, SURVIVED, harness, patterns, syntax
+from assay.cli.mutation import SKIPPED, SURVIVED, harness, patterns, plumbing, syntax
 from assay.cli.mutation.regex_edits import edits
 from assay.cli.mutation.subject import of_hook, of_rule
 from assay.cli.mutation.verdicts import grades
@@ -201,3 +201,16 @@ def test_adding_to_someone_elses_hook(repo):
     assert done.code == 0, done
     done = repo.assay("add-control", "naps", "lib/b.py", "--positive")
     assert (done.code, "does not pass yet" in done.stdout) == (1, True), done
+
+
+def test_each_mutant_of_the_gate_is_caught_on_the_real_read():
+    grades = list(plumbing.grades())
+    assert [grade.mutant for grade in grades] == list(plumbing.FAULTS)
+    assert [grade for grade in grades if "by the input-parse control" not in grade.reason] == []
+
+
+def test_a_mutant_of_the_gate_can_survive_or_be_invalid(monkeypatch):
+    faults = {"harmless": lambda paths: paths, "crashing": lambda paths: 1 / 0}
+    faults = {name: plumbing.Fault(plumbing.gate, "select", f) for name, f in faults.items()}
+    monkeypatch.setattr(plumbing, "FAULTS", faults)
+    assert [grade.result for grade in plumbing.grades()] == ["SURVIVED", "INVALID"]
