@@ -12,6 +12,7 @@ from typing import NamedTuple
 from assay.checks.catalog import Tool, tool_of
 from assay.checks.ci import POSIX, Job, Place, Shell, Step, places_of, shell_of
 from assay.checks.launchers import operands, program, unwrap
+from assay.checks.listing import run_by
 from assay.checks.managers.claude import folder_variables
 from assay.checks.managers.commands import stem
 from assay.checks.managers.model import CLAUDE_CODE
@@ -115,7 +116,7 @@ class _Follower(NamedTuple):
             is_relayed=outer.is_relayed or "xargs" in each.written,
         )
         is_check = call.script not in ("", self.hook_file) and words[0] not in ("source", ".")
-        if _starts_a_manager(words):
+        if program(words[0]) in WORDS["managers"] or run_by(" ".join(each.written)):
             yield call._replace(kind=MANAGER)
         elif is_check and self.stands_alone(call.script):
             yield call._replace(kind=PLAIN_SCRIPT)
@@ -140,14 +141,12 @@ class _Follower(NamedTuple):
             yield call
 
 
-def _starts_a_manager(words: Sequence[str]) -> bool:
-    return program(words[0]) in WORDS["managers"] or words[0].startswith("hooks.")
-
-
 def _is_helper(words: Sequence[str]) -> bool:
     name = program(words[0])
     if name == "git":
         return "".join(operands(words, "-C", "-c")[:1]) in WORDS["harmless-git-commands"]
+    if name == "command":
+        return words[1:2] in (["-v"], ["-V"])
     if name in ("source", "."):
         return posixpath.basename(words[-1]) in WORDS["harmless-sources"]
     return name in WORDS["harmless-programs"] or bool(re.fullmatch("--version|--help", words[-1]))

@@ -38,7 +38,7 @@ class Edit(NamedTuple):
         first, *rest = map(re.escape, self.call.written[:2])
         first = f'"?{first}"?' if "$" in first else first
         following = rf"""\s+["']?{rest[0]}""" if rest else r"""(?![\w./-]|["']?\s*:)"""
-        start = re.search(rf"(?<![\w./$-]){first}(?={following})", text)
+        start = re.search(rf"(?<![\w./$-])(?<!true ){first}(?={following})", text)
         # make fills in its variables before the shell sees them, and a recipe may have marks.
         start = start or re.search(
             r"(?<=^\t)(?=\$|\w)|(?<=^\t[-@+])(?=\$|\w)|(?<=^\t[-@+]{2})", text

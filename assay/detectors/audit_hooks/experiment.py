@@ -51,11 +51,8 @@ class Experiment:
                 known = [earlier.proof.control]
                 known += [control for control in self._positives if control not in known]
                 if (sight := self._at(earlier.seen[:1], known)).state == SEES:
-                    return (
-                        replace(earlier, attempt=sight.attempt)
-                        if earlier.state == SEES
-                        else earlier
-                    )
+                    shown = sight if earlier.state == SEES else earlier
+                    return replace(earlier, attempt=shown.attempt)
             sight = self._at(first, self._positives)
         except NoVerdict as failure:
             return Sight(BROKEN, failure.attempt)
@@ -63,9 +60,9 @@ class Experiment:
         with suppress(NoVerdict):
             if rest and sight.state == BLIND and self._may_be_the_folders(earlier):
                 sight = self._look_for_sight(rest, sight)
-            elif rest and sight.proof:
-                sight = replace(sight, is_whole=False)
-                sight = self._look_for_gaps(rest, sight, sight.proof or sight.attempt)
+            elif rest and (proof := sight.proof) and not proof.plant.size:
+                sight = replace(sight, is_whole=False)  # unless the next run ends well
+                sight = self._sort_out(rest, sight, self._beside(proof.control, rest, proof))
         with suppress(NoVerdict):
             return Variations(self.trier, self._placement, self._positives).miss(sight) or sight
         return sight
@@ -80,11 +77,6 @@ class Experiment:
             if not (wide := self._beside(control, sites, vacuum)).passed:
                 return self._sort_out(sites, replace(blind, state=PARTIAL, proof=wide), wide)
         return blind
-
-    def _look_for_gaps(self, sites: Sequence[Plot], sight: Sight, proof: Attempt) -> Sight:
-        if proof.plant.size:
-            return sight
-        return self._sort_out(sites, sight, self._beside(proof.control, sites, proof))
 
     def _sort_out(self, sites: Sequence[Plot], sight: Sight, wide: Attempt) -> Sight:
         """One run on many folders points to those that it skips, which are then put to the test."""
@@ -106,10 +98,8 @@ class Experiment:
         return replace(sight, state=PARTIAL, attempt=there.attempt, seen=seen, unseen=unseen)
 
     def _points_to(self, attempt: Attempt, site: Plot) -> bool:
-        paths, folder = (
-            self._placement.plant(attempt.control, [site]).paths,
-            self.trier.subject.folder,
-        )
+        paths = self._placement.plant(attempt.control, [site]).paths
+        folder = self.trier.subject.folder
         return not attempt.passed and any(attempt.mentions(path, folder) for path in paths)
 
     def _at(self, sites: Sequence[Plot], positives: Sequence[Control]) -> Sight:

@@ -33,7 +33,7 @@ from assay.detectors.audit_hooks.trial.plant import Plant
 from assay.detectors.audit_hooks.trial.resolved import BUILTIN
 from assay.detectors.audit_hooks.trial.runner import Refused
 from assay.detectors.audit_hooks.trial.session import Bench, Session
-from assay.detectors.audit_hooks.verdicts import PROVED, Verdict
+from assay.detectors.audit_hooks.verdicts import Verdict
 from assay.formats.yaml import listed
 from assay.gate.control_files import user_path
 
@@ -170,8 +170,12 @@ class Grader:
         """A miss is blindness only if the sample was the right one, and reached the check."""
         subject, (mode, sight) = self.subject, verdict.worst
         add = f"add a sample of its own in {user_path(subject.names[0])}"
-        if subject.is_guess and verdict.grade != PROVED:
+        is_doubtful = verdict.grade in ((BLIND, NOISY, BROKEN) if subject.call.script else (BLIND,))
+        if is_doubtful and subject.is_guess:
             what = f"it is a script of yours, and does not act as {subject.tool.name} does"
+        elif is_doubtful and subject.stranger and not verdict.diagnoses:
+            what = f"it was not seen to work with {subject.stranger} left out of its hook"
+            add = f"add controls for all of the hook in {user_path(subject.hook.listed.id)}"
         elif verdict.grade != BLIND or subject.source:
             return verdict
         elif sight.attempt.run.skipped and self._is_for_other_files(sight):

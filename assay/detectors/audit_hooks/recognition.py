@@ -16,7 +16,15 @@ from assay.checks.precommit import is_our_repo
 from assay.checks.self_tests import self_test_line
 from assay.checks.tool_settings import resolve, upwards
 from assay.detectors.audit_hooks import patterns
-from assay.detectors.audit_hooks.calls import HELPER, MANAGER, TOOL, UNKNOWN, Call, calls_of
+from assay.detectors.audit_hooks.calls import (
+    HELPER,
+    MANAGER,
+    PLAIN_SCRIPT,
+    TOOL,
+    UNKNOWN,
+    Call,
+    calls_of,
+)
 from assay.detectors.audit_hooks.edits import Edit, Edited
 from assay.detectors.audit_hooks.readiness import readied
 from assay.detectors.audit_hooks.subjects import Subject
@@ -83,9 +91,8 @@ def _checks(hook: Resolved, survey: Survey) -> Iterator[Subject]:
 def _without_a_command(whole: Subject, survey: Survey) -> Subject:
     tool = tool_of((), whole.hook.listed.id)
     # A pattern of the user's own may borrow an id, so ours must be one that it finds.
-    texts = [
-        t for c in (tool.controls if tool else ()) if c.kind == POSITIVE for t in c.files.values()
-    ]
+    positives = [control for control in tool.controls if control.kind == POSITIVE] if tool else []
+    texts = [text for control in positives for text in control.files.values()]
     if tool and (whole.hook.has_manifest or patterns.finds(whole.hook, texts)):
         return replace(whole, tool=tool)
     make = patterns.from_entry if whole.hook.language == "pygrep" else patterns.from_filter
@@ -122,25 +129,27 @@ def _local(whole: Subject, survey: Survey) -> Iterator[Subject]:
         subject = _of_call(whole, call._replace(files=files), ours, survey)
         yield replace(subject, id=whole.id)
     elif any(call.kind == TOOL or call.script for call in distinct):
-        strangers = [call for call in distinct if call.kind == UNKNOWN]
-        for call in distinct:
-            if call.kind != UNKNOWN or call.script:
-                others = [c for c in calls if c.kind != HELPER and c.id != call.id]
-                subject = _of_call(whole, call._replace(files=files), others, survey)
-                yield _beside(subject, [c for c in strangers if c is not call], survey)
+        for call in (call for call in distinct if call.kind != UNKNOWN or call.script):
+            others = [
+                c for c in calls if c.kind != HELPER and (c.id, c.kind) != (call.id, call.kind)
+            ]
+            yield _guessed(_of_call(whole, call._replace(files=files), others, survey), survey)
     elif checks or not any(call.kind == MANAGER for call in calls):
-        yield _by_id(
-            replace(whole, call=checks[0] if len(checks) == 1 else whole.call), calls, survey
-        )
+        call = checks[0] if len(checks) == 1 else whole.call
+        yield _by_id(replace(whole, call=call), calls, survey)
 
 
 def _of_call(whole: Subject, call: Call, others: Sequence[Call], survey: Survey) -> Subject:
-    alone, excuse = whole.alone, ""
+    """Beside what is not known, only the project's own script is tried, with that left out."""
+    alone, excuse, stranger = whole.alone, "", ""
     for other in others:
         muted = alone.by(Edit(other, before="true"), survey.tree)
-        if not muted and other.kind == MANAGER:
-            excuse = f"its hook also runs {other.id}, which could not be left out of a trial"
-        alone = muted or alone
+        alone, named = muted or alone, other.script or " ".join(other.words[:2])
+        stranger = stranger or (named if other.kind == UNKNOWN else "")
+        is_known = other.kind in (TOOL, PLAIN_SCRIPT) or (other.kind == MANAGER and muted)
+        if not is_known and not (muted and call.script):
+            remedy = f"add controls for all of it in {user_path(whole.id)}"
+            excuse = excuse or f"it was not run, as its hook also runs {named}; {remedy}"
     is_shared = any(other.kind != MANAGER for other in others)
     is_behind = is_shared or call.files - {call.script}
     has_file = call.script and survey.tree.exists(user_path(call.id))
@@ -153,16 +162,12 @@ def _of_call(whole: Subject, call: Call, others: Sequence[Call], survey: Survey)
         self_test=_self_test(call, whole.hook, survey),
         excuse=excuse or _not_installed(call, whole.hook, survey),
         is_shared=is_shared,
+        stranger=stranger,
     )
 
 
-def _beside(subject: Subject, strangers: Sequence[Call], survey: Survey) -> Subject:
-    if strangers:
-        named = strangers[0].script or " ".join(strangers[0].words[:2])
-        remedy = f"add controls for all of it in {user_path(subject.hook.listed.id)}"
-        excuse = f"it was not run, as its hook also runs {named}, which is not known; {remedy}"
-        return replace(subject, excuse=excuse, is_shared=True)
-    # The project's own script may borrow a catalogue id and do another job.
+def _guessed(subject: Subject, survey: Survey) -> Subject:
+    """A script under a catalogue id may be a wrapper for that tool, if it speaks of it."""
     tool = None if subject.is_shared else tool_of((), subject.hook.listed.id)
     text = survey.inventory.project.text(subject.call.script)
     if tool and any(re.search(rf"\b{command.split()[0]}\b", text) for command in tool.commands):
@@ -172,15 +177,13 @@ def _beside(subject: Subject, strangers: Sequence[Call], survey: Survey) -> Subj
 
 def _by_id(whole: Subject, calls: Sequence[Call], survey: Survey) -> Subject:
     """No command of it is known."""
+    reads_nothing = all(call.words[0] in WORDS["programs-that-read-nothing"] for call in calls)
     if not any(call.files for call in calls) and (tool := tool_of((), whole.hook.listed.id)):
-        return replace(whole, tool=tool)
-    if calls and all(call.words[0] in WORDS["programs-that-read-nothing"] for call in calls):
-        is_guard = any(
-            call.words[0] == "false" or call.words[:2] == ["exit", "1"] for call in calls
-        )
-        made = patterns.from_filter(whole.hook, survey) if is_guard and whole.hook.top else []
-        return replace(whole, positives=made[:1], vacuums=made[1:])
-    return whole
+        return replace(whole, tool=tool, is_guess=not reads_nothing)
+    fails = any([*call.words[:2]] in (["false"], ["exit", "1"]) for call in calls)
+    is_guard = reads_nothing and fails and whole.hook.top
+    made = patterns.from_filter(whole.hook, survey) if is_guard else []
+    return replace(whole, positives=made[:1], vacuums=made[1:])
 
 
 def _self_test(call: Call, hook: Resolved, survey: Survey) -> list[str]:

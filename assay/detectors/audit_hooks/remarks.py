@@ -113,6 +113,7 @@ def _partial(subject: Subject, sight: Sight) -> Remark:
     by_tool = [path.rpartition("/")[0] in unseen for path in sight.hidden]
     causes = [] if all(by_tool) else ["its filter leaves out such files"]
     causes += ["it passes the same sample there"] if any(by_tool) else []
+    causes += ["they are most of its files"] if len(sight.hidden) > len(sight.reached) else []
     missed = listing(folders_of(sight.hidden, sight.reached))
     missed += "" if sight.is_whole else "; it may miss others, which were not tried"
     seen = listing(folders_of(sight.reached, sight.hidden)) if sight.is_whole else "some folders"

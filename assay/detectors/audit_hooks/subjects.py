@@ -25,6 +25,7 @@ class Subject:
     alone      its hook, with every other check of that hook switched off
     is_guess   a miss would say nothing, as it may not be the tool whose samples these are
     is_shared  its hook runs other checks too
+    stranger   an unknown command that is switched off, and that it may need
     """
 
     id: str
@@ -39,6 +40,7 @@ class Subject:
     excuse: str = ""
     is_guess: bool = False
     is_shared: bool = False
+    stranger: str = ""
 
     @property
     def hook(self) -> Resolved:

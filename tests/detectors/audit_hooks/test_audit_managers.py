@@ -149,6 +149,20 @@ def test_lint_staged(repo, under):
             {".husky/pre-commit": "ruff check src\nsh tools/no-glaze.sh\n"} | NO_GLAZE | GLAZE,
             {"pre-commit (ruff-check)": "proved", "pre-commit (no-glaze)": "proved"},
         ),
+        "a script with controls beside a stranger, which is left out": (
+            {".husky/pre-commit": "python deploy.py\nruff check src\nsh tools/no-glaze.sh\n"}
+            | {"deploy.py": "exit(1)\n", **NO_GLAZE, **GLAZE},
+            {
+                "pre-commit (deploy)": "unproven",
+                "pre-commit (ruff-check)": "unproven",
+                "pre-commit (no-glaze)": "proved",
+            },
+        ),
+        "a script that needs the stranger": (
+            {".husky/pre-commit": "sh no-glaze.sh $(list-files)\n"}
+            | {"no-glaze.sh": '! grep GLAZE /dev/null "$@"\n', **GLAZE},
+            {"pre-commit (no-glaze)": "unproven"},
+        ),
         "a plain script with none": (
             {".husky/pre-commit": "ruff check src\ntools/no-glaze.sh\n"} | NO_GLAZE,
             {"pre-commit (ruff-check)": "proved", "pre-commit (no-glaze)": "unproven"},
@@ -194,6 +208,7 @@ def subjects(files):
         ("lint", "bash -c 'flake8 `./deploy.sh`'", None),
         ("lint", "bash -c 'flake8 && git push'", None),
         ("lint", "bash -c 'flake8; find . -exec ./deploy.sh {} +'", None),
+        ("lint", "bash -c 'flake8; command deploy'", None),
         ("bump", "cz bump", None),
         ("upload", "semgrep ci", None),
         ("ruff", "ruff format", "ruff-format"),

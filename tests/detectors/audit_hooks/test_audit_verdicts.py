@@ -163,6 +163,11 @@ def test_a_hook_is_not_faulted_wrongly(repo, hooks, files):
             {"keys.py": "raise SystemExit(1)\n"},
             "not run",
         ),
+        "an inline one": (
+            hook("check-yaml", "sh -c '! grep -n secret: \"$@\"' --"),
+            {},
+            "of yours",
+        ),
         "one that speaks of the tool": (
             hook("check-yaml", "python keys.py"),
             {"keys.py": "'What check-yaml leaves undone.'\n"},
