@@ -28,6 +28,7 @@ _OLD_STAGE_NAMES = {"commit": "pre-commit", "push": "pre-push", "merge-commit": 
 _ANY_CONFIG = (
     r"(?!\.github/workflows/)(?:.*/)?(?:prek[^/]*\.toml|[^/]*pre-?commit(?!-hooks)[^/]*\.ya?ml)"
 )
+_NEAR_THE_ROOT = re.compile(r"(?!.*(?:test|example|template|workflows))(?:[^/]+/){0,2}[^/]+\.ya?ml")
 _SHARED_ID = "debug-statements"  # pre-commit-hooks has one too
 
 
@@ -93,12 +94,15 @@ def hooks(files: HookFiles) -> Iterator[ConfiguredHook]:
     for config in _configs(files):
         for hook in config.hooks:
             scripts = scripts_named(hook.command, hook.folder) if hook.repo == LOCAL else ()
-            yield hook._replace(script=own_script(scripts, files.tracked))
+            yield hook._replace(script=own_script(scripts, files.tree))
 
 
 def _configs(files: HookFiles) -> list[Config]:
     root = root_config(files.tree, files.read)
-    others = [path for path in files.named(_ANY_CONFIG) if not root or path != root.path]
+    # `-c` takes a file of any name.
+    near = filter(_NEAR_THE_ROOT.fullmatch, files.tracked)
+    others = [*files.named(_ANY_CONFIG), *(path for path in near if files.holds(path, b"repos:"))]
+    others = [path for path in dict.fromkeys(others) if not root or path != root.path]
     members = _workspace(files, others)
     uses_prek = members and root and (root.manager == PREK or _speaks_of_prek(files))
     configs = [root] if root else []
@@ -148,9 +152,9 @@ def _in_workspace(config: Config, configs: Sequence[Config]) -> Config:
 
 def parse_config(file: File, folder: str = "") -> Config:
     if file.path.endswith(".toml"):
-        from assay.checks.managers.config_files import read_config_file
+        from assay.checks.managers.located_toml import read_located_toml
 
-        top = read_config_file(file)
+        top = read_located_toml(file)
     else:
         top = next(iter(read_yaml(file, old_booleans=True)), Table())
     repos = [

@@ -92,7 +92,7 @@ def _why_not(pupil: Pupil, *, is_named: bool) -> str:
         return subject.excuse or "it has controls already"
     if not is_inside(pupil.id):
         return "its id cannot be the name of a file"
-    if not is_named and subject.hook.has_manifest:
+    if not is_named and (subject.hook.has_manifest or subject.runs_known_tools):
         return "it is someone else's"
     return "" if pupil.can_refuse else "it never refuses anything"
 

@@ -74,6 +74,13 @@ def sample(control):
     ("files", "bad"),
     [
         (python_check(BY_PATTERN), "time.sleep()"),
+        (
+            python_check(
+                "import sys\nfor f in sys.argv[1:]:\n    assert 'glaze' not in open(f).read()"
+            ),
+            "glaze",
+        ),
+        (shell_check("for f; do [ $(wc -l < $f) -le 40 ] || exit 1; done"), "x\n" * 41),
         (shell_check("! grep -n 'FIX\\(ME\\|IT\\)' \"$@\"", files="^src/"), "FIXME"),
         (shell_check("! git grep -E 'n[[:digit:]]+ap' -- src", pass_filenames=False), "n1ap"),
         (
@@ -189,7 +196,7 @@ def test_a_check_that_reads_every_file_passes_its_own_controls(repo):
         (shell_check("echo needs a server; exit 1"), "no fault in its input: needs a server"),
         (
             python_check(
-                "import sys\nassert 'glaze' not in open(sys.argv[1]).read()", files="^src/"
+                "import sys\n1 / ('glaze' not in open(sys.argv[1]).read())", files="^src/"
             ),
             "none of the samples",
         ),

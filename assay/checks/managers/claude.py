@@ -144,7 +144,7 @@ def _hook(files: HookFiles, path: str, handler: Handler, idle: str) -> Configure
         idle=idle or _never_started(path, handler, event, matcher),
     )
     named = list(scripts_of(hook))
-    script = own_script(named, files.tracked)
+    script = own_script(named, files.tree)
     name = stem(script or "".join(each.path for each in named[:1]))
     return hook._replace(
         id=name or "-".join(re.findall(r"\w+", f"{event} {matcher}")[:4]), script=script

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from assay.checks.launchers import inline_script, program, unwrap
 from assay.checks.managers.model import FACTS, ConfiguredHook
 from assay.formats.shell import commands_in, read_shell
+from assay.repo.tree import SYMLINK, Tree
 
 _ROOT_OF_GIT = re.compile(r"\$\(git rev-parse --show-toplevel[^()]*\)")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?[-?][^{}]*)?\})/?")
@@ -63,8 +64,19 @@ def _from_root(word: str, folder: str, folders: Mapping[str, str]) -> str | None
     return None if re.search(r"^[/~]|^\.\./|[$*%:\\]", path) else "" if path == "." else path
 
 
-def own_script(scripts: Iterable[NamedScript], tracked: Container[str]) -> str:
-    return next((script.path for script in scripts if script.path in tracked), "")
+def own_script(scripts: Iterable[NamedScript], tree: Tree) -> str:
+    """The first that is tracked, under its real path if a folder on the way is a link."""
+    paths = (_through_links(script.path, tree) for script in scripts)
+    return next((path for path in paths if path in tree.tracked()), "")
+
+
+def _through_links(path: str, tree: Tree) -> str:
+    real = ""
+    for name in path.split("/"):
+        folder, real = real, posixpath.join(real, name)
+        if tree.tracked().get(real) == SYMLINK:
+            real = posixpath.normpath(posixpath.join(folder, tree.link_target(real)))
+    return real
 
 
 def stem(path: str) -> str:

@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict, deque
 from typing import TYPE_CHECKING, Any
 
+from assay.checks.managers.located_toml import read_located_toml
 from assay.formats import javascript
 from assay.formats.records.json import read_json
-from assay.formats.toml import read_toml
 from assay.formats.yaml import Table, read_yaml
 from assay.repo.text import File
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_TOML_TOKEN = re.compile(
-    r'''"""(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|\#[^\n]*'''
-    r"""|(?P<key>"(?:\\.|[^"\\\n])*"|'[^'\n]*'|[\w-]+)(?P<assigned>[ \t]*[=.])?""",
-    re.DOTALL,
-)
 _EXPORT = re.compile(r"module\.exports|export default")
 _CONSTANTS = {"true": True, "false": False}
 
@@ -27,7 +21,7 @@ _CONSTANTS = {"true": True, "false": False}
 def read_config_file(file: File) -> Table:
     """The mapping that a file holds or exports, or an empty one."""
     if file.path.endswith(".toml"):
-        return _located_toml(file)
+        return read_located_toml(file)
     if file.path.endswith(".json"):
         values = [value for value, _ in read_json(file)]
         return as_table(values[0] if values else None)
@@ -55,32 +49,6 @@ def as_table(value: object) -> Table:
 def line_of(keys: Table, key: str) -> int:
     """The line on which a value starts."""
     return getattr(keys.get(key), "line", keys.lines.get(key, keys.line))
-
-
-def _located_toml(file: File) -> Table:
-    """tomli keeps only the order of keys, so each takes the next line that has its name."""
-    data, text = read_toml(file), file.text()
-    lines: defaultdict[str, deque[int]] = defaultdict(deque)
-    line, counted = 1, 0
-    for token in _TOML_TOKEN.finditer(text):
-        if token["assigned"]:
-            line, counted = line + text.count("\n", counted, token.start()), token.start()
-            lines[token["key"].strip("\"'")].append(line)
-
-    def located(value: Any) -> Any:
-        if isinstance(value, list):
-            return list(map(located, value))
-        if not isinstance(value, dict):
-            return value
-        table = Table()
-        for key, item in value.items():
-            if lines[key]:
-                table.lines[key] = lines[key].popleft()
-            table[key] = located(item)
-        table.line = min(table.lines.values(), default=1)
-        return table
-
-    return as_table(located(data))
 
 
 def _exported(script: javascript.Script) -> Table:

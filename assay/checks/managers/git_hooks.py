@@ -103,6 +103,6 @@ def _listed(
                 command_line=line,
                 shell=("sh",),
                 stages=(stage,),
-                script=own_script(scripts_named(command), files.tracked),
+                script=own_script(scripts_named(command), files.tree),
                 idle=idle,
             )

@@ -119,7 +119,7 @@ def _hook(
     values = {str(n): f"${{GIT_HOOK_ARGUMENT_{n}}}" for n in range(4)} | config.table("templates")
     command = _TEMPLATE.sub(lambda found: str(values.get(found[1], found[0]) or ""), command)
     command, takes_files = _FILES.subn('"$@"', command)
-    script = own_script(scripts_named(command, folder), files.tracked)
+    script = own_script(scripts_named(command, folder), files.tree)
     is_filtered = takes_files or (key == "run" and stage in ("pre-commit", "pre-push"))
     return ConfiguredHook(
         LOCAL,

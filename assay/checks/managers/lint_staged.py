@@ -56,7 +56,7 @@ def _commands(
         if pattern.startswith("../"):
             own = own._replace(include=[posixpath.normpath(start + pattern)], folder="")
         for command, takes_files in _flattened(written, takes_files=True):
-            script = own_script(scripts_named(command, folder), files.tracked)
+            script = own_script(scripts_named(command, folder), files.tree)
             yield ConfiguredHook(
                 LOCAL,
                 name_of(command, script),

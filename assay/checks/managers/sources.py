@@ -66,7 +66,7 @@ def sources_of(
     variables = folder_variables(hook) if hook.manager == CLAUDE_CODE else None
     named = [*(each.path for each in scripts_named(hook.command, hook.folder, variables)), *scripts]
     for source in sources:
-        for path in (*named, *_helpers(source, hook.folder)):
+        for path in (*named, hook.script, *_helpers(source, hook.folder)):
             if path in tracked and path not in seen and len(sources) < MOST_FILES:
                 seen.add(path)
                 text = read(path)

@@ -8,6 +8,7 @@ from itertools import islice
 from time import monotonic
 
 from assay.cli.learning.specimens import FILE, Pair, Specimen
+from assay.cli.learning.words import WORDS
 from assay.detectors.audit_hooks.sampling import FAILS, PASSES, SKIPPED, Answer
 from assay.formats.output import has_crashed, without_escapes
 from assay.gate.control import POSITIVE, Control
@@ -58,7 +59,7 @@ class Examiner:
     def rejects(self, specimen: Specimen) -> bool:
         """A crash is no sign that it has seen anything."""
         answer = self.answer(specimen)
-        return answer.state == FAILS and not has_crashed(answer.output)
+        return answer.state == FAILS and not _has_broken_down(answer.output)
 
     def first_passing(self, specimens: Iterable[Specimen]) -> Specimen | None:
         self.grant(3)
@@ -79,13 +80,19 @@ class Examiner:
             return
         said = without_escapes(self.answer(*specimens).output)
         named = [pair for pair in pairs if _names(said, pair.bad.path)]
-        if named and not has_crashed(said):
+        named.sort(key=lambda pair: -said.count(pair.bad.path))  # some list all that they read
+        if named and not _has_broken_down(said):
             yield from (pair for pair in named[:3] if self.rejects(pair.bad))
         if 0 < len(named) < len(pairs):
             yield from self._search([pair for pair in pairs if pair not in named])
         else:
             yield from self._search(pairs[: len(pairs) // 2])
             yield from self._search(pairs[len(pairs) // 2 :])
+
+
+def _has_broken_down(output: str) -> bool:
+    """Some checks give their verdict by an `assert`, a `raise` or a `throw` of their own."""
+    return has_crashed(output) and not WORDS.pattern("own-exception", re.M).search(output)
 
 
 def _groups(pairs: Iterable[Pair]) -> list[list[Pair]]:

@@ -8,6 +8,8 @@ from contextlib import suppress
 from itertools import islice
 
 from assay.cli.learning import fixtures, history, patterns
+from assay.cli.learning.clues import Clue
+from assay.cli.learning.clues.programs import SYNTAX
 from assay.cli.learning.examiner import Examiner, OutOfRuns, cited_lines
 from assay.cli.learning.forms import USUAL_MESSAGE, AsEvents, AsFiles, AsMessages
 from assay.cli.learning.pupil import Pupil
@@ -191,7 +193,7 @@ class Learner:
         """A check that holds files to each other has no pattern, but it names them."""
         for path in self._pupil.sites.named[:5] if isinstance(self._form, AsFiles) else ():
             why = f"{path}, which the check reads, is spoilt; {patterns.WIRING}"
-            for text in _spoilt(path, self._pupil.project.text(path)):
+            for text in _spoilt(path, self._pupil.project.text(path), self._pupil.clues):
                 yield from self._taught(
                     [Pair(Snippet(PATTERNS, why, text), Specimen(FILE, text, path))]
                 )
@@ -222,8 +224,9 @@ def _fewest(
     return snippets
 
 
-def _spoilt(path: str, text: str) -> Iterator[str]:
-    """With nothing left in it; and, if it is short enough to keep, with other version numbers."""
-    yield plain_text(path)
+def _spoilt(path: str, text: str, clues: Sequence[Clue]) -> Iterator[str]:
+    """With nothing of its own left; and, if it is short, with other version numbers."""
+    syntax = "".join(f"{clue.text}\n" for clue in clues if clue.kind == SYNTAX)
+    yield syntax if syntax and path.endswith(".py") else plain_text(path)
     if text.count("\n") <= 2 * LONGEST_SAMPLE and not may_hold_a_secret(path, text):
         yield re.sub(r"(?<![\w.])\d+(?=\.\d)", "99", text)

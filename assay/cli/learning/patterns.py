@@ -16,6 +16,7 @@ WIRING = "this proves its wiring, and not its intent"
 TEXTS_OF_A_PATTERN = 3
 MOST_PATTERNS = 60
 LONGEST_STRING = 80
+LONGEST_TEXT = 2000
 MOST_LINES = 2000
 LARGE_FILE = 11 * 1024  # kilobytes
 
@@ -33,7 +34,7 @@ def from_patterns(clues: Sequence[Clue]) -> list[Snippet]:
         )
         for clue in patterns
         for place, text in enumerate(matching_texts(clue.text)[:TEXTS_OF_A_PATTERN])
-        if not re.search(clue.text, "") and len(text) <= 4 * LONGEST_STRING
+        if not re.search(clue.text, "") and len(text) <= LONGEST_TEXT
     ]
     return [snippet for _, snippet in sorted(ranked, key=lambda pair: pair[0])]
 

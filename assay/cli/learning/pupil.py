@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from assay.checks.catalog import MODES, Tool
@@ -32,13 +32,22 @@ def to_learn(survey: Survey, ids: Collection[str]) -> Iterator[Subject]:
     """
     for hook in (hook for hook in survey.hooks if not is_the_auditor(hook)):
         listed, parts = hook.listed, subjects_of(hook, survey)
-        is_tangled = all(each.is_shared and not each.lacks_only_controls for each in parts)
         is_wanted = listed.script != listed.path or not set(ids).isdisjoint(listed.names)
-        if parts and is_tangled and is_wanted and all(each.excuse for each in parts):
+        if parts and is_wanted and _is_one_check(parts, survey):
             call = Call(UNKNOWN, (), folder=listed.folder, files=parts[0].call.files)
             whole = Subject(listed.names[-1], Edited(hook), call, Tool(listed.id))
             parts = [readied(whole, survey, MODES)]
         yield from parts
+
+
+def _is_one_check(parts: Sequence[Subject], survey: Survey) -> bool:
+    """Whether its parts cannot be tried apart, or only serve a script that gives the verdict."""
+    if not all(each.is_shared and each.excuse for each in parts):
+        return False
+    listed = parts[0].hook.listed
+    script = survey.inventory.project.text(listed.script) if listed.script != listed.path else ""
+    are_helpers = re.search(r"\bexit [12]", script) and all(each.call.script for each in parts)
+    return bool(are_helpers) or not any(each.lacks_only_controls for each in parts)
 
 
 class Pupil:
@@ -59,7 +68,7 @@ class Pupil:
         if not self.subject.is_shared or not call.script:
             sources = sources_of(listed, self.project.tracked, read, sorted(call.files))
         else:
-            alone = listed._replace(command="", shell=("sh",))
+            alone = listed._replace(command="", script="", shell=("sh",))
             sources = sources_of(alone, self.project.tracked, read, [call.script])
         # What it looks for may be listed in a file that it is given as an option.
         named = (word.rpartition("=")[2] for word in call.words[1:])

@@ -26,6 +26,7 @@ class Sites:
         self._files = files
         self._selects = selects
         self._own = own
+        self._homes = {posixpath.dirname(script) for script in own}
         self._words = set(re.findall(r"[\w.-]+", code))
         self._paths = {word.strip("/").removeprefix("./") for word in re.findall(r"[\w./-]+", code)}
         self._paths |= {module.replace(".", "/") for module in self._words}
@@ -36,13 +37,9 @@ class Sites:
 
     def is_selected(self, path: str, like: str = "") -> bool:
         """Whether the check's filter lets it through, if it is of the same type as `like`."""
-        tree = self._files.tree
-        return self._selects(
-            path,
-            self._files.tags(like or path)
-            if like or path in tree.tracked()
-            else tags_by_name(path),
-        )
+        known = like or path
+        is_tracked = known in self._files.tree.tracked()
+        return self._selects(path, self._files.tags(known) if is_tracked else tags_by_name(known))
 
     def is_free(self, path: str) -> bool:
         """Whether a new file can stand here, and would get through."""
@@ -58,8 +55,9 @@ class Sites:
     def is_meant(self, path: str) -> bool:
         """Whether a check that finds its own files names this one's folder, or no folder at all."""
         named = [word for word in self._paths if word and word in self._files.folders]
-        own = {posixpath.dirname(script) for script in self._own}
-        return any(path.startswith(f"{folder}/") for folder in named) or not set(named) - own
+        return (
+            any(path.startswith(f"{folder}/") for folder in named) or not set(named) - self._homes
+        )
 
     @cached_property
     def selected(self) -> list[str]:
@@ -82,6 +80,9 @@ class Sites:
         for folder, suffix in ranked:
             varied.setdefault((folder.partition("/")[0], suffix), (folder, suffix))
         named = [place for place in ranked[: MOST_SITES // 2] if place[0] in self._paths]
+        # A folder of tests that it names may be one that it skips, or the one that it reads.
+        aside = (place for place in ranked if WORDS.pattern("side-folders").search(place[0]))
+        named += [place for place in aside if place[0] in self._paths][:1]
         places = dict.fromkeys([*ranked[:2], *named, *varied.values()])
         return [min(groups[place], key=self._oddness) for place in places][:MOST_SITES]
 

@@ -87,6 +87,10 @@ pre-commit:
             [f"pre-commit api/{YAML}:1 a: ruff check (idle)"],
         ),
         (
+            {"ci/lint.yaml": "repos: [{repo: local, hooks: [{id: a, entry: mypy}]}]"},
+            ["pre-commit ci/lint.yaml:1 a: mypy (idle)"],
+        ),
+        (
             {"lefthook.yml": LEFTHOOK},
             [
                 'lefthook lefthook.yml:5 lint: uv run ruff check "$@"',
@@ -336,3 +340,9 @@ def specific(event="PreToolUse", **keys):
 )
 def test_which_answers_block(event, code, answer, expected):
     assert blocks(event, code, answer and json.dumps(answer)) is expected
+
+
+def test_a_script_is_known_by_its_real_path():
+    files = {SETTINGS: agent("sh .claude/hooks/g.sh"), "kit/g.sh": ""}
+    control = Control("test", "positive", files=files, symlinks={".claude/hooks": "../kit"})
+    assert [hook.script for hook in read_hooks(Sample(control))] == ["kit/g.sh"]

@@ -59,6 +59,8 @@ CI = ".gitlab-ci.yml"
             ".githooks/pre-commit": "#!/bin/sh\nsh .githooks/pre-push",
         },
         {"scripts/pre-commit": "pytest"},
+        {".claude/hooks/g.sh": "jq .tool_input | grep -q rm && exit 2"},
+        script("sh", "jq '.tool_input.file_path // .tool_input.command'"),
         HUSKY | package(scripts={"prepare": "is-ci || husky"}),
         HUSKY | {"README.md": "Run `git config core.hooksPath .husky/_`."},
         {"lefthook.yml": "lint-all: {jobs: [{run: mypy}]}"},
@@ -110,6 +112,15 @@ def test_a_hook_that_works_or_may(files):
             "never-started",
             "husky 8 reads only",
         ),
+        ({".githooks/pre-push": "#!/bin/sh\n"}, "never-started", "no script or document"),
+        ({".husky/precommit": "npm test"}, "never-started", "rename it to pre-commit"),
+        (
+            {SETTINGS: agent(":"), ".claude/hooks/g.sh": "jq .tool_input | grep -q rm && exit 2"},
+            "never-started",
+            "no settings file lists",
+        ),
+        (script("sh", "jq .tool_input.file_path"), "input-never-given", 'no "Bash" event'),
+        ({SETTINGS: agent("cd api && uv run pytest -q")}, "cannot-block", "`pytest`"),
         ({".lintstagedrc": "'*': [a, b]"}, "never-started", "runs lint-staged"),
         ({"lefthook.yml": "precommit: {jobs: [{run: mypy}]}"}, "never-started", '"pre-commit"'),
         (
@@ -136,7 +147,11 @@ def test_a_hook_that_works_or_may(files):
             "ci/pre-push",
         ),
         ({"Makefile": "a:\n\tgit config core.hooksPath .hooks"}, "cannot-start", "not there"),
-        ({SETTINGS: agent("eslint {{file}}")}, "input-never-given", "never fills in"),
+        (
+            {SETTINGS: agent("eslint {{file}}", "PostToolUse")},
+            "input-never-given",
+            "never fills in",
+        ),
         (
             script("py", "import os\nos.environ.get('TOOL_INPUT')"),
             "input-never-given",
@@ -202,7 +217,7 @@ def test_the_commit_that_removes_an_optional_script_is_told():
 
 
 def test_git_does_pass_over_a_hook_with_no_executable_bit(repo):
-    repo.write({".githooks/pre-commit": "#!/bin/sh\nexit 1\n"})
+    repo.write({".githooks/pre-commit": "#!/bin/sh\nexit 1\n", "README.md": "Use .githooks."})
     (repo.root / ".githooks/pre-commit").chmod(0o644)
     repo.stage().git("-c", "core.hooksPath=.githooks", "commit", "-m", "not stopped")
     assert repo.run("unwired-guards", "--all-files").places == [

@@ -13,6 +13,7 @@ def from_extended(pattern: str) -> str:
     """`grep -E`, `rg`, Perl and JavaScript. What Python lacks makes it fail to compile."""
     classes = WORDS.data["character-classes"]
     pattern = re.sub(r"\[:(\w+):\]", lambda found: classes.get(found[1], found[0]), pattern)
+    pattern = re.sub(r"\\[xu]\{(\w{1,8})\}", lambda found: f"\\U{found[1]:0>8}", pattern)
     pattern = re.sub(r"\(\?<(?=\w)", "(?P<", pattern)
     return re.sub(r"\\.", lambda found: WORDS.data["escapes"].get(found[0], found[0]), pattern)
 

@@ -20,7 +20,9 @@ def unheeded_refusal(program: HookProgram) -> Fault | None:
     if _may_exit_2(program):
         faults = chain(_in_the_background(program), _muted(program), _stated_refusals(program))
     elif program.is_whole:
-        faults = chain(_wrong_json(program), _wrong_codes(program), _only_said(program))
+        faults = chain(
+            _wrong_json(program), _wrong_codes(program), _only_said(program), _bare_check(program)
+        )
     else:
         faults = chain(_stated_refusals(program))
     return next(faults, None)
@@ -141,3 +143,10 @@ def _only_said(program: HookProgram) -> Iterator[Fault]:
             yield seen.fault(
                 f"says that it blocks, and then lets the agent carry on; {_remedy(program)}"
             )
+
+
+def _bare_check(program: HookProgram) -> Iterator[Fault]:
+    for seen in program.sightings("ends-with-a-check") if program.event == "PreToolUse" else ():
+        if not seen.source.depth:
+            what = f"ends with `{seen.match[1]}`, whose failure does not block; add `>&2 || exit 2`"
+            yield seen.fault(what)

@@ -23,7 +23,7 @@ def missing_input(program: HookProgram) -> Fault | None:
         if source.language == SHELL
     }
     if any(readers.values()) or program.has("reads-stdin"):
-        faults = chain(_wrong_fields(program), _used_up(program))
+        faults = chain(_wrong_fields(program), _wrong_tool(program), _used_up(program))
     else:
         faults = chain(_variables(program), _arguments(program))
     return next(faults, None)
@@ -103,6 +103,26 @@ def _wrong_fields(program: HookProgram) -> Iterator[Fault]:
             yield seen.fault(
                 f'reads "tool_input.{seen.match[1]}", which an edit lacks; read "file_path"'
             )
+
+
+def _wrong_tool(program: HookProgram) -> Iterator[Fault]:
+    """It reads only fields that belong to tools which its matcher leaves out."""
+    fields, matcher = FORMS.data["tools-with-a-field"], program.hook.matcher
+    read = list(program.sightings("reads-a-tool-field"))
+    is_plain = set(re.split(r" *[|,] *", matcher)) <= {
+        tool for tools in fields.values() for tool in tools.split()
+    }
+    named = {field for field in fields if re.search(rf"""["'.]{field}\b""", program.code)}
+    tools = {tool for field in named for tool in fields[field].split()}
+    if (
+        read
+        and is_plain
+        and program.is_whole
+        and not any(matcher_selects(matcher, t) for t in tools)
+    ):
+        field = read[0].match[1]
+        remedy = f'match "{fields[field].split()[0]}"'
+        yield read[0].fault(f'reads "{field}", which no "{matcher}" event has; {remedy}')
 
 
 def _used_up(program: HookProgram) -> Iterator[Fault]:

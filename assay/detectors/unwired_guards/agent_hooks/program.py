@@ -56,10 +56,10 @@ class HookProgram:
     def has(self, form: str) -> bool:
         return bool(FORMS.pattern(form, re.MULTILINE).search(self.code))
 
-    def sightings(self, form: str, *, in_helpers: bool = False) -> Iterator[Sighting]:
+    def sightings(self, form: str) -> Iterator[Sighting]:
         """A helper may serve other hooks and other agents, so no fault is laid at its door."""
         for source, code in self.codes.items():
-            if in_helpers or source.depth <= 1:
+            if source.depth <= 1:
                 matches = FORMS.pattern(form, re.MULTILINE).finditer(code)
                 yield from (Sighting(source, match) for match in matches)
 
@@ -68,7 +68,9 @@ class HookProgram:
         """Whether we have read all the code that may take its input or give its answer."""
         paths = {source.path for source in self.codes}
         parts = {part for path in paths for part in re.split(r"[/.]", path)}
-        if any(script.path not in paths for script in scripts_of(self.hook)):
+        # By name, as a script may be reached through a link.
+        named = {posixpath.basename(script.path) for script in scripts_of(self.hook)}
+        if not named.issubset(map(posixpath.basename, paths)):
             return False
         for source, code in self.codes.items():
             form = {PYTHON: "python-import", JAVASCRIPT: "javascript-import"}.get(source.language)

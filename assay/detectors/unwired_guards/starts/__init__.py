@@ -28,4 +28,6 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         for finding in _QUESTIONS[hook.manager](set_up, hook) if hook.manager in _QUESTIONS else ():
             found.setdefault((finding.path, finding.message), finding)
     yield from found.values()
+    yield from agents.unlisted_guards(set_up)
+    yield from git_hooks.misspelt_hooks(set_up)
     yield from git_hooks.lost_hook_folders(set_up)

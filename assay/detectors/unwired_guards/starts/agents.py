@@ -6,8 +6,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from assay.checks.ci import Place
 from assay.checks.managers import claude
+from assay.checks.managers.commands import stem
 from assay.checks.managers.model import CLAUDE_CODE, ConfiguredHook
+from assay.checks.managers.sources import sources_of
 from assay.detectors.unwired_guards.starts.set_up import (
     CANNOT_START,
     DOCUMENTS,
@@ -54,3 +57,28 @@ def _is_a_copy(set_up: SetUp, hook: ConfiguredHook) -> bool:
         return True
     readers = set_up.holding(hook.path[hook.path.rfind(".claude") :]).items()
     return any(not path.endswith(DOCUMENTS) and "settings" in text for path, text in readers)
+
+
+def unlisted_guards(set_up: SetUp) -> Iterator[Finding]:
+    """Unless each user's own settings may list it: the project has none, or speaks of those."""
+    project, scripts = set_up.project, set_up.inventory.files.under(".claude/hooks")
+    hooks = [hook for hook in set_up.hooks if hook.manager == CLAUDE_CODE]
+    if not scripts or not any(hook.path == ".claude/settings.json" for hook in hooks):
+        return
+    if set_up.holding("~/.claude/hooks", "~/.claude/settings"):
+        return
+    own = (source for hook in hooks for source in sources_of(hook, project.tracked, project.text))
+    listed = "\n".join(source.text for source in own)
+    for path in filter(FORMS.pattern("hook-script").fullmatch, scripts):
+        text, name = project.text(path), stem(path)
+        is_a_guard = "tool_input" in text and FORMS.pattern("refuses").search(text)
+        if is_a_guard and name not in listed:
+            others = {
+                other: project.text(other) for other in scripts if name in project.text(other)
+            }
+            users = (others | set_up.holding(name)).keys() - {path}
+            if all("test" in user for user in users):  # a document may offer it as an option
+                message = (
+                    f"no settings file lists {path}; add it to .claude/settings.json, or delete it"
+                )
+                yield project.finding(Place(path, 1), "", NEVER_STARTED, message)

@@ -29,13 +29,40 @@ def git_hook(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
         return  # another hook runs it
     if name != hook.id:
         is_alone = f"{folder}/{hook.id}" not in set_up.tracked
-        if is_alone and folder in set_up.hook_folders:
+        if is_alone and (folder == ".husky" or folder in set_up.hook_folders):
             message = f"git runs only a file that is called {hook.id}; rename {hook.path}"
             yield set_up.finding(hook, NEVER_STARTED, message)
     elif set_up.lacks_executable_bit(hook.path):
         is_linked = any("ln -" in text for text in set_up.holding(hook.path).values())
         if is_linked or re.search(r"git.?hooks$", folder) or folder in set_up.hook_folders:
             yield set_up.not_executable(hook, hook.path, PASSED_OVER)
+    elif re.fullmatch(r"\.?git.?hooks", folder) and not set_up.holding(folder):
+        remedy = f"run `git config core.hooksPath {folder}` where the project is set up"
+        message = f"no script or document installs the hooks in {folder}/; {remedy}"
+        if _is_first(set_up, hook):
+            yield set_up.finding(hook, NEVER_STARTED, message)
+
+
+def _is_first(set_up: SetUp, hook: ConfiguredHook) -> bool:
+    """What holds for a whole folder is said at its first hook."""
+    start = posixpath.dirname(hook.path) + "/"
+    return hook is next(other for other in set_up.hooks if other.path.startswith(start))
+
+
+def misspelt_hooks(set_up: SetUp) -> Iterator[Finding]:
+    for folder in FORMS["hook-folders"]:
+        for path in set_up.inventory.files.under(folder):
+            name, meant = path[len(folder) + 1 :], _meant(path[len(folder) + 1 :])
+            is_alone = meant and f"{folder}/{meant}" not in set_up.tracked
+            if is_alone and "." not in name and not set_up.holding(path).keys() - {path}:
+                message = f'git has no hook "{name}"; rename it to {meant}'
+                yield set_up.project.finding(Place(path, 1), "", NEVER_STARTED, message)
+
+
+def _meant(name: str) -> str:
+    """The git hook whose name this is a misspelling of, if any."""
+    close = get_close_matches(name.lower().replace("_", "-"), FACTS["git-hooks"], 1, 0.92)
+    return "" if name in FACTS["git-hooks"] else "".join(close)
 
 
 def lost_hook_folders(set_up: SetUp) -> Iterator[Finding]:
@@ -57,8 +84,7 @@ def husky_hook(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
     if hook.script != hook.path:
         return
     folder = posixpath.dirname(hook.path)
-    is_first = hook is next(other for other in set_up.hooks if other.path.startswith(folder))
-    if folder == ".husky" and is_first and (remedy := _how_to_install_husky(set_up)):
+    if folder == ".husky" and _is_first(set_up, hook) and (remedy := _how_to_install_husky(set_up)):
         message = f"nothing installs the hooks in .husky/; {remedy} in package.json"
         yield set_up.finding(hook, NEVER_STARTED, message)
     # Since version 9, husky hands the script to `sh`.
@@ -83,9 +109,8 @@ def _how_to_install_husky(set_up: SetUp) -> str:
 def lefthook_job(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
     """A name that is like no git hook's is the user's own, for `lefthook run`."""
     [stage] = hook.stages
-    meant = get_close_matches(stage.lower().replace("_", "-"), FACTS["git-hooks"], 1, 0.9)
-    if meant not in ([], [stage]) and not set_up.holding(f"lefthook run {stage}"):
-        message = f'git has no hook "{stage}", so lefthook never starts it; write "{meant[0]}"'
+    if (meant := _meant(stage)) and not set_up.holding(f"lefthook run {stage}"):
+        message = f'git has no hook "{stage}", so lefthook never starts it; write "{meant}"'
         yield set_up.finding(hook, NEVER_STARTED, message)
 
 
