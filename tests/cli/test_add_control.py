@@ -59,3 +59,19 @@ def test_a_name_that_is_not_utf_8(repo):
         pytest.skip("this file system takes no such name")
     assert repo.assay("add-control", "conflict-markers", name, "--vacuum").code == 0
     assert re.fullmatch("café.md", *control_in(repo, "conflict-markers")["files"])
+
+
+def test_an_agents_hook_takes_an_event(repo):
+    handler = {"type": "command", "command": "sh guard.sh"}
+    settings = json.dumps({"hooks": {"PreToolUse": [{"hooks": [handler]}]}})
+    repo.commit({".claude/settings.json": settings, "guard.sh": "! grep -q lock || exit 2"})
+    event = {"tool_name": "Write", "tool_input": {"file_path": f"{repo.root}/uv.lock"}}
+    done = repo.write({"e": json.dumps(event)}).assay("add-control", "guard", "e", "--positive")
+    assert done.code == 0, done
+    assert "$CLAUDE_PROJECT_DIR/uv.lock" in control_in(repo, "guard")["stdin"]
+
+
+def test_a_message_hook_of_another_manager_takes_a_message(repo):
+    repo.commit({"lefthook.yml": "commit-msg: {commands: {done: {run: '! grep -i wip {1}'}}}"})
+    done = repo.write({"m": "WIP\n"}).assay("add-control", "done", "m", "--positive")
+    assert (done.code, control_in(repo, "done")["message"]) == (0, "WIP\n"), done

@@ -46,9 +46,14 @@ def from_tests(project: Project, scripts: Sequence[str]) -> Iterator[tuple[str, 
         HookSource(path, 1, text, language_of(path, text), 1) for path, text in texts.items()
     )
     strings = [clue for clue in clues_in(sources) if clue.kind == STRING]
-    for clue in sorted(strings, key=lambda clue: not WORDS.pattern("code").search(clue.text)):
+    for clue in sorted(strings, key=lambda clue: _unlikeliness(clue.text)):
         if _may_be_copied("", clue.text):
             yield "", Snippet(TESTS, f"from its own tests: a string in {clue.path}", clue.text)
+
+
+def _unlikeliness(text: str) -> tuple[bool, bool]:
+    """Most strings in a test are names and messages."""
+    return '"tool_input"' not in text, not WORDS.pattern("code").search(text)
 
 
 def _files(project: Project, paths: Sequence[str]) -> Iterator[tuple[str, Snippet]]:

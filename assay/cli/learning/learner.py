@@ -171,7 +171,7 @@ class Learner:
         """A check may want two things at once, or be one that takes a single input in a run."""
 
         def joined(some: Sequence[Snippet]) -> list[Pair]:
-            joint = " " if isinstance(self._form, AsEvents) else "\n"
+            joint = "; " if isinstance(self._form, AsEvents) else "\n"
             whole = some[0]._replace(bad=joint.join(each.bad for each in some), good=None)
             pairs = list(self._form.pairs([whole if some[1:] else some[0]]))
             return pairs if isinstance(self._form, AsFiles) else pairs[:1]

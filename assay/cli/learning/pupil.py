@@ -19,9 +19,9 @@ from assay.cli.learning.words import WORDS
 from assay.detectors.audit_hooks.calls import UNKNOWN, Call
 from assay.detectors.audit_hooks.edits import Edited
 from assay.detectors.audit_hooks.readiness import readied
-from assay.detectors.audit_hooks.recognition import is_the_auditor, subjects_of
+from assay.detectors.audit_hooks.recognition import subjects_of
 from assay.detectors.audit_hooks.subjects import Subject
-from assay.detectors.audit_hooks.survey import Survey
+from assay.detectors.audit_hooks.survey import Survey, is_the_auditor
 from assay.repo.worktree import WorkTree
 
 

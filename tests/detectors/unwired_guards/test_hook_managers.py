@@ -59,6 +59,7 @@ CI = ".gitlab-ci.yml"
             ".githooks/pre-commit": "#!/bin/sh\nsh .githooks/pre-push",
         },
         {"scripts/pre-commit": "pytest"},
+        {SETTINGS: agent("cd /home/node/app && /Users/a/.claude/hooks/g.sh")},
         {".claude/hooks/g.sh": "jq .tool_input | grep -q rm && exit 2"},
         script("sh", "jq '.tool_input.file_path // .tool_input.command'"),
         HUSKY | package(scripts={"prepare": "is-ci || husky"}),
@@ -113,6 +114,13 @@ def test_a_hook_that_works_or_may(files):
             "husky 8 reads only",
         ),
         ({".githooks/pre-push": "#!/bin/sh\n"}, "never-started", "no script or document"),
+        (
+            HUSKY | package(scripts={"prepare": "husky"}) | {".npmrc": "ignore-scripts=true"},
+            "never-started",
+            ".npmrc",
+        ),
+        ({SETTINGS: agent("cd '/Users/a/my app' && make")}, "cannot-start", "needs /Users/a,"),
+        ({SETTINGS: agent("python3 /home/a/app/g.py")}, "cannot-start", "needs /home/a,"),
         ({".husky/precommit": "npm test"}, "never-started", "rename it to pre-commit"),
         (
             {SETTINGS: agent(":"), ".claude/hooks/g.sh": "jq .tool_input | grep -q rm && exit 2"},

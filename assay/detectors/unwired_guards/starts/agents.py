@@ -34,6 +34,7 @@ def agent_hook(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
         yield set_up.finding(hook, CANNOT_START, message)
     elif not is_in_a_plugin or PLUGIN_ROOT in hook.command:  # else it runs in another project
         yield from _scripts(set_up, hook)
+        yield from _on_one_machine(set_up, hook)
 
 
 def _scripts(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
@@ -45,6 +46,15 @@ def _scripts(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
             yield set_up.finding(hook, CANNOT_START, message)
         elif direct and set_up.lacks_executable_bit(path):
             yield set_up.not_executable(hook, path, "Claude Code carries on without it")
+
+
+def _on_one_machine(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
+    """Shared settings that lead into one person's home folder."""
+    found = FORMS.pattern("runs-in-a-home").search(hook.command)
+    if found and not hook.path.endswith(".local.json"):
+        home = "".join(found.groups(""))
+        message = f"this hook needs {home}, which only one machine has; use $CLAUDE_PROJECT_DIR"
+        yield set_up.finding(hook, CANNOT_START, message)
 
 
 def _is_a_copy(set_up: SetUp, hook: ConfiguredHook) -> bool:

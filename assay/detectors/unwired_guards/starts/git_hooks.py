@@ -85,7 +85,7 @@ def husky_hook(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
         return
     folder = posixpath.dirname(hook.path)
     if folder == ".husky" and _is_first(set_up, hook) and (remedy := _how_to_install_husky(set_up)):
-        message = f"nothing installs the hooks in .husky/; {remedy} in package.json"
+        message = f"nothing installs the hooks in .husky/; {remedy}"
         yield set_up.finding(hook, NEVER_STARTED, message)
     # Since version 9, husky hands the script to `sh`.
     version = husky_version(HookFiles(set_up.project.tree), posixpath.dirname(folder))
@@ -101,9 +101,14 @@ def _how_to_install_husky(set_up: SetUp) -> str:
     if any(folder.startswith(".husky") for folder in set_up.hook_folders):
         return ""
     if not texts:
-        return 'add the script "prepare": "husky"'
-    only_prepare = FORMS.pattern("yarn-skips-husky", re.DOTALL).match(texts.pop("package.json", ""))
-    return 'yarn runs no "prepare", so call it "postinstall"' if only_prepare and not texts else ""
+        return 'add the script "prepare": "husky" to package.json'
+    package = texts.pop("package.json", "")
+    if texts or set_up.holding("run prepare", "yarn prepare", "pnpm prepare").keys() - {".npmrc"}:
+        return ""
+    if FORMS.pattern("yarn-skips-husky", re.DOTALL).match(package):
+        return 'yarn runs no "prepare", so call it "postinstall" in package.json'
+    is_off = re.search(r"(?m)^ignore-scripts *= *true", set_up.project.text(".npmrc"))
+    return ".npmrc turns its script off, so tell people to `npm run prepare`" if is_off else ""
 
 
 def lefthook_job(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
