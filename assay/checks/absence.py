@@ -59,7 +59,7 @@ class Absences:
         namesakes = self._by_name.get(_plain_name(path), [])
         folder = posixpath.dirname(path)
         beside = [other for other in namesakes if posixpath.dirname(other) == folder]
-        alike = [other for other in namesakes if _ending(other) == _ending(path)]
+        alike = [other for other in namesakes if other.endswith(f"/{posixpath.basename(path)}")]
         longer = [other for other in alike if folder and other.endswith(f"/{path}")]
         # A name that is used in several places, such as `utils`, says nothing of where it went.
         return (

@@ -40,7 +40,14 @@ def misses(files: Files, chains: Sequence[Sequence[Filter]]) -> Iterator[Miss]:
     faulty = set()
     for key, filter in filters.items():
         with suppress(BadPattern):
-            if miss := _misread(files, filter) or _stale(files, filter, dead[key], absences):
+            misread = _misread(files, filter)
+            rest = {
+                p: at for p, at in dead[key].items() if not misread or p not in misread.patterns
+            }
+            stale = (
+                _stale(files, filter, rest, absences) if filter.include[1:] or not misread else None
+            )
+            for miss in (miss for miss in (misread, stale) if miss):
                 faulty.add(key)
                 yield miss
     for chain in chains:
@@ -166,7 +173,9 @@ def _is_stale(absence: Absence | None, filter: Filter, files: Files, *, is_empty
     moved = (path for successor in absence.successors for path in files.under(successor))
     if absence.successors:
         return absence.is_gone and not any(passes(filter, path) for path in moved)
-    return absence.was_tracked and not posixpath.splitext(absence.path)[1]
+    # A settings file at the top may come back, and a deleted file needs no owner.
+    is_source = "/" in absence.path and filter.key != "CODEOWNERS"
+    return absence.was_tracked and (is_source or not posixpath.splitext(absence.path)[1])
 
 
 def _cancelled(files: Files, chain: Sequence[Filter]) -> Iterator[Miss]:

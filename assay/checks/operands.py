@@ -8,7 +8,11 @@ from typing import NamedTuple
 
 from assay.checks.catalog import Picks
 
-_MORE_OPTIONS = re.compile(r"\$\{?\w*(?:args|opts|options|flags)\}?", re.IGNORECASE)
+# Beside paths that are spelt out, a variable holds options unless its name says otherwise.
+_MORE_OPTIONS = re.compile(
+    r"\$\{?(?!\w*(?:tests?(?!_?(?:args|opts))|path|file|dir|suite|shard|target|output))[\w@*]+\}?",
+    re.IGNORECASE,
+)
 
 
 class Operands(NamedTuple):

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import configparser
+import json
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from assay.checks.catalog import Tool
@@ -105,7 +107,10 @@ class SettingsReader:
             return read_toml(file)
         if file.path.endswith((".yaml", ".yml", ".yamllint")):
             return next(iter(read_yaml(file)), None)
-        if file.path.endswith((".json", ".jsonc")):  # as a script, since it may hold comments
+        if file.path.endswith((".json", ".jsonc")):
+            with suppress(ValueError, RecursionError):
+                return json.loads(file.text())
+            # With comments or trailing commas, it is still a script.
             file = File(f"{file.path}.js", f"export default {file.text()}".encode())
         if file.path.endswith(javascript.SUFFIXES):
             script = javascript.read_javascript(file)
@@ -124,7 +129,9 @@ class SettingsReader:
         """The line of a dotted key, or of as much of it as is written."""
         text, at = self.tree.require(path).text(), 0
         for key in keys.split("."):
-            written = re.compile(rf"^(?!\s*(?:#|//)).*?(?<![\w-]){re.escape(key)}(?![\w-])", re.M)
+            written = re.compile(
+                rf"^(?!\s*(?:#|//)).*?(?<![\w:-]){re.escape(key)}\W?\s*(?:[=.\]]|:(?!\w))", re.M
+            )
             found = written.search(text, text.rfind("\n", 0, at) + 1)
             at = found.end() if found else at
         return text.count("\n", 0, at) + 1

@@ -49,7 +49,7 @@ def _never_triggered(asked: Questions) -> Iterator[Finding]:
     watched: dict[tuple[str, frozenset[str]], list[Starter]] = {}
     for call, folder in asked.sure_calls:
         picked = asked.selections.picked(call, folder) if is_check(call.words) else None
-        if picked and picked.is_exact and picked.files:
+        if picked and picked.is_exact and len(picked.files) > 1:
             own = (route.starter for route in sure_routes(call))
             by_changes = (s for s in own if s.event not in WORDS["by-hand-events"])
             watched.setdefault((call.name, picked.frozen), []).extend(by_changes)

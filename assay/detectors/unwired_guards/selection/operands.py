@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from assay.checks import names
@@ -12,19 +13,25 @@ from assay.checks.model import Invocation
 from assay.checks.picks import passes_on_nothing
 from assay.checks.selection import GLOBSTAR, is_shell_glob, tool_in
 from assay.checks.tool_settings import resolve
-from assay.detectors.unwired_guards.selection.questions import NO_FILES, SHORT_GLOB, Questions
+from assay.detectors.unwired_guards.selection.questions import (
+    NO_FILES,
+    SHORT_GLOB,
+    WORDS,
+    Questions,
+)
 from assay.gate.model import Finding
 
 
 def findings(asked: Questions) -> Iterator[Finding]:
     missing = []
-    for call, folder in asked.sure_calls:
+    for call, folder in (*asked.sure_calls, *asked.offered_calls):
         for word, dropped in cut_short(asked, call, folder):
             message = (
                 f"the shell reads `**` in `{word}` as one folder, so {call.name} does not get "
                 f"{some(dropped)}; {_remedy(call)}"
             )
             yield asked.finding(call.place, word, SHORT_GLOB, message)
+    for call, folder in asked.sure_calls:
         missing += [(call, w, _place(folder, w)) for w in _passed_over(asked, call, folder)]
     absences = asked.absences(path for _, _, path in missing)
     for call, word, path in missing:
@@ -39,16 +46,31 @@ def findings(asked: Questions) -> Iterator[Finding]:
 def cut_short(asked: Questions, call: Invocation, folder: str) -> Iterator[tuple[str, list[str]]]:
     """Each unquoted glob whose `**` loses files that no other word of the command brings back."""
     selections = asked.selections
-    globs = [word for word in call.words if "**" in word and is_shell_glob(word, call)]
+    globs = [word for word in call.words[1:] if "**" in word and is_shell_glob(word, call)]
     if not globs or not (tool_in(call) or names.is_check(call.words)):
         return
     dialect = selections.dialect(call)
-    listed = (path for word in call.words[1:] for path in selections.listed(dialect, word, folder))
+    sources = {word: _as_sources(asked, word, folder) for word in call.words[1:]}
+    listed = (p for word in sources.values() for p in selections.listed(dialect, word, folder))
     given = {file for path in listed for file in asked.files.under(path)}
     for word in globs:
-        meant = {f for p in selections.listed(GLOBSTAR, word, folder) for f in asked.files.under(p)}
-        if selections.listed(dialect, word, folder) and meant - given:
+        meant = {
+            f
+            for p in selections.listed(GLOBSTAR, sources[word], folder)
+            for f in asked.files.under(p)
+        }
+        if selections.listed(dialect, sources[word], folder) and meant - given:
             yield word, sorted(meant - given)
+
+
+def _as_sources(asked: Questions, glob: str, folder: str) -> str:
+    """Compiled files lie as their sources do: `dist/test/*.js` stands for `src/test/*.ts`."""
+    top, _, rest = glob.removeprefix("./").partition("/")
+    if top not in WORDS["built"] or asked.files.has(resolve(folder, top)):
+        return glob
+    rest = re.sub(r"\.[cm]?js$", ".[jt]s", rest)
+    found = (f"{start}{rest}" for start in ("src/", ""))
+    return next((g for g in found if asked.selections.listed(GLOBSTAR, g, folder)), glob)
 
 
 def _remedy(call: Invocation) -> str:
@@ -66,7 +88,9 @@ def _passed_over(asked: Questions, call: Invocation, folder: str) -> list[str]:
     if not picked or not (is_quiet or picked.files):
         return []
     # A runner that looks for its operands in paths may be given any part of a name.
-    return [word for word in picked.missing if picks.operands == "paths" or "/" in word]
+    paths = [word for word in picked.missing if picks.operands == "paths" or "/" in word]
+    others = [word for word in call.words if word.startswith("-")]
+    return [word for word in paths if picks.lenient or passes_on_nothing(picks, [*others, word])]
 
 
 def _is_alone(asked: Questions, call: Invocation) -> bool:

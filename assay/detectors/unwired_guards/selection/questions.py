@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -11,6 +12,8 @@ from assay.checks.ci import OUTSIDE, Place
 from assay.checks.inventory import Inventory
 from assay.checks.model import Invocation, Route
 from assay.checks.selection import selections_of
+from assay.checks.tool_settings import resolve
+from assay.detectors.unwired_guards.selection.offered import offered_checks
 from assay.formats.words import WordLists
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
@@ -44,18 +47,26 @@ class Questions:
         return {p: a for p, a in found.items() if not a.is_ignored and not self._is_made(p)}
 
     def _is_made(self, path: str) -> bool:
-        is_named = re.compile(rf"(?<![\w.-]){re.escape(path.rpartition('/')[2])}(?![\w.-])").search
-        return any(map(is_named, self._outputs))
+        return not self._outputs.isdisjoint(path.split("/"))
 
     @cached_property
     def _outputs(self) -> set[str]:
-        """The words that say where a command writes."""
+        """The names of the files and folders that commands write, and git does not track."""
         found: set[str] = set()
         for call in self.inventory.invocations:
-            found.update(call.command.writes if call.command else ())
-            found.update(WORDS.pattern("writes").findall(" ".join(call.words)))
-            found.update(v for k, v in call.routine.step.inputs.items() if k in WORDS["outputs"])
-        return found
+            words = [*(call.command.writes if call.command else ())]
+            words += (v for k, v in call.routine.step.inputs.items() if k in WORDS["outputs"])
+            words += re.split(
+                r"[ =]", " ".join(WORDS.pattern("writes").findall(" ".join(call.words)))
+            )
+            paths = (resolve(call.folder or "", word) for word in words)
+            found.update(posixpath.basename(path) for path in paths if not self.files.has(path))
+        return found - self.files.folders
+
+    @cached_property
+    def offered_calls(self) -> list[tuple[Invocation, str]]:
+        """The commands of package scripts that call themselves checks, which people run by hand."""
+        return list(offered_checks(self.inventory))
 
     def finding(self, place: Place, word: str, rule: Rule, message: str) -> Finding:
         """A baseline knows it by `word`."""

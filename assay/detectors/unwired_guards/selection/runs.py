@@ -5,13 +5,14 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
 from assay.checks import WORDS as PROGRAMS
 from assay.checks.catalog import Picks
 from assay.checks.ci import OUTSIDE
+from assay.checks.dead_filters import glob_place
 from assay.checks.filters import Files
 from assay.checks.launchers import program
 from assay.checks.model import Invocation
@@ -36,13 +37,13 @@ class SuiteRun(NamedTuple):
 class Runs:
     """`doubts` holds, for each language, the folders in which something may run any test."""
 
-    def __init__(self, asked: Questions, calls: Sequence[Invocation]) -> None:
+    def __init__(self, asked: Questions) -> None:
         self._asked = asked
         self._project = asked.inventory.project
         self._folders = asked.files.folders
         self.runs: list[SuiteRun] = []
         self.doubts: dict[str, dict[str, Invocation]] = defaultdict(dict)
-        self.calls = list(calls)
+        calls = asked.inventory.invocations
         installs = {c.place for c in calls if c.is_sure and WORDS["installing"] & {*c.words[:4]}}
         self._elsewhere = {c.place for c in calls if c.name in WORDS["elsewhere"]}
         for call in calls:
@@ -61,7 +62,7 @@ class Runs:
         folder = call.folder if call.folder and is_placed else ""
         if not tool or not tool.picks or not tool.picks.tests:
             languages = () if tool and not call.script else _may_run_tests_of(call, self._project)
-            named = (resolve(folder, word) for word in call.words[1:] if "/" in word)
+            named = (resolve(folder, word) for word in call.words[1:] if languages and "/" in word)
             suites = [p for p in named if is_in_test_folder(f"{p}/") and p in self._folders]
             yield from product(languages, suites or [folder])
             return
@@ -80,10 +81,16 @@ class Runs:
                 tool.picks.tests,
                 _package_of(call.place.path, self._asked.files) * is_in_a_program,
             )
-        elif (picked.missing and tool.picks.operands in ("paths", "modules")) or not (
+        elif self._is_lost(picked, tool.picks, folder) or not (
             picked.files or passes_on_nothing(tool.picks, call.words)
         ):
             yield tool.picks.tests, folder  # it would fail, so it is given files that are built
+
+    def _is_lost(self, picked: Picked, picks: Picks, folder: str) -> bool:
+        """Whether it names a path in a folder that is not here either."""
+        parents = (posixpath.dirname(resolve(folder, glob_place(word))) for word in picked.missing)
+        is_lost = any(parent == folder or parent not in self._folders for parent in parents)
+        return is_lost and picks.operands in ("paths", "modules")
 
 
 def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
@@ -94,7 +101,11 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
         return ()
     if not is_program and (call.script or WORDS.pattern("foreign-scripts").match(call.words[0])):
         return ()  # one test, or the script of a project that CI fetches
-    if re.search(rf"^\s*(?:function )?{re.escape(name)} ?[({{]", call.routine.source, re.MULTILINE):
+    if call.routine.step.uses and not call.command:
+        return (*_LANGUAGES, "go") if WORDS.pattern("testing-actions").search(call.words[0]) else ()
+    if "_" in name and re.search(
+        rf"^\s*(?:function )?{re.escape(name)} ?[({{]", call.routine.source, re.MULTILINE
+    ):
         return ()  # a function, whose commands are judged where they stand
     if is_program:
         return (language_of(call.script),) if _is_a_runner(call, project) else ()
@@ -114,9 +125,11 @@ def _is_a_runner(call: Invocation, project: Project) -> bool:
     if "test" in call.words[1:3]:
         return True
     is_a_test = has_test_name(call.script) and WORDS["running"].isdisjoint(said)
+    if is_a_test or not WORDS["guarding"].isdisjoint(said):
+        return False
     is_named = any(word.endswith(("test", "tests", "e2e")) for word in said)
-    is_named &= not is_a_test and WORDS["guarding"].isdisjoint(said)
-    return is_named and bool(WORDS.pattern("collecting").search(project.text(call.script)))
+    signs = WORDS.pattern("collecting" if is_named else "starts-a-runner")
+    return call.is_sure and bool(signs.search(project.text(call.script)))
 
 
 def _only_reads(name: str) -> bool:
@@ -127,7 +140,12 @@ def _speaks_of_tests(call: Invocation, name: str) -> bool:
     plain = [word for word in call.words if not re.search(r"^-(?!-target$|d$)|[= \n]", word)]
     is_a_launcher = name in WORDS.table("launchers") or name in PROGRAMS["task-runners"]
     if name not in WORDS["elsewhere"]:
-        plain = [word for word in plain[: 4 if is_a_launcher else 2] if word.lower() == word]
+        plain = [
+            word
+            for word in plain[: 4 if is_a_launcher else 2]
+            if re.fullmatch(r"[a-z0-9:_.-]+|[$./].*", word)
+        ]
+    plain = plain if plain[:1] == call.words[:1] else [name, *plain]
     text = " ".join(plain[:1] + [word for word in plain[1:] if not language_of(word)])
     said = words_in(text)
     is_other_work = WORDS.pattern("after-tests").search(text) or WORDS["guarding"] & {*said}

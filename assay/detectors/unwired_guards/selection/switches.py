@@ -23,7 +23,7 @@ from assay.gate.model import Finding
 
 def findings(asked: Questions) -> Iterator[Finding]:
     switches, reported = _Switches(asked), set()
-    for call, folder in asked.sure_calls:
+    for call, folder in (*asked.sure_calls, *asked.offered_calls):
         for cause, setting in switches.first_causes(call, folder):
             # A fault in the settings is one fault, however many commands it blinds.
             is_in_settings = setting.path and not cause.given
@@ -78,7 +78,10 @@ class _Switches:
         scripts = {call.script for call in self._asked.inventory.invocations if call.script}
         texts += map(self._asked.inventory.project.text, scripts)
         lines = (line for lines in self._lines_by_job.values() for line in lines)
-        return any(re.search(pattern, text) for text in (*texts, *lines))
+        is_partly_elsewhere = any(
+            WORDS.pattern("remote-workflows").match(r.step.uses) for r in routines
+        )
+        return is_partly_elsewhere or any(re.search(pattern, text) for text in (*texts, *lines))
 
     @cached_property
     def _lines_by_job(self) -> dict[Job, set[str]]:
@@ -107,6 +110,8 @@ def _rewriting(tool: Tool) -> Iterator[Cause]:
 
 def _fits_its_starters(cause: Cause, call: Invocation) -> bool:
     routes = sure_routes(call)
+    if not routes:  # a script that is only offered says nothing of what CI does
+        return not (cause.mode or cause.lacking_anywhere or cause.lacking_in_job)
     if not cause.mode:
         return True
     if cause.mode == COMMIT:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from assay.checks.ci import Place
 from assay.checks.dead_filters import some
-from assay.checks.model import Invocation
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.selection.questions import UNCOLLECTED_TESTS, WORDS, Questions
@@ -22,24 +21,21 @@ from assay.gate.model import Finding
 from assay.repo.history import with_folders
 
 
-def findings(asked: Questions, calls: Sequence[Invocation] = ()) -> Iterator[Finding]:
-    runs = Runs(asked, calls or asked.inventory.invocations)
+def findings(asked: Questions) -> Iterator[Finding]:
+    runs = Runs(asked)
     scripts = {call.script for call, _ in asked.sure_calls if _is_named_a_test(call.script)}
     lists = {f for f, number in Counter(map(_shape, scripts)).items() if number > 1}
     if not (lists or runs.is_any_reached):
         return
     candidates = [path for path in asked.files.paths if _may_be_a_test(path)]
     collected = _collected(asked, runs.runs, candidates) | scripts
-    left = [path for path in candidates if path not in collected]
+    has_go = any(run.picks.tests == "go" for run in runs.runs)  # its build tools are too many
+    left = [p for p in candidates if p not in collected and (has_go or language_of(p) != "go")]
     decided = [p for p in left if runs.doubts[language_of(p)].keys().isdisjoint(upwards(p))]
     asked.scan.leave_out("undecided", sum(map(has_test_name, {*left} - {*decided})))
     lost = [p for p in decided if not asked.inventory.reach.has_run(p, "")]
     lost = [p for p in lost if (_shape(p) in lists and _is_named_a_test(p)) or _has_tests(asked, p)]
     lost = sorted({*lost} - _imported(asked, lost, candidates))
-    if lost and len(asked.inventory.with_imports()) > len(runs.calls):
-        # Programs are followed only now, as that may read much of the project.
-        yield from findings(asked, asked.inventory.with_imports())
-        return
     entered = with_folders(filter(_is_named_a_test, collected)) | {""}
     for folder, paths in _by_folder(lost, entered).items():
         if folder not in entered and WORDS.pattern("needs-a-running-system").search(folder):
