@@ -20,6 +20,7 @@ _HTML_HEADING = r"(?i)<h([1-6])\b[^<>]*>((?:[^<]|<(?!/?h[1-6]))*+)</h"
 _FENCE = re.compile(rb"[ \t]*(`{3,}|~{3,})")
 _MAY_HOLD_A_FORMULA = r"\$(?:\$|(?=[^\n$]*\][(\[])[^\s$][^\n$]*+(?<=\S)\$)"
 _WEB = ("https://", "http://")
+_ATTRIBUTE_OF_NOTE = r"""(?:id|name|set)\s*=|(?:href|src|poster)\s*=\s*+(?!["']?https?://)"""
 _URL_ATTRIBUTES = ("href", "src", "poster")
 
 
@@ -181,7 +182,7 @@ class Pass:
     def _html(self, start: int, end: int) -> str:
         html = self.data[start:end].decode()
         html = html if html.startswith("</") and html.count("<") == 1 else markup.rendered(html)
-        if "=" not in html:
+        if "=" not in html or not re.search(_ATTRIBUTE_OF_NOTE, html.lower()):
             return html
         line, column = self.places.at(start)
         counted, line_start = 0, 1 - column + self.margin

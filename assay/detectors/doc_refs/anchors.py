@@ -48,7 +48,13 @@ class Anchors:
         self._is_plain = is_plain
         self._document = document
         self._site = site
-        self.names = document.ids | self._of_markdown()
+        self._has_ids = site.mentions(*site.rules.explicit_ids)
+        self.of_headings = document.ids | self._of_markdown()
+
+    @cached_property
+    def names(self) -> set[str]:
+        """With the ids of other things than headings, which take longer to find."""
+        return self.of_headings | _ids(self._document.prose) if self._has_ids else self.of_headings
 
     def __contains__(self, fragment: str) -> bool:
         site, rules = self._site, self._site.rules
@@ -183,11 +189,11 @@ class Anchors:
     def _of_markdown(self) -> set[str]:
         document, site, rules = self._document, self._site, self._site.rules
         titles, explicit = document.titles, set()
-        if site.kind == MKDOCS:
+        if site.kind == MKDOCS and re.search(_TIGHT_HEADING, "\n" + document.text):
             titles = titles + re.findall(_TIGHT_HEADING, "\n" + document.prose)
-        if site.mentions(*rules.explicit_ids) and ("{" in document.text or "[#" in document.text):
-            explicit = _ids(document.prose)
-            kept = titles if rules.keeps_slug else [title for title in titles if not _ids(title)]
+        if self._has_ids and ("{" in document.text or "[#" in document.text):
+            explicit = _ids("\n".join(titles))
+            kept = titles if rules.keeps_slug else [title for title in titles if not (explicit and _ids(title))]
             titles = [re.sub(_TRAILING_ATTRIBUTES, "", title).strip() for title in kept]
         titles = self._edited(titles, rules.edits)
         if site.kind == MKDOCS:

@@ -15,7 +15,8 @@ _INCLUDES = r"\{[{%!]|8<-|@include|\{include\}"
 
 
 def undefined_labels(library: Library, path: str, document: Markdown) -> Iterator[Reference]:
-    found = [each for each in document.references if each.kind == LABEL]
+    references = document.references if "][" in document.text else ()
+    found = [each for each in references if each.kind == LABEL]
     site = library.sites.of(path)
     if not found or site.mentions(*site.rules.defines_labels):
         return

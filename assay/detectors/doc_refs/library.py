@@ -144,7 +144,7 @@ class Library:
     def _names(self, path: str) -> Collection[str]:
         """These outlive the parsed document, or a link from afar would have it parsed again."""
         anchors = self.anchors(path)
-        return anchors.names if anchors else ()
+        return anchors.of_headings if anchors else ()
 
     def _document(self, path: str) -> Markdown | None:
         source = self.files.find(path) or path

@@ -65,6 +65,8 @@ class Mentions:
         self.faults = lru_cache(maxsize=4096)(self._faults)  # pages name one thing many times
 
     def _faults(self, folder: str, purpose: str, code: str) -> list[tuple[str, Fault]]:
+        if purpose == MANUAL and "/" not in code and not self._going:
+            return []
         found = ((path, self._follow(folder, purpose, path)) for path in paths_in(code))
         return [(path, fault) for path, fault in found if fault]
 
@@ -83,8 +85,6 @@ class Mentions:
 
     def _follow(self, folder: str, purpose: str, path: str) -> Fault | None:
         """A fault that history has yet to confirm, if the path leads nowhere."""
-        if purpose == MANUAL and not self._going and "/" not in path:
-            return None
         bases = ("",) if path.startswith("/") else ("", folder)
         paths = [p for base in bases if (p := join(base, path)) and not is_outside(p)]
         try:
