@@ -9,11 +9,13 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from assay.checks import WORDS
-from assay.checks.makefile import Makefile
 from assay.checks.project import Project
 from assay.checks.reach import runners
 from assay.checks.reach.runners import JUST, MAKE, PACKAGE
-from assay.checks.tasks import Tasks, read_justfile, read_package
+from assay.checks.tasks import Tasks
+from assay.checks.tasks.just import read_justfile
+from assay.checks.tasks.makefile import Makefile
+from assay.checks.tasks.tables import read_package
 from assay.repo.text import File
 
 _MAKE_FRAGMENTS = (".mk", ".make")
