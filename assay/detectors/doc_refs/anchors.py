@@ -193,7 +193,11 @@ class Anchors:
             titles = titles + re.findall(_TIGHT_HEADING, "\n" + document.prose)
         if self._has_ids and ("{" in document.text or "[#" in document.text):
             explicit = _ids("\n".join(titles))
-            kept = titles if rules.keeps_slug else [title for title in titles if not (explicit and _ids(title))]
+            kept = (
+                titles
+                if rules.keeps_slug
+                else [title for title in titles if not (explicit and _ids(title))]
+            )
             titles = [re.sub(_TRAILING_ATTRIBUTES, "", title).strip() for title in kept]
         titles = self._edited(titles, rules.edits)
         if site.kind == MKDOCS:

@@ -16,7 +16,9 @@ from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
 from assay.formats.markup import FILE, NAME, PAGE, Reference
 
 _REMOTE = re.compile(r"(?!file:///)[A-Za-z][\w+.-]*:|//")
-_TEMPLATE = re.compile(r"[{}<>|*]|\$[A-Z_(]|%[s(]|^[$@~!]\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\]|[A-Z_]+_URL)$")
+_TEMPLATE = re.compile(
+    r"[{}<>|*]|\$[A-Z_(]|%[s(]|^[$@~!]\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\]|[A-Z_]+_URL)$"
+)
 _FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"
 
 
