@@ -17,13 +17,14 @@ from assay.detectors.test_count.claims import (
     read_claims,
     tells_of_other_tests,
 )
-from assay.detectors.test_count.commit import Difference, differences, is_merge, read_message
+from assay.detectors.test_count.commit import read_message
 from assay.detectors.test_count.tallies import Tally
 from assay.detectors.test_count.totals import count_suite, has_a_source, parse_command
 from assay.gate.model import MESSAGE, Finding, Hook, Rule, Setting
 from assay.gate.scan import Scan
 from assay.gate.schema import SECONDS, STRING
 from assay.gate.terminal import plural
+from assay.repo.pending import Difference
 
 WRONG_TOTAL = Rule("wrong-total", "a total that the test command or report does not bear out")
 WRONG_ADDED = Rule("wrong-added", "a number of new tests that the change does not bear out")
@@ -35,7 +36,7 @@ _DOCUMENTS = (".md", ".mdx", ".rst", ".txt", ".adoc")
 
 def scan(inputs: Scan) -> Iterator[Finding]:
     message = inputs.tree.open(inputs.paths[0])
-    lines = read_message(inputs.tree, message)
+    lines = read_message(inputs.tree.pending_commit(), message)
     claims = read_claims(lines)
     exact = [claim for claim in claims if claim.kind != OTHER]
     inputs.count("files")
@@ -62,7 +63,7 @@ class ClaimChecker:
 
     @cached_property
     def changes(self) -> list[Difference]:
-        return differences(self.inputs.tree, self.subject)
+        return self.inputs.tree.pending_commit().differences(self.subject)
 
     @cached_property
     def readings(self) -> list[Added]:
@@ -79,7 +80,7 @@ class ClaimChecker:
     def check_added(self, claims: list[Claim]) -> Iterator[Finding]:
         if not claims:
             return
-        if self.subject.startswith("Merge ") or is_merge(self.inputs.tree):
+        if self.subject.startswith("Merge ") or self.inputs.tree.pending_commit().is_merge:
             self._pass_over(claims, "a merge brings the tests of other commits")
             return
         # Several numbers are the parts of a whole, which one of them may state.

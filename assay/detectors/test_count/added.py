@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from assay.detectors.test_count.commit import Difference
 from assay.errors import Unreadable
 from assay.formats.tests import SUFFIXES, is_in_test_folder, is_test_file, tests_in
 from assay.gate.scan import Scan
+from assay.repo.pending import Difference
 from assay.repo.text import File
 
 _OTHER_SOURCE = re.compile(
