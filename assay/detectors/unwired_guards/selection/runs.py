@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from assay.checks import WORDS as PROGRAMS
 from assay.checks.catalog import Picks
-from assay.checks.ci import OUTSIDE
+from assay.checks.ci import OUTSIDE, POSIX
 from assay.checks.dead_filters import glob_place
 from assay.checks.filters import Files
 from assay.checks.launchers import program
@@ -66,6 +66,11 @@ class Runs:
             suites = [p for p in named if is_in_test_folder(f"{p}/") and p in self._folders]
             yield from product(languages, suites or [folder])
             return
+        if (
+            not call.is_sure
+            and sum(w.isalpha() for w in call.words[1:4] if w not in self._folders) > 2
+        ):
+            return  # a message, such as "pytest failed with code 1"
         # A glob that the shell cuts short is another rule's finding.
         for dialect in ("", GLOBSTAR):
             picked = self._asked.selections.picked(call, folder, dialect) or Picked()
@@ -145,6 +150,8 @@ def _speaks_of_tests(call: Invocation, name: str) -> bool:
             for word in plain[: 4 if is_a_launcher else 2]
             if re.fullmatch(r"[a-z0-9:_.-]+|[$./].*", word)
         ]
+    else:
+        plain = [word for word in plain if not re.search(r"[$/]|test[_.-]", word)]
     plain = plain if plain[:1] == call.words[:1] else [name, *plain]
     text = " ".join(plain[:1] + [word for word in plain[1:] if not language_of(word)])
     said = words_in(text)
@@ -153,13 +160,13 @@ def _speaks_of_tests(call: Invocation, name: str) -> bool:
 
 
 def _is_opaque(call: Invocation) -> bool:
-    """A command that is all in a variable, in a job that may be for tests, and the like."""
+    """A command that is all in a variable, by a name that may stand for tests, and the like."""
     line = " ".join(call.words)
     if WORDS.pattern("opaque-commands").match(line):
         return True
-    titles = [call.routine.job.name, call.routine.step.name, call.words[0]]
-    said = set(words_in(" ".join(titles)))
-    return bool(re.match(r"\$\{?\w+\}?(?: (?!=)|$)", line) and WORDS["commanding"] & said)
+    is_a_variable = call.shell.language == POSIX and re.match(r"\$\{?\w+\}?(?: (?!=)|$)", line)
+    is_named = WORDS["commanding"].intersection(words_in(call.words[0]))
+    return bool(is_a_variable and (is_named or "tests" in words_in(call.routine.step.name)))
 
 
 def _package_of(path: str, files: Files) -> str:

@@ -32,7 +32,9 @@ def findings(asked: Questions) -> Iterator[Finding]:
     has_go = any(run.picks.tests == "go" for run in runs.runs)  # its build tools are too many
     left = [p for p in candidates if p not in collected and (has_go or language_of(p) != "go")]
     decided = [p for p in left if runs.doubts[language_of(p)].keys().isdisjoint(upwards(p))]
-    asked.scan.leave_out("undecided", sum(map(has_test_name, {*left} - {*decided})))
+    surely = _collected(asked, [run for run in runs.runs if run.picked.is_exact], candidates)
+    undecided = {*candidates} - surely - scripts - {*decided}
+    asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
     lost = [p for p in decided if not asked.inventory.reach.has_run(p, "")]
     lost = [p for p in lost if (_shape(p) in lists and _is_named_a_test(p)) or _has_tests(asked, p)]
     lost = sorted({*lost} - _imported(asked, lost, candidates))
