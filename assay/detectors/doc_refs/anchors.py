@@ -80,6 +80,7 @@ class Anchors:
             or fragment.lstrip("+") in self._made_by_tools
             or letters in self._named_by_parts
             or letters.endswith(self._tabs)
+            or (self._site.rewrites_links and "." in fragment)  # which no slug has
         )
 
     def has_dropped(self, fragment: str, older: Anchors) -> bool:

@@ -82,6 +82,10 @@ class TrackedFiles:
         return grouped(self.modes, parent)
 
     @cached_property
+    def suffixes(self) -> set[str]:
+        return {".md", ".sh", ".py", *map(suffix, self.modes)}
+
+    @cached_property
     def by_name(self) -> dict[str, list[str]]:
         return grouped(self.modes, posixpath.basename)
 

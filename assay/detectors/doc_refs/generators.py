@@ -43,6 +43,7 @@ class Generator:
     mount_key = ""  # the same for the folder `content` alone
     unknown_folders = 0  # how many may come first that only running the configuration would tell
     has_languages = False
+    keeps_language = False  # a link that names none stays in that of its page
     falls_back = False  # a page that is not translated is served in the first language
     moves_pages: When = ()  # the folders named after this word get addresses by a pattern
 

@@ -130,7 +130,7 @@ class Library:
         name = name_of(component)
         texts = map(self.files.text, self._components.get(name, ()))
         is_ours = name in self._components and not any(map(WORDS.pattern("headings").search, texts))
-        return is_ours or name in WORDS["plain-components"]
+        return is_ours or name.endswith(WORDS.in_order("plain-components"))
 
     @cached_property
     def _components(self) -> dict[str, list[str]]:

@@ -14,10 +14,14 @@ _INDEX_PAGES = ("index.md", "README.md", "index.mdx", "README.mdx", "readme.md",
 
 
 class Candidates(NamedTuple):
-    """Any one of `paths` will do. Unless `is_certain`, the site may also make the target itself."""
+    """Any one of `paths` will do. Unless `is_certain`, the site may also make the target itself.
+
+    If they `are_rivals`, there is no telling which is served, so any may have the anchor.
+    """
 
     paths: list[str]
     is_certain: bool = True
+    are_rivals: bool = False
 
 
 class Link(NamedTuple):

@@ -114,12 +114,8 @@ class Mentions:
             known = next((top for each, top in pairs if len(each) - len(top) < len(path) - 1), "")
             if not known or not (suffix(path)[1:].isalpha() or path.endswith("/")):
                 return False
-            if suffix(path) and suffix(path) not in self._suffixes:  # `pkg/module.Class`
+            if suffix(path) and suffix(path) not in self._files.suffixes:  # `pkg/module.Class`
                 return False
         rest = next(each for each in paths if each.startswith(known)).removeprefix(known)
         is_pattern = "..." in path or " " in path or "[" in path or re.search("XX|NN|YY", path)
         return not is_pattern and WORDS["placeholders"].isdisjoint(words_in(rest))
-
-    @cached_property
-    def _suffixes(self) -> set[str]:
-        return {".md", ".sh", ".py", *map(suffix, self._files.modes)}

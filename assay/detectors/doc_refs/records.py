@@ -17,9 +17,9 @@ def is_for_agents(path: str) -> bool:
 
 
 def is_fixture(path: str, site_root: str) -> bool:
-    """Whether a test or a template uses this document. A site may have pages about those."""
+    """Whether this document is a test's, a template or a copy. A site may have pages on tests."""
     *folders, name = path.split("/")
-    if "{{" in path:
+    if "{{" in path or not WORDS["vendor-folders"].isdisjoint(folders[:-1]):
         return True
     if site_root and "/_includes/" not in f"/{path}":
         folders = site_root.split("/")

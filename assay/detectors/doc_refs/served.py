@@ -22,10 +22,10 @@ def by_address(link: Link) -> Candidates:
     table = library.addresses(site)
     addresses = [each for one in _addresses(link, table) for each in _translated(link, table, one)]
     for look_up in (table.page_at, table.page_that_claims) if link.is_address else ():
-        for page in filter(None, map(look_up, map(plain, addresses))):
+        if pages := list(filter(None, map(look_up, map(plain, addresses)))):
             if site.original and path[0] == "/":  # which leads to the current version
                 raise Undecided(SITE_ROUTES)
-            return Candidates([page])
+            return Candidates(pages, are_rivals=site.rewrites_links and not site.rules.falls_back)
     files = _files(link, addresses)
     if link.exists(files):
         return Candidates(files)
@@ -89,9 +89,10 @@ def _translated(link: Link, table: Addresses, address: str) -> Iterator[str]:
             yield from (rest, join(table.first_language, rest))
     elif table.first_language and not is_outside(address):
         own = table.of(link.source)[0].partition("/")[0]
+        languages = [table.first_language]
         if table.is_language(own) and not falls_back:
-            yield join(own, address)
-        yield join(table.first_language, address)
+            languages.insert(0 if link.site.rules.keeps_language else 1, own)
+        yield from (join(each, address) for each in languages)
 
 
 def _files(link: Link, addresses: list[str]) -> list[str]:
@@ -139,6 +140,8 @@ def _is_certainly_dead(
     if is_outside(address):  # unless all it lacks is the base, it is some other site's
         in_site = table.page_at(plain(path)) or link.exists(_files(link, [path[1:]]))
         return not is_relative and bool(in_site)
+    if site.rewrites_links and "/" not in path and not _is_a_name_of_a_file(link):
+        return False  # such as `items.struct`, the id of something
     if not site.makes_pages:
         return True
     if not link.is_address:
@@ -146,13 +149,19 @@ def _is_certainly_dead(
         is_asset = suffix(path) in WORDS["asset-suffixes"]
         return (is_relative and kind != HTML) or (is_asset and is_in_a_folder)
     own = table.of(source)[0]
-    if is_relative and parent(address) in (own, parent(own)) and not site.original:
+    is_close = parent(address) == parent(own) or f"{address}/".startswith(f"{own}/")
+    if is_relative and is_close and not site.original:
         return True
     sections = [each for each in map(parent, addresses) if not table.is_language(each)]
     if any(map(table.is_section, sections)) or table.ends_another(address):
         return True
     is_near = is_relative or any(table.is_section(top) for a in sections for top in above(a))
     return is_near and bool(table.named_like(address))
+
+
+def _is_a_name_of_a_file(link: Link) -> bool:
+    ending = suffix(link.path)
+    return link.is_address or ending in link.library.files.suffixes | WORDS["asset-suffixes"]
 
 
 def by_any_rules(link: Link) -> Candidates:

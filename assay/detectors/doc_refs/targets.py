@@ -91,7 +91,9 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
         candidates = of_kind.get(kind, routes.of_link)(link)
     for candidate in candidates.paths:
         if library.files.find(candidate) is not None:
-            return _anchor(library, site, source, candidate, fragment)
+            rivals = candidates.paths if candidates.are_rivals else [candidate]
+            faults = [_anchor(library, site, source, each, fragment) for each in rivals]
+            return faults[0] if all(faults) else None
     if site.kind == SPHINX and kind not in (FILE, PAGE) and path.lower() in library.labels(site):
         return None
     is_placeholder = path.lower() in WORDS["placeholder-targets"] or "/path/" in f"/{path}"

@@ -138,6 +138,8 @@ SILENT = [
     {"hugo.toml": "[permalinks]\nnews = '/:year/:slug'", "content/news/a.md": "[a](/2020/a/)"},
     {"next.config.js": "nextra", "pages/a.mdx": "[a](/b/c) [a](/d)"}
     | dict.fromkeys(["pages/b/[name].tsx", "pages/d.tsx"], ""),
+    {"vendor/tea/README.md": "[a](x)"},
+    {"hugo.toml": "[languages.fr]", "content/en/a.md": "# Tea", "content/fr/a.md": "[a](/a#tea)"},
     {"docusaurus.config.js": "", "versioned_docs/v1/a.md": "[a](/docs/a#x) [a](./a)"},
     {"_Sidebar.md": "[[a|Tea pot]] [a](../issues) ![a](a.png)", "Tea-pot.md": "", "a.png": ""},
     {"tests/fixtures/a.md": "[a](x)", "tests/site/a.md": "```", "{{name}}/README.md": "[a](x)"},
