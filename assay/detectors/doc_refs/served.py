@@ -161,7 +161,9 @@ def _is_certainly_dead(
 
 def _is_a_name_of_a_file(link: Link) -> bool:
     ending = suffix(link.path)
-    return link.is_address or ending in link.library.files.suffixes | WORDS["asset-suffixes"]
+    if link.is_address:
+        return bool(ending) or not link.site.mentions(*link.site.rules.defines_labels)
+    return ending in link.library.files.suffixes | WORDS["asset-suffixes"]
 
 
 def by_any_rules(link: Link) -> Candidates:
