@@ -65,7 +65,7 @@ class Judging:
             return names.is_check_action(call.words[0])
         if not call.script:
             return names.is_check(call.words)
-        if names.is_no_run(call.words):
+        if names.is_no_run(call.words) or call.words[0] in ("source", "."):
             return False
         name = posixpath.basename(call.script)
         if call.script in self._guards:
@@ -109,7 +109,10 @@ class Judging:
         if len(working) != 1:
             return None
         [(command, call)] = working.items()
-        is_other_work = names.names_other_work(" ".join(operands(call.words)[:2]))
+        is_other_work = not WORDS["package-commands"].isdisjoint(operands(call.words)[:2])
+        is_other_work |= bool(call.script or call.starts) and names.names_other_work(
+            " ".join(call.words[:2])
+        )
         return None if is_other_work or names.is_no_run(call.words) else command
 
 

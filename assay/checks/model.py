@@ -17,7 +17,7 @@ from assay.formats.shell import Command
 STEP, TASK, SCRIPT, INLINE = "step", "task", "script", "inline"
 
 
-class Link(NamedTuple):
+class Caller(NamedTuple):
     """A call of a routine. It is not sure if, say, the routine is only an argument."""
 
     by: Invocation
@@ -53,7 +53,7 @@ class Routine:
     label: str
     job: Job
     step: Step
-    callers: list[Link] = field(default_factory=list)
+    callers: list[Caller] = field(default_factory=list)
     invocations: list[Invocation] = field(default_factory=list)
 
     @property
@@ -144,7 +144,7 @@ class Invocation:
         ]
 
     def start(self, routine: Routine, *, is_sure: bool = True) -> None:
-        link = Link(self, is_sure)
+        link = Caller(self, is_sure)
         if routine.callers[-1:] != [link]:
             routine.callers.append(link)
             self.starts.append(routine)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import tomli
 
-from assay.checks.ci import CI, UNKNOWN, Job, Place, Starter, Step, places_of, shell_of
+from assay.checks.ci import CI, UNKNOWN, Job, Place, Starter, Step, places_of, shell_of, table
 from assay.errors import Unreadable
 from assay.formats.yaml import Table, listed, read_yaml
 from assay.repo.text import File
@@ -23,6 +23,7 @@ class System(NamedTuple):
     scripts: list[str]
     shell: str
     unsure: list[str]
+    defaults: dict[str, str] | None = None
 
 
 @cache
@@ -34,10 +35,16 @@ def systems() -> list[System]:
 def read_jobs(system: System, file: File) -> list[Job]:
     """The whole file is one job. A template becomes YAML only later, and gives none."""
     try:
-        steps = list(_steps(system, file.path, read_yaml(file)))
+        documents = read_yaml(file)
     except Unreadable:
         return []
-    place = Place(file.path, 1)
+    steps, place = list(_steps(system, file.path, documents)), Place(file.path, 1)
+    language = str(table(next(iter(documents), None)).get("language", ""))
+    has_tests = any(key in keys for keys in map(table, documents) for key in ("test", "jobs"))
+    if not (has_tests or (steps and language)) and (
+        script := (system.defaults or {}).get(language)
+    ):
+        steps += [Step([place], script, text=script)]
     return [Job(file.path, steps, starters=[Starter(CI, file.path, place)], place=place)]
 
 

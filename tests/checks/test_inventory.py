@@ -20,6 +20,14 @@ def runs_of(files, name="pytest"):
     return [(call.folder, " ".join(call.words[1:])) for call in calls if call.name == name]
 
 
+WORKSPACE = {
+    "package.json": '{"workspaces": ["apps/*"]}',
+    "apps/a/package.json": '{"name": "@kiln/one", "scripts": {"go": "pytest"}}',
+    "apps/b/package.json": '{"name": "two", "scripts": {"go": "pytest"}}',
+    "samples/package.json": '{"scripts": {"go": "pytest"}}',
+}
+
+
 def script(source, arguments=""):
     return workflow(f"bash ci/a.sh {arguments}") | {"ci/a.sh": source}
 
@@ -31,6 +39,13 @@ def script(source, arguments=""):
             workflow("cd a && pytest\n(cd b; pytest 1)\npytest 2"),
             [("a", ""), ("a/b", "1"), ("a", "2")],
         ),
+        (workflow("npm run go -w @kiln/one") | WORKSPACE, [("apps/a", "")]),
+        (workflow("npm run go --workspace apps/b") | WORKSPACE, [("apps/b", "")]),
+        (workflow("yarn workspace two go -x") | WORKSPACE, [("apps/b", "-x")]),
+        (workflow("pnpm --filter '!two' go") | WORKSPACE, [("apps/a", "")]),
+        (workflow("pnpm turbo run go") | WORKSPACE, [("apps/a", ""), ("apps/b", "")]),
+        (workflow("pnpm -F one exec pytest t") | WORKSPACE, [("apps/a", "t")]),
+        ({".travis.yml": "language: node_js"} | package(test="pytest"), [("", "")]),
         (workflow("pushd a\npopd\npytest"), [("", "")]),
         (workflow("for d in a b; do (cd $d; pytest); done"), [("a", ""), ("b", "")]),
         (workflow("cd $SOMEWHERE/..\npytest"), [(None, "")]),

@@ -27,6 +27,7 @@ class Conduct(NamedTuple):
     is_other_work: bool = False
     inspects: bool = False
     flaw: Flaw | None = None
+    fails: bool = True
 
 
 def is_a_complaint(message: str) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from assay.checks import WORDS, names
+from assay.checks.ci import Shell
 from assay.checks.conduct.model import FACTS, NOT_CALLED, ONLY_PRINTS, Conduct, Flaw, is_a_complaint
 from assay.checks.exits.statuses import is_passive_itself
 from assay.checks.launchers import operands, program, unwrap
@@ -29,7 +30,10 @@ def conduct(source: str) -> Conduct:
     judges = any(map(_gives_up, commands)) or ends_in_one or any(p.negated for p in pipelines)
     runs_others = any(names.is_check(w) or not _is_known(w) for w in lines)
     is_other_work = changes and not searches and not runs_others
-    return Conduct(is_other_work, searches and judges and not changes, flaw_in(script.block))
+    stops = any(c.words[:1] == ["set"] and Shell().given(c.words).errexit for c in commands)
+    fails = judges or (runs_others and (stops or not _is_known(lines[-1])))
+    inspects = searches and judges and not changes
+    return Conduct(is_other_work, inspects, flaw_in(script.block), fails)
 
 
 def searches_files(words: list[str]) -> bool:

@@ -24,7 +24,10 @@ class Effects:
         # A variable that is only printed decides nothing.
         deciding = (c for c in self._commands if c.kind != "simple" or not is_passive(c))
         piped = (c for p in _pipelines(block, self._commands) for c in p[:-1])
-        texts = (c.text() for c in (*deciding, *piped) if c not in self._idle)
+        kept = (
+            c for outer in self._commands if not is_passive_itself(outer) for c in within(outer)
+        )
+        texts = (c.text() for c in (*deciding, *piped, *kept) if c not in self._idle)
         self._used = set(re.findall(r"\w+", " ".join(texts)))
 
     def act(self, commands: Iterable[Command], called: tuple[str, ...] = ()) -> bool:

@@ -37,6 +37,10 @@ class Leak(NamedTuple):
     is_negated: bool = False
 
     @property
+    def is_logged(self) -> bool:
+        return self.how in (_PIPE.format(name) for name in WORDS["loggers"])
+
+    @property
     def is_asked_for(self) -> bool:
         return self.how.startswith((_OR[:15], _IF, "cannot fail"))
 

@@ -25,9 +25,9 @@ from assay.checks.exits import ARRIVES, LOST, UNDECIDED, windows
 from assay.checks.exits.flow import Flow, Leak
 from assay.checks.exits.verdicts import LaterVerdicts
 from assay.checks.judging import Judging
-from assay.checks.launchers import option_values, unwrap
-from assay.checks.model import Invocation, Route, Routine
-from assay.checks.names import exit_zero_option
+from assay.checks.launchers import operands, option_values, program, unwrap
+from assay.checks.model import TASK, Invocation, Route, Routine
+from assay.checks.names import exit_zero_option, is_no_run
 from assay.checks.project import Project
 from assay.checks.reach.python_runs import PythonRuns
 from assay.formats.shell import commands_in, read_shell
@@ -85,11 +85,22 @@ class Exits:
         pipelines = (p for chain in read_shell(call.routine.source).block for p in chain.pipelines)
         return any(p.negated and p.commands[0] is call.command for p in pipelines)
 
+    def is_piped_work(self, call: Invocation) -> bool:
+        """A build or a script that can fail, piped into a log: nobody means to lose that."""
+        leak, step = self._leak(call), call.routine.step
+        if not leak or not leak.is_logged or re.search(r"failure\(\)|always\(\)", step.condition):
+            return False
+        if call.script:
+            return self.judging.conduct(call.script).fails
+        named = " ".join([program(call.words[0]), *operands(call.words)[:1]])
+        is_work = not WORDS["builders"].isdisjoint((named, named.partition(" ")[0]))
+        return (is_work or any(r.kind == TASK for r in call.starts)) and not is_no_run(call.words)
+
     def losses(self, call: Invocation, check: Invocation) -> list[Loss]:
         """How the failure of a check is lost at a command that is it, or leads to it."""
         step, job, found = call.routine.step, call.routine.job, []
         leak = self._leak(call)
-        if leak and not self._is_judged(call, check, leak.outputs):
+        if leak and not self._is_judged(call, check, leak.outputs, not leak.is_asked_for):
             found.append(Loss(call.place, leak.how, "", leak.is_negated, leak.is_asked_for))
         if step.muted and not self._later(job).act_on(step):
             writes = call.command.writes if call.command else []
@@ -128,7 +139,9 @@ class Exits:
     def is_forgiven(self, call: Invocation) -> bool:
         return any(call.command in flow.forgiven for flow in self._flows(call.routine.step))
 
-    def _is_judged(self, call: Invocation, check: Invocation, written: Sequence[str]) -> bool:
+    def _is_judged(
+        self, call: Invocation, check: Invocation, written: Sequence[str], is_a_slip: bool = False
+    ) -> bool:
         """Whether something later runs the check again, or gives a verdict on what it wrote."""
         options = WORDS["output-options"]
         own = unwrap(call.command.words) if call.command else call.words
@@ -144,7 +157,11 @@ class Exits:
         callers = (caller for route in call.routine.routes for caller in route.calls)
         return any(
             self._later(each.routine.job).judge(
-                each.routine.step, each.command.line if each.command else 0, words, outputs
+                each.routine.step,
+                each.command.line if each.command else 0,
+                words,
+                outputs,
+                is_a_slip,
             )
             for each, words in [(call, own or call.words), *((c, check.words) for c in callers)]
         )

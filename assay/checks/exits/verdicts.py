@@ -30,7 +30,7 @@ class LaterVerdicts:
         self._lost = lost
         self.order = {step: at for at, step in enumerate(job.steps)}
         self._last: dict[Hashable, Moment] = {}
-        self._readers: dict[str, dict[str, Moment]] = {}  # of each file name, by program
+        self._readers: dict[str, dict[tuple[str, bool], Moment]] = {}  # of each file name
         for at, step in enumerate(job.steps):
             self._last.update(dict.fromkeys(_whole_step(step), (at, _END)))
             if step.uses and not step.muted and not _is_one_of("keeping-actions", step):
@@ -59,11 +59,17 @@ class LaterVerdicts:
                 has_written |= name not in ("", "git", "[", "test")
 
     def _reads(self, text: str, reader: str, moment: Moment) -> None:
+        seeks_faults = bool(WORDS.pattern("seeks-faults", re.IGNORECASE).search(text))
         for name in _names(text):
-            self._readers.setdefault(name, {})[reader] = moment
+            self._readers.setdefault(name, {})[reader, seeks_faults] = moment
 
-    def judge(self, step: Step, line: int, words: Sequence[str], outputs: Sequence[str]) -> bool:
-        """Whether the check runs again after this line, or what it wrote is judged."""
+    def judge(
+        self, step: Step, line: int, words: Sequence[str], outputs: Sequence[str], is_a_slip: bool
+    ) -> bool:
+        """Whether the check runs again after this line, or what it wrote is judged.
+
+        Where the status was lost by a slip, a reader that only counts or copies is no judge.
+        """
         at, name = self.order[step], program(words[0])
         is_lint = (name in WORDS["linters"] and "junit" not in step.text) or "lint" in words
         keys: list[Hashable] = [(step.folder, *words), ("again", step.folder, name)]
@@ -73,7 +79,8 @@ class LaterVerdicts:
         keys += ["sarif"] if "sarif" in step.text.lower() else []
         keys += ["commits", ("diff", None), ("diff", at)] if words[0] in WORDS["fixers"] else []
         readers = (self._readers.get(last, {}) for path in outputs for last in _names(path)[-1:])
-        moments = [moment for each in readers for reader, moment in each.items() if reader != name]
+        reads = (item for each in readers for item in each.items())
+        moments = [when for (reader, seeks), when in reads if reader != name and seeks >= is_a_slip]
         moments += (self._last[key] for key in keys if key in self._last)
         return any(moment > (at, line) for moment in moments)
 

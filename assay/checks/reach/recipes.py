@@ -13,6 +13,7 @@ from functools import partial
 
 from assay.checks import WORDS
 from assay.checks.ci import UNKNOWN, Job, Place, Step
+from assay.checks.launchers import program
 from assay.checks.model import TASK
 from assay.checks.reach import runners, spawns
 from assay.checks.reach.context import Context
@@ -21,6 +22,7 @@ from assay.checks.reach.python_runs import PythonRuns
 from assay.checks.reach.runners import MAKE, NOX, PACKAGE, TOX, TaskCall
 from assay.checks.reach.search import Search
 from assay.checks.reach.variables import with_arguments
+from assay.checks.reach.workspaces import packages_of
 from assay.checks.tasks import Task, Tasks, just, tables, tox
 from assay.checks.tasks.makefile import Makefile
 from assay.errors import Unreadable
@@ -45,11 +47,12 @@ class Recipes:
         self._variants: Counter[Task] = Counter()
         self._needs: dict[Step, tuple[TaskCall, str]] = {}
         search.on_command.append(self._command)
+        search.launched = self._launched
         search.on_step.append(self._step)
 
     def _command(self, words: list[str], context: Context) -> None:
         for call in runners.task_calls(words, context.folder, context.variables):
-            paths, is_exact = self._files(call)
+            paths, is_exact = self._files(call, context)
             for path in paths:
                 self.run(call, path, context._replace(is_sure=context.is_sure and is_exact))
 
@@ -60,7 +63,7 @@ class Recipes:
             by = self.search.record([call.runner, *call.tasks], context)
             self.run(call._replace(folders=[context.folder]), path, context._replace(by=by))
 
-    def _files(self, call: TaskCall) -> tuple[list[str], bool]:
+    def _files(self, call: TaskCall, context: Context) -> tuple[list[str], bool]:
         """The files of tasks that a call may mean, and whether it surely means them all."""
         paths, names = self.search.paths, WORDS.in_order(f"{call.kind}-files")
         if call.files:
@@ -71,7 +74,26 @@ class Recipes:
             not (found := paths.in_folders(names, folders)) and call.kind != MAKE and any(folders)
         ):
             folders = [posixpath.dirname(folder.lstrip("/")) for folder in folders]
-        return found, not any("$" in folder or folder[:1] == "/" for folder in call.folders)
+        is_exact = not any("$" in folder or folder[:1] == "/" for folder in call.folders)
+        if call.packages:
+            read = partial(self.read, call, context=context)
+            picked, is_certain = packages_of(self.search, "".join(found[:1]), call.packages, read)
+            # With no package of its own, a runner for workspaces runs the root's script.
+            return picked or found[:1] * (call.packages == ["*"]), is_exact and is_certain
+        return found, is_exact
+
+    def _launched(self, words: list[str], context: Context) -> list[tuple[list[str], str]]:
+        """The program of `yarn jest` or `pnpm -r exec tsc`, and each folder in which it runs."""
+        if program(words[0]) not in WORDS["package-managers"]:
+            return []
+        [call] = runners.task_calls(words, context.folder, context.variables)
+        paths, is_exact = self._files(call, context) if call.program else ([], False)
+        if not call.program or any(
+            call.tasks[0] in self.read(call, p, context).named for p in paths
+        ):
+            return []
+        folders = [posixpath.dirname(path) for path in paths] if call.packages else call.folders
+        return [([*call.program], folder if is_exact else UNKNOWN) for folder in folders]
 
     def run(self, call: TaskCall, path: str, context: Context) -> None:
         if call.kind == NOX:

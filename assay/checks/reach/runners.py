@@ -17,13 +17,14 @@ from assay.checks.tasks.tox import tox_names
 MAKE, JUST, TASKFILE, TOX, NOX = "make", "just", "task", "tox", "nox"
 PACKAGE, PROJECT = "package", "project"
 KINDS = (MAKE, JUST, PACKAGE, TOX, TASKFILE, PROJECT, NOX)
-_WORKSPACES = re.compile(r"-[rwF]|-ws|--(?:recursive|filter|workspace).*|workspaces?")
+_EVERY = re.compile(r"-r|-ws|--recursive|--workspaces|workspaces|recursive")
 
 
 class TaskCall(NamedTuple):
     """`tasks` are globs, and none stands for the default. `files` replace the usual names.
 
-    `arguments` are handed on to the tasks, and None if they are not known.
+    `arguments` are handed on to the tasks, and None if they are not known. `packages` pick
+    among a workspace's, and `program` is what the runner starts if it has no such task.
     """
 
     kind: str
@@ -33,6 +34,8 @@ class TaskCall(NamedTuple):
     files: Sequence[str] = ()
     arguments: Sequence[str] | None = None
     overrides: Sequence[tuple[str, str]] = ()
+    packages: Sequence[str] = ()
+    program: Sequence[str] = ()
 
 
 def task_calls(words: list[str], folder: str, variables: Variables) -> Iterator[TaskCall]:
@@ -82,22 +85,37 @@ def _make(words: list[str], folder: str) -> TaskCall:
 def _package(name: str, words: list[str], folder: str) -> TaskCall:
     """A package manager runs one script. Other runners take several, or globs."""
     own, arguments = _split_at_dashes(words)
-    given = [word.removeprefix("npm:") for word in operands(own, *WORDS["package-options"])]
-    given = given[2:] if given[:1] == ["workspace"] else given
+    with_value = [*WORDS["package-options"], *(["-w"] if name == "npm" else [])]
+    given = [word.removeprefix("npm:") for word in operands(own, *with_value)]
+    packages, given = (given[1:2], given[2:]) if given[:1] == ["workspace"] else ([], given)
     given = [word for word in given if word not in WORDS["run-words"]] or ["install"]
-    tasks = [*given, *option_values(own, "--target", "--targets")]
+    tasks, started = [*given, *option_values(own, "--target", "--targets")], []
     if name in WORDS["package-managers"] and given[0] in own:
+        at = words.index(given[0])
         tasks = [given[0], *_implied(given[0])]
-        after = words[words.index(given[0]) + 1 :]
         # npm keeps the options for itself, and the others hand them on.
-        arguments = [*given[1:], *arguments] if name == "npm" else [w for w in after if w != "--"]
+        after = [word for word in words[at + 1 :] if word != "--"]
+        arguments = [*given[1:], *arguments] if name == "npm" else after
         if given[0] in WORDS["package-commands"] | WORDS["packing-commands"] and "run" not in own:
             tasks, arguments = _implied(given[0]), []
-        own = own if name == "npm" else own[: own.index(given[0])]
+        elif given[0] == "exec" or (name in ("pnpm", "yarn", "bun") and given[0] in _known_tools()):
+            started = after if given[0] == "exec" else words[at:]
+        own = own if name == "npm" else own[:at]
+    packages += option_values(
+        own, *{"--filter", "-F", "--workspace", "--scope", "-w"} & {*with_value}
+    )
+    if not packages and (name in WORDS["monorepo-runners"] or any(map(_EVERY.fullmatch, own))):
+        packages = ["*"]
     folders = _moved(own, folder, "--prefix", "-C", "--dir", "--cwd")
-    if name in WORDS["monorepo-runners"] or any(map(_WORKSPACES.fullmatch, own)):
-        folders = ["*"]
-    return TaskCall(PACKAGE, name, folders, tasks or ["<none>"], (), arguments)
+    return TaskCall(
+        PACKAGE, name, folders, tasks or ["<none>"], (), arguments, (), packages, started
+    )
+
+
+def _known_tools() -> frozenset[str]:
+    """A package manager has commands of its own, so only these are taken for programs."""
+    kinds = ("linters", "test-runners", "formatters", "script-runners", "interpreters")
+    return WORDS["node-tools"].union(*(WORDS[kind] for kind in kinds))
 
 
 def _tox(words: list[str], folder: str, variables: Variables) -> TaskCall:

@@ -31,6 +31,7 @@ class Search(Routines):
         self.paths = Paths(project.tracked)
         self.invocations: list[Invocation] = []
         self.on_command: list[Callable[[list[str], Context], None]] = []
+        self.launched: Callable[[list[str], Context], list[tuple[list[str], str]]]
         self.on_file: Callable[[str, Context, Sequence[str] | None], None]
 
     def script(self, source: str, context: Context) -> None:
@@ -113,10 +114,12 @@ class Search(Routines):
         variables = context.variables
         for name, _, value in given:
             variables = variables | {name: [value]}
-        invocation = self.record(words, context._replace(folder=folder, variables=variables))
-        invocation.written = written
-        inner = context._replace(folder=folder, variables=variables, by=invocation)
-        self._follow(words, inner, document)
+        context = context._replace(folder=folder, variables=variables)
+        for real, moved in self.launched(words, context) or [(words, folder)]:
+            here = context._replace(folder=moved)
+            invocation = self.record(unwrap(real) or real, here)
+            invocation.written = written
+            self._follow(invocation.words, here._replace(by=invocation), document)
         return invocation
 
     def record(self, words: list[str], context: Context) -> Invocation:

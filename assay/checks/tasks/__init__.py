@@ -29,6 +29,8 @@ class Tasks:
     default: list[str] = field(default_factory=list)
     includes: list[str] = field(default_factory=list)
     variables: Variables = field(default_factory=dict)
+    package: str = ""
+    workspaces: list[str] = field(default_factory=list)
 
     def add(self, name: str, steps: Iterable[Step] = (), needs: Iterable[str] = ()) -> Task:
         task = self.named.setdefault(name, Task())

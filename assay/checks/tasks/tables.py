@@ -36,6 +36,7 @@ def read_package(file: File) -> Tasks:
         cause = f"is not valid JSON: {error.msg}"
         raise Unreadable(file.path, cause, "correct it", error.lineno) from None
     tasks, scripts = Tasks(), {**table(top, "tasks"), **table(top, "scripts")}
+    tasks.package, tasks.workspaces = str(top.get("name", "")), [*strings_in(top.get("workspaces"))]
     lines = _key_lines(file.text())
     for name, script in scripts.items():
         around = [other for other in (f"pre{name}", f"post{name}") if other in scripts]

@@ -49,7 +49,7 @@ def _idle_target(inventory: Inventory, call: Invocation, routine: Routine) -> st
 
 
 def _missing_script(inventory: Inventory, call: Invocation) -> str:
-    given = operands(call.words, *WORDS["package-options"])
+    given = operands(call.words, "-w", *WORDS["package-options"])
     name = next((word for word in given if word not in WORDS["run-words"]), "$")
     if call.starts or "$" in name or not names.names_a_check(name):
         return ""

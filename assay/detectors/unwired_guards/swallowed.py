@@ -24,6 +24,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         if not (call.is_sure and exits.may_lose(call)):
             continue
         check = call if exits.asserts(call) else exits.judging.check_behind(call)
+        check = check or (call if exits.is_piped_work(call) else None)
         if not check or not exits.can_stop(call.routine):
             continue
         for loss in exits.losses(call, check)[:1]:
