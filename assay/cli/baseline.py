@@ -41,16 +41,12 @@ def main(argv: list[str]) -> int:
     old = old or Baseline(stamp, [])
     request = Request(mode=ALL_FILES, folder=tree.root, tree=tree, emit=progress)
     request.baseline, request.exhaustive = False, True
-    fits = {
-        i: fit for i, fit in survey(tree).items() if i not in given.skip and fit.takes != MESSAGE
-    }
+    fits = {hook_id: fit for hook_id, fit in survey(tree).items() if hook_id not in given.skip}
     is_adopted = any(fit.is_listed for fit in fits.values())
-    recorded = {entry.hook for entry in old.entries}
     # What a hook that has ceased to apply once found is gone.
     entries = [e for e in old.entries if e.hook not in fits or not fits[e.hook].why_not]
-    chosen = [
-        i for i, fit in fits.items() if not fit.why_not and (i in recorded or not given.prune)
-    ]
+    wanted = {entry.hook for entry in entries} if given.prune else set(fits)
+    chosen = [i for i, f in fits.items() if i in wanted and not f.why_not and f.takes != MESSAGE]
     own_stamp, added, code = "" if old.stamp in ("", stamp) else stamp, 0, 0
     for hook_id in with_progress(chosen):
         report = run_hook(hook_id, fits[hook_id], request)

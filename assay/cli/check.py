@@ -10,6 +10,7 @@ from assay.cli.adoption.fit import Fit
 from assay.cli.adoption.survey import run_hook, survey, survey_for, with_progress
 from assay.detectors import hook_ids
 from assay.errors import Blind, UsageError
+from assay.gate import accounts
 from assay.gate.arguments import Parser
 from assay.gate.gate import Request
 from assay.gate.model import FILES, FILES_AND_CHANGE, MESSAGE
@@ -93,6 +94,9 @@ def _why_not_here(hook_id: str, fit: Fit, given: Namespace) -> str:
 
 
 def _require_input(tree: WorkTree, mode: str, *, has_hooks: bool, listed: bool) -> None:
+    accounts.check_listing(tree, tree.root)  # since a hook with no files never reaches its gate
+    if mode == STAGED and not tree.change():
+        accounts.check_nothing_is_staged(tree.root)
     if listed and not has_hooks:
         raise Blind("has-input", "no hook that applies is listed", "run `assay init`")
     is_committing = mode == STAGED and "GIT_INDEX_FILE" in os.environ  # perhaps only a new message

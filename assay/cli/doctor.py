@@ -97,9 +97,8 @@ def _environment(listed: Listed, manager: Manager) -> Iterator[Check]:
     variables = _SKIPS.get(manager.name, ())
     for variable in variables:
         if skipped := names.intersection(map(str.strip, os.environ.get(variable, "").split(","))):
-            yield Check(
-                f"{variable} switches off {', '.join(sorted(skipped))}", f"unset {variable}"
-            )
+            ids = ", ".join(sorted(skipped))
+            yield Check(f"{variable} switches off {ids}", f"unset {variable}")
             return
     if variables:
         yield Check(f"{variables[0]} switches off no hook")
@@ -113,9 +112,8 @@ def _our_entries(listed: Listed) -> Iterator[Check]:
             place = f"{entry.path}:{entry.line}"
             yield Check(f"{hook_id} is given --self-test at {place}", "remove it from the `args`")
     commands = [entry.command for _, entry in entries if entry.repo == LOCAL]
-    if (listed.checks or any(c.startswith("assay ") for c in commands)) and not shutil.which(
-        "assay"
-    ):
+    calls_us = listed.checks or any(command.startswith("assay ") for command in commands)
+    if calls_us and not shutil.which("assay"):
         yield Check("the hooks call `assay`, which is not on PATH", "add its folder to PATH")
     urls = {entry.repo for _, entry in entries} - {LOCAL}
     for repo in listed.config.keys["repos"] if listed.config else ():

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from assay.cli.adoption.fit import Fit
 from assay.cli.adoption.listed import Listed
 from assay.errors import Blind
-from assay.gate.model import MESSAGE, REPOSITORY, Hook
+from assay.gate.model import FILES, MESSAGE, REPOSITORY, Hook
 from assay.gate.scan import Scan
 from assay.gate.selection import manifest_selects
 from assay.gate.settings import read_settings_file, settings_for
@@ -45,9 +45,7 @@ def fit_of(
         is_listed=bool(entries) or is_checked,
         is_set_up=is_set_up,
         starved=starved,
-        python=next(
-            (str(e.keys["language_version"]) for e in entries if "language_version" in e.keys), ""
-        ),
+        python=listed.python_for(hook.id) if hook.takes == FILES else "",
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from assay.cli.adoption.config_text import CannotInsert
 from assay.cli.adoption.fit import Fit
-from assay.cli.adoption.interpreters import newer_pythons, run_under
+from assay.cli.adoption.interpreters import newer_pythons, run_under, unparsed
 from assay.cli.adoption.proposal import Proposal
 from assay.cli.adoption.survey import run_hook
 from assay.errors import Unreadable
@@ -18,7 +18,7 @@ from assay.gate.reports.report import Report
 from assay.gate.selection import ALL_FILES
 from assay.gate.settings import read_settings_file
 
-_NOT_OUR_PYTHON = "does not parse as Python"
+_IF_NEWER = "  if that is newer syntax, install assay under a newer Python and drop the exclusion"
 _SHOWN = 5  # files for each hook
 _TEMPLATE_FOLDER = re.compile(r".*?\{\{[^/]*/")
 
@@ -48,6 +48,7 @@ class FirstRun:
             self.remarks.append(f"{hook_id}: set language_version to {python}, for newer syntax")
             report = run_hook(hook_id, fit, self._request)
         excluded: dict[str, Unreadable] = {}
+        may_be_newer = bool(unparsed(report))
         # One unreadable file can keep a hook from reaching the next.
         while more := {p.path: p for p in self._excludable(report) if p.path not in excluded}:
             if not self._exclude(hook_id, list(more)):
@@ -62,15 +63,12 @@ class FirstRun:
         if excluded:
             where = read_settings_file(self._tree).path
             self._remark(f"{hook_id}: excluded in {where}, as unreadable", list(excluded.values()))
-            if any(_NOT_OUR_PYTHON in problem.cause for problem in excluded.values()):
-                self.remarks.append(
-                    "  if that is newer syntax, run init under a newer Python instead"
-                )
+            self.remarks += [_IF_NEWER] if may_be_newer else []
         self.reports[hook_id] = report
 
     def _python_for(self, report: Report) -> str:
         """The oldest interpreter at hand of those that read the most."""
-        paths = [problem.path for problem in report.unreadable if _NOT_OUR_PYTHON in problem.cause]
+        paths = unparsed(report)
         best, fewest = "", len(paths)
         for python in newer_pythons() if paths else ():
             theirs = run_under(python, report.hook, paths, self._request) if fewest else None

@@ -36,6 +36,11 @@ def newer_pythons() -> list[str]:
     return list(filter(shutil.which, names))
 
 
+def unparsed(report: Report) -> list[str]:
+    """The files that a hook refused for their Python syntax."""
+    return [problem.path for problem in report.unreadable if "parse as Python" in problem.cause]
+
+
 def run_under(
     python: str, hook_id: str, names: Sequence[str], request: gate.Request
 ) -> Report | None:
@@ -58,10 +63,10 @@ def run_under(
 
 def with_newer_python(hook: Hook, fit: Fit, request: gate.Request, refusal: Report) -> Report:
     """One report, from that interpreter on the files that ours refused, and ours on the rest."""
-    refused = {problem.path for problem in refusal.unreadable}
-    theirs = run_under(fit.python, hook.id, sorted(refused), request)
+    refused = set(unparsed(refusal))
+    theirs = run_under(fit.python, hook.id, sorted(refused), request) if refused else None
     if theirs is None or theirs.findings is None:
-        return theirs or refusal
+        return theirs if theirs and theirs.unreadable else refusal
     assert request.tree
     paths = request.tree.change().written if request.mode == STAGED else fit.offered or ()
     rest = copy.copy(request)

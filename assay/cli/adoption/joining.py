@@ -93,7 +93,7 @@ class Joining:
 
     def _add_entries(self, hooks: Sequence[Hook], pythons: Mapping[str, str]) -> None:
         path, config, beside = self.manager.path, self._listed.config, self._beside
-        entries = [self._entry(h, pythons.get(h.id) or self._default_python()) for h in hooks]
+        entries = [self._entry(h, pythons.get(h.id) or self._python_if_too_old(h)) for h in hooks]
         if beside and config:
             repos = enumerate(config.keys["repos"])
             index = next(n for n, repo in repos if any(k is beside.keys for k in repo["hooks"]))
@@ -130,10 +130,8 @@ class Joining:
             return local_entry(hook, f"assay run {hook.id}")
         return {"id": hook.id, "language_version": python} if python else {"id": hook.id}
 
-    def _default_python(self) -> str:
+    def _python_if_too_old(self, hook: Hook) -> str:
         """This interpreter, where the config's own default is one that cannot run us."""
-        config = self._listed.config
-        default = as_table(config and config.keys.get("default_language_version")).get("python")
-        version = re.search(r"(\d)\.(\d+)", str(default))
+        version = re.search(r"(\d)\.(\d+)", self._listed.python_for(hook.id))
         is_too_old = version and (int(version[1]), int(version[2])) < OLDEST_PYTHON
         return "python{}.{}".format(*sys.version_info) if is_too_old else ""

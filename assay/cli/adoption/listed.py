@@ -9,6 +9,7 @@ from contextlib import suppress
 from assay.checks.filters import passes
 from assay.checks.listing import RunnerFilter, our_entries, run_by
 from assay.checks.managers import read_hooks
+from assay.checks.managers.config_files import as_table
 from assay.checks.managers.model import CLAUDE_CODE, PRE_COMMIT, PREK, ConfiguredHook
 from assay.checks.precommit import Config, read_config
 from assay.errors import Unreadable
@@ -57,6 +58,12 @@ class Listed:
         if not entries or entries[0].manager in (PRE_COMMIT, PREK):
             return offered
         return [p for p in offered if any(all(passes(f, p) for f in e.filters) for e in entries)]
+
+    def python_for(self, hook_id: str) -> str:
+        """The `language_version` of a hook, or the default that it would get."""
+        defaults = as_table(self.config and self.config.keys.get("default_language_version"))
+        versions = (entry.keys.get("language_version") for entry in self.entries.get(hook_id, ()))
+        return str(next(filter(None, versions), defaults.get("python", "")))
 
     def is_run_by_check(self, hook_id: str) -> bool:
         """Whether an `assay check` would run this hook, if it applies."""
