@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from assay.checks.launchers import program
+from assay.checks.pick_rules import PATTERN, Picks, fields_of, read_picks
 from assay.errors import Blind, Unreadable, UsageError
 from assay.formats.toml import read_toml
 from assay.gate.control import Control
@@ -21,7 +21,6 @@ from assay.gate.schema import (
     TABLE,
     TABLES,
     Kind,
-    check_table,
     list_of,
     one_of,
     table_of,
@@ -43,7 +42,7 @@ class Cause(NamedTuple):
     lacking: str = ""  # a pattern that it does not match
     setting: str = ""  # a pattern that one of the tool's settings files matches
     default: bool = False
-    has: Mapping[str, str] = {}  # dotted keys of its settings, each with a pattern for its value
+    has: Mapping[str, str] = {}  # keys of its settings (`a.b|c`, `*`), each with a pattern
     lacks: Sequence[str] = ()  # keys that are not set
     settings_of: str = ""  # `has` and `lacks` speak of this other tool's settings
     certain: bool = False  # so sure that it is a finding with no trial
@@ -53,44 +52,15 @@ class Cause(NamedTuple):
     remove: Sequence[str] = ()
 
 
-class Choice(NamedTuple):
-    """Something that a tool takes from its options, or else its settings, or else its default."""
-
-    options: Sequence[str] = ()
-    key: str = ""
-    default: Sequence[str] = ()
-    dialect: str = "picomatch"
-    form: str = "{}"  # makes a pattern of each value
-
-
-class Picks(NamedTuple):
-    """How a tool picks its files. docs/map.md describes each key."""
-
-    tests: str = ""
-    operands: str = "paths"
-    subcommands: Sequence[str] = ()
-    flags: str = ""
-    options: str = ""
-    lists: str = ""
-    operand_options: str = ""
-    more_arguments: str = ""
-    globs: bool = False
-    deep: Choice | None = None
-    marker: str = ""
-    boundary: str = ""
-    needs: str = ""
-    quiet: str | None = None
-    lenient: bool = False
-    undecided: Choice = Choice()
-    projects: Choice = Choice()
-    base: Choice = Choice()
-    paths: Choice = Choice()
-    include: Sequence[Choice] = ()
-    exclude: Sequence[Choice] = ()
-
-
 class Tool(NamedTuple):
-    """docs/auditing.md describes each key."""
+    """docs/auditing.md describes the keys that the audit reads. These serve the inventory:
+
+    actions           the GitHub actions that run it
+    settings_tables   where its settings are within a file, such as `tool.ruff`
+    settings_options  the options that name a settings file
+    variables         environment variables, each with the option that it stands for
+    checks_with       for a formatter, a pattern for the options that make it fail and not rewrite
+    """
 
     name: str
     controls: Sequence[Control] = ()
@@ -114,14 +84,6 @@ class Tool(NamedTuple):
     picks: Picks | None = None
 
 
-def _is_pattern(value: object) -> bool:
-    try:
-        return isinstance(value, str) and bool(re.compile(value))
-    except re.error:
-        return False
-
-
-_PATTERN = Kind("a regular expression", _is_pattern)
 _MODES = list_of(one_of(*MODES), "")
 _FAILURE = Kind("", lambda code: type(code) is int and code > 0)
 _TOOL_KEYS = {
@@ -130,13 +92,13 @@ _TOOL_KEYS = {
     "verified": STRING,
     "exit-codes": list_of(_FAILURE, "a list of exit codes other than 0, such as [1, 2]"),
     "modes": Kind('a list of "commit", "ci" or both', lambda v: bool(v) and _MODES.accepts(v)),
-    "files": _PATTERN,
+    "files": PATTERN,
     "types": STRINGS,
     "settings-files": STRINGS,
     "project-packages": BOOLEAN,
     "own-rules": BOOLEAN,
     "cause": TABLES,
-    **dict.fromkeys(["narrowed-by", "checks-with"], _PATTERN),
+    **dict.fromkeys(["narrowed-by", "checks-with"], PATTERN),
     "picks": TABLE,
     "variables": STRING_TABLE,
     **dict.fromkeys(["actions", "settings-tables", "settings-options"], STRINGS),
@@ -144,54 +106,22 @@ _TOOL_KEYS = {
 _CAUSE_KEYS = {
     **dict.fromkeys(["why", "fix", "settings-of"], STRING),
     "mode": one_of(*MODES, STEP),
-    **dict.fromkeys(
-        ["given", "lacking", "setting", "lacking-in-job", "lacking-anywhere"], _PATTERN
-    ),
-    "has": table_of(_PATTERN, "a table of regular expressions"),
+    **dict.fromkeys(["given", "lacking", "setting", "lacking-in-job", "lacking-anywhere"], PATTERN),
+    "has": table_of(PATTERN, "a table of regular expressions"),
     **dict.fromkeys(["lacks", "add", "remove"], STRINGS),
     **dict.fromkeys(["default", "certain"], BOOLEAN),
-}
-_PICKS_KEYS = {
-    **dict.fromkeys(["tests", "more-arguments", "marker", "boundary"], STRING),
-    "operands": one_of("paths", "modules", "patterns", "substrings", "none"),
-    "subcommands": STRINGS,
-    **dict.fromkeys(["globs", "lenient"], BOOLEAN),
-    **dict.fromkeys(["flags", "options", "lists", "operand-options", "needs", "quiet"], _PATTERN),
-    **dict.fromkeys(["deep", "undecided", "projects", "base", "paths"], TABLE),
-    **dict.fromkeys(["include", "exclude"], TABLES),
-}
-_CHOICE_KEYS = {
-    **dict.fromkeys(["options", "default"], STRINGS),
-    **dict.fromkeys(["key", "dialect", "form"], STRING),
 }
 
 
 def described(base: Tool, file: ControlFile) -> Tool:
     """`base`, with the file's `[tool]` table laid over it."""
     where = f"{file.path} [tool]"
-    keys = _fields(file.tool, _TOOL_KEYS, where)
+    keys = fields_of(file.tool, _TOOL_KEYS, where)
     tables = keys.pop("cause", ())
-    causes = [Cause(**_fields(t, _CAUSE_KEYS, f"{where} cause", "why", "fix")) for t in tables]
+    causes = [Cause(**fields_of(t, _CAUSE_KEYS, f"{where} cause", "why", "fix")) for t in tables]
     if "picks" in keys:
-        keys["picks"] = _picks(keys["picks"], f"{where} picks")
+        keys["picks"] = read_picks(keys["picks"], f"{where} picks")
     return base._replace(**keys, causes=[*causes, *base.causes])
-
-
-def _picks(table: Mapping[str, Any], where: str) -> Picks:
-    keys = _fields(table, _PICKS_KEYS, where)
-    for key in table:
-        if _PICKS_KEYS[key] is TABLE:
-            keys[key] = Choice(**_fields(table[key], _CHOICE_KEYS, where))
-        elif _PICKS_KEYS[key] is TABLES:
-            keys[key] = [Choice(**_fields(one, _CHOICE_KEYS, where)) for one in table[key]]
-    return Picks(**keys)
-
-
-def _fields(
-    table: Mapping[str, Any], kinds: Mapping[str, Kind], where: str, *required: str
-) -> dict[str, Any]:
-    check_table(table, kinds, where, required)
-    return {key.replace("-", "_"): value for key, value in table.items()}
 
 
 @cache

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from assay.checks.catalog import Picks
+from assay.checks.pick_rules import Picks
 
 # Beside paths that are spelt out, a variable holds options unless its name says otherwise.
 _MORE_OPTIONS = re.compile(

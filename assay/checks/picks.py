@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from assay.checks.catalog import Choice, Picks, Tool
+from assay.checks.catalog import Tool
 from assay.checks.filters import Files
 from assay.checks.globs import BadPattern, compiled, is_glob, matcher
 from assay.checks.launchers import option_values
 from assay.checks.operands import Operands, read_operands
+from assay.checks.pick_rules import Choice, Picks
 from assay.checks.script_values import UNKNOWN, merged
 from assay.checks.tool_settings import SettingsReader, ToolSettings, resolve
 from assay.formats.yaml import listed
@@ -101,7 +102,7 @@ class _Picker:
 
     def _is_set(self, choice: Choice, settings: ToolSettings) -> bool:
         named = (word.partition("=")[0] for word in self.words)
-        return bool(settings.get(choice.key)) or any(word in choice.options for word in named)
+        return bool(settings.spelt_out(choice.key)) or any(word in choice.options for word in named)
 
     def _is_unknown(self, choice: Choice, settings: ToolSettings) -> bool:
         values = option_values(self.words, *choice.options) or listed(settings.get(choice.key))
@@ -113,7 +114,7 @@ class _Picker:
         """The settings of each project that the run is made of, and the folder that it is in."""
         top, home = self.settings, posixpath.dirname(self.settings.path)
         is_a_list = isinstance(top.values, list) and self.picks.projects.key
-        entries = top.values if is_a_list else listed(top.get(self.picks.projects.key))
+        entries = top.values if is_a_list else listed(top.spelt_out(self.picks.projects.key))
         if not entries:
             yield top, self.folder
         for entry in entries:
@@ -226,7 +227,9 @@ class _Picker:
         return (self.files.has(f"{folder}/{name}") for folder in between)
 
     def _included(self, found: Iterable[str], settings: ToolSettings, base: str) -> Iterable[str]:
-        choices = self.picks.include
+        choices = [c for c in self.picks.include if settings.spelt_out(c.key)] or [
+            *self.picks.include
+        ]
         if not choices or any(self._is_unknown(choice, settings) for choice in choices):
             return found
         written = ((choice, self._written(choice, settings)) for choice in choices)

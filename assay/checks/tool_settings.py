@@ -38,14 +38,19 @@ class ToolSettings(NamedTuple):
         found = (_lookup(self.values, key.split(".")) for key in keys.split("|") if key)
         return next((value for value in found if value is not None), None)
 
+    def spelt_out(self, keys: str) -> Any:
+        """The same, less what a spread or a wrapper that we cannot read may add."""
+        found = (_lookup(self.values, key.split("."), None) for key in keys.split("|") if key)
+        return next((value for value in found if value is not None), None)
 
-def _lookup(value: Any, keys: Sequence[str]) -> Any:
+
+def _lookup(value: Any, keys: Sequence[str], others: Any = UNKNOWN) -> Any:
     for key in keys:
         if isinstance(value, list):
             value = {str(at): item for at, item in enumerate(value)}
         if not isinstance(value, dict):
             return UNKNOWN if value is UNKNOWN else None
-        value = value.get(key, value.get(UNKNOWN))
+        value = value.get(key, others if UNKNOWN in value else None)
     return value
 
 

@@ -101,6 +101,8 @@ def assert_says(files, expected, **keys):
         ),
         ({"CODEOWNERS": "[Docs] @a\n*.go @a\n/setup.cfg @a\nyarn.lock @a\n/old/\napi/ @a\n"}, ""),
         ({"CODEOWNERS": "\ufeff/api/ @a\r\n"}, "is it now src/api?"),
+        ({"CODEOWNERS": "* @a @b\n/api/ @a\n"}, ""),
+        ({"CODEOWNERS": "* @a\n/api/deep/ @b\n/api/routes.py @c\n"}, "`/api/deep/`"),
         ({"docs/CODEOWNERS": "/billing/ @a\n"}, "`/billing/`"),
         ({".gitlab/CODEOWNERS": "api/deep/ @a\n"}, ""),
         (ci("eslint src/**/*.js"), "short-glob: the shell reads `**` in `src/**/*.js`"),
@@ -222,7 +224,10 @@ def test_searches_in_programs(path, source, expected):
 
 SUITE = dict.fromkeys(["tests/unit/test_a.py", "tests/api/test_b.py"], PYTHON_TEST)
 WEB = dict.fromkeys(["web/src/a.test.ts", "web/src/ui/b.test.tsx"], SCRIPT_TEST)
-SHELL_TESTS = dict.fromkeys(["t/test_a.sh", "t/test_b.sh", "t/test_c.sh", "t/test_helper.sh"], "")
+SHELL_TESTS = dict.fromkeys(
+    ["tests/sh/test_a.sh", "tests/sh/test_b.sh", "tests/sh/test_c.sh", "tests/sh/test_helper.sh"],
+    "",
+)
 GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}")
 
 
@@ -263,11 +268,20 @@ GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}
         (ci("pytest", "node --test dist/*.js") | WEB | {".gitignore": "dist"}, ""),
         (ci("pytest") | {"web/a.spec.ts": "import '@playwright/test'\n" + SCRIPT_TEST}, ""),
         (
-            ci("pytest", "sh t/test_a.sh; sh t/test_b.sh") | SHELL_TESTS,
-            "collects t/test_c.sh; start it",
+            ci("pytest", "sh tests/sh/test_a.sh; sh tests/sh/test_b.sh") | SHELL_TESTS,
+            "collects tests/sh/test_c.sh; start it",
         ),
-        (ci("pytest", "for t in t/test_*.sh; do sh $t; done") | SHELL_TESTS, ""),
+        (ci("pytest", "for t in tests/sh/test_*.sh; do sh $t; done") | SHELL_TESTS, ""),
         (ci("pytest", "go test ./...") | GO, ""),
+        (ci("pytest", "go test ./... -run 'TestGone|TestA$'") | GO, ""),
+        (ci("pytest", "go test ./... -run '^TestGone$'") | GO, "no test is called `^TestGone$`"),
+        (ci("pytest", "pytest tests/test_gone.py") | WEB, "2 test files in web/src/"),
+        (
+            ci("pytest", "jest")
+            | WEB
+            | {"jest.config.js": "module.exports = withNext({testMatch: ['**/*.test.ts']})"},
+            "collects web/src/ui/b.test.tsx",
+        ),
         (ci("pytest", "go test ./...") | GO | {"tool/go.mod": ""}, "collects tool/b_test.go"),
     ],
 )

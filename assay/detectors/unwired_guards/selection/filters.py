@@ -29,13 +29,7 @@ from assay.repo.text import File
 
 
 def findings(asked: Questions) -> Iterator[Finding]:
-    # A workflow repeats a pattern for each event.
-    all_misses = reversed(list(misses(asked.files, list(_chains(asked)))))
-    once = {
-        (m.filter.path, *m.patterns, m.filter.key == "paths" or m.filter.line): m
-        for m in all_misses
-    }
-    found = [finding_of(asked, miss) for miss in once.values()]
+    found = list(findings_on(asked, list(_chains(asked))))
     yield from found
     stale = {finding.path for finding in found}
     yield from (finding for finding in _never_triggered(asked) if finding.path not in stale)
@@ -73,7 +67,20 @@ def _lets_in(asked: Questions, starter: Starter, files: frozenset[str]) -> bool:
     return not is_known or bool(asked.files.select(starter.filters, files))
 
 
-def finding_of(asked: Questions, miss: Miss) -> Finding:
+def findings_on(asked: Questions, chains: Sequence[Sequence[Filter]]) -> Iterator[Finding]:
+    """A folder that moved is told of once in a file, unless each filter is a hook of its own."""
+    told = set()
+    hooks = {job.place.path for job in asked.inventory.hook_jobs if job.filters}
+    for miss in misses(asked.files, chains):
+        path, pattern = miss.filter.path, miss.patterns[0]
+        top = pattern.lstrip("^/").partition("/")[0]
+        cause = path, pattern if asked.files.has(top) else top
+        if cause not in told or path in hooks:
+            told.add(cause)
+            yield _finding_of(asked, miss)
+
+
+def _finding_of(asked: Questions, miss: Miss) -> Finding:
     path, first = miss.filter.path, miss.patterns[0]
     lines = asked.inventory.project.lines(path)
     near = range(miss.filter.line, len(lines) + 1)

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 
 from assay.checks import names
-from assay.checks.catalog import Picks
 from assay.checks.dead_filters import glob_place, some
 from assay.checks.globs import is_glob
+from assay.checks.launchers import option_values
 from assay.checks.model import Invocation
+from assay.checks.pick_rules import Picks
 from assay.checks.picks import passes_on_nothing
 from assay.checks.selection import GLOBSTAR, is_shell_glob, tool_in
 from assay.checks.tool_settings import resolve
@@ -33,6 +34,11 @@ def findings(asked: Questions) -> Iterator[Finding]:
             yield asked.finding(call.place, word, SHORT_GLOB, message)
     for call, folder in asked.sure_calls:
         missing += [(call, w, _place(folder, w)) for w in _passed_over(asked, call, folder)]
+        if pattern := _idle_title(asked, call, folder):
+            message = (
+                f"no test is called `{pattern}`, so {call.name} runs none and passes; correct it"
+            )
+            yield asked.finding(call.place, pattern, NO_FILES, message)
     absences = asked.absences(path for _, _, path in missing)
     for call, word, path in missing:
         if (absence := absences.get(path)) and (absence.is_gone or _is_alone(asked, call)):
@@ -91,6 +97,21 @@ def _passed_over(asked: Questions, call: Invocation, folder: str) -> list[str]:
     paths = [word for word in picked.missing if picks.operands == "paths" or "/" in word]
     others = [word for word in call.words if word.startswith("-")]
     return [word for word in paths if picks.lenient or passes_on_nothing(picks, [*others, word])]
+
+
+def _idle_title(asked: Questions, call: Invocation, folder: str) -> str:
+    """A pattern for the names of tests, of which some word in each alternative is in no file."""
+    tool = tool_in(call)
+    options = tool.picks.titles.options if tool and tool.picks else ()
+    pattern = "".join(option_values(call.words, *options)[-1:])
+    if not pattern or WORDS.pattern("not-a-plain-title").search(" ".join(call.words)):
+        return ""
+    longest = [max(re.findall(r"[A-Za-z]*", part), key=len).lower() for part in pattern.split("|")]
+    picked = asked.selections.picked(call, folder)
+    if not picked or not picked.is_exact or not picked.files:
+        return ""
+    texts = (text.lower() for _, text in asked.inventory.project.holding(picked.files, b"("))
+    return "" if any(word in text for text in texts for word in longest) else pattern
 
 
 def _is_alone(asked: Questions, call: Invocation) -> bool:

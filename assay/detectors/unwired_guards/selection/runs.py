@@ -10,12 +10,12 @@ from itertools import product
 from typing import NamedTuple
 
 from assay.checks import WORDS as PROGRAMS
-from assay.checks.catalog import Picks
 from assay.checks.ci import OUTSIDE, POSIX
 from assay.checks.dead_filters import glob_place
 from assay.checks.filters import Files
 from assay.checks.launchers import program
 from assay.checks.model import Invocation
+from assay.checks.pick_rules import Picks
 from assay.checks.picks import Picked, passes_on_nothing
 from assay.checks.project import Project
 from assay.checks.selection import GLOBSTAR, tool_in
@@ -86,16 +86,15 @@ class Runs:
                 tool.picks.tests,
                 _package_of(call.place.path, self._asked.files) * is_in_a_program,
             )
-        elif self._is_lost(picked, tool.picks, folder) or not (
-            picked.files or passes_on_nothing(tool.picks, call.words)
-        ):
+        elif self._is_lost(picked, tool.picks, call, folder):
             yield tool.picks.tests, folder  # it would fail, so it is given files that are built
 
-    def _is_lost(self, picked: Picked, picks: Picks, folder: str) -> bool:
-        """Whether it names a path in a folder that is not here either."""
+    def _is_lost(self, picked: Picked, picks: Picks, call: Invocation, folder: str) -> bool:
+        """Whether it gets nothing, or names a path in a folder that is not here either."""
+        if not picked.missing or picks.operands not in ("paths", "modules"):
+            return not picked.files and not passes_on_nothing(picks, call.words)
         parents = (posixpath.dirname(resolve(folder, glob_place(word))) for word in picked.missing)
-        is_lost = any(parent == folder or parent not in self._folders for parent in parents)
-        return is_lost and picks.operands in ("paths", "modules")
+        return any(parent == folder or parent not in self._folders for parent in parents)
 
 
 def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
@@ -106,6 +105,8 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
         return ()
     if not is_program and (call.script or WORDS.pattern("foreign-scripts").match(call.words[0])):
         return ()  # one test, or the script of a project that CI fetches
+    if call.words[1:2] == ["="]:  # PowerShell's assignment
+        return ()
     if call.routine.step.uses and not call.command:
         return (*_LANGUAGES, "go") if WORDS.pattern("testing-actions").search(call.words[0]) else ()
     if "_" in name and re.search(

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from assay.checks.absence import Absence
 from assay.checks.ci import Place
-from assay.checks.dead_filters import glob_place, misses, some
+from assay.checks.dead_filters import glob_place, some
 from assay.checks.names import names_other_work
-from assay.detectors.unwired_guards.selection.filters import finding_of
+from assay.detectors.unwired_guards.selection.filters import findings_on
 from assay.detectors.unwired_guards.selection.questions import NO_FILES, WORDS, Questions
 from assay.detectors.unwired_guards.selection.shell_searches import FolderSearch, ShellSearches
 from assay.detectors.unwired_guards.selection.walks import quiet_walks
@@ -20,12 +20,7 @@ from assay.gate.model import Finding
 
 def findings(asked: Questions) -> Iterator[Finding]:
     shell = ShellSearches(asked)
-    told = set()
-    for miss in misses(asked.files, shell.change_filters):
-        # A folder that moved is told of once in a script, however many patterns name it.
-        cause = miss.filter.path, miss.patterns[0].partition("/")[0]
-        yield from [] if cause in told else [finding_of(asked, miss)]
-        told.add(cause)
+    yield from findings_on(asked, shell.change_filters)
     searches = [*shell.searches, *_in_programs(asked)]
     absences = asked.absences(path for search in searches for path in search.paths)
     for search in searches:

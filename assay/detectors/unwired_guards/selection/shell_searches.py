@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from assay.checks import names
-from assay.checks.catalog import Picks
 from assay.checks.ci import Place
 from assay.checks.dead_filters import glob_place
 from assay.checks.filters import Filter
 from assay.checks.launchers import option_values, program
 from assay.checks.model import Invocation
 from assay.checks.operands import read_operands
+from assay.checks.pick_rules import Picks
 from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.branches import Branches, branches_in
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions

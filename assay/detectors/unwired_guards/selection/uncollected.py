@@ -24,7 +24,11 @@ from assay.repo.history import with_folders
 def findings(asked: Questions) -> Iterator[Finding]:
     runs = Runs(asked)
     scripts = {call.script for call, _ in asked.sure_calls if _is_named_a_test(call.script)}
-    lists = {f for f, number in Counter(map(_shape, scripts)).items() if number > 1}
+    # Elsewhere, `test-all.sh` and its like start tests and are none themselves.
+    listed = (
+        p for p in scripts if is_in_test_folder(p) or not posixpath.basename(p).startswith("test")
+    )
+    lists = {f for f, number in Counter(map(_shape, listed)).items() if number > 1}
     if not (lists or runs.is_any_reached):
         return
     candidates = [path for path in asked.files.paths if _may_be_a_test(path)]

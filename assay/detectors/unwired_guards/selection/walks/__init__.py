@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 
 from assay.detectors.unwired_guards.selection.walks.javascript import JavaScriptWalks
-from assay.detectors.unwired_guards.selection.walks.paths import WORDS, Walk, Walks
+from assay.detectors.unwired_guards.selection.walks.paths import WORDS, FolderWalk, Walks
 from assay.detectors.unwired_guards.selection.walks.python import PythonWalks
 from assay.formats import javascript
 from assay.repo.text import File
 
 
-def quiet_walks(file: File, folder: str | None) -> Iterator[Walk]:
+def quiet_walks(file: File, folder: str | None) -> Iterator[FolderWalk]:
     """`folder` is where the program runs. Raises `Unreadable`."""
     is_script = file.path.endswith(javascript.SUFFIXES)
     if file.skipped or not (is_script or file.path.endswith(".py")):

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from assay.detectors.unwired_guards.selection.walks.paths import (
     WORDS,
+    FolderWalk,
     Spelt,
-    Walk,
     Walks,
     joined,
     literal,
@@ -82,7 +82,7 @@ class JavaScriptWalks(Walks):
             return self.call(chain(node)[-2], [self.values(a) for a in arguments(node)])
         return []
 
-    def walks(self) -> Iterator[Walk]:
+    def walks(self) -> Iterator[FolderWalk]:
         for node in self._nodes:
             if node.type == "call_expression" and (given := arguments(node)):
                 name = chain(node)[-2]
@@ -92,7 +92,9 @@ class JavaScriptWalks(Walks):
                     continue
                 if globs := self.globs(name, [self.values(given[0])]):
                     line = self._script.locate(node)[0]
-                    yield Walk(line, globs, self._names_in(given[0]), self._results(node), raises)
+                    yield FolderWalk(
+                        line, globs, self._names_in(given[0]), self._results(node), raises
+                    )
 
     def _names_in(self, *nodes: Node) -> frozenset[str]:
         """The variables here, and those that they are set from."""

@@ -15,7 +15,7 @@ _MOST_VALUES = 100
 _DEEPEST = 12
 
 
-class Walk(NamedTuple):
+class FolderWalk(NamedTuple):
     """One call that searches folders.
 
     globs         from the root, each with the line that spells it out; a folder ends in `/**`
@@ -49,7 +49,7 @@ class Walks(ABC):
         self._depth = 0
 
     @abstractmethod
-    def walks(self) -> Iterator[Walk]: ...
+    def walks(self) -> Iterator[FolderWalk]: ...
 
     @abstractmethod
     def _evaluate(self, node: Any) -> list[Spelt]:

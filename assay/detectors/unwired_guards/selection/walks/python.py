@@ -8,8 +8,8 @@ from itertools import chain
 
 from assay.detectors.unwired_guards.selection.walks.paths import (
     WORDS,
+    FolderWalk,
     Spelt,
-    Walk,
     Walks,
     joined,
     literal,
@@ -73,7 +73,7 @@ class PythonWalks(Walks):
                 return self.call(last_name(node), [self.values(o) for o in _operands(node)])
         return []
 
-    def walks(self) -> Iterator[Walk]:
+    def walks(self) -> Iterator[FolderWalk]:
         for node in self._nodes:
             if isinstance(node, ast.Call) and (name := last_name(node)):
                 raises = name in WORDS["loud-searches"]
@@ -85,7 +85,7 @@ class PythonWalks(Walks):
                 ):
                     operands = _operands(node)
                     if globs := self.globs(name, [self.values(o) for o in operands]):
-                        yield Walk(
+                        yield FolderWalk(
                             node.lineno, globs, _names_in(*operands), self._results(node), raises
                         )
 
