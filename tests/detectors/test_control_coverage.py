@@ -92,6 +92,11 @@ def test_what_assay_learn_writes_blocks_nothing(repo):
     assert (report["counts"]["detectors"], report["findings"]) == (1, [])
 
 
+def test_a_self_test_lists_the_limitations(repo):
+    done = repo.commit(limited()).assay("run", "control-coverage", "--self-test")
+    assert 'r holds the accepted limitation "x" open, paired with "old-mistake"' in done.output
+
+
 def test_a_package_of_hooks():
     files = {
         "hooks/__init__.py": "",
