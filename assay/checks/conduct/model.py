@@ -38,6 +38,10 @@ def is_a_complaint(message: str) -> bool:
 def is_a_tool(path: str, source: str) -> bool:
     """Whether a script is for a person to run, on their own machine or with their own arguments."""
     is_named_so = not FACTS["tool-names"].isdisjoint(words_in(path.rpartition("/")[2]))
+    if FACTS.pattern("imports").search(source) and not FACTS.pattern("looks-at-files").search(
+        source
+    ):
+        return True
     return is_named_so or bool(FACTS.pattern("needs-a-person").search(source))
 
 

@@ -63,5 +63,7 @@ def is_made_a_warning(project: Project, call: Invocation) -> bool:
     step, line = call.routine.step, call.place.line
     if any("::warning" in text for text in project.lines(call.place.path)[line - 1 : line + 2]):
         return True
+    if "::warning" in step.script and "set +e" in step.script:
+        return True
     others = call.routine.job.steps if step.id and step.muted else ()
     return any(f"steps.{step.id}.outcome" in s.text and "::warning" in s.script for s in others)

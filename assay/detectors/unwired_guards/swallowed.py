@@ -34,7 +34,8 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
                 continue
             reported.add(key)
             is_shown = makes_a_report(call) or is_made_a_warning(inventory.project, call)
-            if (loss.is_asked_for and is_shown) or is_advisory(inventory.project, call, loss.place):
+            is_meant = loss.is_asked_for or "set +e" in call.routine.source
+            if (is_meant and is_shown) or is_advisory(inventory.project, call, loss.place):
                 scan.leave_out("advisory checks")
             else:
                 yield _finding(inventory, call, check, loss)

@@ -297,6 +297,8 @@ def test_settings(repo, setting, code, says):
         ("scripts/verify_a.py", "print(work())", False),
         ("scripts/verify_a.sh", "# Shows that step 3 is done.\ngrep -q a b", False),
         ("scripts/verify_a.sh", "# Prevents drift.\ngrep -q a b", True),
+        ("scripts/check-plans.ts", "import { plans } from '../lib'\nlog(plans())", False),
+        ("scripts/check-plans.ts", "import fs from 'fs'\nfs.readFileSync('a')", True),
         ("scripts/size-guard.sh", "grep -q a b", False),
         ("scripts/size-guard.sh", "# Fails the build.\ngrep -q a b", True),
         ("scripts/check_a.sh", "# Run by CI.\ncurl -f $SITE", True),
