@@ -227,9 +227,8 @@ class _Picker:
         return (self.files.has(f"{folder}/{name}") for folder in between)
 
     def _included(self, found: Iterable[str], settings: ToolSettings, base: str) -> Iterable[str]:
-        choices = [c for c in self.picks.include if settings.spelt_out(c.key)] or [
-            *self.picks.include
-        ]
+        spelt_out = [choice for choice in self.picks.include if settings.spelt_out(choice.key)]
+        choices = spelt_out or self.picks.include
         if not choices or any(self._is_unknown(choice, settings) for choice in choices):
             return found
         written = ((choice, self._written(choice, settings)) for choice in choices)

@@ -94,7 +94,7 @@ class SettingsReader:
         if path not in self.tree.tracked():
             return None
         whole = ToolSettings(path, self.values(path))
-        if (own := whole.get("|".join(tool.settings_tables))) is not None:
+        if (own := whole.spelt_out("|".join(tool.settings_tables))) is not None:
             return ToolSettings(path, own)
         return None if _SHARED.fullmatch(posixpath.basename(path)) else whole
 

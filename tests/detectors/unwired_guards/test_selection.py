@@ -272,6 +272,7 @@ GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}
             "collects tests/sh/test_c.sh; start it",
         ),
         (ci("pytest", "for t in tests/sh/test_*.sh; do sh $t; done") | SHELL_TESTS, ""),
+        (ci("pytest --collect-only", "cd $DIR; pytest tests/unit"), "test_b.py"),
         (ci("pytest", "go test ./...") | GO, ""),
         (ci("pytest", "go test ./... -run 'TestGone|TestA$'") | GO, ""),
         (ci("pytest", "go test ./... -run '^TestGone$'") | GO, "no test is called `^TestGone$`"),

@@ -47,7 +47,8 @@ class Runs:
         installs = {c.place for c in calls if c.is_sure and WORDS["installing"] & {*c.words[:4]}}
         self._elsewhere = {c.place for c in calls if c.name in WORDS["elsewhere"]}
         for call in calls:
-            if call.routine.routes and (call.is_sure or call.place not in installs):
+            is_idle = not WORDS["only-listing"].isdisjoint(call.words)
+            if call.routine.routes and not is_idle and (call.is_sure or call.place not in installs):
                 for language, folder in self._add(call):
                     self.doubts[language].setdefault(folder, call)
 
@@ -76,11 +77,13 @@ class Runs:
             picked = self._asked.selections.picked(call, folder, dialect) or Picked()
             self.runs.append(SuiteRun(call, tool.picks, picked))
         is_guessed = not call.is_sure and (call.place in self._elsewhere or not call.routine.source)
-        is_guessed &= not any(map(self._asked.files.has, call.words[1:]))
+        # Paths that are there from the root show where it runs.
+        paths = (word.partition("::")[0].rstrip("/") for word in call.words[1:] if word != ".")
+        is_astray = (is_guessed or not is_placed) and not any(map(self._asked.files.has, paths))
         is_fed = not WORDS["feeding"].isdisjoint(call.written)
         if tool.name in WORDS["runners-of-their-own-tests"]:
             return
-        if not is_placed or is_guessed or is_fed:
+        if is_astray or is_fed:
             is_in_a_program = not call.routine.source
             yield (
                 tool.picks.tests,
