@@ -74,6 +74,14 @@ def sample(control):
     ("files", "bad"),
     [
         (python_check(BY_PATTERN), "time.sleep()"),
+        (agent_check('grep -q "[.]pem" && exit 2\nexit 0', "Read"), ".pem"),
+        (shell_check('! git ls-files | grep " "', pass_filenames=False), "Notes"),
+        (
+            shell_check(
+                "for f; do grep -q tea $f && grep -q jam $f && ! grep -q ok $f && exit 1; done; :"
+            ),
+            "tea\njam",
+        ),
         (
             python_check(
                 "import sys\nfor f in sys.argv[1:]:\n    assert 'glaze' not in open(f).read()"

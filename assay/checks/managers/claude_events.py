@@ -73,6 +73,8 @@ def unmatched(event: str, matcher: str, condition: object) -> str:
     if event not in FACTS["tool-events"]:
         is_dead = condition and event in EVENTS
         return f'a hook with "if" never runs on {event}; remove "if"' if is_dead else ""
+    if isinstance(condition, list) or re.search(r"\) *(?:\|\|?|&&|,) *[A-Z]\w+\(", str(condition)):
+        return '"if" holds one rule, and this has several; write a hook for each'
     if any(matcher_selects(matcher, tool) for tool in FACTS["tools"]):
         return ""
     if any(map(FACTS.pattern("possible-tools").fullmatch, re.split(r"\s*[|,]\s*", matcher))):

@@ -28,10 +28,14 @@ class Examiner:
         self._try_sample = try_sample
         self._answers: dict[tuple[Specimen, ...], Answer] = {}
         self._limit = 0
-        self._deadline = monotonic() + seconds
+        self._seconds = seconds
+        self._deadline = 0.0
 
     def begin(self, runs: int) -> None:
         """Grant a source of samples its runs."""
+        self._deadline = (
+            self._deadline or monotonic() + self._seconds
+        )  # after the first run's set-up
         self._limit = min(self.runs + runs, MOST_RUNS) if monotonic() < self._deadline else 0
 
     def grant(self, runs: int) -> None:

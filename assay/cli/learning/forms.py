@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from assay.cli.learning.events import PLAIN, Events
-from assay.cli.learning.sites import Sites, as_files, plain_text
+from assay.cli.learning.sites import SampleSites, as_files, plain_text
 from assay.cli.learning.specimens import FILE, MESSAGE, Pair, Snippet, Specimen
 from assay.cli.learning.words import WORDS
 
@@ -19,7 +19,7 @@ USUAL_MESSAGE = "fix: correct the notes\n"
 class AsFiles:
     """Each snippet gets a file of its own at each site, so that one run tries them all."""
 
-    def __init__(self, sites: Sites, *, must_parse: bool) -> None:
+    def __init__(self, sites: SampleSites, *, must_parse: bool) -> None:
         self._sites = sites
         self._must_parse = must_parse
         self._numbers = count(1)
@@ -57,6 +57,14 @@ class AsFiles:
                             sure_of_nothing, Specimen(FILE, plain_text(path), path), self.plain()
                         )
 
+    def by_place(self, snippet: Snippet) -> Iterator[Pair]:
+        """Plain files that are out of place, or oddly named, for a check of the tree's layout."""
+        for folder in self._sites.folders:
+            for form in WORDS.data["odd-paths"]:
+                path = posixpath.join(folder, form.format(next(self._numbers)))
+                if self._sites.is_free(path):
+                    yield Pair(snippet, Specimen(FILE, plain_text(path), path), self.plain())
+
     def renamed(self, pair: Pair) -> Pair:
         """Under a name with no number, as it is to be kept."""
         folder, name = posixpath.split(pair.bad.path)
@@ -90,7 +98,7 @@ class AsEvents:
         self._events = events
 
     def plain(self) -> list[Specimen]:
-        return [*self._events.holding(f"echo {PLAIN}")][:1]
+        return [*self._events.holding(f"echo {PLAIN}"), *self._events.holding(PLAIN)][:1]
 
     def pairs(self, snippets: Iterable[Snippet], suffix: str = "") -> Iterator[Pair]:
         """Each snippet in its likeliest field comes before any in another."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import combinations, islice
 
 from assay.cli.learning import fixtures, history, patterns
 from assay.cli.learning.clues import Clue
@@ -54,13 +54,8 @@ class Learner:
         if found and not isinstance(self._form, AsMessages):
             return found
         best = [self._from_history, self._from_tests, self._from_patterns]
-        for source in (
-            *best,
-            self._from_strings,
-            self._from_limits,
-            self._from_its_inputs,
-            self._from_a_miss,
-        ):
+        rest = [self._from_strings, self._from_shapes, self._from_its_inputs, self._from_a_miss]
+        for source in (*best, *rest):
             if found and (source not in best or self._examiner.runs > ENOUGH_RUNS):
                 break
             self._examiner.begin(RUNS_OF_A_SOURCE)
@@ -75,7 +70,9 @@ class Learner:
         """A check that rejects the plainest input wants something to be there."""
         examiner, plain = self._examiner, self._form.plain()
         if not plain:
-            raise CannotLearn("its filter lets no tracked text file through")
+            is_files = isinstance(self._form, AsFiles)
+            lack = "its filter lets no tracked text file through"
+            raise CannotLearn(lack if is_files else "we know no event of the tools that it is for")
         if examiner.passes(*plain):
             return
         calm = examiner.first_passing(self._as_things_stand())
@@ -152,6 +149,10 @@ class Learner:
         if isinstance(self._form, AsFiles):
             pairs += self._form.by_name(self._made)
         yield from self._taught(pairs[: None if isinstance(self._form, AsFiles) else 7])
+        if isinstance(self._form, AsFiles):  # a third pattern may excuse the two that offend
+            twos = combinations(self._made[:8], 2)
+            both = (one._replace(bad=f"{one.bad}\n{other.bad}") for one, other in twos)
+            yield from self._taught(self._form.pairs(both))
         yield from self._together(self._made)
 
     def _from_strings(self) -> Iterator[Lesson]:
@@ -184,10 +185,12 @@ class Learner:
             self._examiner.begin(RUNS_OF_A_SOURCE)
             yield from self._taught(joined(_fewest(snippets, is_rejected)))
 
-    def _from_limits(self) -> Iterator[Lesson]:
+    def _from_shapes(self) -> Iterator[Lesson]:
+        """A check of sizes, or of where files stand, does not care what they say."""
         if isinstance(self._form, AsFiles):
-            snippets = patterns.over_limits(self._pupil.code)
-            yield from self._taught(self._form.pairs(snippets))
+            yield from self._taught(self._form.pairs(patterns.over_limits(self._pupil.code)))
+            misplaced = Snippet(PATTERNS, f"its name or place is odd; {patterns.WIRING}", "")
+            yield from self._taught(self._form.by_place(misplaced))
 
     def _from_its_inputs(self) -> Iterator[Lesson]:
         """A check that holds files to each other has no pattern, but it names them."""

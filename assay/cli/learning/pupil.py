@@ -13,7 +13,7 @@ from assay.cli.learning.clues import Clue, clues_in
 from assay.cli.learning.events import Events
 from assay.cli.learning.forms import AsEvents, AsFiles, AsMessages
 from assay.cli.learning.secrets import is_about_secrets
-from assay.cli.learning.sites import Sites
+from assay.cli.learning.sites import SampleSites
 from assay.cli.learning.specimens import FILE, Specimen
 from assay.cli.learning.words import WORDS
 from assay.detectors.audit_hooks.calls import UNKNOWN, Call
@@ -95,9 +95,9 @@ class Pupil:
         return is_about_secrets(" ".join([self.id, *self.scripts, *patterns]))
 
     @cached_property
-    def sites(self) -> Sites:
+    def sites(self) -> SampleSites:
         own = [self.config, *(source.path for source in self.sources if source.depth <= 1)]
-        return Sites(self._files, self.subject.hook.selects, self.code, own)
+        return SampleSites(self._files, self.subject.hook.selects, self.code, own)
 
     @cached_property
     def form(self) -> AsFiles | AsMessages | AsEvents:

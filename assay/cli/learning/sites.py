@@ -19,7 +19,7 @@ MOST_SITES = 6
 Selects = Callable[[str, set[str]], bool]
 
 
-class Sites:
+class SampleSites:
     """`code` is all the text of the check, whose words say which folders and files it reads."""
 
     def __init__(self, files: Files, selects: Selects, code: str, own: Sequence[str]) -> None:
@@ -52,12 +52,16 @@ class Sites:
             not is_blocked and {"", ".", "..", ".git"}.isdisjoint(parts) and self.is_selected(path)
         )
 
+    @cached_property
+    def folders(self) -> list[str]:
+        """The root, and the folders that the check names, the deepest first."""
+        named = (self._paths & self._files.folders) - self._homes - {""}
+        return ["", *sorted(named, key=lambda folder: (-folder.count("/"), folder))[:MOST_SITES]]
+
     def is_meant(self, path: str) -> bool:
         """Whether a check that finds its own files names this one's folder, or no folder at all."""
-        named = [word for word in self._paths if word and word in self._files.folders]
-        return (
-            any(path.startswith(f"{folder}/") for folder in named) or not set(named) - self._homes
-        )
+        named = self.folders[1:]
+        return not named or any(path.startswith(f"{folder}/") for folder in named)
 
     @cached_property
     def selected(self) -> list[str]:

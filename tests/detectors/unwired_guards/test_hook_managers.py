@@ -31,6 +31,7 @@ def said(files, **keys):
 
 
 HUSKY = {".husky/pre-commit": "npm test\n"}
+READ_SH = "file_path=$(jq -r .tool_input.file_path)\n"
 READ_PY = "import json, sys\nevent = json.load(sys.stdin)\n"
 READ_JS = "const event = JSON.parse(require('fs').readFileSync(0, 'utf8'));\n"
 DENY = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
@@ -59,6 +60,7 @@ CI = ".gitlab-ci.yml"
             ".githooks/pre-commit": "#!/bin/sh\nsh .githooks/pre-push",
         },
         {"scripts/pre-commit": "pytest"},
+        script("sh", f"{READ_SH}case $file_path in db/*|*/db/*) exit 2;; esac", matcher="Edit"),
         {SETTINGS: agent("cd /home/node/app && /Users/a/.claude/hooks/g.sh")},
         {".claude/hooks/g.sh": "jq .tool_input | grep -q rm && exit 2"},
         script("sh", "jq '.tool_input.file_path // .tool_input.command'"),
@@ -121,6 +123,12 @@ def test_a_hook_that_works_or_may(files):
         ),
         ({SETTINGS: agent("cd '/Users/a/my app' && make")}, "cannot-start", "needs /Users/a,"),
         ({SETTINGS: agent("python3 /home/a/app/g.py")}, "cannot-start", "needs /home/a,"),
+        ({SETTINGS: agent(":", **{"if": "Bash(rm *)|Bash(mv *)"})}, "never-started", "one rule"),
+        (
+            script("sh", f"{READ_SH}[[ $file_path == db/* ]]", matcher="Edit"),
+            "input-never-given",
+            "absolute",
+        ),
         ({".husky/precommit": "npm test"}, "never-started", "rename it to pre-commit"),
         (
             {SETTINGS: agent(":"), ".claude/hooks/g.sh": "jq .tool_input | grep -q rm && exit 2"},

@@ -7,12 +7,17 @@ from collections.abc import Iterator
 from itertools import chain
 
 from assay.checks.managers.model import FACTS
-from assay.detectors.unwired_guards.agent_hooks.program import FORMS, Fault, HookProgram, Sighting
+from assay.detectors.unwired_guards.agent_hooks.program import (
+    FORMS,
+    HookFault,
+    HookProgram,
+    Sighting,
+)
 
 CONTEXT_LINES = 12
 
 
-def unheeded_refusal(program: HookProgram) -> Fault | None:
+def unheeded_refusal(program: HookProgram) -> HookFault | None:
     if program.event not in FORMS["gates"]:
         return None
     if _has_valid_json(program):
@@ -51,7 +56,7 @@ def _may_exit_2(program: HookProgram) -> bool:
     return is_computed or program.has("blocking-exit")
 
 
-def _in_the_background(program: HookProgram) -> Iterator[Fault]:
+def _in_the_background(program: HookProgram) -> Iterator[HookFault]:
     keys = program.hook.keys
     refuses = program.has("blocking-exit") or program.has("refusal-in-json")
     if (
@@ -61,10 +66,10 @@ def _in_the_background(program: HookProgram) -> Iterator[Fault]:
         and program.event != "PostToolUse"
     ):
         what = 'is "async", so nothing waits for its refusal; remove "async"'
-        yield Fault(next(iter(program.codes)), 0, '"command"', what)
+        yield HookFault(next(iter(program.codes)), 0, '"command"', what)
 
 
-def _on_stderr(program: HookProgram) -> Iterator[Fault]:
+def _on_stderr(program: HookProgram) -> Iterator[HookFault]:
     if not _may_exit_2(program):
         for seen in program.sightings("json-on-stderr"):
             yield seen.fault(
@@ -72,7 +77,7 @@ def _on_stderr(program: HookProgram) -> Iterator[Fault]:
             )
 
 
-def _muted(program: HookProgram) -> Iterator[Fault]:
+def _muted(program: HookProgram) -> Iterator[HookFault]:
     has_own = FORMS.pattern("blocking-exit").search(program.hook.command)
     for seen in (
         program.sightings("mutes-the-script")
@@ -85,7 +90,7 @@ def _muted(program: HookProgram) -> Iterator[Fault]:
             )
 
 
-def _wrong_json(program: HookProgram) -> Iterator[Fault]:
+def _wrong_json(program: HookProgram) -> Iterator[HookFault]:
     for seen in program.sightings("refusal-in-json") if program.has("prints-json") else ():
         shown = re.sub(r"\\|\s+(?=\s)", "", seen.match[0])
         yield seen.fault(
@@ -109,14 +114,14 @@ def _lead(seen: Sighting) -> str:
     return "\n".join(lines[max(starts, default=0) :])
 
 
-def _code_fault(program: HookProgram, seen: Sighting) -> Fault:
+def _code_fault(program: HookProgram, seen: Sighting) -> HookFault:
     effect = "the agent is never told" if program.event == "PostToolUse" else "the agent carries on"
     return seen.fault(
         f"refuses with exit code {seen.match[1]}, after which {effect}; {_remedy(program)}"
     )
 
 
-def _wrong_codes(program: HookProgram) -> Iterator[Fault]:
+def _wrong_codes(program: HookProgram) -> Iterator[HookFault]:
     """Before a tool runs, failing on purpose is refusing, unless it is said to be a warning."""
     for seen, lead in _exits(program):
         is_refusal = FORMS.pattern("refusing-words", re.I).search(lead)
@@ -126,7 +131,7 @@ def _wrong_codes(program: HookProgram) -> Iterator[Fault]:
             yield _code_fault(program, seen)
 
 
-def _stated_refusals(program: HookProgram) -> Iterator[Fault]:
+def _stated_refusals(program: HookProgram) -> Iterator[HookFault]:
     """One exit that says that it blocks, in a hook that may have other ways to."""
     if FORMS.pattern("blocking-exit").search(program.hook.command) and program.hook.script:
         return  # the command turns a failure into a refusal
@@ -137,7 +142,7 @@ def _stated_refusals(program: HookProgram) -> Iterator[Fault]:
             yield _code_fault(program, seen)
 
 
-def _only_said(program: HookProgram) -> Iterator[Fault]:
+def _only_said(program: HookProgram) -> Iterator[HookFault]:
     if program.event == "PreToolUse" and not program.has("computed-exit"):
         for seen in program.sightings("prints-blocked"):
             yield seen.fault(
@@ -145,7 +150,7 @@ def _only_said(program: HookProgram) -> Iterator[Fault]:
             )
 
 
-def _bare_check(program: HookProgram) -> Iterator[Fault]:
+def _bare_check(program: HookProgram) -> Iterator[HookFault]:
     for seen in program.sightings("ends-with-a-check") if program.event == "PreToolUse" else ():
         if not seen.source.depth:
             what = f"ends with `{seen.match[1]}`, whose failure does not block; add `>&2 || exit 2`"

@@ -10,20 +10,25 @@ from assay.checks.launchers import program as program_of
 from assay.checks.managers.claude_events import matcher_selects
 from assay.checks.managers.model import FACTS
 from assay.checks.managers.sources import SHELL, HookSource
-from assay.detectors.unwired_guards.agent_hooks.program import FORMS, Fault, HookProgram
+from assay.detectors.unwired_guards.agent_hooks.program import FORMS, HookFault, HookProgram
 from assay.formats.shell import Block, Command, commands_in, read_shell
 
 _REMEDY = "read the JSON on stdin, as with `jq -r .tool_input.command`"
 
 
-def missing_input(program: HookProgram) -> Fault | None:
+def missing_input(program: HookProgram) -> HookFault | None:
     readers = {
         source: list(_stdin_readers(read_shell(source.text).block))
         for source in program.codes
         if source.language == SHELL
     }
     if any(readers.values()) or program.has("reads-stdin"):
-        faults = chain(_wrong_fields(program), _wrong_tool(program), _used_up(program))
+        faults = chain(
+            _wrong_fields(program),
+            _wrong_tool(program),
+            _relative_paths(program),
+            _used_up(program),
+        )
     else:
         faults = chain(_variables(program), _arguments(program))
     return next(faults, None)
@@ -40,7 +45,7 @@ def _stdin_readers(block: Block) -> Iterator[Command]:
                 yield from _stdin_readers(inner)
 
 
-def _variables(program: HookProgram) -> Iterator[Fault]:
+def _variables(program: HookProgram) -> Iterator[HookFault]:
     for seen in program.sightings("reads-a-variable"):
         name = next(filter(None, seen.match.groups()))
         if not FORMS.pattern("invented-variables", re.I).fullmatch(name):
@@ -57,7 +62,7 @@ def _variables(program: HookProgram) -> Iterator[Fault]:
             yield seen.fault(f"holds {seen.match[0]}, which Claude Code never fills in; {_REMEDY}")
 
 
-def _arguments(program: HookProgram) -> Iterator[Fault]:
+def _arguments(program: HookProgram) -> Iterator[HookFault]:
     if program.event not in (*FACTS["tool-events"], "UserPromptSubmit") or not program.is_whole:
         return
     calls = commands_in(read_shell(program.hook.command).block)
@@ -77,7 +82,7 @@ def _top_lines(source: HookSource) -> set[int]:
     return {c.line for each in block for pipeline in each.pipelines for c in pipeline.commands}
 
 
-def _wrong_fields(program: HookProgram) -> Iterator[Fault]:
+def _wrong_fields(program: HookProgram) -> Iterator[HookFault]:
     """A field is only wrong if the right one is nowhere to be seen, as it may be a fallback."""
     if not program.is_whole or re.search(r"\.\.\s*\|", program.code):  # jq, at any depth
         return
@@ -105,7 +110,7 @@ def _wrong_fields(program: HookProgram) -> Iterator[Fault]:
             )
 
 
-def _wrong_tool(program: HookProgram) -> Iterator[Fault]:
+def _wrong_tool(program: HookProgram) -> Iterator[HookFault]:
     """It reads only fields that belong to tools which its matcher leaves out."""
     fields, matcher = FORMS.data["tools-with-a-field"], program.hook.matcher
     read = list(program.sightings("reads-a-tool-field"))
@@ -125,7 +130,16 @@ def _wrong_tool(program: HookProgram) -> Iterator[Fault]:
         yield read[0].fault(f'reads "{field}", which no "{matcher}" event has; {remedy}')
 
 
-def _used_up(program: HookProgram) -> Iterator[Fault]:
+def _relative_paths(program: HookProgram) -> Iterator[HookFault]:
+    if program.is_whole and program.has("names-file-path") and not program.has("shortens-a-path"):
+        for seen in program.sightings("compares-a-path"):
+            start = "".join(seen.match.groups(""))
+            if not re.search(rf"[/*]\"?{re.escape(start)}", program.code):
+                what = f"expects a path that starts with {start}, and file_path is always absolute"
+                yield seen.fault(f"{what}; look for /{start} within it")
+
+
+def _used_up(program: HookProgram) -> Iterator[HookFault]:
     """Stdin can be read once, and not at all by a program that a here-document feeds."""
     for source in program.codes:
         if source.language != SHELL or source.depth > 1:
@@ -140,10 +154,10 @@ def _used_up(program: HookProgram) -> Iterator[Fault]:
                 and FORMS.pattern("reads-stdin").search(command.document)
             ):
                 what = "reads stdin from a program that itself arrives there, in a here-document"
-                yield Fault(source, command.line, "<<", f"{what}; move that program to a file")
+                yield HookFault(source, command.line, "<<", f"{what}; move that program to a file")
         straight = [each for each in block if each.pipelines[0].commands[0].kind == "simple"]
         readers = [c for each in straight if not each.pipelines[1:] for c in _stdin_readers([each])]
         readers = [command for command in readers if command.words[0] in ("cat", "jq")]
         for command in readers[1:2]:
             what = "reads stdin a second time, when it is empty; keep it first, with `input=$(cat)`"
-            yield Fault(source, command.line, command.words[0], what)
+            yield HookFault(source, command.line, command.words[0], what)

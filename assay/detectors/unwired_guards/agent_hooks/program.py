@@ -18,7 +18,7 @@ from assay.formats.words import WordLists
 FORMS = WordLists(__file__)
 
 
-class Fault(NamedTuple):
+class HookFault(NamedTuple):
     """`line` counts from 0 within the source."""
 
     source: HookSource
@@ -39,8 +39,8 @@ class Sighting(NamedTuple):
     def line(self) -> int:
         return self.match.string.count("\n", 0, self.match.start())
 
-    def fault(self, what: str) -> Fault:
-        return Fault(self.source, self.line, self.match[0], what)
+    def fault(self, what: str) -> HookFault:
+        return HookFault(self.source, self.line, self.match[0], what)
 
 
 class HookProgram:
