@@ -71,7 +71,8 @@ class Diagnoser:
         if miss.run.skipped:
             return _filter(subject, miss.plant)
         trial = subject.trial(trier.mode)
-        if trial.is_ci and self._sees(trier, miss, trial._replace(is_ci=False)):
+        may_step_aside = trial.is_ci and not subject.runs_directly
+        if may_step_aside and self._sees(trier, miss, trial._replace(is_ci=False)):
             return Diagnosis("it steps aside when the variable CI is set", "let it run in CI too")
         certain = None
         for cause, place, edit in self._candidates(subject, trier.mode):
@@ -109,7 +110,7 @@ class Diagnoser:
             ending = found[0].strip()
             why, fix = f"`{ending}` throws its exit code away", f"remove `{ending}`"
             yield Cause(why, fix, remove=[ending]), ("", 0), Edit(call, remove=[ending])
-        if subject.hook.top and subject.hook.pass_filenames and not subject.runs_directly:
+        if subject.hook.top and subject.hook.pass_filenames and "$" in subject.hook.command:
             yield _FIRST_NAME_LOST, ("", 0), Edit(call, add=_FIRST_NAME_LOST.add)
 
     def _undone(self, subject: Subject, place: tuple[str, int], edit: Edit) -> Edited | None:
@@ -137,6 +138,14 @@ class Diagnoser:
             passes_all = run.code == 0 and not run.modified
             self._tried[found.why] = found._replace(rejects=rejects or (() if passes_all else None))
         return self._tried[found.why]
+
+
+def is_blind_by_default(trier: Trier, survey: Survey) -> bool:
+    """Whether its command line leaves it with a default that blinds it in any folder."""
+    subject, reader = trier.subject, SettingsReader(survey.tree)
+    causes = (c for c in subject.tool.causes if c.default and c.mode in ("", trier.mode))
+    places = (where_it_holds(c, subject.tool, subject.call.words, reader, "") for c in causes)
+    return any(place and not place[0] for place in places)
 
 
 def _words_of(pattern: str, words: Sequence[str]) -> list[str]:

@@ -18,6 +18,7 @@ from assay.detectors.audit_hooks.attempts import (
     Trier,
     badness,
 )
+from assay.detectors.audit_hooks.causes import is_blind_by_default
 from assay.detectors.audit_hooks.placement import Plot
 from assay.detectors.audit_hooks.samples import Samples
 from assay.detectors.audit_hooks.survey import Survey
@@ -68,7 +69,9 @@ class Experiment:
         return sight
 
     def _may_be_the_folders(self, earlier: Sight | None) -> bool:
-        return bool(self._placement.selected) and not (earlier and earlier.seen)
+        if not self._placement.selected or (earlier and earlier.seen):
+            return False
+        return not is_blind_by_default(self.trier, self.survey)
 
     def _look_for_sight(self, sites: Sequence[Plot], blind: Sight) -> Sight:
         """A check may have been given one folder, so it is blind only if it sees no other."""
