@@ -1,7 +1,7 @@
 """`assay audit --fix` writes only what was tried and is safe, in the style that it finds."""
 
 from assay.cli.auditing.mending import mend
-from assay.detectors.audit_hooks.edits import Edit
+from assay.detectors.audit_hooks.edits import CallEdit
 from assay.detectors.audit_hooks.recognition import checks_of
 from assay.detectors.audit_hooks.survey import Survey
 from assay.repo.worktree import WorkTree
@@ -81,7 +81,7 @@ def args(text):
 )
 def test_a_fix_changes_nothing_else(repo, path, before, change, after):
     subject = checks_of(Survey(WorkTree(str(repo.commit({path: before.encode()}).root))))[0]
-    written = mend(str(repo.root), subject.hook, Edit(subject.call, **change))
+    written = mend(str(repo.root), subject.hook, CallEdit(subject.call, **change))
     assert (repo.root / path).read_bytes().decode() == after
     assert written == (path if after != before else "")
 

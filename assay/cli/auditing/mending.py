@@ -13,13 +13,13 @@ import tomlkit
 
 from assay.checks.precommit import parse_config
 from assay.detectors.audit_hooks.calls import IN_THE_ENTRY
-from assay.detectors.audit_hooks.edits import Edit
+from assay.detectors.audit_hooks.edits import CallEdit
 from assay.detectors.audit_hooks.trial.resolved import Resolved
 from assay.errors import Unreadable
 from assay.repo.text import File
 
 
-def mend(root: str, hook: Resolved, edit: Edit) -> str:
+def mend(root: str, hook: Resolved, edit: CallEdit) -> str:
     """The path of the file that was changed, or an empty string if it is in too odd a style."""
     listed, (path, line) = hook.listed, edit.call.place
     is_in_config = path == IN_THE_ENTRY and bool(hook.top)
@@ -36,7 +36,7 @@ def mend(root: str, hook: Resolved, edit: Edit) -> str:
     return path
 
 
-def _in_config(text: str, hook: Resolved, edit: Edit) -> str:
+def _in_config(text: str, hook: Resolved, edit: CallEdit) -> str:
     """Of the ways to write the change, the first that is seen to mean it and nothing else."""
     path, own = hook.listed.path, hook.listed.keys
     repos = hook.top["repos"]
@@ -68,7 +68,9 @@ def _read(path: str, text: str) -> Any:
     return None
 
 
-def _in_toml(text: str, r: int, h: int, changes: Mapping[str, Any], edit: Edit) -> Iterator[str]:
+def _in_toml(
+    text: str, r: int, h: int, changes: Mapping[str, Any], edit: CallEdit
+) -> Iterator[str]:
     document: Any = tomlkit.parse(text.removeprefix("\ufeff"))
     keys = document["repos"][r]["hooks"][h]
     if edit.add and "args" in keys:
@@ -78,7 +80,7 @@ def _in_toml(text: str, r: int, h: int, changes: Mapping[str, Any], edit: Edit) 
     yield tomlkit.dumps(document)
 
 
-def _in_yaml(text: str, first: int, changes: Mapping[str, Any], edit: Edit) -> Iterator[str]:
+def _in_yaml(text: str, first: int, changes: Mapping[str, Any], edit: CallEdit) -> Iterator[str]:
     lines = text.split("\n")
     for at in range(first, len(lines)):
         for line in _rewordings(lines[at], changes, edit):
@@ -90,7 +92,7 @@ def _in_yaml(text: str, first: int, changes: Mapping[str, Any], edit: Edit) -> I
             break
 
 
-def _rewordings(line: str, changes: Mapping[str, Any], edit: Edit) -> Iterator[str]:
+def _rewordings(line: str, changes: Mapping[str, Any], edit: CallEdit) -> Iterator[str]:
     """What one line might become, in block style and in flow style."""
     if edit.add:
         added, whole = (", ".join(map(_as_item, words)) for words in (edit.add, changes["args"]))

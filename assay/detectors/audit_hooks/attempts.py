@@ -22,6 +22,8 @@ SEES, PARTIAL, UNCLEAR, BLIND, NOISY, BROKEN = STATES
 
 # The ways in which a sample that was seen is tried again.
 ALONE, AMONG_GOOD, AS_AN_EDIT = "alone", "between two good files", "as an edit"
+_BEFORE_A_NAME = re.compile(r"[^\w./-](?:[.ab]/)?\Z")
+_IN_A_NAME = re.compile(r"[\w/]")
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,19 @@ class Attempt:
     def mentions(self, path: str, folder: str = "") -> bool:
         """Whether it rewrote this file or printed its name, as seen from `folder`."""
         name = path.removeprefix(f"{folder}/")
-        spellings = [s for s in {path, name, os.path.normpath(name)} if s in self._said]
-        whole = (rf"(?<![\w./-])(?:\./|[ab]/)?{re.escape(s)}(?![\w/])" for s in spellings)
-        return path in self.rewritten or any(re.search(one, self._said) for one in whole)
+        spellings = {path, name, os.path.normpath(name)}
+        return path in self.rewritten or any(_has_name(self._said, each) for each in spellings)
+
+
+def _has_name(text: str, name: str) -> bool:
+    """`a.py` is not named by `src/a.py` or `a.pyi`, but is by `./a.py` and a diff's `b/a.py`."""
+    at = text.find(name)
+    while at >= 0:
+        is_start = _BEFORE_A_NAME.search(text[max(at - 3, 0) : at].rjust(3))
+        if is_start and not _IN_A_NAME.match(text, at + len(name)):
+            return True
+        at = text.find(name, at + 1)
+    return False
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from assay.checks.filters import passes
 from assay.checks.tool_settings import SettingsReader
 from assay.detectors.audit_hooks.attempts import Attempt, Trier
 from assay.detectors.audit_hooks.calls import IN_THE_ENTRY
-from assay.detectors.audit_hooks.edits import Edit, Edited
+from assay.detectors.audit_hooks.edits import CallEdit, Edited
 from assay.detectors.audit_hooks.subjects import Subject
 from assay.detectors.audit_hooks.survey import Survey, tags_by_name
 from assay.detectors.audit_hooks.trial.managers import Trial
@@ -50,7 +50,7 @@ class Diagnosis(NamedTuple):
 
     why: str
     fix: str = ""
-    edit: Edit | None = None
+    edit: CallEdit | None = None
     rejects: Sequence[str] | None = ()
     is_narrow: bool = False
 
@@ -89,7 +89,7 @@ class Diagnoser:
 
     def _candidates(
         self, subject: Subject, mode: str
-    ) -> Iterator[tuple[Cause, tuple[str, int], Edit]]:
+    ) -> Iterator[tuple[Cause, tuple[str, int], CallEdit]]:
         call, tool, tree = subject.call, subject.tool, self.survey.tree
         words = call.words or subject.hook.command.split()
         narrowing = [_NARROWED._replace(given=tool.narrowed_by)]
@@ -102,18 +102,18 @@ class Diagnoser:
             place = where_it_holds(cause, tool, words, SettingsReader(tree), subject.folder)
             if place and cause.mode in ("", mode):
                 remove = cause.remove or ([] if cause.add else _words_of(cause.given, words))
-                yield cause, place, Edit(call, add=cause.add, remove=remove)
+                yield cause, place, CallEdit(call, add=cause.add, remove=remove)
         text = subject.hook.entry + " " + "\n".join(subject.hook.args)
         if call.place.path != IN_THE_ENTRY:
             text = subject.alone.text(call.place.path, tree).split("\n")[call.place.line - 1]
         for found in _THROWS_AWAY.finditer(text):
             ending = found[0].strip()
             why, fix = f"`{ending}` throws its exit code away", f"remove `{ending}`"
-            yield Cause(why, fix, remove=[ending]), ("", 0), Edit(call, remove=[ending])
+            yield Cause(why, fix, remove=[ending]), ("", 0), CallEdit(call, remove=[ending])
         if subject.hook.top and subject.hook.pass_filenames and "$" in subject.hook.command:
-            yield _FIRST_NAME_LOST, ("", 0), Edit(call, add=_FIRST_NAME_LOST.add)
+            yield _FIRST_NAME_LOST, ("", 0), CallEdit(call, add=_FIRST_NAME_LOST.add)
 
-    def _undone(self, subject: Subject, place: tuple[str, int], edit: Edit) -> Edited | None:
+    def _undone(self, subject: Subject, place: tuple[str, int], edit: CallEdit) -> Edited | None:
         if place[0] and not edit.add:
             return subject.alone.without_setting(*place, self.survey.tree)
         return subject.alone.by(edit, self.survey.tree)

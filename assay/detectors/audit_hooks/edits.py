@@ -13,7 +13,7 @@ from assay.detectors.audit_hooks.trial.resolved import Resolved
 from assay.repo.tree import Tree
 
 
-class Edit(NamedTuple):
+class CallEdit(NamedTuple):
     """Of one call. A command that is put `before` it takes its words, so that it does not run."""
 
     call: Call
@@ -79,7 +79,7 @@ class Edited(NamedTuple):
     def with_text(self, path: str, text: str) -> Edited:
         return self._replace(ground={**self.ground, path: text.encode(errors="surrogateescape")})
 
-    def by(self, edit: Edit, tree: Tree) -> Edited | None:
+    def by(self, edit: CallEdit, tree: Tree) -> Edited | None:
         """None if the edit finds nothing to change."""
         path, line = edit.call.place
         if path == IN_THE_ENTRY:

@@ -22,7 +22,7 @@ from assay.detectors.audit_hooks.attempts import (
     badness,
 )
 from assay.detectors.audit_hooks.causes import Diagnoser
-from assay.detectors.audit_hooks.edits import Edit, Edited
+from assay.detectors.audit_hooks.edits import CallEdit, Edited
 from assay.detectors.audit_hooks.experiment import Experiment
 from assay.detectors.audit_hooks.quoting import gist
 from assay.detectors.audit_hooks.recognition import without_files
@@ -133,7 +133,9 @@ class Grader:
         return verdict
 
     def _passes_with(self, stand_in: str) -> bool:
-        edited = self.subject.alone.by(Edit(self.subject.call, before=stand_in), self.survey.tree)
+        edited = self.subject.alone.by(
+            CallEdit(self.subject.call, before=stand_in), self.survey.tree
+        )
         trial = self.subject.trial(self.subject.modes[0], edited)
         return not edited or self.bench.run(trial, Plant(is_everything=True)).code == 0
 
@@ -198,7 +200,7 @@ class Grader:
     def _starts(self, mode: str, sight: Sight) -> bool:
         """A script may choose among its checks. One that says why it skips this one is blind."""
         call = self.subject.call
-        marked = self.subject.alone.by(Edit(call, before=f"echo {_STARTED}"), self.survey.tree)
+        marked = self.subject.alone.by(CallEdit(call, before=f"echo {_STARTED}"), self.survey.tree)
         if not marked or program(call.words[0]) in sight.attempt.run.output:
             return True
         return (

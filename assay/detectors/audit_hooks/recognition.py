@@ -25,11 +25,10 @@ from assay.detectors.audit_hooks.calls import (
     Call,
     calls_of,
 )
-from assay.detectors.audit_hooks.edits import Edit, Edited
+from assay.detectors.audit_hooks.edits import CallEdit, Edited
 from assay.detectors.audit_hooks.readiness import readied
 from assay.detectors.audit_hooks.subjects import Subject
-from assay.detectors.audit_hooks.survey import Survey
-from assay.detectors.audit_hooks.survey import is_the_auditor as is_the_auditor
+from assay.detectors.audit_hooks.survey import Survey, is_the_auditor
 from assay.detectors.audit_hooks.trial.resolved import META, RUN_NO_COMMAND, Resolved
 from assay.detectors.audit_hooks.words import WORDS
 from assay.gate.control import POSITIVE
@@ -143,7 +142,7 @@ def _of_call(whole: Subject, call: Call, others: Sequence[Call], survey: Survey)
     """Beside what is not known, only the project's own script is tried, with that left out."""
     alone, excuse, stranger = whole.alone, "", ""
     for other in others:
-        muted = alone.by(Edit(other, before="true"), survey.tree)
+        muted = alone.by(CallEdit(other, before="true"), survey.tree)
         alone, named = muted or alone, other.script or " ".join(other.words[:2])
         stranger = stranger or (named if other.kind == UNKNOWN else "")
         is_known = other.kind in (TOOL, PLAIN_SCRIPT) or (other.kind == MANAGER and muted)

@@ -21,7 +21,7 @@ from assay.gate.control import Control
 PASSES, FAILS, SKIPPED, BROKEN = "passes", "fails", "skipped", "broken"
 
 
-class Answer(NamedTuple):
+class Reaction(NamedTuple):
     """A check that rewrites a file fails. `code` is None if it gave none."""
 
     state: str
@@ -37,7 +37,7 @@ class Sampler:
         self._session = session
         self._installed: dict[Subject, Subject] = {}
 
-    def try_sample(self, subject: Subject, control: Control) -> Answer:
+    def try_sample(self, subject: Subject, control: Control) -> Reaction:
         """Plant the sample as it is written, and run the check through its manager."""
         with self._session.bench() as bench:
             try:
@@ -48,16 +48,16 @@ class Sampler:
                     bench.install(trial)
                     self._installed[subject] = ready
             except Refused as refusal:
-                return Answer(BROKEN, str(refusal))
+                return Reaction(BROKEN, str(refusal))
             if trying.needs_environments:
                 bench.copy.bring_environments(trying.hook.command)
             where = Placement(self._survey, trying, control, as_written=True)
             plant = where.plant(control.replace(source="the caller"), [Plot("")])
             run = bench.run(trial, plant)
         if run.code is None or run.code in CANNOT_START:
-            return Answer(BROKEN, run.output, run.code)
+            return Reaction(BROKEN, run.output, run.code)
         state = SKIPPED if run.skipped else PASSES if Attempt(control, plant, run).passed else FAILS
-        return Answer(state, run.output or run.why, run.code)
+        return Reaction(state, run.output or run.why, run.code)
 
     def _resolved(self, subject: Subject) -> Subject:
         if not subject.hook.has_manifest:
@@ -70,3 +70,6 @@ def open_sampler(survey: Survey, timeout: float) -> Iterator[Sampler]:
     """Its scratch copies and processes end with the block, as they do at Ctrl-C."""
     with open_session(survey.tree, timeout) as session:
         yield Sampler(survey, session)
+
+
+Answer = Reaction

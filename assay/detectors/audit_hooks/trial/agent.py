@@ -12,7 +12,7 @@ from typing import Any
 from assay.checks.managers.claude import folder_variables
 from assay.checks.managers.claude_events import BLOCKING_CODE, blocks, matcher_selects
 from assay.checks.managers.model import FACTS, ConfiguredHook
-from assay.detectors.audit_hooks.trial.managers import Shell
+from assay.detectors.audit_hooks.trial.managers import PlainRun
 from assay.detectors.audit_hooks.trial.plant import Plant
 from assay.detectors.audit_hooks.trial.runner import CANNOT_START, HookRun, Runner
 from assay.formats.output import has_crashed
@@ -42,7 +42,7 @@ def _meets(rule: str, tool: str, given: object) -> bool:
     return is_for_it and any(fnmatchcase(part.strip(), pattern or "*") for part in parts)
 
 
-class Agent(Shell):
+class Agent(PlainRun):
     takes_up_fixes = True
 
     def run(self, runner: Runner, plant: Plant) -> HookRun:

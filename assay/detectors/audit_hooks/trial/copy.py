@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from assay.detectors.audit_hooks.trial.environments import Relocation, is_environment, is_virtualenv
-from assay.detectors.audit_hooks.trial.origin import Origin
+from assay.detectors.audit_hooks.trial.origin import AuditedRepository
 from assay.detectors.audit_hooks.trial.plant import Plant
 from assay.errors import Unreadable
 from assay.repo.git import names
@@ -53,7 +53,7 @@ merge = refs/heads/{UPSTREAM}
 class Copy:
     """It has an index and refs of its own, on top of the original's commits. `remove` ends it."""
 
-    def __init__(self, origin: Origin, check_running: Callable[[], None]) -> None:
+    def __init__(self, origin: AuditedRepository, check_running: Callable[[], None]) -> None:
         self._origin = origin
         self._tree = origin.tree
         self.tracked = origin.tree.tracked()

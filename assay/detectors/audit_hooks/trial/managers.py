@@ -41,7 +41,7 @@ class Trial(NamedTuple):
 
 
 @dataclass
-class Shell:
+class PlainRun:
     """Runs a git hook as git does. It also stands in for a manager that is not installed."""
 
     trial: Trial
@@ -106,7 +106,7 @@ class Shell:
         return os.path.join(self.copy.root, LONE_CONFIG)
 
 
-class PreCommit(Shell):
+class PreCommit(PlainRun):
     takes_up_fixes = True
 
     def run(self, runner: Runner, plant: Plant) -> HookRun:
@@ -172,7 +172,7 @@ class Prek(PreCommit):
         return [self.program, "run", f".:{self.listed.id}", "--no-progress", *self._options(plant)]
 
 
-class Lefthook(Shell):
+class Lefthook(PlainRun):
     takes_up_fixes = False  # it stages them itself, where it is told to
 
     def variables(self) -> dict[str, str]:
@@ -193,7 +193,7 @@ class Lefthook(Shell):
         return HookRun(int(status[1]) if status else run.code, "\n".join(said).strip())
 
 
-class LintStaged(Shell):
+class LintStaged(PlainRun):
     def command(self, plant: Plant) -> list[str]:
         config = self.write_config({self.hook.filters[0].key: self.hook.entry})
         return [self.program, "--config", config, "--verbose", "--no-stash", "--allow-empty"]

@@ -18,7 +18,7 @@ UNTRACKED_LIMIT = 1_000_000  # bytes; settings and scripts are smaller, and data
 _SHA1_LENGTH = 40
 
 
-class Origin:
+class AuditedRepository:
     """`root` and `env` are what `Tree.on_disk` gives."""
 
     def __init__(self, tree: Tree, root: str, env: Mapping[str, str]) -> None:

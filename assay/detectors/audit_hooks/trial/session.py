@@ -18,13 +18,13 @@ from assay.detectors.audit_hooks.trial.agent import Agent
 from assay.detectors.audit_hooks.trial.copy import Copy
 from assay.detectors.audit_hooks.trial.managers import (
     REAL,
+    PlainRun,
     PreCommit,
-    Shell,
     Trial,
     as_yaml,
     find_program,
 )
-from assay.detectors.audit_hooks.trial.origin import Origin
+from assay.detectors.audit_hooks.trial.origin import AuditedRepository
 from assay.detectors.audit_hooks.trial.plant import Plant
 from assay.detectors.audit_hooks.trial.resolved import (
     FILTER_KEYS,
@@ -82,7 +82,7 @@ class Bench:
         self.session.copies.remove(self.copy)
         return manager.folder, manager.command(plant)
 
-    def _laid(self, trial: Trial, plant: Plant) -> Shell:
+    def _laid(self, trial: Trial, plant: Plant) -> PlainRun:
         hook, env = trial.hook, self.copy.environment(self.session.env)
         env |= {"CI": "true"} if trial.is_ci else {}
         if "--active" in hook.command:  # `uv run` would sync the activated environment
@@ -92,7 +92,7 @@ class Bench:
         elif hook.listed.manager == CLAUDE_CODE and not hook.always_run:
             manager = Agent(trial, self.copy, env)
         else:
-            manager = (PreCommit if hook.top else Shell)(trial, self.copy, env)
+            manager = (PreCommit if hook.top else PlainRun)(trial, self.copy, env)
         env["PWD"] = manager.folder
         ground = {**plant.ground, **trial.ground, **manager.ground()}
         self.copy.lay(replace(plant, ground=ground), committed=trial.is_committed)
@@ -100,7 +100,7 @@ class Bench:
 
 
 class Session:
-    def __init__(self, origin: Origin, timeout: float) -> None:
+    def __init__(self, origin: AuditedRepository, timeout: float) -> None:
         self.origin = origin
         self.runner = Runner(timeout)
         env = scratch_environment()
@@ -188,6 +188,6 @@ def open_session(tree: Tree, timeout: float) -> Iterator[Session]:
             if number and is_ours and signal.getsignal(number) == signal.SIG_DFL:
                 signal.signal(number, signal.default_int_handler)
                 stack.callback(signal.signal, number, signal.SIG_DFL)
-        session = Session(Origin(tree, *stack.enter_context(tree.on_disk())), timeout)
+        session = Session(AuditedRepository(tree, *stack.enter_context(tree.on_disk())), timeout)
         stack.callback(session.close)
         yield session
