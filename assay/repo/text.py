@@ -84,6 +84,8 @@ class File:
     @property
     def encoding(self) -> str:
         """One of Unicode's, unless the file was read as another."""
+        if not self._encoding and self.head[:4].isascii() and 0 not in self.head[:4]:
+            return UTF_8  # as the library says of these bytes, and it is slow to import
         if not self._encoding:
             import json
 
@@ -187,7 +189,8 @@ class File:
         the decoded text gives the places, provided that it loses nothing.
         """
         found = list(find(self.read_as(UTF_8)))
-        if found and 0 in self.head and self.head.count(0) < len(self.head) // 2 - 1:
+        head = self.head
+        if found and not head.isascii() and 0 < head.count(0) < len(head) // 2 - 1:
             try:
                 return max(list(find(self)), found, key=len)
             except Unreadable:

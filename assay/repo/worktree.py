@@ -42,6 +42,7 @@ class WorkTree(Tree):
         self._blobs = Blobs(root)
         self.awaited = set()
         self._staged_only: set[str] = set()  # what is on disk, if anything, will not be committed
+        self._marked: set[str] = set()
         if as_staged:
             self._staged_only.update(names(git(root, "diff-files", "--name-only", "-z")))
         if as_staged or index.may_be_marked(root, named):
@@ -57,6 +58,7 @@ class WorkTree(Tree):
             modes[path] = sys.intern(entry[2:8])
             if entry[0] in "Ssh":
                 self._staged_only.add(path)
+                self._marked.add(path)
         self._modes = modes
         return modes
 
@@ -79,6 +81,9 @@ class WorkTree(Tree):
         return self._from_disk(path, self._prefix + path)
 
     def find(self, path: str) -> File | None:
+        """Settings that git is told not to look at hold as they are on disk, as for any tool."""
+        if path in self._marked and os.path.isfile(self._prefix + path):
+            return self._from_disk(path, os.path.realpath(self._prefix + path))
         file = super().find(path)
         if file and self.confirm(file).skipped == "symlinks":
             return self._from_disk(path, os.path.realpath(self._prefix + path))

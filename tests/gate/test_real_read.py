@@ -82,6 +82,12 @@ def test_the_staged_copy_is_read_where_git_ignores_the_disk(repo, flag, version,
     assert repo.write({"menu.txt": "tea\n"}).run(HOOK, *names).places == BOTH_MARKERS
 
 
+def test_local_settings_hold_where_git_ignores_the_disk(repo):
+    repo.stage({"menu.txt": CONFLICT, "a.txt": "", "assay.toml": ""})
+    repo.git("update-index", "--skip-worktree", "assay.toml")
+    assert repo.write({"assay.toml": f'[{HOOK}]\nexclude = ["menu.txt"]'}).run(HOOK).places == []
+
+
 def test_a_path_through_a_symlinked_folder(repo, tmp_path):
     (tmp_path / "link").symlink_to(repo.commit({"a.md": LINK}).root)
     for name in (tmp_path / "link/a.md", "../link/a.md"):
