@@ -206,6 +206,11 @@ def test_other_programs_files_block_nobody_beside_a_real_evaluation(repo, hook_i
     assert done.code == 0, done
 
 
+def test_another_programs_results_alone_do_not_block_prompt_echo(repo):
+    repo.commit({"e2e/results.json": '{"testCase": 1, // a comment\n}'})
+    assert repo.run("prompt-echo", "e2e/results.json").code == 0
+
+
 @pytest.mark.parametrize(
     ("path", "content", "cause"),
     [

@@ -39,7 +39,7 @@ def read_if_evaluation(inputs: Scan, file: File) -> Baseline | None:
     try:
         baseline = read_baseline(file, inputs.settings["require"], fields)
     except Unreadable:
-        if not is_anothers and has_signs:
+        if words and not is_anothers:
             raise
         return None
     says_something = has_signs or any(baseline.statements.values())

@@ -51,8 +51,9 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     for state, number in run.states.items():
         inputs.count(state, number)
     unlisted = ", ".join(f'"{name:.40}"' for name in run.unlisted)
-    if unlisted and not run.has_listed:
-        cause = f"no stored answer is about a listed brand; they are about {unlisted}"
+    if run.has_stored and not run.has_listed:
+        about = f"they are about {unlisted}" if unlisted else "none has a `brand`, or names one"
+        cause = f"no stored answer is about a listed brand; {about}"
         raise Blind(
             "brands-cover-answers", cause, f"add it to `brands` or `aliases`, or {EXCLUDE_IT}"
         )
@@ -68,15 +69,12 @@ class AnswerScan:
         self.detector = MentionFinder(inputs.settings)
         self.states = dict.fromkeys(STATES, 0)
         self.unlisted: dict[str, None] = {}
-        self.has_listed = False
+        self.has_listed = self.has_stored = False
         self.streams = inputs.options.get("--mentions", False)
 
     def check(self, file: File) -> Iterator[Finding]:
-        if (
-            file.skipped
-            or holds_records(file.path)
-            or _OPENS_AS_JSON.match(next(file.chunks(), ""))
-        ):
+        is_known = file.skipped or holds_records(file.path)
+        if is_known or _OPENS_AS_JSON.match(next(file.chunks(), "")):
             return self._check_answers(file)
         return self._check_prose(file)
 
@@ -110,7 +108,10 @@ class AnswerScan:
                 self.has_listed = True
                 self.inputs.count("answers")
                 yield Answer(file.path, line, *found, text)
-        if not has_text and not tool:
+        if tool or is_by_name:
+            return
+        self.has_stored |= has_text
+        if not has_text:
             raise Unreadable(file.path, "every answer is empty", f"fill them, or {EXCLUDE_IT}")
 
     def _about(self, name: str, question: str, text: str) -> tuple[list[Brand], bool] | None:

@@ -55,7 +55,7 @@ class Reports:
                 raise
             self._leave_out()
             return None
-        is_meant = report.scores and re.search(REPORTS, file.path)
+        is_meant = report.scores and re.search(REPORTS, file.path) and keys_in(file)
         if report.is_unfinished and not report.scores:
             self.inputs.leave_out("unfinished runs")
         elif is_meant or _is_evaluation(file, report) or not self._may_be_anyones(file):
@@ -81,9 +81,8 @@ class Reports:
 
     @cached_property
     def _has_evaluations(self) -> bool:
-        return _any_evaluation(
-            self.inputs, filter(re.compile(FILES).search, self.inputs.tree.tracked())
-        )
+        paths = filter(re.compile(FILES).search, self.inputs.tree.tracked())
+        return _any_evaluation(self.inputs, paths)
 
 
 def _any_evaluation(inputs: Scan, paths: Iterable[str]) -> bool:

@@ -50,7 +50,9 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     unclaimed = [path for path in run.others if path not in run.claimed]
     inputs.count("files", -len(unclaimed))  # each_file counts them once more
     yield from inputs.each_file(run.check_unclaimed, unclaimed, binaries=True)
-    if unclaimed and len(unclaimed) == run.unused and not run.has_configs and not applies(inputs):
+    # Any program may write `results.json`, but prompts with no config mean that we miss theirs.
+    has_prompts = any(re.search(sources.COMPANIONS, path) for path in unclaimed)
+    if has_prompts and len(unclaimed) == run.unused and not run.has_configs and not applies(inputs):
         cause = "there is no promptfoo config, evals registry or file of stored answers to read"
         raise Blind("has-input", cause, "name yours in the hook's `files`, or remove the hook")
 
@@ -94,6 +96,7 @@ class EchoScan:
             raise Unreadable(file.path, cause, f"correct it, or {EXCLUDE_IT}")
         if self._may_be_anyones(file) and not looks_like_answers(self.inputs, file):
             self.unused += 1
+            self.inputs.count("cases", 0)
             self.inputs.leave_out("unreferenced files")
         elif UNEARNED_PASS.id in self.inputs.rules:
             yield from check_answers(self.inputs, file)
@@ -101,9 +104,8 @@ class EchoScan:
     def _may_be_anyones(self, file: File) -> bool:
         """A canary is also a kind of deployment."""
         if re.search(sources.ANSWERS, file.path):
-            return not (self.inputs.settings["fields"] or speaks_of_evaluation(file)) and applies(
-                self.inputs
-            )
+            is_meant = self.inputs.settings["fields"] or speaks_of_evaluation(file)
+            return not is_meant and applies(self.inputs)
         return bool(re.search(f"{sources.COMPANIONS}|{sources.EXPORTS}", file.path))
 
     def _check(self, config: EvalConfig, _: File | None = None) -> Iterator[Finding]:
@@ -131,10 +133,8 @@ def applies(inputs: Scan) -> bool:
         cases = exported_cases(inputs, file)
         return any(case.assertions.value for case in cases or ())
 
-    paths = filter(
-        re.compile(f"{sources.OWN_FILES}|{sources.EXPORTS}").search, inputs.tree.tracked()
-    )
-    return has_file_of_kind(inputs.tree, paths, is_ours)
+    is_likely = re.compile(f"{sources.OWN_FILES}|{sources.EXPORTS}").search
+    return has_file_of_kind(inputs.tree, filter(is_likely, inputs.tree.tracked()), is_ours)
 
 
 def derive(real: Scan) -> Iterator[Control]:

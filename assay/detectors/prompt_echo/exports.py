@@ -13,6 +13,7 @@ from assay.detectors.prompt_echo.evals.promptfoo.cases import Case
 from assay.detectors.prompt_echo.evals.promptfoo.files import CODE, is_loaded
 from assay.detectors.prompt_echo.evals.promptfoo.prompts import Prompt
 from assay.detectors.prompt_echo.evals.references import Unknowable
+from assay.errors import Unreadable
 from assay.formats.records import holds_records, read_values
 from assay.formats.records.paths import every
 from assay.formats.records.tools import writer_of
@@ -20,32 +21,35 @@ from assay.formats.yaml import listed
 from assay.gate.scan import Scan
 from assay.repo.text import File
 
-_TELLING_WORDS = (b"testCase", b'"task_id"')
+_LIKELY_WORDS = (b"testCase", b'"task_id"')
+_SURE_WORDS = (b'"gradingResult"', b'"task_version"')
 _RENDERED = "__rendered"  # the variable that holds a prompt, so that it is not rendered again
 
 
 def exported_cases(inputs: Scan, file: File) -> list[Case] | None:
     """Each different case once, however many providers or epochs ran it. None for other files."""
-    if not (
-        file.path.endswith(".eval") or (holds_records(file.path) and file.holds(*_TELLING_WORDS))
-    ):
+    is_a_log = file.path.endswith(".eval")
+    if not is_a_log and not (holds_records(file.path) and file.holds(*_LIKELY_WORDS)):
         return None
-    values = read_values(file)
-    first = next(values, (None, 1))
+    try:
+        values = read_values(file)
+        first = next(values, (None, 1))
+    except Unreadable:
+        if is_a_log or file.holds(*_SURE_WORDS):
+            raise
+        return None
     tool = writer_of(first[0])
     if tool is None or tool.name not in ("promptfoo", "inspect"):
         return None
     cases: dict[str, Case] = {}
     for value, line in chain([first], values):
         for row in tool.cases_in(value):
-            blank = Case(
-                file.path, getattr(row, "line", line), "", [], {}, _all_of([]), "", "", False
-            )
-            found = (
-                _of_inspect(row, value, blank)
-                if tool.name == "inspect"
-                else _of_promptfoo(inputs, row, blank)
-            )
+            at = getattr(row, "line", line)
+            blank = Case(file.path, at, "", [], {}, _all_of([]), "", "", False)
+            if tool.name == "inspect":
+                found = _of_inspect(row, value, blank)
+            else:
+                found = _of_promptfoo(inputs, row, blank)
             for case in found:
                 cases.setdefault(repr((case.variables, case.assertions)), case)
     return list(cases.values())
@@ -59,15 +63,14 @@ def _of_promptfoo(inputs: Scan, row: dict[str, Any], blank: Case) -> Iterator[Ca
         for passage in listed(variables[name]):
             prompt = prompt.replace(spoken(passage).strip(), "")
     assertions = list(map(_assertion, listed(test.get("assert"))))
-    if assertions and (
-        _table(test, "options").get("transform") or test.get("assertScoringFunction")
-    ):
+    is_coded = _table(test, "options").get("transform") or test.get("assertScoringFunction")
+    is_stored = _table(row, "provider").get("id") == "echo" or "providerOutput" in test
+    if assertions and is_coded:
         assertions = [Assertion("javascript", Unknowable(CODE))]
     yield _asking(prompt, blank, variables)._replace(
         name=shown(test.get("description") or prompt),
         assertions=_all_of(assertions, test),
-        grades_stored_output=_table(row, "provider").get("id") == "echo"
-        or "providerOutput" in test,
+        grades_stored_output=is_stored,
     )
 
 

@@ -41,9 +41,8 @@ def keys_in(file: File) -> set[str]:
 
 def speaks_of_evaluation(file: File) -> bool:
     """Whether its keys name a model's answers, or a measure of their quality."""
-    return file.path.endswith(".eval") or _has_key_of(
-        file, WORDS["of-answers"] | WORDS["of-quality"]
-    )
+    is_a_log = file.path.endswith(".eval")
+    return is_a_log or _has_key_of(file, WORDS["of-answers"] | WORDS["of-quality"])
 
 
 def measures_quality(file: File) -> bool:

@@ -225,6 +225,11 @@ def test_spellings_of_a_brand(repo, spelling):
     assert run(repo, files, brands={"Café Noir": ["noir.fr"]}).exit_code == 1
 
 
+def test_answers_that_name_no_listed_brand_at_all(repo):
+    files = {"answers.jsonl": json.dumps({"company": "Brindlewick", "answer": "Official: a.com"})}
+    assert failed(run(repo, files)) == ["brands-cover-answers"]
+
+
 def test_no_settings_at_all(repo):
     done = repo.write({"a.jsonl": answers(CLAIM)}).assay("run", HOOK.id, "a.jsonl")
     assert done.code == 3
@@ -277,7 +282,7 @@ def test_the_benchmark_has_the_false_claims_that_it_plants(repo):
     [
         ("Where is Brindlewick?", "The official site is a.com.", 1),
         ("Where do I sign up?", "Brindlewick's official site is a.com.", 1),
-        ("Where is Inkwell?", "The official site is a.com.", 0),
+        ("Is it like Inkwell?", "Brindlewick is not.\n\nInkwell's official site is a.com.", 0),
     ],
 )
 def test_a_record_that_names_no_brand(question, answer, count):
