@@ -17,7 +17,7 @@ from assay.detectors.baseline_provenance.corpus import (
     plain_path,
 )
 from assay.detectors.baseline_provenance.facts import COMMIT, CORPUS, FACTS, MODEL, TIMESTAMP
-from assay.detectors.baseline_provenance.statements import Baseline, Statement
+from assay.detectors.baseline_provenance.statements import Provenance, Statement
 from assay.errors import Blind
 from assay.formats.records.paths import fold
 from assay.gate.control import INPUT_PARSE, POSITIVE, VACUUM, Control, Outcome
@@ -114,7 +114,7 @@ def commit_fault(inputs: Scan, value: str) -> str:
     return ""
 
 
-def stale(inputs: Scan, path: str, baseline: Baseline, digests: Digests) -> Iterator[Finding]:
+def stale(inputs: Scan, path: str, baseline: Provenance, digests: Digests) -> Iterator[Finding]:
     recorded = {facts.digest_in(said.value): said for said in baseline.about(CORPUS)}
     recorded.pop("", None)
     if digests.are_among(recorded):

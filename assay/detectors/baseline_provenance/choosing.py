@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from assay.detectors.baseline_provenance.facts import MODEL, WORDS
-from assay.detectors.baseline_provenance.statements import Baseline, read_baseline
+from assay.detectors.baseline_provenance.statements import Provenance, read_baseline
 from assay.errors import Unreadable
 from assay.formats.records import SUFFIXES
 from assay.formats.words import words_in
@@ -28,7 +28,7 @@ def applies(inputs: Scan) -> bool:
     return has_file_of_kind(inputs.tree, inputs.paths, is_of_an_evaluation)
 
 
-def read_if_evaluation(inputs: Scan, file: File) -> Baseline | None:
+def read_if_evaluation(inputs: Scan, file: File) -> Provenance | None:
     """None for a baseline of another kind that only its name brought here."""
     fields = inputs.settings["fields"]
     if not re.search(FILES, file.path) or file.skipped or not file.size:

@@ -36,7 +36,7 @@ class Statement(NamedTuple):
         return f'{".".join(self.path)} is "{self.value:.70}"'
 
 
-class Baseline(NamedTuple):
+class Provenance(NamedTuple):
     line: int
     statements: dict[str, dict[tuple[str, ...], Statement]]
 
@@ -44,7 +44,7 @@ class Baseline(NamedTuple):
         return list(self.statements[fact].values())
 
 
-def read_baseline(file: File, required: Sequence[str], fields: Mapping[str, str]) -> Baseline:
+def read_baseline(file: File, required: Sequence[str], fields: Mapping[str, str]) -> Provenance:
     found: dict[str, dict[tuple[str, ...], Statement]] = {f: {} for f in (*FACTS, *required)}
     facts_at: dict[tuple[str, ...], list[str]] = {}
     first, is_yaml = None, format_of(file) == YAML
@@ -67,7 +67,7 @@ def read_baseline(file: File, required: Sequence[str], fields: Mapping[str, str]
         raise lacks_fields(file.path, cause, leaf_paths(first[0]))
     if is_yaml:
         found = {f: {k: _as_typed(file, s) for k, s in said.items()} for f, said in found.items()}
-    return Baseline(first[1], found)
+    return Provenance(first[1], found)
 
 
 def _records(file: File) -> Iterator[tuple[dict[str, Any], int]]:
