@@ -48,7 +48,10 @@ class Runs:
         self._elsewhere = {c.place for c in calls if c.name in WORDS["elsewhere"]}
         for call in calls:
             is_idle = not WORDS["only-listing"].isdisjoint(call.words)
-            if call.routine.routes and not is_idle and (call.is_sure or call.place not in installs):
+            # A guess may be a package's name, or a message such as "pytest failed with code 1".
+            is_prose = sum(w.isalpha() and w not in self._folders for w in call.words[1:4]) > 2
+            is_a_command = call.is_sure or not (is_prose or call.place in installs)
+            if is_a_command and not is_idle and call.routine.routes:
                 for language, folder in self._add(call):
                     self.doubts[language].setdefault(folder, call)
 
@@ -67,11 +70,6 @@ class Runs:
             suites = [p for p in named if is_in_test_folder(f"{p}/") and p in self._folders]
             yield from product(languages, suites or [folder])
             return
-        if (
-            not call.is_sure
-            and sum(w.isalpha() for w in call.words[1:4] if w not in self._folders) > 2
-        ):
-            return  # a message, such as "pytest failed with code 1"
         # A glob that the shell cuts short is another rule's finding.
         for dialect in ("", GLOBSTAR):
             picked = self._asked.selections.picked(call, folder, dialect) or Picked()

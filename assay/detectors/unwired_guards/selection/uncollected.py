@@ -136,8 +136,9 @@ def _by_folder(lost: Iterable[str], entered: set[str]) -> dict[str, list[str]]:
 
 
 def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool) -> str:
-    def nearness(run: SuiteRun) -> int:
-        return max((len(posixpath.commonpath([path, p])) for p in run.picked.files), default=-1)
+    def nearness(run: SuiteRun) -> tuple[int, int]:
+        shared = (len(posixpath.commonpath([path, other])) for other in run.picked.files)
+        return max(shared, default=-1), len(run.picked.files)
 
     own = [run for run in runs if run.picks.tests == language_of(path) and run.call.is_sure]
     own = [run for run in own if run.call.name not in WORDS["runners-of-their-own-tests"]]
