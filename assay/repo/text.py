@@ -84,8 +84,6 @@ class File:
     @property
     def encoding(self) -> str:
         """One of Unicode's, unless the file was read as another."""
-        if not self._encoding and self.head[:4].isascii() and 0 not in self.head[:4]:
-            return UTF_8  # as the library says of these bytes, and it is slow to import
         if not self._encoding:
             import json
 

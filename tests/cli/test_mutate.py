@@ -211,6 +211,6 @@ def test_each_mutant_of_the_gate_is_caught_on_the_real_read():
 
 def test_a_mutant_of_the_gate_can_survive_or_be_invalid(monkeypatch):
     faults = {"harmless": lambda paths: paths, "crashing": lambda paths: 1 / 0}
-    faults = {name: plumbing.Fault(plumbing.gate, "select", f) for name, f in faults.items()}
+    faults = {name: plumbing.Breakage(plumbing.gate, "select", f) for name, f in faults.items()}
     monkeypatch.setattr(plumbing, "FAULTS", faults)
     assert [grade.result for grade in plumbing.grades()] == ["SURVIVED", "INVALID"]

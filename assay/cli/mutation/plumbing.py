@@ -21,7 +21,7 @@ from assay.repo.text import BLOCK_SIZE, File
 from assay.repo.worktree import WorkTree
 
 
-class Fault(NamedTuple):
+class Breakage(NamedTuple):
     """`spoil` is given what the function returns, and returns something worse."""
 
     owner: object
@@ -47,24 +47,24 @@ def _half(items: Any) -> Any:
     return items[: len(items) // 2]
 
 
-_reader = partial(Fault, WorkTree, "_from_disk")
-_listing = partial(Fault, WorkTree, "tracked")
+_reader = partial(Breakage, WorkTree, "_from_disk")
+_listing = partial(Breakage, WorkTree, "tracked")
 # These break any hook, and leave its controls alone.
 COMMON_FAULTS = {
     "the reader returns nothing": _reader(lambda file: File(file.path, b"")),
     "a read stops short": _reader(lambda file: File(file.path, file.head[:-2])),
     "every file is taken for a symlink": _reader(lambda f: File(f.path, b"", skipped="symlinks")),
     "the list of files is empty": _listing(lambda modes: {}),
-    "the selection is empty": Fault(gate, "select", lambda paths: []),
-    "the findings are dropped": Fault(Scan, "_visit_all", lambda found: [*found][:0], _is_real),
+    "the selection is empty": Breakage(gate, "select", lambda paths: []),
+    "the findings are dropped": Breakage(Scan, "_visit_all", lambda found: [*found][:0], _is_real),
 }
 # These need many files, or a large one.
 FAULTS = COMMON_FAULTS | {
-    "a large file is read only in part": Fault(File, "_rest", lambda blocks: iter(())),
+    "a large file is read only in part": Breakage(File, "_rest", lambda blocks: iter(())),
     "the list of files stops short": _listing(lambda modes: dict(_half([*modes.items()]))),
-    "the selection stops short": Fault(gate, "select", _half),
-    "the workers' results are dropped": Fault(parallel, "share", lambda results: iter(())),
-    "one worker's results are dropped": Fault(parallel, "share", lambda runs: [*runs][1:]),
+    "the selection stops short": Breakage(gate, "select", _half),
+    "the workers' results are dropped": Breakage(parallel, "share", lambda results: iter(())),
+    "one worker's results are dropped": Breakage(parallel, "share", lambda runs: [*runs][1:]),
 }
 
 
