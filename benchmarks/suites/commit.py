@@ -37,7 +37,7 @@ def measure(bench: Workbench) -> Iterator[Row]:
         env["PATH"] = f"{bench.bin}{os.pathsep}{env['PATH']}"
         git(scratch, "clone", str(bench.source_distribution(CORPUS)), str(root))
         config = root / ".pre-commit-config.yaml"
-        config.unlink()  # their own hooks would need the network
+        git(str(root), "rm", config.name)  # their own hooks would need the network
         source = (f"--{key}={value}" for key, value in _our_repository(folder).items())
         for command in (["assay", "init", *source], ["assay", "baseline"]):
             subprocess.run(command, cwd=root, env=env, check=True, capture_output=True)
