@@ -39,8 +39,7 @@ def main(argv: list[str]) -> int:
     pupils = list(_chosen([Pupil(each, tree, survey.inventory) for each in checks], given.ids))
     if given.plan or not pupils:
         for pupil in pupils:
-            path, line = pupil.subject.place
-            say(f"{pupil.id} ({path}:{line}) would run: {masked(pupil.subject.hook.command)}")
+            say(_plan(pupil))
         say(f"{plural(len(pupils), 'checks')} to learn; nothing was run")
         return EXIT_SILENT
     timeout = given.timeout or settings_for(HOOK, read_settings_file(tree, HOOK.id))["timeout"]
@@ -48,9 +47,8 @@ def main(argv: list[str]) -> int:
     with open_sampler(survey, timeout) as sampler:
         for number, pupil in enumerate(pupils, 1):
             progress(f"[{number}/{len(pupils)}] trying samples on {pupil.id}")
-            learned.append(
-                _learn(pupil, Examiner(partial(sampler.try_sample, pupil.subject), timeout))
-            )
+            examiner = Examiner(partial(sampler.try_sample, pupil.subject), timeout)
+            learned.append(_learn(pupil, examiner))
     advice = "; read the new files, commit them, and run `assay audit`" if any(learned) else ""
     say(f"learned {sum(map(bool, learned))} of {plural(len(pupils), 'checks')}{advice}")
     is_blind = any(lesson.is_missed for lessons in learned for lesson in lessons)
@@ -95,6 +93,14 @@ def _why_not(pupil: Pupil, *, is_named: bool) -> str:
     if not is_named and (subject.hook.has_manifest or subject.runs_known_tools):
         return "it is someone else's"
     return "" if pupil.can_refuse else "it never refuses anything"
+
+
+def _plan(pupil: Pupil) -> str:
+    (path, line), command = pupil.subject.place, " ".join(pupil.subject.hook.command.split())
+    behind = ", ".join(script for script in pupil.scripts if script not in command)
+    return f"{pupil.id} ({path}:{line}) would run: {masked(command)}" + (
+        behind and f", and so {behind}"
+    )
 
 
 def _learn(pupil: Pupil, examiner: Examiner) -> list[Lesson]:

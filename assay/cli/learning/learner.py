@@ -46,6 +46,7 @@ class Learner:
         self._examiner = examiner
         self._form = pupil.form
         self._made = patterns.from_patterns(pupil.clues)[:MOST_SNIPPETS]
+        self._has_passed_its_patterns = False
 
     def lessons(self) -> list[Lesson]:
         """Raises `CannotLearn`."""
@@ -106,10 +107,8 @@ class Learner:
         examiner = self._examiner
         for pair in examiner.rejected(pairs):
             examiner.grant(1)
-            if isinstance(self._form, AsFiles) and examiner.rejects(
-                (tidy := self._form.renamed(pair)).bad
-            ):
-                pair = tidy
+            tidy = self._form.renamed(pair) if isinstance(self._form, AsFiles) else pair
+            pair = tidy if examiner.rejects(tidy.bad) else pair
             if (good := examiner.first_passing(pair.good)) or not pair.good:
                 yield Lesson(pair.snippet.source, pair.snippet.why, pair.bad, good)
 
@@ -149,6 +148,7 @@ class Learner:
         if isinstance(self._form, AsFiles):
             pairs += self._form.by_name(self._made)
         yield from self._taught(pairs[: None if isinstance(self._form, AsFiles) else 7])
+        self._has_passed_its_patterns = True
         if isinstance(self._form, AsFiles):  # a third pattern may excuse the two that offend
             twos = combinations(self._made[:8], 2)
             both = (one._replace(bad=f"{one.bad}\n{other.bad}") for one, other in twos)
@@ -203,7 +203,8 @@ class Learner:
 
     def _from_a_miss(self) -> Iterator[Lesson]:
         """Text that matches the only thing that it searches for, and that it lets through."""
-        for pair in islice(self._form.pairs(each for each in self._made if each.is_sure), 1):
+        sure = (each for each in self._made if each.is_sure and self._has_passed_its_patterns)
+        for pair in islice(self._form.pairs(sure), 1):
             self._examiner.grant(1)
             pair = self._form.renamed(pair) if isinstance(self._form, AsFiles) else pair
             if (
