@@ -9,7 +9,7 @@ from time import monotonic
 
 from assay.cli.learning.specimens import FILE, Pair, Specimen
 from assay.cli.learning.words import WORDS
-from assay.detectors.audit_hooks.sampling import FAILS, PASSES, SKIPPED, Answer
+from assay.detectors.audit_hooks.sampling import FAILS, PASSES, SKIPPED, Reaction
 from assay.formats.output import has_crashed, without_escapes
 from assay.gate.control import POSITIVE, Control
 
@@ -24,9 +24,9 @@ class OutOfRuns(Exception):
 class Examiner:
     """It gives up when the runs that were granted are spent. None are, once `seconds` are."""
 
-    def __init__(self, try_sample: Callable[[Control], Answer], seconds: float) -> None:
+    def __init__(self, try_sample: Callable[[Control], Reaction], seconds: float) -> None:
         self._try_sample = try_sample
-        self._answers: dict[tuple[Specimen, ...], Answer] = {}
+        self._answers: dict[tuple[Specimen, ...], Reaction] = {}
         self._limit = 0
         self._seconds = seconds
         self._deadline = 0.0
@@ -46,7 +46,7 @@ class Examiner:
     def runs(self) -> int:
         return len(self._answers)
 
-    def answer(self, *specimens: Specimen) -> Answer:
+    def answer(self, *specimens: Specimen) -> Reaction:
         """Several files are given in one run."""
         if specimens not in self._answers:
             if self.runs >= self._limit:
@@ -121,7 +121,7 @@ def _names(said: str, path: str) -> bool:
     return bool(re.search(rf"(?<![\w-]){re.escape(ours[0] if ours else path)}(?!\w)", said))
 
 
-def cited_lines(answer: Answer, path: str) -> list[int]:
+def cited_lines(answer: Reaction, path: str) -> list[int]:
     """The lines of a file that the check's output points to."""
     said = without_escapes(answer.output)
     name = re.escape(path.rpartition("/")[2])
