@@ -38,6 +38,10 @@ class Examiner:
         )  # after the first run's set-up
         self._limit = min(self.runs + runs, MOST_RUNS) if monotonic() < self._deadline else 0
 
+    @property
+    def is_out_of_time(self) -> bool:
+        return monotonic() > self._deadline > 0
+
     def grant(self, runs: int) -> None:
         """These are always granted, lest a sample that was found be lost."""
         self._limit = max(self._limit, self.runs + runs)

@@ -63,6 +63,8 @@ class Learner:
             with suppress(OutOfRuns):
                 known = {lesson.bad for lesson in found}
                 found += (each for each in islice(source(), 1) if each.bad not in known)
+        if not found and self._examiner.is_out_of_time:
+            raise CannotLearn("its time ran out; give a longer --timeout")
         if not found:
             raise CannotLearn("it rejected none of the samples that were tried")
         return found

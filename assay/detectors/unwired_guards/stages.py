@@ -35,6 +35,8 @@ def never_installed(
 ) -> Iterator[Finding]:
     installed = set(installed_stages(config))
     waiting = [hook for hook in hooks if hook.stages and installed.isdisjoint(hook.stages)]
+    # A `meta` hook checks the config, and is run by hand when that changes.
+    waiting = [hook for hook in waiting if (hook.repo, hook.stages) != ("meta", ("manual",))]
     if not waiting:
         return
     runs = [pre_commit_ci(config), *map(manager_call, inventory.with_imports())]

@@ -60,6 +60,7 @@ CI = ".gitlab-ci.yml"
             ".githooks/pre-commit": "#!/bin/sh\nsh .githooks/pre-push",
         },
         {"scripts/pre-commit": "pytest"},
+        {".pre-commit-config.yaml": MANUAL.replace("local", "meta")},
         script("sh", f"{READ_SH}case $file_path in db/*|*/db/*) exit 2;; esac", matcher="Edit"),
         {SETTINGS: agent("cd /home/node/app && /Users/a/.claude/hooks/g.sh")},
         {".claude/hooks/g.sh": "jq .tool_input | grep -q rm && exit 2"},
