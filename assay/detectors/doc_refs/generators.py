@@ -60,6 +60,7 @@ class Generator:
     adds_base = False  # a link that starts with `/` gets the base
     rewrites_links: When = ()  # these may not hold
     may_link_from_files: When = ()  # `b` may lead from `a/` to `b/`, if other pages rely on that
+    has_own_links: When = ()  # code of the site's own resolves them, and may take any word
     defines_labels: When = ()  # a reference link may get its definition from elsewhere
 
     # Anchors.

@@ -110,6 +110,8 @@ def _in_mkdocs(link: Link) -> Candidates:
         targets = [link.beside, join(address, path)]
         if kind == HTML or link.is_address:
             targets.reverse()
+        if link.is_address and not site.rewrites_links:
+            del targets[1:]
     paths = [p for target in targets for p in sources(target)] if link.is_address else targets
     if site.mentions("i18n"):
         paths = paths + _translations(site, targets[0])
@@ -121,7 +123,8 @@ def _in_mkdocs(link: Link) -> Candidates:
     may_be_made = site.makes_pages and (is_new or is_listed)
     may_be_made |= posixpath.basename(path) in rules.made
     may_be_moved = not site.holds(targets[0]) or site.mentions(*rules.moves_pages)
-    is_open = path.startswith("/") or may_be_made or (link.is_address and may_be_moved)
+    is_elsewhere = path.startswith("/") and (is_new or suffix(path) not in SUFFIXES)
+    is_open = is_elsewhere or may_be_made or (link.is_address and may_be_moved)
     return Candidates(paths, not is_open)
 
 

@@ -21,6 +21,12 @@ def by_address(link: Link) -> Candidates:
         return _to_a_source(link)
     table = library.addresses(site)
     addresses = [each for one in _addresses(link, table) for each in _translated(link, table, one)]
+    if site.mentions(*site.rules.has_own_links):
+        from_file = join(parent(table.of(link.source)[0]), path)
+        addresses += [
+            *map(str.lower, addresses),
+            *([from_file, join("", path)] if path[0] != "/" else []),
+        ]
     for look_up in (table.page_at, table.page_that_claims) if link.is_address else ():
         if pages := list(filter(None, map(look_up, map(plain, addresses)))):
             if site.original and path[0] == "/":  # which leads to the current version
@@ -162,13 +168,15 @@ def _is_certainly_dead(
 def _is_a_name_of_a_file(link: Link) -> bool:
     ending = suffix(link.path)
     if link.is_address:
-        return bool(ending) or not link.site.mentions(*link.site.rules.defines_labels)
+        return bool(ending) or not link.site.mentions(*link.site.rules.has_own_links)
     return ending in link.library.files.suffixes | WORDS["asset-suffixes"]
 
 
 def by_any_rules(link: Link) -> Candidates:
     """On a site that we do not know, a link that fits an existing page is not broken."""
     library, site, source, path, _ = link
+    if path.startswith("@/") and site.root:  # from the folder of pages, as in Zola
+        return Candidates([join(site.root, path[2:])], suffix(path) == ".md")
     if path[0] == "/":
         tops = [site.root, *above(source), ""]
         roots = tops + [

@@ -155,7 +155,9 @@ class Sites:
                 form = rf"""[\s{{]"?({rules.package})"?: *["']?[~^>=]*(\d+|next)"""
                 versions = re.findall(form, self._files.text(join(folder, name)))
                 text += "".join(f"\n{package}@{major}" for package, major in versions)
-        text = sign.removeprefix(home) + "\n" + re.sub(r"(?m)^[ \t]*(?:#|//).*", "", text)
+        text = "".join(f"{path.removeprefix(home)}\n" for path in paths) + re.sub(
+            r"(?m)^[ \t]*(?:#|//).*", "", text
+        )
         return "\n".join([text, *(words for word, words in rules.implies.items() if word in text)])
 
     def _translations(self) -> Iterator[Site]:

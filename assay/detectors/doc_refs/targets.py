@@ -60,6 +60,12 @@ def follow(library: Library, source: str, reference: Reference) -> Fault | None:
     fault = _follow_from(library, site, source, reference)
     if fault and site.kind == GITHUB and reference.kind != FILE and library.is_built(source):
         fault = _follow_from(library, unknown_site(), source, reference)
+    if (
+        fault
+        and source.startswith(WORDS.in_order("prompt-folders"))
+        and reference.target[0] not in "#."
+    ):
+        fault = _follow_from(library, site, "", reference) and fault
     # What is included in another page may be written for that page. A README is also read alone.
     is_relative = not reference.target.startswith("/")
     if fault and (fault.is_certain or fault.fragment) and is_relative and not _is_readme(source):
@@ -97,7 +103,7 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
     if site.kind == SPHINX and kind not in (FILE, PAGE) and path.lower() in library.labels(site):
         return None
     is_placeholder = path.lower() in WORDS["placeholder-targets"] or "/path/" in f"/{path}"
-    if is_placeholder or _TEMPLATE.search(path.removesuffix(".*").removeprefix("@site")):
+    if is_placeholder or _TEMPLATE.search(re.sub(r"^@site|^@(?=/.*\.md$)|\.\*$", "", path)):
         raise Undecided("templates")
     if site.kind == GITHUB or is_outside(link.beside):
         _rule_out_other_places(library, path, link.beside)

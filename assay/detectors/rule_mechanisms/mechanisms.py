@@ -90,7 +90,8 @@ class Mechanisms:
             return ""
         bare = re.sub(r"\(.*", "", name).rpartition(".")[2].rpartition("::")[2] or name
         is_python_test = _is_named_as_a_test(name) and any(self._python_tests())
-        return fault if is_python_test or not self.names.is_written(bare) else ""
+        is_written = not is_python_test and self.names.is_written(bare)
+        return "" if is_written or self.names.is_run(name) else fault
 
     def _python_tests(self) -> Iterator[str]:
         return (path for path in self.tree.tracked() if path.endswith(".py") and is_test_file(path))

@@ -16,7 +16,7 @@ DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".rest", ".txt"
 
 
 class Names:
-    """Each source is read only once those before it have failed. Letter case never counts."""
+    """Each source is read when it is first asked. Letter case never counts."""
 
     def __init__(self, inventory: Inventory, guards: list[ListedGuard]) -> None:
         self._inventory = inventory
@@ -28,8 +28,11 @@ class Names:
         return word.lower() in self.of_guards or word.lower() in self._of_catalogue
 
     def has(self, name: str) -> bool:
-        name = name.lower()
-        return name in self.of_guards or name in self._of_jobs or name in self._of_commands
+        return name.lower() in self.of_guards or name.lower() in self._of_jobs
+
+    def is_run(self, name: str) -> bool:
+        """This follows every script, so it is the last to be asked."""
+        return name.lower() in self._of_commands
 
     def is_written(self, name: str) -> bool:
         """Whether this is a tool or rule that some settings name, or a name in the source.

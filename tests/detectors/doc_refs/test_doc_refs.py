@@ -67,7 +67,7 @@ SILENT = [
     page("[a](../out/x.pdf)", **{".gitignore": "out/\n"}),
     page("- ```\n  code\n- item\n\n```\n```\n"),
     page("# A / é\n# A / é\n# B {: #c .d }\n[a](#a-e) [a](#a-e_1) [a](#c)", MKDOCS),
-    page("[a](../b/#tea) [a](b.html) <img src='../img/p.png'> [a](/elsewhere/)", MKDOCS),
+    page("[a](../b/#tea) <img src='../img/p.png'> [a](/elsewhere/)", MKDOCS),
     page("!!! note\n\n    ```\n    [a](x)\n    ```\n\n        [a](x)\n", MKDOCS),
     page("--8<-- 'more.md'\n\n[a](#from-it)", MKDOCS),
     page("::: tea.Pot\n\n[a](#tea.Pot.fill)", mkdocs("plugins: [mkdocstrings]")),
@@ -138,6 +138,7 @@ SILENT = [
     {"hugo.toml": "[permalinks]\nnews = '/:year/:slug'", "content/news/a.md": "[a](/2020/a/)"},
     {"next.config.js": "nextra", "pages/a.mdx": "[a](/b/c) [a](/d)"}
     | dict.fromkeys(["pages/b/[name].tsx", "pages/d.tsx"], ""),
+    page("", **{".claude/commands/a.md": "[a](docs/b.md#tea)"}),
     {"vendor/tea/README.md": "[a](x)"},
     {"hugo.toml": "[languages.fr]", "content/en/a.md": "# Tea", "content/fr/a.md": "[a](/a#tea)"},
     {"docusaurus.config.js": "", "versioned_docs/v1/a.md": "[a](/docs/a#x) [a](./a)"},
@@ -149,6 +150,9 @@ SILENT = [
 FILE, ANCHOR, FENCE = "missing-file", "missing-anchor", "unclosed-fence"
 LABEL = "missing-definition"
 REPORTED = [
+    (page("[a](./b)", MKDOCS), FILE, "1:1"),
+    (page("[a](/x.md)", MKDOCS), FILE, "1:1"),
+    ({"config.toml": "", "content/a.md": "[a](@/a.md) [a](@/x.md)"}, FILE, "1:13"),
     (page("A [pot][]."), LABEL, "1:3"),
     (page("[a][2]\n\n[1]: b.md"), LABEL, "1:1"),
     (page("[a](file:///home/a/docs/b.md)"), FILE, "1:1"),

@@ -111,14 +111,14 @@ GENERATORS = {
         {"mkdocs.yml": "site_name: Kiln", "docs/p.png": ""},
         "docs",
         "site",
-        r"^/|^b(?:\.html)?$",
+        "^/",
     ),
     "MkDocs with extensions": Generator(
         "mkdocs build --quiet",
         {"mkdocs.yml": f"site_name: Kiln\n{EXTENSIONS}", "docs/p.png": ""},
         "docs",
         "site",
-        r"^/|^b(?:\.html)?$",
+        "^/",
     ),
     "VitePress": Generator(
         "vitepress build",
