@@ -79,7 +79,8 @@ class Judging:
         return self._named(call.routine) is (call.command or call)
 
     def _inner(self, call: Invocation) -> Invocation | None:
-        if not call.starts or names.is_no_run(call.words):
+        # A workflow that uses the repository's own action is a test of that action.
+        if not call.starts or names.is_no_run(call.words) or call.words == ["./"]:
             return None
         asked = [posixpath.basename(call.script)] if call.script else operands(call.words)
         if call.starts[0].kind != INLINE and names.names_other_work(" ".join(asked)):

@@ -124,7 +124,10 @@ def calls_itself_a_check(title: str) -> bool:
 def starts_as_a_check(title: str) -> bool:
     """`Check for stray keys`, `Ensure no TODO`, `lint`: what follows may be any words."""
     parts = words_in(title)
-    return bool(WORDS["guard-verbs"].intersection(parts[:1])) or calls_itself_a_check(title)
+    is_a_question = not {"if", "whether"}.isdisjoint(parts[1:2])
+    return (
+        not is_a_question and not WORDS["guard-verbs"].isdisjoint(parts[:1])
+    ) or calls_itself_a_check(title)
 
 
 def is_an_entry(name: str) -> bool:

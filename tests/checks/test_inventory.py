@@ -20,6 +20,8 @@ def runs_of(files, name="pytest"):
     return [(call.folder, " ".join(call.words[1:])) for call in calls if call.name == name]
 
 
+POSARGS = """[env_run_base]
+commands = [["pytest", { replace = "posargs", default = ["--cov", "{work_dir}/a"] }]]"""
 WORKSPACE = {
     "package.json": '{"workspaces": ["apps/*"]}',
     "apps/a/package.json": '{"name": "@kiln/one", "scripts": {"go": "pytest"}}',
@@ -46,6 +48,7 @@ def script(source, arguments=""):
         (workflow("pnpm turbo run go") | WORKSPACE, [("apps/a", ""), ("apps/b", "")]),
         (workflow("pnpm -F one exec pytest t") | WORKSPACE, [("apps/a", "t")]),
         ({".travis.yml": "language: node_js"} | package(test="pytest"), [("", "")]),
+        (workflow("tox") | {"tox.toml": POSARGS}, [("", "--cov $_/a")]),
         (workflow("pushd a\npopd\npytest"), [("", "")]),
         (workflow("for d in a b; do (cd $d; pytest); done"), [("a", ""), ("b", "")]),
         (workflow("cd $SOMEWHERE/..\npytest"), [(None, "")]),

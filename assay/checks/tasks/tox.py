@@ -39,9 +39,17 @@ def read_tox(file: File) -> Tasks:
     for name, keys in {"": top.get("env_run_base"), **table(top, "env")}.items():
         for key in ("commands_pre", "commands", "commands_post"):
             commands = listed(table(keys).get(key, table(top, "env_run_base").get(key)))
-            lines = [[w if isinstance(w, str) else UNKNOWN for w in listed(c)] for c in commands]
+            lines = [[_toml_word(word) for word in listed(command)] for command in commands]
             tasks.add(name, (_tox_step(" ".join(words), table(keys)) for words in lines))
     return tasks
+
+
+def _toml_word(word: object) -> str:
+    """`{ replace = "posargs", default = [...] }` is what `{posargs:...}` is in the INI form."""
+    if table(word).get("replace") == "posargs":
+        default = without_braces(" ".join(strings_in(table(word).get("default"))))
+        return f"{{posargs:{default.replace(UNKNOWN, '$_')}}}"
+    return word if isinstance(word, str) else UNKNOWN
 
 
 def _tox_ini(text: str) -> Tasks:

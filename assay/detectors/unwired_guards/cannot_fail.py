@@ -49,6 +49,7 @@ def _lost_exits(inventory: Inventory) -> Iterator[Finding]:
         callers = (link.by for link in routine.callers)
         is_a_guard = names.starts_as_a_check(routine.step.name or routine.job.name)
         is_a_guard = is_a_guard or any(map(exits.judging.is_check, callers))
+        is_a_guard = is_a_guard and not routine.step.muted
         if is_a_guard and exits.can_stop(routine) and not is_advisory(inventory.project, call):
             message = "this only leaves a subshell, whose status is lost; add `|| exit 1` to that"
             yield inventory.project.finding(call.place, "exit", CANNOT_FAIL, message)

@@ -8,12 +8,13 @@ from itertools import takewhile
 
 from assay.checks import WORDS
 from assay.checks.ci import Place
-from assay.checks.conduct.model import is_a_tool, says_it_guards, says_it_only_advises
+from assay.checks.conduct.model import FACTS, is_a_tool, says_it_guards, says_it_only_advises
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import option_values, program
 from assay.checks.model import Invocation
 from assay.checks.names import HEADER, says_it_gates
 from assay.checks.project import Project
+from assay.formats.words import words_in
 
 _DESCRIBED = re.compile(r"(?:#!.*)?\s*(?:\"\"\"|/\*|#[^!]|//)")
 _COMMENT = re.compile(r"\s*@?#")
@@ -22,6 +23,8 @@ _COMMENT = re.compile(r"\s*@?#")
 def is_advisory(project: Project, call: Invocation, *places: Place) -> bool:
     """They say so in the name of its step or job, on its line, or in the comment above one."""
     step, job = call.routine.step, call.routine.job
+    if job.muted and not FACTS["trying-ahead"].isdisjoint(words_in(f"{job.name} {job.title}")):
+        return True
     texts = [step.name, job.name, job.title, call.command.text() if call.command else ""]
     for path, number in {call.place, step.start or call.place, job.place, *places}:
         lines = project.lines(path)
