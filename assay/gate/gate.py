@@ -172,4 +172,7 @@ def _accounted_findings(scan: Scan, bad: str, root: str) -> list[Finding]:
 def _masked(text: str) -> str:
     from assay.gate.tokens import masked
 
-    return masked(text)
+    try:
+        return masked(text)
+    except ImportError:  # without tomli no control was read, so nothing of the user's has run
+        return text
