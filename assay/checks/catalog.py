@@ -113,14 +113,16 @@ _CAUSE_KEYS = {
 }
 
 
-def described(base: Tool, file: ControlFile) -> Tool:
+def described(base: Tool, file: ControlFile, *, check: bool = True) -> Tool:
     """`base`, with the file's `[tool]` table laid over it."""
-    where = f"{file.path} [tool]"
+    where = f"{file.path} [tool]" if check else ""
     keys = fields_of(file.tool, _TOOL_KEYS, where)
     tables = keys.pop("cause", ())
-    causes = [Cause(**fields_of(t, _CAUSE_KEYS, f"{where} cause", "why", "fix")) for t in tables]
+    causes = [
+        Cause(**fields_of(t, _CAUSE_KEYS, where and f"{where} cause", "why", "fix")) for t in tables
+    ]
     if "picks" in keys:
-        keys["picks"] = read_picks(keys["picks"], f"{where} picks")
+        keys["picks"] = read_picks(keys["picks"], where and f"{where} picks")
     return base._replace(**keys, causes=[*causes, *base.causes])
 
 
@@ -128,7 +130,7 @@ def described(base: Tool, file: ControlFile) -> Tool:
 def known_tools() -> list[Tool]:
     remedy = "reinstall assay-hooks (under pre-commit, run `pre-commit clean`)"
     try:
-        tools = [_read(name) for name in sorted(os.listdir(FOLDER)) if name.endswith(".toml")]
+        tools = [read_entry(name) for name in sorted(os.listdir(FOLDER)) if name.endswith(".toml")]
     except (OSError, Unreadable, UsageError) as error:
         raise Blind("catalogue", str(error), remedy) from None
     if not tools:
@@ -172,7 +174,8 @@ def _by_name() -> dict[str, list[tuple[list[str], Tool]]]:
     return found
 
 
-def _read(name: str) -> Tool:
+def read_entry(name: str, *, check: bool = False) -> Tool:
+    """Checking compiles every pattern, which costs more than the rest of the reading."""
     with open(os.path.join(FOLDER, name), "rb") as stream:
         source = File(f"controls/catalog/{name}", stream.read())
     if source.holds(b"[[control]]"):
@@ -180,4 +183,4 @@ def _read(name: str) -> Tool:
     else:
         file = ControlFile(source.path, None, [], read_toml(source).get("tool"))
     stem = name.removesuffix(".toml")
-    return described(Tool(stem, file.controls, ids=[stem], commands=[stem]), file)
+    return described(Tool(stem, file.controls, ids=[stem], commands=[stem]), file, check=check)

@@ -105,5 +105,7 @@ def read_picks(table: Mapping[str, Any], where: str) -> Picks:
 def fields_of(
     table: Mapping[str, Any], kinds: Mapping[str, Kind], where: str, *required: str
 ) -> dict[str, Any]:
-    check_table(table, kinds, where, required)
+    """With no `where`, the table is one of ours, which a test has checked."""
+    if where:
+        check_table(table, kinds, where, required)
     return {key.replace("-", "_"): value for key, value in table.items()}

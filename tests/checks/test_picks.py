@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from assay.checks.catalog import known_tools, tool_of
+from assay.checks.catalog import known_tools, read_entry, tool_of
 from assay.checks.filters import Files
 from assay.checks.picks import pick
 from assay.checks.suites import configured_tests
@@ -151,6 +151,10 @@ def test_the_catalogue_knows_who_passes_over_a_missing_path(repo, tool):
         pytest.skip(f"{words[0]} is not installed")
     passes = repo.write({"eslint.config.mjs": "export default [{}]"}).call(*words, "gone").code == 0
     assert passes == (tool.picks.quiet == "")
+
+
+def test_each_catalogue_entry_keeps_to_the_schema():
+    assert [read_entry(f"{tool.name}.toml", check=True).name for tool in known_tools()]
 
 
 def test_settings_can_name_more_test_files():

@@ -49,8 +49,8 @@ def _in_programs(asked: Questions) -> Iterator[FolderSearch]:
     """In guards, and in tests, which are often guards of the tree."""
     guards = (call for call in asked.inventory.checks if not names_other_work(call.script))
     programs = {call.script: call.folder for call in guards if call.script}
-    tests = (p for p in asked.files.paths if "test" in p or "spec" in p)
-    tests = (p for p in tests if has_test_name(p))
+    likely = (path for path in asked.files.paths if "test" in path or "spec" in path)
+    tests = filter(has_test_name, likely if asked.inventory.checks else ())
     programs |= {p: None for p in tests if not WORDS.pattern("not-for-ci").search(p.lower())}
     for path, folder in programs.items():
         with suppress(Unreadable):

@@ -17,7 +17,9 @@ def quiet_walks(file: File, folder: str | None) -> Iterator[FolderWalk]:
     is_script = file.path.endswith(javascript.SUFFIXES)
     if file.skipped or not (is_script or file.path.endswith(".py")):
         return
-    kinds = ["javascript-marks" if is_script else "python-marks", *["climbs"] * (folder is None)]
+    kinds = ["javascript-marks" if is_script else "python-marks"]
+    if folder is None:
+        kinds = ["javascript-marks" if is_script else "python-test-marks", "climbs"]
     if not all(file.holds(*(mark.encode() for mark in WORDS[kind])) for kind in kinds):
         return
     reader: Walks = JavaScriptWalks(file, folder) if is_script else PythonWalks(file, folder)
