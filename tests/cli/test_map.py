@@ -58,7 +58,7 @@ def test_published_hooks_get_the_files_that_the_catalogue_says(repo):
     assert [(check["files"], check["controls"]) for check in found["checks"]] == [
         (6, "catalogue"),
         (1, "catalogue"),
-        (1, ".assay/"),
+        (2, ".assay/"),
         (None, None),
         (6, "built in"),
     ]

@@ -115,11 +115,13 @@ def _narrows(filter: Filter) -> bool:
 
 
 def _manifest_filter(tool: Tool) -> Filter:
-    """The kinds of file that a tool is for: those that it names, or else those of its samples."""
+    """The kinds of file that a tool names or picks, or else those of its samples."""
     from identify.identify import tags_from_filename
 
     if tool.files or tool.types:
         return Filter("regex", [tool.files] if tool.files else (), types_or=tool.types)
+    if tool.picks and tool.picks.include:
+        return Filter(tool.picks.include[0].dialect, tool.picks.include[0].default)
     samples = (path for c in tool.controls if c.kind == POSITIVE for path in c.files)
     kinds = {tag for path in samples for tag in tags_from_filename(path)} - {"text", "plain-text"}
     return Filter("regex", types_or=sorted(kinds))

@@ -66,7 +66,8 @@ class _Switches:
     def _is_made_up_for(self, cause: Cause, call: Invocation) -> bool:
         """Whether another command may do what this one does not."""
         if cause.lacking_anywhere:
-            return self._is_anywhere(cause.lacking_anywhere)
+            is_known = not any("$" in word for word in call.words if not word.startswith("-"))
+            return not is_known or self._is_anywhere(cause.lacking_anywhere)
         jobs = {route.job for route in sure_routes(call)} if cause.lacking_in_job else ()
         lines = (line for job in jobs for line in self._lines_by_job[job])
         return any(re.search(cause.lacking_in_job, line) for line in lines)

@@ -100,6 +100,9 @@ def _has_tests(asked: Questions, path: str) -> bool:
         if file.skipped or not file.holds(b"assert", b"expect", b"should", b"testing.T"):
             return False
         text = file.text()
+        is_named = re.search("test|spec", posixpath.basename(path).lower())
+        if not (is_named or WORDS.pattern("uses-a-framework", re.MULTILINE).search(text)):
+            return False  # sample code, which only lies among tests
         is_usual = has_test_name(path) and is_in_test_folder(path)
         barred = [f"{language}-other", *([] if is_usual else [f"{language}-script"])]
         has_tests = WORDS.pattern(f"{language}-test", re.MULTILINE).search(text)
