@@ -9,11 +9,8 @@ from contextlib import suppress
 
 from assay.detectors.rule_mechanisms import rules
 from assay.detectors.rule_mechanisms.clauses import Clause, Token, cites, named_in
-from assay.detectors.rule_mechanisms.guards import ListedGuard, read_guards
-from assay.detectors.rule_mechanisms.mechanisms import Mechanisms
 from assay.detectors.rule_mechanisms.most_cited import most_cited
-from assay.detectors.rule_mechanisms.names import DOCUMENT_SUFFIXES
-from assay.detectors.rule_mechanisms.outline import read_outline
+from assay.detectors.rule_mechanisms.outline import DOCUMENT_SUFFIXES, read_outline
 from assay.errors import Blind, Unreadable
 from assay.gate.control import Outcome
 from assay.gate.model import REPOSITORY, Finding, Hook, Rule, Setting
@@ -65,6 +62,10 @@ class RuleChecker:
     """It `is_strict` once the settings or a document show that each rule names its mechanism."""
 
     def __init__(self, inputs: Scan) -> None:
+        # Behind the gate, which reports a library that the inventory cannot load.
+        from assay.detectors.rule_mechanisms.guards import read_guards
+        from assay.detectors.rule_mechanisms.mechanisms import Mechanisms
+
         self.inputs = inputs
         self.headings = rules.Headings(inputs.settings["headings"])
         self.has_headings = inputs.settings["headings"] is not DEFAULT_HEADINGS
@@ -131,13 +132,13 @@ class RuleChecker:
         words |= {posixpath.basename(word) for word in words if "." in word}
         for guard in self.guards:
             self.inputs.count("guards", guard.is_own)
-            if guard.is_own and not _is_mentioned(guard, words, text):
+            if guard.is_own and not _is_mentioned(guard.names, guard.scripts, words, text):
                 message = f"no document mentions the {guard.kind} {guard.names[0]}; write its rule"
                 yield Finding(guard.path, guard.line, 1, ORPHAN_GUARD.id, message, guard.names[0])
 
 
-def _is_mentioned(guard: ListedGuard, words: set[str], text: str) -> bool:
-    names = [*guard.names, *map(posixpath.basename, guard.scripts)]
+def _is_mentioned(ids: list[str], scripts: list[str], words: set[str], text: str) -> bool:
+    names = [*ids, *map(posixpath.basename, scripts)]
     return any(name in words or (not _WORD.fullmatch(name) and name in text) for name in names)
 
 

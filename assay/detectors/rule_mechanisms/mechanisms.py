@@ -13,7 +13,8 @@ from assay.checks.inventory import read_inventory
 from assay.checks.known_tasks import KnownTasks
 from assay.detectors.rule_mechanisms.clauses import REVIEW, Token
 from assay.detectors.rule_mechanisms.guards import ListedGuard
-from assay.detectors.rule_mechanisms.names import DOCUMENT_SUFFIXES, Names
+from assay.detectors.rule_mechanisms.names import Names
+from assay.detectors.rule_mechanisms.outline import DOCUMENT_SUFFIXES
 from assay.formats.python import read_python
 from assay.formats.tests import SUFFIXES, is_test_file, tests_in
 from assay.gate.scan import Scan

@@ -11,8 +11,7 @@ from assay.checks.catalog import known_tools
 from assay.checks.inventory import Inventory
 from assay.detectors.rule_mechanisms.clauses import WORDS
 from assay.detectors.rule_mechanisms.guards import ListedGuard
-
-DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".rest", ".txt")
+from assay.detectors.rule_mechanisms.outline import DOCUMENT_SUFFIXES
 
 
 class Names:

@@ -14,6 +14,8 @@ from assay.formats.markdown import Heading, Markdown
 from assay.formats.markup import blank
 from assay.repo.text import File
 
+DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".rest", ".txt")
+
 _MARKER = re.compile(r"(?:[-*+•]|\(?(?:\d{1,9}|#|[a-z])[.)])(?:[ \t]+|$)")
 _LIST_LINE = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)]) ", re.MULTILINE)
 _CODE_OR_COMMENT = re.compile(r"`[^`\n]*`|(<!--(?:(?!<!--).)*?-->)", re.DOTALL)
