@@ -80,5 +80,6 @@ def test_the_small_hooks_import_nothing_slow(repo, module):
     runs = [["-c", "pass"], ["-m", f"hooks.{module}", "a.py"]]
     bare, hook = (repo.write({"a.py": ""}).call(*command, *run) for run in runs)
     slow = {"argparse", "dataclasses", "json", "pathlib", "subprocess", "typing", "yaml"}
+    slow -= {"json"} if module == "debug_statements" else set()  # which tells it the encoding
     assert hook.code == 0
     assert slow & set(hook.output.split()) <= set(bare.output.split())
