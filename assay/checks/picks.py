@@ -66,7 +66,7 @@ class _Picker:
         self.picked = Picked(settings=self.settings.path)
         self.words = list(words)
         if more := self._setting(self.picks.more_arguments, self.settings):
-            self.words += (word.strip("'\"") for word in more)
+            self.words += more
             self.operands = read_operands(self.picks, self.words)
         is_discovery = self.picks.operands == "modules" and {*self.picks.subcommands} & {*words}
         if is_discovery and self.operands.sure[1:]:  # `discover FOLDER PATTERN`
@@ -94,7 +94,8 @@ class _Picker:
         value = settings.get(key)
         self.picked.is_exact &= UNKNOWN not in listed(value)
         texts = (item for item in listed(value) if isinstance(item, str))
-        return None if value is None else [word for text in texts for word in text.split()]
+        words = [word.strip("'\"") for text in texts for word in text.split()]
+        return None if value is None else words
 
     def _written(self, choice: Choice, settings: ToolSettings) -> list[str] | None:
         values = option_values(self.words, *choice.options) or self._setting(choice.key, settings)

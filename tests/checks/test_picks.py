@@ -54,7 +54,7 @@ def picked(command, files, folder=""):
         ("pytest", {"pytest.ini": "", "tox.ini": "[pytest]\ntestpaths = web\n"}),
         ("pytest", {"pyproject.toml": "[tool.pytest.ini_options]\npython_files = 'check_*.py'"}),
         ("pytest", {"pyproject.toml": "[tool.pytest]\npython_files = ['tests/*_?.py']"}),
-        ("pytest -c ci.ini", {"ci.ini": "[pytest]\naddopts = -v web\n"}),
+        ("pytest -c ci.ini", {"ci.ini": "[pytest]\naddopts = -v 'web'\n"}),
         ("unittest", {}),
         ("unittest discover -s tests -p '*_test.py'", {}),
         ("unittest discover -v tests/loose", {}),
