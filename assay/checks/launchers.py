@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 
-import tomli
-
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "ash"}
 _BEFORE_RUN = ("--directory", "--project", "-C", "-P")
 _PYTHON = re.compile(r"(?:python|pypy)[\d.]*t?|py|\$\{?\w*(?:python|py)\w*\}?", re.IGNORECASE)
@@ -18,6 +16,8 @@ _PREAMBLE = re.compile(r"\w+=.*|[\d.]+[smh]?|\$\{?\w*timeout\w*\}?", re.DOTALL |
 
 @cache
 def _launchers(task_runners: bool) -> dict[tuple[str, ...], set[str]]:
+    import tomli  # behind the gate, which reports a broken dependency
+
     with open(os.path.join(os.path.dirname(__file__), "launchers.toml"), "rb") as stream:
         facts = tomli.load(stream)
     known = facts["launchers"] | (facts["task-runners"] if task_runners else {})

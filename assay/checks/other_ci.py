@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-import tomli
-
 from assay.checks.ci import CI, UNKNOWN, Job, Place, Starter, Step, places_of, shell_of, table
 from assay.errors import Unreadable
 from assay.formats.yaml import Table, listed, read_yaml
@@ -28,6 +26,8 @@ class System(NamedTuple):
 
 @cache
 def systems() -> list[System]:
+    import tomli  # behind the gate, which reports a broken dependency
+
     with open(os.path.join(os.path.dirname(__file__), "other_ci.toml"), "rb") as stream:
         return [System(**keys) for keys in tomli.load(stream).values()]
 
