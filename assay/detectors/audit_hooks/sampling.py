@@ -70,6 +70,3 @@ def open_sampler(survey: Survey, timeout: float) -> Iterator[Sampler]:
     """Its scratch copies and processes end with the block, as they do at Ctrl-C."""
     with open_session(survey.tree, timeout) as session:
         yield Sampler(survey, session)
-
-
-Answer = Reaction

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, product
 
 from assay.checks.filters import passes
 from assay.checks.tool_settings import resolve
@@ -30,7 +30,7 @@ def is_scope(subject: Subject, tree: Tree, reached: Sequence[str], hidden: Seque
         ]
     if len(hidden) > len(reached):
         return False
-    named = _names_in(" ".join(_own_exclusions(subject, tree)))
+    named = _names_in(" ".join(_own_exclusions(subject, tree, hidden)))
     in_sight = with_folders({posixpath.dirname(path) for path in reached})
     # `tests/data` leaves out the data, and says nothing of other tests that are missed.
     for path in hidden:
@@ -51,16 +51,18 @@ def _names_in(text: str) -> set[str]:
     return {*names, *(name.removesuffix("s") for name in names if f"{name}?" in text)}
 
 
-def _own_exclusions(subject: Subject, tree: Tree) -> Iterator[str]:
+def _own_exclusions(subject: Subject, tree: Tree, hidden: Sequence[str]) -> Iterator[str]:
     """The parts of the tool's command line and settings that leave files out."""
     leaves_out = WORDS.pattern("words-that-exclude", re.IGNORECASE)
     words = subject.call.words
     yield from (
         f"{a} {b}" for a, b in zip(words, [*words[1:], ""], strict=True) if leaves_out.search(a)
     )
-    for name in subject.tool.settings_files:
+    # A package in a larger repository may have settings of its own.
+    folders = {subject.folder, *with_folders(map(posixpath.dirname, hidden))}
+    for folder, name in product(folders, subject.tool.settings_files):
         with suppress(Unreadable):
-            file = tree.find(resolve(subject.folder, name))
+            file = tree.find(resolve(folder, name))
             lines = file.text().split("\n") if file else []
             for number, line in enumerate(lines):
                 if name.endswith("ignore") or leaves_out.search(line.partition("#")[0]):

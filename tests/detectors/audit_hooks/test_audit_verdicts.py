@@ -212,6 +212,12 @@ def test_a_folder_that_is_excluded_by_name_is_the_scope(repo, listed, files, gra
     assert Audited(repo, Order(modes=["commit"]), strict=True).rules == ["partial"]
 
 
+def test_a_package_may_exclude_a_folder_in_settings_of_its_own(repo):
+    files = {"api/ruff.toml": 'exclude = ["made"]\n', "api/made/a.py": "", "api/a.py": ""}
+    audited = audit(repo, [ruff()], files)
+    assert (audited.grades, audited.lacks("(api/made/)")) == (["proved"], []), audited
+
+
 def test_git_does_not_name_github(repo):
     files = {".github/a.yml": "a:\n", "a.yml": "a:\n"}
     audited = audit(repo, [hook("check-yaml", types=["yaml"], exclude=".git")], files)
