@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import time
+from functools import partial
 
 import pytest
 import tomli
@@ -235,7 +236,10 @@ def test_ctrl_c_leaves_nothing_behind(repo, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(scratch))
     repo.commit(SOURCES | shell_check(f"git add -A; git tag t; touch {tmp_path}/ran; sleep 60"))
     before = repo.state()
-    with subprocess.Popen([BIN / "assay", "learn"], cwd=repo.root, stderr=subprocess.PIPE) as run:
+    # A test run in the background would hand on that it ignores the signal.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    command = [BIN / "assay", "learn"]
+    with subprocess.Popen(command, cwd=repo.root, stderr=subprocess.PIPE, preexec_fn=heed) as run:
         while run.poll() is None and not (tmp_path / "ran").exists():
             time.sleep(0.05)
         run.send_signal(signal.SIGINT)

@@ -10,10 +10,10 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from assay.checks.managers.claude_events import EVENTS, misnamed_event, unmatched
+from assay.checks.managers.claude_events import misnamed_event, unmatched
 from assay.checks.managers.commands import NamedScript, own_script, scripts_named, stem, told_apart
 from assay.checks.managers.config_files import as_table, line_of, read_config_file, read_loose_json
-from assay.checks.managers.model import CLAUDE_CODE, LOCAL, ConfiguredHook, HookFiles
+from assay.checks.managers.model import CLAUDE_CODE, FACTS, LOCAL, ConfiguredHook, HookFiles
 from assay.errors import Unreadable
 from assay.formats.yaml import Table, listed
 from assay.repo.text import File
@@ -105,7 +105,7 @@ def _handlers(value: object, route: tuple[str, ...], outer: tuple[Table, ...]) -
             yield Handler(keys, route, outer)
             return
         for key, item in keys.items():
-            if route or key == "hooks" or key in EVENTS:
+            if route or key == "hooks" or key in FACTS["events"]:
                 yield from _handlers(item, (*route, key), (*outer, keys))
     elif isinstance(value, str) and route[-1:] != ("matcher",) and _stands_for_a_command(route):
         keys = Table(line_of(outer[-1], [key for key in route if key != "[]"][-1]))
@@ -116,7 +116,7 @@ def _handlers(value: object, route: tuple[str, ...], outer: tuple[Table, ...]) -
 def _stands_for_a_command(route: tuple[str, ...]) -> bool:
     named = [key for key in route if key != "[]"]
     return len(named) > 1 and (
-        named[-1] in ("hooks", *EVENTS) or bool(misnamed_event(named[-1], known=True))
+        named[-1] in ("hooks", *FACTS["events"]) or bool(misnamed_event(named[-1], known=True))
     )
 
 

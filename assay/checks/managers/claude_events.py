@@ -8,7 +8,6 @@ from difflib import get_close_matches
 
 from assay.checks.managers.model import FACTS
 
-EVENTS = FACTS["events"]
 BLOCKING_CODE = 2
 _EXACT = re.compile(r"[\w ,|-]*", re.ASCII)
 
@@ -57,10 +56,12 @@ def is_refusal(event: str, answer: object) -> bool:
 def misnamed_event(event: str, *, known: bool = False) -> str:
     """What is wrong with an event's name. One that may only be newer than our list is let be."""
     plain = re.sub(r"[-_ ]", "", event).lower()
-    names = {name.lower(): name for name in EVENTS}
+    names = {name.lower(): name for name in FACTS["events"]}
     close = get_close_matches(plain, names, 1, 0.92)
     is_invented = close or FACTS.pattern("invented-events").fullmatch(plain)
-    if event in EVENTS or not (is_invented or (not known and re.search("^[a-z]|[-_]", event))):
+    if event in FACTS["events"] or not (
+        is_invented or (not known and re.search("^[a-z]|[-_]", event))
+    ):
         return ""
     remedy = (
         f'write "{names[close[0]]}"' if close else 'use one such as "PreToolUse", with a matcher'
@@ -71,7 +72,7 @@ def misnamed_event(event: str, *, known: bool = False) -> str:
 def unmatched(event: str, matcher: str, condition: object) -> str:
     """Why a hook's `matcher` or `if` lets no event through, if that is sure."""
     if event not in FACTS["tool-events"]:
-        is_dead = condition and event in EVENTS
+        is_dead = condition and event in FACTS["events"]
         return f'a hook with "if" never runs on {event}; remove "if"' if is_dead else ""
     if isinstance(condition, list) or re.search(r"\) *(?:\|\|?|&&|,) *[A-Z]\w+\(", str(condition)):
         return '"if" holds one rule, and this has several; write a hook for each'
