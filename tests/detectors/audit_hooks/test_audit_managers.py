@@ -71,6 +71,14 @@ def test_preks_own_forms(repo, under):
     assert ("in place of prek" in audited.said) == is_stand_in
 
 
+def test_prek_tells_a_silent_pass_from_a_silent_failure(repo):
+    needs("prek")
+    scripts = {"no-glaze": '! grep -q GLAZE "$@"', "check-toml": "true"}
+    hooks = [hook(name, script, shell="sh") for name, script in scripts.items()]
+    hooks[0]["types"] = ["python"]
+    assert audit(repo, config(*hooks) | GLAZE).grades == ["proved", "blind"]
+
+
 def test_each_project_of_a_prek_workspace(repo, under):
     under("prek")
     lints = (hook("lint", entry, **PYTHON) for entry in ("ruff check", "ruff check -e"))

@@ -130,7 +130,7 @@ class PreCommit(PlainRun):
         return self.files(plant) if is_short_cut or is_stand_in else None
 
     def read(self, run: HookRun) -> HookRun:
-        header = _HEADER.search(run.output)
+        header = _HEADER.search(f"{run.output}\n")  # which ends the output of a silent hook
         if run.code is None:
             return run
         if header is None:
