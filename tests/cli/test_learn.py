@@ -75,6 +75,7 @@ def sample(control):
     ("files", "bad"),
     [
         (python_check(BY_PATTERN), "time.sleep()"),
+        (shell_check("! git ls-files | grep -e '^a/b/c' -e '^a/b'"), "Nothing"),
         (agent_check('grep -q "[.]pem" && exit 2\nexit 0', "Read"), ".pem"),
         (shell_check('! git ls-files | grep " "', pass_filenames=False), "Notes"),
         (

@@ -110,13 +110,18 @@ def _groups(pairs: Iterable[Pair]) -> list[list[Pair]]:
     for pair in pairs:
         distinct.setdefault(pair.bad, pair)
     for pair in distinct.values():
-        free = (g for g in groups if pair.bad.path not in g and len(g) < MOST_FILES)
+        free = (g for g in groups if len(g) < MOST_FILES and _has_room(g, pair.bad.path))
         free = (g for g in free if not next(iter(g.values())).bad.size)
         group = next(free, None) if pair.bad.form == FILE and not pair.bad.size else None
         if group is None:
             groups.append(group := {})
         group[pair.bad.path] = pair
     return [list(group.values()) for group in groups]
+
+
+def _has_room(paths: Iterable[str], path: str) -> bool:
+    """One name cannot be both a file and a folder."""
+    return not any(f"{p}/".startswith(f"{path}/") or path.startswith(f"{p}/") for p in paths)
 
 
 def _names(said: str, path: str) -> bool:
