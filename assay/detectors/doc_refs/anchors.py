@@ -36,10 +36,9 @@ def labels(text: str) -> set[str]:
     return {form for label in found for form in (label.lower(), slugs.docutils(label))}
 
 
-def _ids(text: str) -> set[str]:
-    if "{" not in text and "[#" not in text:
-        return set()
-    return {"".join(groups).replace("\\", "") for groups in re.findall(_ID, text)}
+def _ids(text: str, starts: str = "{") -> set[str]:
+    found = re.finditer(_ID, text) if "{" in text or "[#" in text else ()
+    return {(each[1] or each[2]).replace("\\", "") for each in found if each[0][0] in starts}
 
 
 class Anchors:
@@ -54,7 +53,11 @@ class Anchors:
     @cached_property
     def names(self) -> set[str]:
         """With the ids of other things than headings, which take longer to find."""
-        return self.of_headings | _ids(self._document.prose) if self._has_ids else self.of_headings
+        return (
+            self.of_headings | _ids(self._document.prose, self._site.rules.id_starts)
+            if self._has_ids
+            else self.of_headings
+        )
 
     def __contains__(self, fragment: str) -> bool:
         site, rules = self._site, self._site.rules
@@ -190,14 +193,15 @@ class Anchors:
     def _of_markdown(self) -> set[str]:
         document, site, rules = self._document, self._site, self._site.rules
         titles, explicit = document.titles, set()
+        marks = [mark for mark in ("{", "[#") if mark[0] in rules.id_starts]
         if site.kind == MKDOCS and re.search(_TIGHT_HEADING, "\n" + document.text):
             titles = titles + re.findall(_TIGHT_HEADING, "\n" + document.prose)
-        if self._has_ids and ("{" in document.text or "[#" in document.text):
-            explicit = _ids("\n".join(titles))
+        if self._has_ids and any(mark in title for title in titles for mark in marks):
+            explicit = _ids("\n".join(titles), rules.id_starts)
             kept = (
                 titles
                 if rules.keeps_slug
-                else [title for title in titles if not (explicit and _ids(title))]
+                else [title for title in titles if not (explicit and _ids(title, rules.id_starts))]
             )
             titles = [re.sub(_TRAILING_ATTRIBUTES, "", title).strip() for title in kept]
         titles = self._edited(titles, rules.edits)

@@ -69,6 +69,7 @@ class Generator:
     slugs_links: When = ()  # a link's fragment is made a slug too
     ignores_case = False
     explicit_ids: When = ("",)  # `{#id}` works
+    id_starts = "{"  # or `[`, for `[#id]`
     keeps_slug = False  # beside such an id
     edits: Sequence[Sequence[str]] = ()  # to a title: when, a pattern and its replacement
     may_edit: Sequence[Sequence[str]] = ()  # the same, in some versions or themes
@@ -87,6 +88,7 @@ class Generator:
 _UNKNOWN = {
     "changes-slugs": [""],
     "keeps-slug": True,
+    "id-starts": "{[",
     "has-layouts": True,
     "address-keys": ["permalink", "url"],
     "name-keys": ["slug", "id"],

@@ -150,6 +150,8 @@ SILENT = [
 FILE, ANCHOR, FENCE = "missing-file", "missing-anchor", "unclosed-fence"
 LABEL = "missing-definition"
 REPORTED = [
+    ({"next.config.js": "nextra", "pages/a.md": "# A {#b}\n[a](#a-b) [a](#b)"}, ANCHOR, "2:11"),
+    ({"next.config.js": "nextra", "pages/a.md": "# A [#b]\n[a](#b) [a](#a)"}, ANCHOR, "2:9"),
     (page("[a](./b)", MKDOCS), FILE, "1:1"),
     (page("[a](/x.md)", MKDOCS), FILE, "1:1"),
     ({"config.toml": "", "content/a.md": "[a](@/a.md) [a](@/x.md)"}, FILE, "1:13"),
