@@ -125,8 +125,10 @@ def _partial(subject: Subject, sight: Sight) -> Remark:
 def _broken(subject: Subject, attempt: Attempt) -> Remark:
     run, codes = attempt.run, subject.tool.exit_codes
     if run.code is None:
-        fix = "raise --timeout, or the `timeout` setting" if "no answer in" in run.output else ""
-        return Remark(BROKEN, "did not finish", gist(run.output), fix)
+        if run.output.startswith("no answer in"):  # a setting, and so no timing to leave out
+            fix = "raise --timeout, or the `timeout` setting"
+            return Remark(BROKEN, "did not finish", run.output, fix)
+        return Remark(BROKEN, "did not finish", gist(run.output))
     if subject.is_finding(run.code) or run.code in CANNOT_START:
         fix = "correct its entry, or install what it needs"
         return Remark(BROKEN, "does not start, or crashes", gist(run.output), fix)
