@@ -39,17 +39,15 @@ class Handler(NamedTuple):
 def hooks(files: HookFiles) -> Iterator[ConfiguredHook]:
     found: list[ConfiguredHook] = []
     plugins = [path for path in files.named(_PLUGIN) if _is_plugin(files, path)]
-    declared = [other for path in plugins for other in _declared(files, path)]
-    loaded = dict.fromkeys(
-        [*files.named(SETTINGS), *plugins, *declared, *files.named(_FRONT_MATTER)]
-    )
+    roots = {own: _plugin_root(path) for path in plugins for own in (path, *_declared(files, path))}
+    loaded = dict.fromkeys([*files.named(SETTINGS), *roots, *files.named(_FRONT_MATTER)])
     for path in loaded:
         if files.holds(path, b'hooks"', b"hooks:", b'ToolUse"', b'Stop"'):
-            found += files.read(path, partial(_read, files, "")) or ()
+            found += files.read(path, partial(_read, files, "", roots.get(path))) or ()
     for path in files.named(_ELSEWHERE):
         if path not in loaded and files.holds(path, b"hooks", b"ToolUse"):
             with suppress(Unreadable):  # it may be anyone's file, in any state
-                found += _read(files, NEVER_LOADED, files.tree.require(path))
+                found += _read(files, NEVER_LOADED, None, files.tree.require(path))
     return told_apart(found)
 
 
@@ -72,7 +70,7 @@ def _declared(files: HookFiles, path: str) -> Iterator[str]:
                 yield posixpath.normpath(posixpath.join(_plugin_root(path), name))
 
 
-def _read(files: HookFiles, idle: str, file: File) -> list[ConfiguredHook]:
+def _read(files: HookFiles, idle: str, plugin: str | None, file: File) -> list[ConfiguredHook]:
     try:
         top = _front_matter(file) if file.path.endswith(".md") else read_config_file(file)
     except Unreadable as error:
@@ -86,7 +84,7 @@ def _read(files: HookFiles, idle: str, file: File) -> list[ConfiguredHook]:
     handlers = list(_handlers(top, (), ()))
     if any(isinstance(keys.get("matcher"), list) for each in handlers for keys in each.outer):
         idle = idle or 'a "matcher" is a list, so Claude Code rejects the file; write "Edit|Write"'
-    return [_hook(files, file.path, handler, idle) for handler in handlers]
+    return [_hook(files, file.path, handler, idle, plugin) for handler in handlers]
 
 
 def _front_matter(file: File) -> Table:
@@ -120,7 +118,9 @@ def _stands_for_a_command(route: tuple[str, ...]) -> bool:
     )
 
 
-def _hook(files: HookFiles, path: str, handler: Handler, idle: str) -> ConfiguredHook:
+def _hook(
+    files: HookFiles, path: str, handler: Handler, idle: str, plugin: str | None
+) -> ConfiguredHook:
     keys, route, outer = handler
     event = str(keys.get("event") or next((k for k in route if k not in ("hooks", "[]")), ""))
     matcher = str(outer[-1].get("matcher") or keys.get("matcher") or "")
@@ -141,6 +141,7 @@ def _hook(files: HookFiles, path: str, handler: Handler, idle: str) -> Configure
         stages=(event,),
         folder=f"/{path}".rpartition("/.claude/")[0][1:],
         matcher=matcher,
+        plugin=plugin,
         idle=idle or _never_started(path, handler, event, matcher),
     )
     named = list(scripts_of(hook))
@@ -170,9 +171,9 @@ def _never_started(path: str, handler: Handler, event: str, matcher: str) -> str
 
 def folder_variables(hook: ConfiguredHook) -> dict[str, str]:
     """The variables that Claude Code sets to a folder, each with its path from the root."""
-    if re.fullmatch(f"{SETTINGS}|{_FRONT_MATTER}", hook.path) or hook.idle == NEVER_LOADED:
+    if hook.plugin is None:
         return {"CLAUDE_PROJECT_DIR": hook.folder}
-    return {"CLAUDE_PROJECT_DIR": hook.folder, "CLAUDE_PLUGIN_ROOT": _plugin_root(hook.path)}
+    return {"CLAUDE_PROJECT_DIR": hook.folder, "CLAUDE_PLUGIN_ROOT": hook.plugin}
 
 
 def scripts_of(hook: ConfiguredHook) -> Iterator[NamedScript]:

@@ -35,6 +35,7 @@ class ConfiguredHook(NamedTuple):
     matcher      which of an agent's tools it is for
     idle         why its manager does not start it unasked, if that is so
     job          what `lefthook run --job` calls it
+    plugin       the root of the agent's plugin that holds it, if one does
     """
 
     repo: str
@@ -54,6 +55,7 @@ class ConfiguredHook(NamedTuple):
     matcher: str = ""
     idle: str = ""
     job: str = ""
+    plugin: str | None = None
 
     @property
     def names(self) -> list[str]:

@@ -154,6 +154,14 @@ def test_a_hook_that_works_or_may(files):
             "kit/g.sh",
         ),
         (
+            {
+                "kit/.claude-plugin/plugin.json": '{"hooks": "./hooks.json"}',
+                "kit/hooks.json": agent("sh ${CLAUDE_PLUGIN_ROOT}/g.sh"),
+            },
+            "cannot-start",
+            "kit/g.sh",
+        ),
+        (
             HUSKY | package(scripts={"prepare": "husky install"}, devDependencies={"husky": "8"}),
             "cannot-start",
             "git passes over it",
