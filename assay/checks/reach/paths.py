@@ -27,6 +27,7 @@ def suffix(path: str) -> str:
     return posixpath.splitext(path)[1]
 
 
+@lru_cache(maxsize=4096)
 def as_glob(word: str) -> str:
     """The word with `*` for each part that is not known."""
     word = re.sub(r"\{[^{}]*\}", "*", VARIABLE.sub("*", word))

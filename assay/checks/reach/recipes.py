@@ -43,6 +43,7 @@ class Recipes:
         self.search = search
         self.python = python
         self._tasks: dict[tuple[str, str, frozenset[str]], Tasks] = {}
+        self._costly: dict[str, Tasks] = {}  # Makefiles that are not read again for each caller
         self._jobs: dict[tuple[Task, tuple[str, ...]], Job] = {}
         self._variants: Counter[Task] = Counter()
         self._needs: dict[Step, tuple[TaskCall, str]] = {}
@@ -105,9 +106,13 @@ class Recipes:
         variables = with_arguments(context.variables | tasks.variables, call.arguments)
         variables |= {name: [value] for name, value in call.overrides}
         # A tox.ini with no list of environments runs its base.
-        for wanted in call.tasks or tasks.default or [""]:
+        guessed: set[str] = set()  # many names that are not known all match the same tasks
+        for wanted in dict.fromkeys(call.tasks or tasks.default or [""]):
             is_sure = context.is_sure and "$" not in wanted
             for name in _matches(call.kind, tasks, wanted):
+                if not is_sure and name in guessed:
+                    continue
+                guessed.add(name)
                 runner = (
                     f"{call.runner} run"
                     if call.runner == "npm" and wanted != "test"
@@ -155,6 +160,8 @@ class Recipes:
     def read(self, call: TaskCall, path: str, context: Context) -> Tasks:
         overridden = frozenset(name for name, _ in call.overrides)
         key, project = (call.kind, path, overridden), self.search.project
+        if path in self._costly:
+            return self._costly[path]
         if key not in self._tasks:
             self._tasks[key] = Tasks()
             try:
@@ -172,7 +179,11 @@ class Recipes:
             paths = self.search.paths.named(word, [posixpath.dirname(file.path)])
             return list(filter(None, map(self.search.project.open, paths)))
 
-        return Makefile(file, includes, overridden).tasks()
+        makefile = Makefile(file, includes, overridden)
+        tasks = makefile.tasks()
+        if makefile.was_costly:
+            self._costly[file.path] = tasks
+        return tasks
 
     def _sessions(self, path: str, wanted: Sequence[str], context: Context) -> None:
         module = self.python.module(path)

@@ -14,7 +14,8 @@ _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s+)*([\w.-]+)\s*(:{0,3}|[?+!])
 _DEFINE = re.compile(r"(?:(?:export|override)\s+)*define\s+([\w.-]+)")
 _INCLUDE = re.compile(r"(?:-|s)?include\s+(.*)")
 _DIRECTIVE = re.compile(r"(?:ifn?eq|ifn?def|else|endif)\b")
-_LIMIT = 100_000  # expansions in one Makefile, against variables that multiply
+_LIMIT = 10_000_000  # characters of expansion in one Makefile, against variables that multiply
+_REFERENCE_COST = 100
 
 
 Recipe = list[tuple[str, Place]]
@@ -39,6 +40,10 @@ class Makefile:
         self._has_gaps = False
         self._choices: Variables | None = None  # while a recipe is expanded
         self._read(file)
+
+    @property
+    def was_costly(self) -> bool:
+        return self._budget < _LIMIT * 0.9
 
     def _read(self, file: File) -> None:
         recipe: Recipe = []
@@ -144,10 +149,11 @@ class Makefile:
             position = _closing(text, start + 1) if opener in ("(", "{") else start + 2
             inner = text[start + 2 : position - 1] if opener in ("(", "{") else opener
             parts.append("$" if opener == "$" else self._reference(inner, local))
+        self._budget -= len(text) + sum(map(len, parts))
         return "".join([*parts, text[position:]])
 
     def _reference(self, inner: str, local: dict[str, str]) -> str:
-        self._budget -= 1
+        self._budget -= _REFERENCE_COST
         name, _, arguments = inner.replace("\\\n", "").partition(" ")
         if self._budget < 0 or (":" in name and not arguments):
             return UNKNOWN

@@ -343,3 +343,11 @@ def test_must_run(entry, is_met):
     files[".github/workflows/release.yml"] = "jobs: {release: {steps: [run: make]}}"
     files["build.py"] = f"import os\ndef checked(): os.system('{RUN}')\nprint()"
     assert rules(files, **{"must-run": {entry: [GUARD]}}) == ["never-run"] * (not is_met)
+
+
+def test_a_makefile_whose_variables_multiply_is_read_to_its_end():
+    doubled = "".join(f"V{n + 1} = $(V{n}) x$(V{n})\n" for n in range(40))
+    files = {"Makefile": f"V0 = a\n{doubled}lint:\n\t{RUN} $(V40)\n", GUARD: "exit 1\n"}
+    steps = [{"run": f"make lint SET{n}=1"} for n in range(50)]
+    files[".github/workflows/ci.yml"] = yaml.safe_dump({"jobs": {"ci": {"steps": steps}}})
+    assert findings_in("unwired-guards", files, rule="never-run") == []
