@@ -3,7 +3,7 @@ VENV ?= .venv
 REPO ?= .
 BIN := $(VENV)/bin
 
-.PHONY: run test coverage lint controls manifest benchmark accuracy
+.PHONY: run test coverage lint controls manifest benchmark
 
 run: $(VENV)/.installed
 	$(BIN)/python -m scripts.try_hooks "$(REPO)"
@@ -31,9 +31,6 @@ manifest: $(VENV)/.installed
 
 benchmark: $(VENV)/.installed
 	$(BIN)/python -m benchmarks $(ARGS)
-
-accuracy: $(VENV)/.installed
-	$(BIN)/python -m benchmarks.accuracy $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,4 +1,4 @@
-"""The inventory of checks: `assay map` on Django, and time as files and steps grow tenfold."""
+"""The inventory of checks: time as files and steps grow tenfold."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from assay.repo.scratch import Scratch
 from benchmarks.suites.scale import LINEAR
-from benchmarks.timing import Row, compare, usage
+from benchmarks.timing import Row, usage
 from benchmarks.workbench import Workbench
 
 STEP = "      - run: pytest tests/test_{0}.py | tee {0}.log\n      - run: make lint-{0}\n"
@@ -32,9 +32,7 @@ def project(folder: Path, size: int) -> Path:
 
 
 def measure(bench: Workbench) -> Iterator[Row]:
-    mapping, empty = [bench.tool("assay"), "map"], [bench.python, "-c", "pass"]
-    name = "`assay map` on Django, beside an empty Python start"
-    yield compare(name, [mapping], [empty], bench.django, target=40, rounds=15)
+    mapping = [bench.tool("assay"), "map"]
     commands = {"`assay map`": mapping, "unwired-guards": bench.hook("unwired-guards")}
     with tempfile.TemporaryDirectory() as folder:
         trees = [project(Path(folder, str(size)), size) for size in (200, 2000)]
