@@ -48,3 +48,12 @@ def test_released_names_are_still_there(release, repo):
     for command, flags in interface["flags"].items():
         done = repo.assay(*command.split(), "--help")
         assert (done.code, [flag for flag in flags if flag not in done.output]) == (0, [])
+
+
+def test_a_saved_baseline_still_holds_its_findings(release, repo):
+    if not (release / "baseline.txt").exists():
+        pytest.skip("this release had no baseline")
+    files = dict.fromkeys(["till.py", "the till é.py"], "def total():\n    breakpoint()\n")
+    repo.commit(files | {".assay-baseline": saved(release, "baseline.txt")})
+    done = repo.run("debug-statements", "--all-files")
+    assert (done.code, done.report["counts"]["in the baseline"]) == (0, 2)
