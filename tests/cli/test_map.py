@@ -101,3 +101,8 @@ def test_a_workflow_that_cannot_be_read_gives_no_map(repo):
     done = repo.commit({".github/workflows/ci.yml": "jobs: [\n"}).assay("map")
     assert done.code == 3
     assert "is not valid YAML" in done.output
+
+
+def test_a_token_in_a_command_is_not_shown(repo):
+    report = mapped(repo, ci("pytest --base-url https://kiln:hunter2hunter2@example.invalid"))
+    assert [row["command"] for row in report["checks"] if "hunter2" not in row["command"]]

@@ -20,6 +20,7 @@ from assay.cli.mapping.states import BLIND, STATES, CheckState, States
 from assay.detectors.unwired_guards.guards import NEVER_RUN
 from assay.gate.control_files import user_path
 from assay.gate.model import Finding
+from assay.gate.tokens import masked
 
 
 class CheckRow(NamedTuple):
@@ -118,4 +119,4 @@ def _id(check: Invocation) -> str:
 def _command(check: Invocation) -> str:
     """With an ellipsis for the words that only its runner knows."""
     known = [word for word in check.words if "${_" not in word]
-    return " ".join(" ".join([*known, "…"] if known != check.words else known).split())
+    return masked(" ".join(" ".join([*known, "…"] if known != check.words else known).split()))
