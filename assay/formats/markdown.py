@@ -57,7 +57,7 @@ class Markdown:
     """
 
     def __init__(self, file: File, dialect: str = GFM) -> None:
-        self.text = file.text()
+        self.text = file.as_saved().text()
         self.front_matter, body = split_front_matter(self.text)
         body, self._set_aside = dialects.as_commonmark(body, dialect)
         whole = Pass(file.path, dialect, body)

@@ -1,4 +1,4 @@
-"""TOML, in any of Unicode's encodings: tomli alone rejects a Windows editor's BOM."""
+"""TOML, as people save it: tomli alone rejects a Windows editor's BOM or code page."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ def read_toml(file: File) -> dict[str, Any]:
     import tomli
 
     try:
-        table = tomli.loads(text := file.text())
+        return tomli.loads(file.as_saved().text())
     except tomli.TOMLDecodeError as error:
         cause = f"is not valid TOML: {error.msg}"
         raise Unreadable(file.path, cause, "correct that line", error.lineno) from None
@@ -23,8 +23,3 @@ def read_toml(file: File) -> dict[str, Any]:
         raise Unreadable(file.path, "is nested too deeply", "flatten it") from None
     except ValueError:
         raise Unreadable(file.path, "has a number that is too long", "quote it") from None
-    # A value that has lost its accents would match nothing, and say nothing of it.
-    if "\ufffd" in text and "\ufffd" in str(table) and not file.holds("\ufffd".encode()):
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
-        raise Unreadable(file.path, "is not UTF-8, as TOML has to be", "save it as UTF-8", line)
-    return table

@@ -96,8 +96,10 @@ class File:
         return file
 
     def as_saved(self, encodings: Iterable[str] = WESTERN_ENCODINGS) -> File:
-        """For a format that need not be Unicode, such as a spreadsheet's export. Slow to load."""
-        telling = next((b for b in self.blocks() if not b.isascii() or 0 in b), b"")
+        """For a format that need not be Unicode, such as a spreadsheet's export."""
+        # chardet is slow to load, and has nothing to say of plain UTF-8.
+        blocks = (b for b in self.blocks() if 0 in b or b.decode(errors="ignore").encode() != b)
+        telling = next(blocks, b"")
         if not telling:
             return self
         import chardet

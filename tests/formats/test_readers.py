@@ -55,7 +55,6 @@ def test_a_parser_refuses_by_name(reader, text, cause):
     assert cause in refusal.value.cause + refusal.value.remedy
 
 
-def test_toml_that_is_not_utf_8_is_refused_where_a_value_would_change():
-    assert read_toml(File("a", "a = 1  # crème".encode("cp1252"))) == {"a": 1}
-    with pytest.raises(Unreadable, match="a:2: is not UTF-8"):
-        read_toml(File("a", "\na = 'crème'".encode("cp1252")))
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16"])
+def test_toml_keeps_its_accents(encoding):
+    assert read_toml(File("a", "a = 'crème'\n".encode(encoding))) == {"a": "crème"}

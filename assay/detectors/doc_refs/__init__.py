@@ -134,7 +134,7 @@ class DocumentChecker:
 
     def _references(self, file: File, purpose: str) -> Iterator[Reference]:
         if self.now.sites.language(file.path) == RST:
-            text = file.text()
+            text = file.as_saved().text()
             yield from rst.references(text)
             if self.hosting.is_in(text):
                 yield from self.hosting.urls_in(

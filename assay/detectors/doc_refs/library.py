@@ -187,7 +187,7 @@ class Library:
             imports = (b"import ",) if self.sites.language(page) == MDX else ()
             if not file or not file.holds(b"include", b"8<-", *imports):
                 return set()
-            text = file.text()
+            text = file.as_saved().text()
         except Unreadable:
             return set()  # it is reported when it is itself checked
         names = [name for include in _INCLUDES for name in re.findall(include, text)]

@@ -9,6 +9,7 @@ from assay.gate.control import POSITIVE, Control
 from assay.gate.proof import sample_scan
 from assay.gate.settings import defaults
 from assay.repo.text import File
+from tests.support import findings_in
 
 MKDOCS = {"mkdocs.yml": "markdown_extensions: [admonition, attr_list, pymdownx.snippets]\n"}
 SPHINX = {"docs/conf.py": "extensions = ['myst_parser']\n"}
@@ -273,3 +274,9 @@ def test_the_reader_gives_headings_and_items_with_their_lines():
     document = Markdown(File("a.md", text.encode()), MYST)
     assert document.headings == [(1, "One x", 4), (2, "Three", 10)]
     assert [(item.line, item.column) for item in document.items] == [(6, 1), (7, 3)]
+
+
+def test_a_document_in_a_windows_code_page_keeps_its_accents():
+    files = {"a.md": "# Café\n[a](thé.md) [b](#café) [c](goné.md)\n", "thé.md": ""}
+    found = findings_in("doc-refs", files, encoding={"a.md": "cp1252"})
+    assert [finding.message for finding in found] == ["goné.md does not exist"]
