@@ -97,10 +97,10 @@ class File:
 
     def as_saved(self, encodings: Iterable[str] = WESTERN_ENCODINGS) -> File:
         """For a format that need not be Unicode, such as a spreadsheet's export."""
-        # chardet is slow to load, and has nothing to say of plain UTF-8.
+        # chardet is slow to load, and has nothing to add to plain UTF-8 or to a byte order mark.
         blocks = (b for b in self.blocks() if 0 in b or b.decode(errors="ignore").encode() != b)
         telling = next(blocks, b"")
-        if not telling:
+        if not telling or self.encoding in ("utf-16", "utf-32"):
             return self
         import chardet
 
@@ -172,8 +172,12 @@ class File:
             window = self.head
             if ignoring or 0 in window:
                 return any(map(window.translate(None, ignoring + b"\0").__contains__, literals))
-            # One byte is looked for many times faster than several.
-            return any(sign in window for sign in literals if not sign or sign[0] in window)
+            # One byte is looked for many times faster than several, so it narrows the search.
+            for sign in literals:
+                first = window.find(sign[:1])
+                if first >= 0 and window.find(sign, first, window.rfind(sign[:1]) + len(sign)) >= 0:
+                    return True
+            return False
         overlap = max(map(len, literals))
         window = b""
         for block in map(_without_wide_bytes, self.blocks()):
