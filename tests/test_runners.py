@@ -110,10 +110,11 @@ def test_awkward_files_reach_the_hook(runner, repo, use_hooks):
 
 
 def test_batches_keep_unsound_above_findings(repo, use_hooks):
-    files = {f"{'long' * 50}/{number:04}.txt": "tea\n" for number in range(1500)}
-    files |= {"a.txt": CONFLICT, "z.txt": "tea\n".encode("utf-16")[:-1]}
-    done = repo.commit(files | use_hooks("conflict-markers")).call("pre-commit", "run", "-a")
+    files = {f"{'long' * 50}/{number:04}.md": "tea\n" for number in range(1500)}
+    files |= {"a.md": "[menu](gone.md)\n", "z.md": "tea\n" * 3_000_000}
+    done = repo.commit(files | use_hooks("doc-refs")).call("pre-commit", "run", "-a")
     assert done.output.count("controls pass") > 1
+    assert "z.md: is 11.4 MB, over the limit" in done.output
     assert "exit code: 3" in done.output
 
 

@@ -1,6 +1,7 @@
 """Every hook's samples, saved in other ways and then damaged. New hooks are covered by listing."""
 
 import os
+import re
 from contextlib import suppress
 from random import Random
 
@@ -132,6 +133,7 @@ def test_a_damaged_config_gains_the_repo_or_is_refused():
     for _ in range(ROUNDS):
         text = File("", damaged(random.choice([*STYLES.values()]), random).encode()).text()
         with suppress(Blind, config_text.CannotInsert):
-            assert "id: new" in config_text.with_repo(text, repo)
+            edited = config_text.with_added("config.yaml", text, ("repos",), [repo])
+            assert re.search(r'id"?: "?new', edited)
             added += 1
     assert added
