@@ -53,4 +53,4 @@ class Hosting:
         branches = "|".join(WORDS["default-branches"])
         path = r"""(?:[^\s<>"'`()\[\]|\\]|\([\w-]*\))*"""
         form = rf"https://(?i:{'|'.join(starts)})(?:/refs/heads)?/(?:{branches})/{path}"
-        return re.compile(form if starts else "(?!)")
+        return re.compile(form if starts else r"\A(?!)")
