@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST_PROCESSES = 8
-RUNS_PER_PROCESS = 6  # folders differ in cost, but neighbours tend to need the same cached files
+RUNS_PER_PROCESS = 16  # folders differ in cost, but neighbours tend to need the same cached files
 
 _job: Callable[[int], Any]  # a worker's, inherited because a closure cannot be pickled
 
