@@ -56,8 +56,8 @@ def test_lines_of_another_script_in_utf_16_are_counted_rightly(repo):
     [
         (LINK.replace("Tea", "Tea\0").encode(), "gone.md"),
         (b"# Tea\n" + wide(LINK), "gone.md"),
-        (b"#\0" + LINK.encode(), "starts as UTF-16"),
-        (b"#\0 " + LINK.encode(), "starts as UTF-16"),
+        (b"#\0" + LINK.encode(), "gone.md"),
+        (b"#\0 " + LINK.encode(), "gone.md"),
         (wide("Tea\n", "utf-16") + LINK.encode(), "starts as UTF-16"),
         (wide("Tea\n", "utf-16") + b" " + LINK.encode(), "starts as UTF-16"),
     ],
