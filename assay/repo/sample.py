@@ -26,6 +26,7 @@ NOTHING: Mapping[str, Any] = {}
 class Contents:
     """What a sample holds. docs/controls.md describes each key."""
 
+    kind = ""
     files: Mapping[str, str] = NOTHING
     staged: Mapping[str, str] = NOTHING
     deleted: Sequence[str] = ()
@@ -108,8 +109,11 @@ class Sample(Tree):
         return with_folders(gone).intersection(paths)
 
     def while_tracked(self, gone: str, path: str) -> File | None:
-        for files in reversed(self.commits):
-            if any(f"{name}/".startswith(f"{gone}/") for name in files):
+        # A known-bad sample may list in its history only what has gone, as release 0.1 had it.
+        implied = self.files if self.contents.kind == "positive" else NOTHING
+        for commit in reversed(self.commits):
+            if any(f"{name}/".startswith(f"{gone}/") for name in commit):
+                files = {**implied, **commit}
                 return File(path, files[path]) if path in files else None
         return None
 

@@ -112,3 +112,19 @@ def test_a_line_counts_only_if_it_is_older_than_the_deletion(repo):
 )
 def test_agent_instructions(text, count):
     assert len(after_deletion(text, "CLAUDE.md", **TASKS)) == count
+
+
+@pytest.mark.parametrize(
+    ("covers", "kind", "text"),
+    [(1, "positive", "Run `python bin/seed.py`."), (2, "vacuum", "Farewell, `bin/seed.py`.")],
+)
+def test_a_saved_control_whose_history_lacks_its_document(repo, covers, kind, text):
+    control = f"""covers = {covers}
+        [[control]]
+        name = "ours"
+        kind = "{kind}"
+        history = [{{ "bin/seed.py" = "" }}]
+        files."a.md" = "{text}"
+    """
+    repo.commit({".assay/doc-refs.toml": control, "b.md": "Tea."})
+    assert repo.run("doc-refs", "--all-files").code == 0
