@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from assay.formats.javascript import (
@@ -12,22 +13,51 @@ from assay.formats.javascript import (
     arguments,
     chain,
     parts,
+    read_javascript,
     string_value,
     text_of,
     unwrap,
 )
+from assay.formats.yaml import Table
+from assay.repo.text import File
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-UNKNOWN = ...  # a value that only running the file would show; as a key, more keys of that sort
+UNKNOWN = ...  # a value that only running the file would show
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
+_OWN_FOLDER = ("__dirname", "import.meta.dirname", "process.cwd()")
 _DEEPEST = 30
 
 
-def exported(script: Script, load: Callable[[str], Any]) -> Any:
-    """The default export. `load` gives that of a module which this one imports."""
-    return _Module(script, load).exported()
+class OpenTable(Table):
+    """One to which a spread or a wrapper that we cannot read may add keys."""
+
+
+def exported(
+    file: File,
+    load: Callable[[str], Any] = lambda _: UNKNOWN,
+    returned: Callable[[Any], Any] = lambda value: value,
+) -> Any:
+    """The default export. JSON with comments or trailing commas is a script too.
+
+    `load` gives the export of a module which this one imports, and `returned` gives what stands
+    for a function that always returns the same.
+    """
+    if file.path.endswith((".json", ".jsonc")):
+        file = File(file.path, f"export default {file.text()}".encode())
+    return _Module(read_javascript(file), load, returned).exported()
+
+
+def lookup(value: Any, keys: Sequence[str], others: Any = UNKNOWN) -> Any:
+    """What is under these keys: None if nothing is, and `others` if something may be."""
+    for key in keys:
+        if isinstance(value, list):
+            value = {str(at): item for at, item in enumerate(value)}
+        if not isinstance(value, dict):
+            return UNKNOWN if value is UNKNOWN else None
+        value = value.get(key, others if isinstance(value, OpenTable) else None)
+    return value
 
 
 def merged(base: Any, over: Any) -> Any:
@@ -36,18 +66,28 @@ def merged(base: Any, over: Any) -> Any:
         return base + over
     if not isinstance(base, dict) and not isinstance(over, dict):
         return over
-    base, over = _as_table(base), _as_table(over)
-    return base | {key: merged(base[key], v) if key in base else v for key, v in over.items()}
+    found = _spread(base, over)
+    if isinstance(base, dict) and isinstance(over, dict):
+        found.update({key: merged(base[key], over[key]) for key in base.keys() & over.keys()})
+    return found
 
 
-def _as_table(value: Any) -> dict[Any, Any]:
-    return value if isinstance(value, dict) else {UNKNOWN: UNKNOWN}
+def _spread(*values: Any, line: int = 1) -> Table:
+    is_known = all(isinstance(v, dict) and not isinstance(v, OpenTable) for v in values)
+    found = Table(line) if is_known else OpenTable(line)
+    for value in values:
+        found.update(value if isinstance(value, dict) else {})
+        found.lines.update(getattr(value, "lines", {}))
+    return found
 
 
 class _Module:
-    def __init__(self, script: Script, load: Callable[[str], Any]) -> None:
+    def __init__(
+        self, script: Script, load: Callable[[str], Any], returned: Callable[[Any], Any]
+    ) -> None:
         self._script = script
         self._load = load
+        self._returned = returned
         self._names: dict[str, Node] = {}
         self._changed: set[str] = set()
         self._export: Node | None = None
@@ -71,31 +111,31 @@ class _Module:
             self._changed.add(chain(node)[0])
 
     def exported(self) -> Any:
-        if self._export is None or "module" in self._changed:
-            return UNKNOWN
-        return self._value(self._export, 0)
+        return UNKNOWN if "module" in self._changed else self._value(self._export, 0)
 
     def _value(self, node: Node | None, depth: int) -> Any:
         if node is None or depth > _DEEPEST:
             return UNKNOWN
-        node = unwrap(node)
-        kind, text = node.type, text_of(node)
+        node, depth = unwrap(node), depth + 1
+        kind, text, field = node.type, text_of(node), node.child_by_field_name
         if (string := string_value(node)) is not None:
             return re.sub(r"\\(.)", r"\1", string)
         if kind in ("number", "regex") or text in _CONSTANTS:
-            return _CONSTANTS.get(text, text_of(node.child_by_field_name("pattern")) or text)
+            return _CONSTANTS.get(text, text_of(field("pattern")) or text)
+        if text in _OWN_FOLDER:
+            return "."
         if kind in ("identifier", "shorthand_property_identifier"):
-            known = None if text in self._changed else self._names.get(text)
-            return "." if text == "__dirname" else self._value(known, depth + 1)
+            return self._value(None if text in self._changed else self._names.get(text), depth)
+        if kind == "member_expression":
+            return lookup(self._value(field("object"), depth), [text_of(field("property"))])
         if kind == "import_clause" and node.parent:
             return self._import(node.parent.child_by_field_name("source"))
         if kind in FUNCTIONS:
-            return self._value(self._result(node), depth + 1)
-        if kind == "array":
-            return self._array(node, depth + 1)
-        if kind == "object":
-            return self._object(node, depth + 1)
-        return self._call(node, depth + 1) if kind == "call_expression" else UNKNOWN
+            return self._returned(self._value(self._result(node), depth))
+        readers = {"array": self._array, "object": self._object, "call_expression": self._call}
+        if kind in readers:
+            return readers[kind](node, depth)
+        return self._value(parts(node)[0], depth) if kind == "await_expression" else UNKNOWN
 
     def _import(self, source: Node | None) -> Any:
         name = string_value(source) if source else None
@@ -117,17 +157,20 @@ class _Module:
             items += value if is_spread and isinstance(value, list) else [value]
         return items
 
-    def _object(self, node: Node, depth: int) -> dict[Any, Any]:
-        table: dict[Any, Any] = {}
-        for item in parts(node):
-            if item.type == "spread_element":
-                table |= _as_table(self._value(parts(item)[0], depth))
-            elif key := item.child_by_field_name("key"):
-                value = self._value(item.child_by_field_name("value"), depth)
-                table[string_value(key) or text_of(key)] = value
-            else:
-                table[text_of(item)] = self._value(item, depth)
-        return table
+    def _object(self, node: Node, depth: int) -> Table:
+        entries = (self._entry(item, depth) for item in parts(node))
+        return _spread(*entries, line=self._script.locate(node)[0])
+
+    def _entry(self, item: Node, depth: int) -> Any:
+        if item.type == "spread_element":
+            return self._value(parts(item)[0], depth)
+        field = item.child_by_field_name
+        key = field("key") or field("name") or item
+        name = self._value(key, depth) if key.type == "string" else text_of(key)
+        entry = Table()
+        entry[name] = self._value(field("value") or item, depth)
+        entry.lines[name] = self._script.locate(item)[0]
+        return entry
 
     def _call(self, node: Node, depth: int) -> Any:
         name = "".join(chain(node)[-2:-1])
@@ -135,10 +178,15 @@ class _Module:
         if name == "require" and given:
             return self._import(given[0])
         values = [self._value(argument, depth) for argument in given]
+        if name in ("join", "resolve") and values[:1] == ["."]:
+            is_known = all(isinstance(value, str) for value in values)
+            return posixpath.normpath("/".join(values)) if is_known else UNKNOWN
         if name == "mergeConfig" and len(values) > 1:
             return merged(*values[:2])
-        if len(values) == 1 and re.fullmatch(r"define(?:Config|Project|Workspace)", name):
+        if len(values) != 1:
+            return UNKNOWN
+        if re.fullmatch(r"define\w*(?:Config|Project|Workspace)", name):
             return values[0]
         # Any other wrapper may add keys of its own.
-        is_wrapper = len(values) == 1 and isinstance(values[0], dict)
-        return values[0] | {UNKNOWN: UNKNOWN} if is_wrapper else UNKNOWN
+        is_a_wrapper = isinstance(values[0], Table)
+        return _spread(values[0], UNKNOWN, line=values[0].line) if is_a_wrapper else UNKNOWN

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from assay.checks.catalog import Tool
 from assay.checks.launchers import option_values
-from assay.checks.script_values import UNKNOWN, exported
+from assay.checks.script_values import UNKNOWN, exported, lookup
 from assay.errors import Unreadable
 from assay.formats import javascript
 from assay.formats.toml import read_toml
@@ -35,23 +35,13 @@ class ToolSettings(NamedTuple):
         """The value of the first key in `a.b|c` that is set: None if none is, or `UNKNOWN`."""
         if keys == "*":
             return self.values
-        found = (_lookup(self.values, key.split(".")) for key in keys.split("|") if key)
+        found = (lookup(self.values, key.split(".")) for key in keys.split("|") if key)
         return next((value for value in found if value is not None), None)
 
     def spelt_out(self, keys: str) -> Any:
         """The same, less what a spread or a wrapper that we cannot read may add."""
-        found = (_lookup(self.values, key.split("."), None) for key in keys.split("|") if key)
+        found = (lookup(self.values, key.split("."), None) for key in keys.split("|") if key)
         return next((value for value in found if value is not None), None)
-
-
-def _lookup(value: Any, keys: Sequence[str], others: Any = UNKNOWN) -> Any:
-    for key in keys:
-        if isinstance(value, list):
-            value = {str(at): item for at, item in enumerate(value)}
-        if not isinstance(value, dict):
-            return UNKNOWN if value is UNKNOWN else None
-        value = value.get(key, others if UNKNOWN in value else None)
-    return value
 
 
 def resolve(folder: str, path: str) -> str:
@@ -115,11 +105,8 @@ class SettingsReader:
         if file.path.endswith((".json", ".jsonc")):
             with suppress(ValueError, RecursionError):
                 return json.loads(file.text())
-            # With comments or trailing commas, it is still a script.
-            file = File(f"{file.path}.js", f"export default {file.text()}".encode())
-        if file.path.endswith(javascript.SUFFIXES):
-            script = javascript.read_javascript(file)
-            return exported(script, lambda name: self._imported(file.path, name, depth + 1))
+        if file.path.endswith((".json", ".jsonc", *javascript.SUFFIXES)):
+            return exported(file, lambda name: self._imported(file.path, name, depth + 1))
         parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
         parser.read_string(file.text())
         return {name: dict(parser[name]) for name in parser.sections()}
