@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product
 
 from assay.checks.filters import passes
 from assay.checks.tool_settings import resolve
@@ -54,10 +54,7 @@ def _names_in(text: str) -> set[str]:
 def _own_exclusions(subject: Subject, tree: Tree, hidden: Sequence[str]) -> Iterator[str]:
     """The parts of the tool's command line and settings that leave files out."""
     leaves_out = WORDS.pattern("words-that-exclude", re.IGNORECASE)
-    words = subject.call.words
-    yield from (
-        f"{a} {b}" for a, b in zip(words, [*words[1:], ""], strict=True) if leaves_out.search(a)
-    )
+    yield from (f"{a} {b}" for a, b in pairwise([*subject.call.words, ""]) if leaves_out.search(a))
     # A package in a larger repository may have settings of its own.
     folders = {subject.folder, *with_folders(map(posixpath.dirname, hidden))}
     for folder, name in product(folders, subject.tool.settings_files):

@@ -218,6 +218,12 @@ def test_a_package_may_exclude_a_folder_in_settings_of_its_own(repo):
     assert (audited.grades, audited.lacks("(api/made/)")) == (["proved"], []), audited
 
 
+def test_a_hook_with_no_command_may_have_a_scope(repo):
+    listed = hook("python-no-eval", r"\beval\(", language="pygrep", exclude="^vendor/", **PYTHON)
+    audited = audit(repo, [listed], {"vendor/a.py": ""})
+    assert (audited.grades, audited.lacks("(vendor/)")) == (["proved"], []), audited
+
+
 def test_git_does_not_name_github(repo):
     files = {".github/a.yml": "a:\n", "a.yml": "a:\n"}
     audited = audit(repo, [hook("check-yaml", types=["yaml"], exclude=".git")], files)
