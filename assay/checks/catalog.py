@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from assay.checks.launchers import program
@@ -156,11 +157,20 @@ def tool_of(words: Sequence[str], hook_id: str = "") -> Tool | None:
     first = "".join(words[:1])
     # As a module, `pre_commit_hooks.check_yaml` is `check-yaml`.
     name = program(first).removeprefix("pre_commit_hooks.").replace("_", "-")
-    given = {part for word in words[1:] for part in word.split("=")}
+    given = {part for word in _up_to_subcommand(words) for part in word.split("=")}
     known = _by_name().get(first.partition("@")[0].lower()) or _by_name().get(name, [])
     by_command = (tool for wanted, tool in known if given.issuperset(wanted))
     by_id = (tool for tool in known_tools() if hook_id and hook_id in tool.ids)
     return next(by_command, None) or next(by_id, None)
+
+
+def _up_to_subcommand(words: Sequence[str]) -> Iterator[str]:
+    """With every option. In `bun run test`, `test` is a script's name."""
+    is_past = False
+    for before, word in pairwise(words):
+        if word.startswith("-") or not is_past:
+            yield word
+        is_past |= word[:1] not in "-+$" and not before.startswith("-")
 
 
 @cache

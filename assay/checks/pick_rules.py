@@ -39,7 +39,9 @@ class Picks(NamedTuple):
     lenient          it does so if another path is there
     undecided        what changes its selection in a way that we cannot follow
     titles           a pattern for the names of tests, with which it passes if none matches
+    markers          an expression that a test's markers must satisfy
     projects         nested settings, each of which picks files of its own
+    chosen           the options that name some of those, and the key that gives each its name
     base             the folder in which its patterns start
     paths            where it searches when it is given no operand
     include          the first of these that is set, less each `exclude`
@@ -62,7 +64,9 @@ class Picks(NamedTuple):
     lenient: bool = False
     undecided: Choice = Choice()
     titles: Choice = Choice()
+    markers: Choice = Choice()
     projects: Choice = Choice()
+    chosen: Choice = Choice()
     base: Choice = Choice()
     paths: Choice = Choice()
     include: Sequence[Choice] = ()
@@ -83,7 +87,8 @@ _PICKS_KEYS = {
     "subcommands": STRINGS,
     **dict.fromkeys(["globs", "lenient"], BOOLEAN),
     **dict.fromkeys(["flags", "options", "lists", "operand-options", "needs", "quiet"], PATTERN),
-    **dict.fromkeys(["deep", "undecided", "titles", "projects", "base", "paths"], TABLE),
+    **dict.fromkeys(["deep", "undecided", "titles", "markers"], TABLE),
+    **dict.fromkeys(["projects", "chosen", "base", "paths"], TABLE),
     **dict.fromkeys(["include", "exclude"], TABLES),
 }
 _CHOICE_KEYS = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,6 +29,7 @@ class Picked:
     excluded  left out by a pattern that the project wrote
     missing   operands that name no tracked file
     settings  the file that it is set up by
+    words     its command line, with what its settings add
     """
 
     files: set[str] = field(default_factory=set)
@@ -35,6 +37,7 @@ class Picked:
     missing: list[str] = field(default_factory=list)
     is_exact: bool = True
     settings: str = ""
+    words: Sequence[str] = ()
 
     @cached_property
     def frozen(self) -> frozenset[str]:
@@ -63,10 +66,10 @@ class _Picker:
         self.picks = tool.picks or Picks()
         self.operands = read_operands(self.picks, words)
         self.settings = reader.of(tool, words, self._common_folder())
-        self.picked = Picked(settings=self.settings.path)
         self.words = list(words)
+        self.picked = Picked(settings=self.settings.path, words=self.words)
         if more := self._setting(self.picks.more_arguments, self.settings):
-            self.words += more
+            self.words[1:1] = more
             self.operands = read_operands(self.picks, self.words)
         is_discovery = self.picks.operands == "modules" and {*self.picks.subcommands} & {*words}
         if is_discovery and self.operands.sure[1:]:  # `discover FOLDER PATTERN`
@@ -84,7 +87,8 @@ class _Picker:
             return Picked(set(self.files.under(self.folder)), is_exact=False)
         self.picked.is_exact &= not self.operands.doubtful
         for settings, home in self._projects():
-            self._pick_project(settings, self._base(settings, home))
+            if self._is_chosen(settings):
+                self._pick_project(settings, self._base(settings, home))
         if self.picks.operands in ("patterns", "substrings"):
             self._narrow(self.operands)
         return self.picked
@@ -94,8 +98,7 @@ class _Picker:
         value = settings.get(key)
         self.picked.is_exact &= UNKNOWN not in listed(value)
         texts = (item for item in listed(value) if isinstance(item, str))
-        words = [word.strip("'\"") for text in texts for word in text.split()]
-        return None if value is None else words
+        return None if value is None else [word for text in texts for word in _split(text)]
 
     def _written(self, choice: Choice, settings: ToolSettings) -> list[str] | None:
         values = option_values(self.words, *choice.options) or self._setting(choice.key, settings)
@@ -126,6 +129,12 @@ class _Picker:
                 yield from self._named_projects(entry.removeprefix("<rootDir>").strip("/"), home)
             else:
                 yield ToolSettings(top.path, UNKNOWN), self.folder
+
+    def _is_chosen(self, project: ToolSettings) -> bool:
+        chosen = option_values(self.words, *self.picks.chosen.options)
+        name = project.get(self.picks.chosen.key)
+        is_known = isinstance(name, str) and not re.search(r"[*!$]", "".join(chosen))
+        return not (chosen and is_known) or any(name.lower() in w.lower() for w in self.words)
 
     def _named_projects(self, pattern: str, home: str) -> Iterator[tuple[ToolSettings, str]]:
         glob = compiled("picomatch", resolve(home, pattern) or "/")
@@ -250,6 +259,13 @@ class _Picker:
         pattern = word if self.picks.operands == "patterns" else re.escape(word)
         holds = compiled("regex", f"(?i){pattern}").matches
         return {p for p in self.picked.files if holds(f"/{p}") or p == resolve(self.folder, word)}
+
+
+def _split(text: str) -> list[str]:
+    try:
+        return shlex.split(text.replace("\\", "\\\\")) if re.search("['\"]", text) else text.split()
+    except ValueError:
+        return text.split()
 
 
 def _taken(dialect: str, patterns: Sequence[Any], paths: Iterable[str], folder: str) -> set[str]:

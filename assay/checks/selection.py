@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -19,6 +20,9 @@ from assay.formats.shell import is_quoted
 from assay.repo.history import with_folders
 
 GLOBSTAR = "globstar"
+_BUILT = re.compile(
+    r"((?:[^-].*?/)??)((?:\w*[._-])?(?:dist|build|lib|out|compiled)(?:[_-]\w+)?)/(.+)"
+)
 
 
 class Selections:
@@ -35,7 +39,7 @@ class Selections:
         tool = tool_in(call)
         if not tool or not tool.picks:
             return None
-        words = list(self.expanded(call, folder, dialect))
+        words = list(self.expanded(call, folder, dialect, is_built=bool(tool.picks.tests)))
         key = (folder, *words)
         if key not in self._picked:
             self._picked[key] = pick(tool, words, folder, self.files, self.reader)
@@ -48,12 +52,25 @@ class Selections:
             return GLOBSTAR
         return "sh" if call.shell.program in ("sh", "dash") else "bash"
 
-    def expanded(self, call: Invocation, folder: str, dialect: str = "") -> Iterator[str]:
+    def expanded(
+        self, call: Invocation, folder: str, dialect: str = "", *, is_built: bool = False
+    ) -> Iterator[str]:
         """A shell hands on a glob that matches nothing as it is."""
         dialect = dialect or self.dialect(call)
         for word in call.words:
-            found = self.listed(dialect, word, folder) if is_shell_glob(word, call) else []
+            source = self.as_sources(word, folder) if is_built else word
+            found = self.listed(dialect, source, folder) if is_shell_glob(word, call) else []
+            found = found or (self.listed(GLOBSTAR, source, folder) if source != word else [])
             yield from [posixpath.relpath(path, folder or ".") for path in found] or [word]
+
+    def as_sources(self, word: str, folder: str) -> str:
+        """Compiled files lie as their sources do: `dist/test/*.js` stands for `src/test/*.ts`."""
+        built = _BUILT.fullmatch(word)
+        if not built or self.files.has(resolve(folder, built[1] + built[2])):
+            return word
+        rest = re.sub(r"\.([cm]?)js$", r".\1[jt]s*", built[3])
+        found = (f"{built[1]}{start}{rest}" for start in ("src/", "", "test/", "tests/"))
+        return next((glob for glob in found if self.listed(GLOBSTAR, glob, folder)), word)
 
     def _listed(self, dialect: str, word: str, folder: str) -> list[str]:
         """The files and folders that a shell makes of a glob."""

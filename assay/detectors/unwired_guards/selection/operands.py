@@ -14,6 +14,7 @@ from assay.checks.pick_rules import Picks
 from assay.checks.picks import passes_on_nothing
 from assay.checks.selection import GLOBSTAR, is_shell_glob, tool_in
 from assay.checks.tool_settings import resolve
+from assay.detectors.unwired_guards.selection.packages import idle_selection
 from assay.detectors.unwired_guards.selection.questions import (
     NO_FILES,
     SHORT_GLOB,
@@ -34,6 +35,9 @@ def findings(asked: Questions) -> Iterator[Finding]:
             yield asked.finding(call.place, word, SHORT_GLOB, message)
     for call, folder in asked.sure_calls:
         missing += [(call, w, _place(folder, w)) for w in _passed_over(asked, call, folder)]
+        if why := idle_selection(asked, call):
+            message = f"{why}, so {call.name} runs nothing and passes; correct the name"
+            yield asked.finding(call.place, call.name, NO_FILES, message)
         if pattern := _idle_title(asked, call, folder):
             message = (
                 f"no test is called `{pattern}`, so {call.name} runs none and passes; correct it"
@@ -56,7 +60,7 @@ def cut_short(asked: Questions, call: Invocation, folder: str) -> Iterator[tuple
     if not globs or not (tool_in(call) or names.is_check(call.words)):
         return
     dialect = selections.dialect(call)
-    sources = {word: _as_sources(asked, word, folder) for word in call.words[1:]}
+    sources = {word: selections.as_sources(word, folder) for word in call.words[1:]}
     listed = (p for word in sources.values() for p in selections.listed(dialect, word, folder))
     given = {file for path in listed for file in asked.files.under(path)}
     for word in globs:
@@ -67,16 +71,6 @@ def cut_short(asked: Questions, call: Invocation, folder: str) -> Iterator[tuple
         }
         if selections.listed(dialect, sources[word], folder) and meant - given:
             yield word, sorted(meant - given)
-
-
-def _as_sources(asked: Questions, glob: str, folder: str) -> str:
-    """Compiled files lie as their sources do: `dist/test/*.js` stands for `src/test/*.ts`."""
-    top, _, rest = glob.removeprefix("./").partition("/")
-    if top not in WORDS["built"] or asked.files.has(resolve(folder, top)):
-        return glob
-    rest = re.sub(r"\.[cm]?js$", ".[jt]s", rest)
-    found = (f"{start}{rest}" for start in ("src/", ""))
-    return next((g for g in found if asked.selections.listed(GLOBSTAR, g, folder)), glob)
 
 
 def _remedy(call: Invocation) -> str:

@@ -21,11 +21,14 @@ from assay.checks.project import Project
 from assay.checks.selection import GLOBSTAR, tool_in
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import resolve, upwards
+from assay.detectors.unwired_guards.selection.lists import listed_tests
+from assay.detectors.unwired_guards.selection.packages import idle_selection
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
 from assay.formats.tests import has_test_name, is_in_test_folder
 from assay.formats.words import words_in
 
 _LANGUAGES = ("python", "javascript")  # those whose tests a command of any sort may run
+_EVERY_LANGUAGE = (*_LANGUAGES, "go", "shell")
 
 
 class SuiteRun(NamedTuple):
@@ -35,7 +38,10 @@ class SuiteRun(NamedTuple):
 
 
 class Runs:
-    """`doubts` holds, for each language, the folders in which something may run any test."""
+    """`doubts` holds, for each language, the paths at or below which any test may be run.
+
+    `unconventional` are the languages in which even a misnamed one may be.
+    """
 
     def __init__(self, asked: Questions) -> None:
         self._asked = asked
@@ -43,6 +49,8 @@ class Runs:
         self._folders = asked.files.folders
         self.runs: list[SuiteRun] = []
         self.doubts: dict[str, dict[str, Invocation]] = defaultdict(dict)
+        self.unconventional: set[str] = set()
+        self._unlikely: list[Invocation] = []
         calls = asked.inventory.invocations
         installs = {c.place for c in calls if c.is_sure and WORDS["installing"] & {*c.words[:4]}}
         self._elsewhere = {c.place for c in calls if c.name in WORDS["elsewhere"]}
@@ -54,21 +62,40 @@ class Runs:
             if is_a_command and not is_idle and call.routine.routes:
                 for language, folder in self._add(call):
                     self.doubts[language].setdefault(folder, call)
+        # Beside a runner that we know, a program that we do not is seldom a second one.
+        served = {run.picks.tests for run in self.runs if run.call.is_sure}
+        for call, language in product(self._unlikely, {*_EVERY_LANGUAGE} - served):
+            self.doubts[language].setdefault(self._folder_of(call), call)
 
     @property
     def is_any_reached(self) -> bool:
         routes = (route for run in self.runs for route in run.call.routes)
         return any(route.is_sure and route.starter.kind != OUTSIDE for route in routes)
 
+    def _folder_of(self, call: Invocation) -> str:
+        return call.folder if call.folder and call.folder in self._folders else ""
+
+    def _add_unknown(self, call: Invocation, folder: str) -> Iterator[tuple[str, str]]:
+        languages = _may_run_tests_of(call, self._project)
+        if not languages or idle_selection(self._asked, call):
+            return
+        if languages == _EVERY_LANGUAGE and not _runs_anything(call):
+            self._unlikely.append(call)
+            return
+        named = (resolve(folder, word) for word in call.words[1:] if "/" in word)
+        suites = [p for p in named if is_in_test_folder(f"{p}/") and p in self._folders]
+        if call.script:
+            suites = suites or listed_tests(self._asked, call.script, folder)
+            if WORDS.pattern("own-discovery").search(self._project.text(call.script)):
+                self.unconventional.update(languages)
+        yield from product(languages, suites or [folder])
+
     def _add(self, call: Invocation) -> Iterator[tuple[str, str]]:
         tool = tool_in(call)
-        is_placed = call.folder in self._folders
-        folder = call.folder if call.folder and is_placed else ""
+        is_placed, folder = call.folder in self._folders, self._folder_of(call)
         if not tool or not tool.picks or not tool.picks.tests:
-            languages = () if tool and not call.script else _may_run_tests_of(call, self._project)
-            named = (resolve(folder, word) for word in call.words[1:] if languages and "/" in word)
-            suites = [p for p in named if is_in_test_folder(f"{p}/") and p in self._folders]
-            yield from product(languages, suites or [folder])
+            if call.script or not tool:
+                yield from self._add_unknown(call, folder)
             return
         # A glob that the shell cuts short is another rule's finding.
         for dialect in ("", GLOBSTAR):
@@ -81,6 +108,7 @@ class Runs:
         is_fed = not WORDS["feeding"].isdisjoint(call.written)
         if tool.name in WORDS["runners-of-their-own-tests"]:
             return
+        self.unconventional.update([tool.picks.tests] * is_fed)
         if is_astray or is_fed:
             is_in_a_program = not call.routine.source
             yield (
@@ -88,7 +116,11 @@ class Runs:
                 _package_of(call.place.path, self._asked.files) * is_in_a_program,
             )
         elif self._is_lost(picked, tool.picks, call, folder):
-            yield tool.picks.tests, folder  # it would fail, so it is given files that are built
+            # It would fail, so it is given files that are built.
+            places = [resolve(folder, glob_place(word)) for word in picked.missing] or [folder]
+            for place in places:
+                package = _package_of(place, self._asked.files)
+                yield tool.picks.tests, max(package, folder, key=len)
 
     def _is_lost(self, picked: Picked, picks: Picks, call: Invocation, folder: str) -> bool:
         """Whether it gets nothing, or names a path in a folder that is not here either."""
@@ -123,7 +155,13 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     if not (name in WORDS.table("runners") or _speaks_of_tests(call, name) or _is_opaque(call)):
         return ()
     known = (WORDS.table("runners") | WORDS.table("launchers")).get(name)
-    return (known,) if known else (*_LANGUAGES, "go", "shell")
+    return (known,) if known else _EVERY_LANGUAGE
+
+
+def _runs_anything(call: Invocation) -> bool:
+    name = program(call.words[0])
+    is_known = name in PROGRAMS["task-runners"] | WORDS["elsewhere"] | WORDS["build-systems"]
+    return is_known or _is_opaque(call)
 
 
 def _is_a_runner(call: Invocation, project: Project) -> bool:
@@ -167,7 +205,7 @@ def _is_opaque(call: Invocation) -> bool:
     if WORDS.pattern("opaque-commands").match(line):
         return True
     is_a_variable = call.shell.language == POSIX and re.match(r"\$\{?\w+\}?(?: (?!=)|$)", line)
-    is_named = WORDS["commanding"].intersection(words_in(call.words[0]))
+    is_named = not WORDS["commanding"].isdisjoint(words_in(call.words[0])[:1])
     return bool(is_a_variable and (is_named or "tests" in words_in(call.routine.step.name)))
 
 

@@ -12,6 +12,11 @@ from assay.checks.ci import Place
 from assay.checks.dead_filters import some
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import upwards
+from assay.detectors.unwired_guards.selection.conventions import (
+    is_named_for_python,
+    marked,
+    misnamed,
+)
 from assay.detectors.unwired_guards.selection.questions import UNCOLLECTED_TESTS, WORDS, Questions
 from assay.detectors.unwired_guards.selection.runs import Runs, SuiteRun
 from assay.errors import Unreadable
@@ -29,7 +34,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
         p for p in scripts if is_in_test_folder(p) or not posixpath.basename(p).startswith("test")
     )
     lists = {f for f, number in Counter(map(_shape, listed)).items() if number > 1}
-    if not (lists or runs.is_any_reached):
+    is_started = runs.is_any_reached or bool(lists)
+    if not (is_started or runs.doubts["python"]):
         return
     candidates = [path for path in asked.files.paths if _may_be_a_test(path)]
     collected = _collected(asked, runs.runs, candidates) | scripts
@@ -37,6 +43,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
     left = [p for p in candidates if p not in collected and (has_go or language_of(p) != "go")]
     decided = [p for p in left if runs.doubts[language_of(p)].keys().isdisjoint(upwards(p))]
     surely = _collected(asked, [run for run in runs.runs if run.picked.is_exact], candidates)
+    decided = [*decided * is_started, *misnamed(asked, runs, {*candidates} - surely - scripts)]
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
     lost = [p for p in decided if not asked.inventory.reach.has_run(p, "")]
@@ -86,7 +93,7 @@ def _collected(asked: Questions, runs: list[SuiteRun], candidates: list[str]) ->
         if picks.needs and picked.is_exact:
             texts = asked.inventory.project.holding(paths, b"def test")
             paths = [*{*paths} - {path for path, text in texts if not re.search(picks.needs, text)}]
-        found.update(paths)
+        found.update(marked(asked, picks, picked, paths))
     return found.intersection(candidates)
 
 
@@ -145,11 +152,17 @@ def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool) -> str:
 
     own = [run for run in runs if run.picks.tests == language_of(path) and run.call.is_sure]
     own = [run for run in own if run.call.name not in WORDS["runners-of-their-own-tests"]]
-    if is_listed or not own:
-        return "start it where its neighbours are started" if is_listed else "start a runner there"
+    if is_listed:
+        return "start it where its neighbours are started"
+    if language_of(path) == "python" and not is_named_for_python(path):
+        return "rename it, as test_*.py"
+    if not own:
+        return "start a runner there"
     call, _, picked = max({id(run.picked): run for run in reversed(own)}.values(), key=nearness)
     if call.folder not in [*upwards(path)]:
         return "start a runner there"
     where = "{}:{}".format(*call.place) + (f" and {picked.settings}" if picked.settings else "")
+    if path in picked.files:
+        return f"{call.name} ({where}) opens it, and finds no test of the sort that it is to run"
     first = "add it to" if _is_named_a_test(path) else "rename it, or add it to"
     return f"{first} what {call.name} takes ({where}), or exclude it there"

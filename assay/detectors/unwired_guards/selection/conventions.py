@@ -1,0 +1,59 @@
+"""What pytest asks of a test file wherever it is sent: a name, and perhaps a marker."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection
+
+from assay.checks.launchers import option_values
+from assay.checks.pick_rules import Picks
+from assay.checks.picks import Picked
+from assay.checks.suites import configured_tests
+from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
+from assay.detectors.unwired_guards.selection.runs import Runs
+
+
+def is_named_for_python(path: str) -> bool:
+    """As pytest or unittest would have it."""
+    return path.rpartition("/")[2].startswith("test") or path.endswith("_test.py")
+
+
+def misnamed(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]:
+    """Those that lie among well-named tests, and that no search finds, wherever it starts."""
+    is_run = runs.doubts["python"] or any(run.picks.tests == "python" for run in runs.runs)
+    odd = [p for p in paths if p.endswith(".py") and not is_named_for_python(p)]
+    if not odd or not is_run or "python" in runs.unconventional:
+        return []
+    usual = (p for p in asked.files.paths if p.endswith(".py") and is_named_for_python(p))
+    suites = {posixpath.dirname(path) for path in usual}
+    found = [path for path in odd if posixpath.dirname(path) in suites]
+    texts = asked.inventory.project.holding(found, b"def test")
+    found = [path for path, _ in texts if not path.endswith("__init__.py")]
+    if not found or _conftests_hold(asked, "pytest_collect_file"):
+        return []
+    routines = {call.routine for call in asked.inventory.invocations}
+    said = "\n".join(routine.step.text or routine.source for routine in routines)
+    if WORDS.pattern("other-namings").search(said):
+        return []
+    found = [path for path in found if posixpath.basename(path) not in said]
+    return sorted({*found} - configured_tests(asked.files.tree, found))
+
+
+def marked(asked: Questions, picks: Picks, picked: Picked, paths: list[str]) -> list[str]:
+    """Those that may have a marker which the run asks for. One that it bars is meant to be."""
+    expression = "".join(option_values(picked.words, *picks.markers.options)[-1:])
+    choices = [
+        re.findall(r"\w+", re.sub(r"\bnot \w+|\band\b", "", c)) for c in expression.split(" or ")
+    ]
+    if not all(choices) or re.search(r"[$(]", expression) or _conftests_hold(asked, "add_marker"):
+        return paths
+    wanted = "|".join(name for names in choices for name in names)
+    has_one = re.compile(rf"(?:mark\.|@|pytestmark\b.*)[\w.]*(?:{wanted})").search
+    texts = asked.inventory.project.holding(paths, b"def test")
+    return [*{*paths} - {path for path, text in texts if not has_one(text)}]
+
+
+def _conftests_hold(asked: Questions, word: str) -> bool:
+    paths = (p for p in asked.files.paths if p.endswith(".py") and re.search("conftest|plugin", p))
+    return any(asked.inventory.project.holding(paths, word.encode()))
