@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from assay.checks.launchers import program
 from assay.checks.pick_rules import PATTERN, Picks, fields_of, read_picks
@@ -31,6 +31,7 @@ from assay.repo.text import File
 FOLDER = os.path.join(OUR_CONTROLS, "catalog")
 COMMIT, CI = MODES = ("commit", "ci")
 STEP = "step"  # a cause's mode: in CI, with no hook manager to notice that files were rewritten
+_REINSTALL = "reinstall assay-hooks (under pre-commit, run `pre-commit clean`)"
 
 
 class Cause(NamedTuple):
@@ -75,6 +76,7 @@ class Tool(NamedTuple):
     settings_files: Sequence[str] = ()
     project_packages: bool = False
     own_rules: bool = False
+    chosen_files: bool = False
     causes: Sequence[Cause] = ()
     narrowed_by: str = ""
     checks_with: str = ""
@@ -96,8 +98,7 @@ _TOOL_KEYS = {
     "files": PATTERN,
     "types": STRINGS,
     "settings-files": STRINGS,
-    "project-packages": BOOLEAN,
-    "own-rules": BOOLEAN,
+    **dict.fromkeys(["project-packages", "own-rules", "chosen-files"], BOOLEAN),
     "cause": TABLES,
     **dict.fromkeys(["narrowed-by", "checks-with"], PATTERN),
     "picks": TABLE,
@@ -129,13 +130,12 @@ def described(base: Tool, file: ControlFile, *, check: bool = True) -> Tool:
 
 @cache
 def known_tools() -> list[Tool]:
-    remedy = "reinstall assay-hooks (under pre-commit, run `pre-commit clean`)"
     try:
         tools = [read_entry(name) for name in sorted(os.listdir(FOLDER)) if name.endswith(".toml")]
     except (OSError, Unreadable, UsageError) as error:
-        raise Blind("catalogue", str(error), remedy) from None
+        raise Blind("catalogue", str(error), _REINSTALL) from None
     if not tools:
-        raise Blind("catalogue", "the catalogue holds no tool", remedy)
+        raise Blind("catalogue", "the catalogue holds no tool", _REINSTALL)
     return tools
 
 
@@ -186,11 +186,33 @@ def _by_name() -> dict[str, list[tuple[list[str], Tool]]]:
 
 def read_entry(name: str, *, check: bool = False) -> Tool:
     """Checking compiles every pattern, which costs more than the rest of the reading."""
+    path, stem = f"controls/catalog/{name}", name.removesuffix(".toml")
     with open(os.path.join(FOLDER, name), "rb") as stream:
-        source = File(f"controls/catalog/{name}", stream.read())
-    if source.holds(b"[[control]]"):
-        file = read_control_file(source, source="")
-    else:
-        file = ControlFile(source.path, None, [], read_toml(source).get("tool"))
-    stem = name.removesuffix(".toml")
-    return described(Tool(stem, file.controls, ids=[stem], commands=[stem]), file, check=check)
+        data = stream.read()
+    head, has_controls, _ = data.partition(b"\n[[control]]")
+    tool = Tool(stem, _Controls(File(path, data)) if has_controls else (), [stem], [stem])
+    file = ControlFile(path, None, [], read_toml(File(path, head)).get("tool"))
+    return described(tool, file, check=check)
+
+
+class _Controls(Sequence[Control]):
+    """Read on first use, as most commands need only the `[tool]` table that stands before them."""
+
+    def __init__(self, file: File) -> None:
+        self._file = file
+
+    @cached_property
+    def _read(self) -> list[Control]:
+        try:
+            return read_control_file(self._file, source="").controls
+        except (Unreadable, UsageError) as error:
+            raise Blind("catalogue", str(error), _REINSTALL) from None
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __len__(self) -> int:
+        return len(self._read)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._read[at]
