@@ -9,6 +9,8 @@ from functools import cache
 from operator import methodcaller
 from typing import NamedTuple
 
+from assay.formats.toml import read_bundled
+
 Matcher = Callable[[str], object]
 _BY_ENDING = re.compile(r"\*\*/\*\.(?:(\w+)|\{(\w+(?:,\w+)+)\})")
 _ANYWHERE = {"GLOBSTAR", "DOTMATCH", "BRACE", "EXTMATCH"}
@@ -37,10 +39,8 @@ class BadPattern(ValueError):
 
 @cache
 def dialects() -> dict[str, Dialect]:
-    import tomli  # behind the gate, which explains a broken dependency
-
-    with open(os.path.join(os.path.dirname(__file__), "globs.toml"), "rb") as stream:
-        return {name: Dialect(**keys) for name, keys in tomli.load(stream).items()}
+    tables = read_bundled(os.path.dirname(__file__), "globs.toml")
+    return {name: Dialect(**keys) for name, keys in tables.items()}
 
 
 def is_glob(word: str) -> bool:

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 
+from assay.formats.toml import read_bundled
+
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "ash"}
 _BEFORE_RUN = ("--directory", "--project", "-C", "-P")
 _PYTHON = re.compile(r"(?:python|pypy)[\d.]*t?|py|\$\{?\w*(?:python|py)\w*\}?", re.IGNORECASE)
@@ -16,10 +18,7 @@ _PREAMBLE = re.compile(r"\w+=.*|[\d.]+[smh]?|\$\{?\w*timeout\w*\}?", re.DOTALL |
 
 @cache
 def _launchers(task_runners: bool) -> dict[tuple[str, ...], set[str]]:
-    import tomli  # behind the gate, which reports a broken dependency
-
-    with open(os.path.join(os.path.dirname(__file__), "launchers.toml"), "rb") as stream:
-        facts = tomli.load(stream)
+    facts = read_bundled(os.path.dirname(__file__), "launchers.toml")
     known = facts["launchers"] | (facts["task-runners"] if task_runners else {})
     known |= {name: known[other] for name, other in facts["like"].items()}
     return {tuple(name.split()): set(options.split()) for name, options in known.items()}

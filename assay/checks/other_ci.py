@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from assay.checks.ci import CI, UNKNOWN, Job, Place, Starter, Step, places_of, shell_of, table
 from assay.errors import Unreadable
+from assay.formats.toml import read_bundled
 from assay.formats.yaml import Table, listed, read_yaml
 from assay.repo.text import File
 
@@ -26,10 +27,8 @@ class System(NamedTuple):
 
 @cache
 def systems() -> list[System]:
-    import tomli  # behind the gate, which reports a broken dependency
-
-    with open(os.path.join(os.path.dirname(__file__), "other_ci.toml"), "rb") as stream:
-        return [System(**keys) for keys in tomli.load(stream).values()]
+    tables = read_bundled(os.path.dirname(__file__), "other_ci.toml")
+    return [System(**keys) for keys in tables.values()]
 
 
 def read_jobs(system: System, file: File) -> list[Job]:

@@ -7,6 +7,8 @@ import re
 from functools import cache, cached_property
 from typing import Any
 
+from assay.formats.toml import read_bundled
+
 _WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)[0-9]*|[^\W_]+")
 _REFERENCE = re.compile(r"\{([a-z][a-z-]+)\}")
 
@@ -49,10 +51,7 @@ class WordLists(dict[str, frozenset[str]]):
 
     @cached_property
     def data(self) -> dict[str, Any]:
-        import tomli
-
-        with open(self._path, "rb") as stream:
-            return tomli.load(stream)
+        return read_bundled(self._path)
 
 
 def _members(written: str | list[str]) -> tuple[str, ...]:

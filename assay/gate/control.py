@@ -35,6 +35,7 @@ class Control(Contents):
     branch = ""
     follows: Sequence[str] = ()
     pinned = False
+    damage: Mapping[str, Mapping[str, str]] = NOTHING
     stdin: str | None = None
     submodule = False
 

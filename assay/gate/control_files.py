@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from assay.errors import Blind, Unreadable, UsageError
-from assay.formats.toml import read_toml
+from assay.formats.toml import read_bundled, read_toml
 from assay.gate.control import KINDS, LIMITATION, MISTAKE_CATEGORIES, Control
 from assay.gate.schema import (
     BOOLEAN,
@@ -21,7 +21,7 @@ from assay.gate.schema import (
     one_of,
     table_of,
 )
-from assay.repo.text import UTF_8, File
+from assay.repo.text import File
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +37,17 @@ OUR_CONTROLS = os.path.join(os.path.dirname(os.path.dirname(os.path.dirname(__fi
 CASES_FOLDER = os.path.join(OUR_CONTROLS, "cases")
 USER_FOLDER = ".assay"
 BASELINE_PATH = ".assay-baseline"
+
+
+def _is_a_substitution(change: Any) -> bool:
+    import re
+
+    try:
+        re.sub(change["find"], change["replace"], "")
+    except (re.error, LookupError, TypeError):
+        return False
+    return len(change) == 2
+
 
 _SAMPLE_FILES = table_of(STRING, 'a table of file texts, such as files."a.py" = "x = 1"')
 _FILE_KEYS = {"format": INTEGER, "covers": INTEGER, "tool": TABLE, "control": TABLES}
@@ -64,6 +75,10 @@ CONTROL_KEYS = {
     "branch": STRING,
     "follows": STRINGS,
     "pinned": BOOLEAN,
+    "damage": table_of(
+        Kind("", _is_a_substitution),
+        "a table of files, each with a regular expression to `find` and a text to `replace` it",
+    ),
     "stdin": STRING,
     "submodule": BOOLEAN,
     "rule": STRING,
@@ -97,8 +112,7 @@ def built_in_ids() -> list[str]:
 def built_in_controls(hook_id: str) -> ControlFile:
     path = f"controls/cases/{hook_id}.toml"
     try:
-        with open(os.path.join(CASES_FOLDER, f"{hook_id}.toml"), "rb") as stream:
-            return read_control_file(File(path, stream.read()).read_as(UTF_8), source="")
+        return parse_control_file(read_bundled(CASES_FOLDER, f"{hook_id}.toml"), path)
     except (OSError, Unreadable, UsageError) as error:
         remedy = "reinstall assay-hooks (under pre-commit, run `pre-commit clean`)"
         raise Blind("built-in-controls", str(error), remedy) from None
@@ -132,29 +146,33 @@ def user_controls(tree: Tree, detector_id: str) -> ControlFile | None:
 
 
 def read_control_file(file: File, source: str) -> ControlFile:
-    table = read_toml(file)
+    return parse_control_file(read_toml(file), file.path, source)
+
+
+def parse_control_file(table: Mapping[str, Any], path: str, source: str = "") -> ControlFile:
     if INTEGER.accepts(table.get("format")) and table["format"] != FORMAT:
         raise UsageError(
-            f"{file.path}: has format {table['format']}, and this release reads format {FORMAT}; "
+            f"{path}: has format {table['format']}, and this release reads format {FORMAT}; "
             "update assay-hooks"
         )
-    check_table(table, _FILE_KEYS, file.path)
+    check_table(table, _FILE_KEYS, path)
     if not table.get("control"):
-        raise Unreadable(file.path, "holds no [[control]]", "restore its controls, or delete it")
+        raise Unreadable(path, "holds no [[control]]", "restore its controls, or delete it")
     controls: dict[str, Control] = {}
     for number, keys in enumerate(table["control"], 1):
-        where = f"{file.path}, control {keys.get('name', number)!r}"
+        where = f"{path}, control {keys.get('name', number)!r}"
         control = parse_control(keys, where, source)
         if controls.setdefault(control.name, control) is not control:
             raise UsageError(f"{where}: an earlier control has this name; rename one")
-    return ControlFile(file.path, table.get("covers"), list(controls.values()), table.get("tool"))
+    return ControlFile(path, table.get("covers"), list(controls.values()), table.get("tool"))
 
 
 def parse_control(keys: Mapping[str, Any], where: str, source: str = "") -> Control:
     check_table(keys, CONTROL_KEYS, where, required=("name", "kind"))
     control = Control(**keys, source=source)
     texts = (control.files, control.staged, control.untracked, *control.history)
-    paths = [path for group in (*texts, control.deleted, control.symlinks) for path in group]
+    groups = (*texts, control.deleted, control.symlinks, control.damage)
+    paths = [path for group in groups for path in group]
     if not paths and control.message is None and control.stdin is None:
         raise UsageError(f"{where}: has no sample, so it cannot fail; add `files`")
     for path in paths:

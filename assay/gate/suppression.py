@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from assay.errors import Unreadable
 from assay.gate.control_files import CASES_FOLDER, USER_FOLDER
 from assay.gate.settings import RULES_HOOK, RULES_KEY, read_settings_file
@@ -26,6 +24,8 @@ def suppressions(tree: Tree, path: str) -> set[tuple[int, str]]:
         return set()  # a finding may be about a file that is gone
     if file.skipped or not file.holds(b"assay:"):
         return set()
+    import re
+
     return {
         (passage.locate(offset)[0], rule_id.strip())
         for passage in file.passages()
@@ -60,6 +60,7 @@ def _unknown(tree: Tree, rule_ids: set[str]) -> set[str]:
     """Those that are not ours, a custom rule's, or spelt out in a hook of the user's."""
     if not rule_ids:
         return rule_ids
+    import re
     from pathlib import Path
 
     from assay.gate.own_hooks import own_hooks_among

@@ -228,6 +228,7 @@ def test_git_missing(example, tmp_path):
 
 @hooks_that()
 def test_a_broken_dependency(example):
+    example.set(exclude=[])  # our own TOML is parsed only once, but settings always are
     listing = "import atexit; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
     loaded = LIBRARIES.intersection(example.run(listing).output.split("\n")[-2].split())
     assert "tomli" in loaded

@@ -26,9 +26,9 @@ class PytestSettings:
         """The keys that may differ from their defaults, here or in a folder above."""
         if folder not in self._keys:
             keys = set(self.keys_set_for(posixpath.dirname(folder)) if folder.strip("/") else ())
-            for name in _FILES:
-                with suppress(Unreadable):  # as is one that is not there
-                    file = self._tree.open(posixpath.join(folder, name))
+            for path in filter(self._tree.exists, (posixpath.join(folder, n) for n in _FILES)):
+                with suppress(Unreadable):
+                    file = self._tree.open(path)
                     if file.holds(*_KEYS):
                         keys.update(re.findall(_NOT_THE_DEFAULT, file.text()))
             self._keys[folder] = keys
