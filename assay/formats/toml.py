@@ -39,11 +39,10 @@ def read_bundled(*parts: str) -> dict[str, Any]:
     kept = os.path.join(folder, "__pycache__", f"{name}.{sys.implementation.cache_tag}")
     with open(path, "rb") as stream:
         data = stream.read()
-    tables: dict[str, Any]
     with suppress(OSError, EOFError, ValueError, TypeError), open(kept, "rb") as stream:
         source, tables = marshal.loads(stream.read())
         if source == data:
-            return tables
+            return dict(tables)
     tables = read_toml(File(path, data))
     if not sys.dont_write_bytecode:
         with suppress(OSError, ValueError):  # a read-only installation, or a table with a date
