@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from assay.checks import WORDS
 from assay.checks.catalog import Tool, tool_of
 from assay.checks.ci import Job
 from assay.checks.ci_jobs import CiJobs
@@ -84,12 +85,16 @@ class Inventory:
 
     @cached_property
     def by_hand(self) -> list[Invocation]:
-        """The commands of the tasks at the root that are called `test` or `lint`, and that only
-        people start. They are no part of `invocations`, since nothing makes anyone run them.
+        """The commands of tasks and scripts that are called `test` or `lint`, and that nothing
+        surely starts. They are no part of `invocations`, since nothing makes anyone run them.
         """
-        started = {call.routine.job.place for call in self.invocations}
+        routines = {call.routine for call in self.invocations}
+        started = {r.job.place for r in routines if any(route.is_sure for route in r.routes)}
         reach = Reach(self.project, (), self._ci.used)
         reach.roots.usual_tasks(started)
+        for path in sorted(self.reach.scripts.started - {place.path for place in started}):
+            if WORDS.pattern("usual-runners").fullmatch(path):
+                reach.roots.by_hand(path)
         reach.search.finish()
         return [c for c in reach.search.invocations if c.routine.job.place not in started]
 

@@ -75,8 +75,11 @@ class Judging:
         return not names.names_other_work(name) and self.conduct(call.script).inspects
 
     def is_called_one(self, call: Invocation) -> bool:
-        """Whether it is all that a step or task does which calls itself a check."""
+        """Whether it is the work of a step or task which calls itself a check."""
         return self._named(call.routine) is (call.command or call)
+
+    def _is_or_runs_one(self, call: Invocation) -> bool:
+        return self.is_check(call) or bool(self._inner(call))
 
     def _inner(self, call: Invocation) -> Invocation | None:
         # A workflow that uses the repository's own action is a test of that action.
@@ -99,7 +102,7 @@ class Judging:
         return self._gates[routine]
 
     def _only_command(self, routine: Routine) -> Command | Invocation | None:
-        """In a step or task that calls itself a check and runs one program, that program."""
+        """In a step or task that calls itself a check and runs no known one, its last program."""
         is_task = routine.kind == TASK and sum(bool(s.script) for s in routine.job.steps) == 1
         title = routine.job.name if is_task else routine.step.name if routine.kind == STEP else ""
         if not names.calls_itself_a_check(title):
@@ -107,9 +110,9 @@ class Judging:
         working = {
             c.command or c: c for c in routine.invocations if c.is_sure and not _only_serves(c)
         }
-        if len(working) != 1:
+        if not working or (len(working) > 1 and any(map(self._is_or_runs_one, working.values()))):
             return None
-        [(command, call)] = working.items()
+        command, call = working.popitem()
         is_other_work = not WORDS["package-commands"].isdisjoint(operands(call.words)[:2])
         is_other_work |= bool(call.script or call.starts) and names.names_other_work(
             " ".join(call.words[:2])

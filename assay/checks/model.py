@@ -102,6 +102,7 @@ class Invocation:
     command  its syntax, if it stands in a shell script
     is_sure  false for a guess, such as a string in a program; nothing is reported on a guess
     script   the tracked file that it runs, if it runs one
+    site     where its words are written, if a function runs them as `"$@"`
     """
 
     routine: Routine
@@ -113,6 +114,7 @@ class Invocation:
     command: Command | None = None
     is_sure: bool = True
     script: str = ""
+    site: Command | None = None
     starts: list[Routine] = field(default_factory=list)
 
     @property

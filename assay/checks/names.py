@@ -32,6 +32,8 @@ def is_check(words: Sequence[str]) -> bool:
     name = program(words[0])
     if is_no_run(words):
         return False
+    if WORDS.pattern("checking-lines").fullmatch(" ".join([name, *words[1:]])):
+        return True
     given = [word for word in operands(words, *WORDS["task-options"]) if word[:1] != "+"]
     if name in WORDS["formatters"] or given[:1] in (["fmt"], ["format"]):
         return not WORDS["check-mode"].isdisjoint(words) or (name == "ruff" and "--diff" in words)
@@ -65,10 +67,15 @@ def _has_subcommands(name: str) -> bool:
 def _is_another_check(name: str, words: list[str]) -> bool:
     if name == "coverage" and not re.search(r"(?:^|/)(?:scripts?|tools|ci)/coverage$", words[0]):
         return any(word.startswith("--fail-under") for word in words)
-    if name in ("docker", "docker-compose", "podman") and {"run", "exec"} & {*words[1:3]}:
-        return any(word in WORDS["test-runners"] or word in WORDS["linters"] for word in words[3:])
     if "/" in words[0] and name.partition(".")[0] in ("run", "dev", "do", "x", "ci", "tasks"):
         return any(map(names_a_check, operands(words)[:1]))  # a project's own task runner
+    if "*" in name and is_in_test_folder(words[0]):
+        return True  # each of a folder's tests in turn
+    is_unknown = (
+        name not in WORDS["readers"] | WORDS["serving"] | WORDS["passive"] | WORDS["clean-up"]
+    )
+    if is_unknown and words[1:2] in (["test"], ["lint"]) and not names_other_work(name):
+        return True
     is_script = "/" in words[0].replace("\\", "/") or "." in name
     return is_script and not words[0].endswith("bin/test") and names_a_check(name)
 

@@ -124,6 +124,10 @@ def within(command: Command) -> Iterator[Command]:
         yield from commands_in(block)
 
 
+def runs_arguments(command: Command) -> bool:
+    return command.words[:1] in (["$@"], ["${@}"], ["$*"])
+
+
 def _block(nodes: Iterable[Node]) -> Block:
     block: Block = []
     for node in nodes:

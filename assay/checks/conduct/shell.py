@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from assay.checks import WORDS, names
 from assay.checks.ci import Shell
 from assay.checks.conduct.model import FACTS, NOT_CALLED, ONLY_PRINTS, Conduct, Flaw, is_a_complaint
-from assay.checks.exits.statuses import is_passive_itself
+from assay.checks.exits.statuses import assigned, is_passive_itself
 from assay.checks.launchers import operands, program, unwrap
 from assay.formats.shell import Block, Command, commands_in, read_shell, within
 
@@ -90,7 +90,7 @@ def _forgotten(block: Block) -> Iterator[Flaw]:
         called = [functions[c.words[0]] for c in inside if "".join(c.words[:1]) in functions]
         later = commands[commands.index(inside[-1]) + 1 :]
         inside += (command for function in called for command in within(function))
-        for command, name in ((c, name) for c in inside for name in _assigned(c)):
+        for command, name in ((c, name) for c in inside for name in assigned(c)):
             uses = (c for c in later if re.search(rf"\b{name}\b", c.text()) or name in c.assigns)
             deciding = next((c for c in uses if not is_passive_itself(c)), None)
             tests = deciding and deciding.words[:1] in (["test"], ["exit"], ["return"])
@@ -101,12 +101,6 @@ def _forgotten(block: Block) -> Iterator[Flaw]:
                 and not any(map(_gives_up, inside))
             ):
                 yield Flaw(command.line + 1, _COUNTED.format(name))
-
-
-def _assigned(command: Command) -> list[str]:
-    counted = re.match(r"test \(\(\s*(\w+)\s*(?:\+\+|\+=)", " ".join(command.words))
-    is_plain = command.kind == "simple" and not command.words
-    return [counted[1]] if counted else [*command.assigns] if is_plain else []
 
 
 def _idle_complaint(block: Block) -> Flaw | None:
@@ -129,7 +123,7 @@ def _idle_complaint(block: Block) -> Flaw | None:
         called = (functions.get("".join(c.words[:1]), c) for c in branch)
         branch = [inner for each in called for inner in (within(each) if each.name else [each])]
         said = [c for c in branch if c.words[:1] in (["echo"], ["printf"]) and not c.writes]
-        quiet = all(is_passive_itself(c) or _assigned(c) or c.words[:1] == ["test"] for c in branch)
+        quiet = all(is_passive_itself(c) or assigned(c) or c.words[:1] == ["test"] for c in branch)
         line = max([line, *(c.line for c in said[:1])])
         is_last = said and line > last
         if is_last and quiet and is_a_complaint(" ".join(c.text() for c in said)):

@@ -5,7 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from assay.checks.exits.statuses import is_passive, is_passive_itself, overwritten, stale_exits
+from assay.checks.exits.statuses import (
+    assigned,
+    is_passive,
+    is_passive_itself,
+    overwritten,
+    stale_exits,
+)
 from assay.formats.shell import Block, Command, commands_in, within
 
 
@@ -27,8 +33,10 @@ class Effects:
         kept = (
             c for outer in self._commands if not is_passive_itself(outer) for c in within(outer)
         )
-        texts = (c.text() for c in (*deciding, *piped, *kept) if c not in self._idle)
-        self._used = set(re.findall(r"\w+", " ".join(texts)))
+        users = (c for c in {*deciding, *piped, *kept} if c not in self._idle)
+        self._used = {
+            w for c in users for w in re.findall(r"\w+", c.text()) if w not in assigned(c)
+        }
 
     def act(self, commands: Iterable[Command], called: tuple[str, ...] = ()) -> bool:
         for command in (c for outer in commands for c in within(outer) if c not in self._idle):
@@ -36,8 +44,8 @@ class Effects:
             if name in self._functions:
                 if name not in called and self.act([self._functions[name]], (*called, name)):
                     return True
-            elif command.assigns and name in ("", "local") and command.kind == "simple":
-                if not self._used.isdisjoint(command.assigns):
+            elif names := assigned(command):
+                if not self._used.isdisjoint(names):
                     return True
             elif not is_passive_itself(command):
                 return True
@@ -47,7 +55,7 @@ class Effects:
         """The commands that are substituted, alone, for an output that is only shown."""
         found = set()
         for owner in (c for c in self._commands if len(c.substitutions) == 1):
-            inner = list(commands_in(owner.substitutions[0]))
+            inner = [c for c in commands_in(owner.substitutions[0]) if c.words != ["true"]]
             alone = Command(owner.line, owner.kind, owner.words, owner.assigns, [], owner.writes)
             if len(inner) == 1 and owner.kind == "simple" and not self.act([alone]):
                 found.add(inner[0])

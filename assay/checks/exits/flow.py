@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from assay.checks import WORDS
@@ -11,7 +11,7 @@ from assay.checks.ci import Shell
 from assay.checks.exits.effects import Effects
 from assay.checks.exits.statuses import fails_on_purpose, is_filter, mentions, overrules
 from assay.checks.launchers import program, unwrap
-from assay.formats.shell import Block, Chain, Command, Pipeline, commands_in, within
+from assay.formats.shell import Block, Chain, Command, Pipeline, commands_in, runs_arguments, within
 
 _PIPE = "is piped into `{}` without pipefail, so its failure is lost; add `set -o pipefail`"
 _OR = "is followed by `|| {}`, so its failure is lost; remove that, or end it with `exit 1`"
@@ -35,6 +35,7 @@ class Leak(NamedTuple):
     how: str
     outputs: list[str]
     is_negated: bool = False
+    is_alone: bool = False  # a statement by itself, and no part of a chain
 
     @property
     def is_logged(self) -> bool:
@@ -62,16 +63,20 @@ class Flow:
     captured  those whose output another command takes in
     forgiven  those for which an error is only an answer, such as a condition
     lost_exits  each failing `exit` that only leaves a subshell, whose status is lost
+
+    `sourced` holds what each `source` reads, where that is known.
     """
 
-    def __init__(self, block: Block, shell: Shell) -> None:
+    def __init__(self, block: Block, shell: Shell, sourced: Mapping[Command, Block]) -> None:
         self.shell = shell
-        everything = list(commands_in(block))
+        self._sourced = sourced
+        whole = [*(chain for each in sourced.values() for chain in each), *block]
+        everything = list(commands_in(whole))
         self.traps = any(c.words[:1] == ["trap"] and "ERR" in c.words for c in everything)
         self.waits = any(c.words[:1] == ["wait"] and c.words[1:] for c in everything)
         self.can_give_up = any(map(fails_on_purpose, everything))
         self.functions = {c.name: c for c in everything if c.kind == "function"}
-        self._effects = Effects(block, self.functions)
+        self._effects = Effects(whole, self.functions)
         self._calls: set[tuple[str, _Fate, Shell]] = set()
         self._kept: set[Command] = set()
         self.leaks: dict[Command, Leak] = {}
@@ -116,7 +121,8 @@ class Flow:
                 handler = " ".join(pipeline.commands[0].words[:1]) or "{ ... }"
                 handled = "" if acts else _OR.format(handler.replace("exit", "exit 0"))
             lost = _AND if fate.lost in (_CARRIES_ON, _LOOP) and self.shell.errexit else fate.lost
-            reads = fate.reads_pipestatus
+            # `|| true` runs only after a failure, and then it is the last pipe.
+            reads = fate.reads_pipestatus and not (handled and self.shell.pipefail)
             reads |= pipeline.operator != "||" and mentions(pipeline.commands, "PIPESTATUS")
             lost = lost if handled is None else handled
             fates.append(_Fate(lost, True, reads, fate.outputs, pipeline.operator == "&&"))
@@ -173,11 +179,19 @@ class Flow:
             self.leaks[command] = Leak(_EXEC, [*fate.outputs])
         elif words and words[0] in self.functions:
             self._call(words[0], fate)
+            if lost and self._only_hands_on(self.functions[words[0]]):
+                self.leaks[command] = Leak(lost, [*fate.outputs])
         elif lost:
-            self.leaks[command] = Leak(lost, [*fate.outputs])
+            is_alone = lost == _CARRIES_ON and not fate.ignores_errexit
+            self.leaks[command] = Leak(lost, [*fate.outputs], is_alone=is_alone)
         else:
             self._kept.add(command)
-        self._set_options(words)
+        self._set_options(command)
+
+    def _only_hands_on(self, function: Command) -> bool:
+        """Whether it runs its arguments, and does nothing about their failure."""
+        others = (c for c in within(function) if c.kind == "simple" and not runs_arguments(c))
+        return any(map(runs_arguments, within(function))) and not self._effects.act(others)
 
     def _apart(self, block: Block, fate: _Fate) -> None:
         shell = self.shell
@@ -189,13 +203,18 @@ class Flow:
             self._calls.add((name, fate, self.shell))
             self._block(self.functions[name].bodies[0], fate)
 
-    def _set_options(self, words: list[str]) -> None:
+    def _set_options(self, command: Command, depth: int = 0) -> None:
+        words = command.words
         if words[:1] == ["set"]:
             self.shell = self.shell.given(words)
         elif words[:1] == ["shopt"] and "pipefail" in words:
             is_off = any("u" in word for word in words if word[:1] == "-")
             self.shell = self.shell._replace(pipefail=not is_off)
-        elif words[:1] in (["source"], ["."]) and not re.search(r"activate|env$", words[-1]):
+        elif command in self._sourced and depth < 4:  # files may read each other
+            for inner in commands_in(self._sourced[command]):
+                if inner.words[:1] != ["set"] or "+" not in inner.text():  # it may be in a function
+                    self._set_options(inner, depth + 1)
+        elif words[:1] in (["source"], ["."]):
             self.shell = self.shell._replace(errexit=True, pipefail=True)  # the file may set either
 
     def _compound(self, command: Command, fate: _Fate) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from assay.checks import WORDS
@@ -23,12 +23,14 @@ from assay.checks.ci import (
 )
 from assay.checks.exits import ARRIVES, LOST, UNDECIDED, windows
 from assay.checks.exits.flow import Flow, Leak
+from assay.checks.exits.sourcing import sourced
 from assay.checks.exits.verdicts import LaterVerdicts
 from assay.checks.judging import Judging
 from assay.checks.launchers import operands, option_values, program, unwrap
 from assay.checks.model import TASK, Invocation, Route, Routine
 from assay.checks.names import exit_zero_option, is_no_run
 from assay.checks.project import Project
+from assay.checks.reach.paths import Paths
 from assay.checks.reach.python_runs import PythonRuns
 from assay.formats.shell import commands_in, read_shell
 
@@ -48,7 +50,7 @@ class Loss(NamedTuple):
 class Exits:
     def __init__(self, project: Project, python: PythonRuns, guards: Collection[str]) -> None:
         self.judging = Judging(project, python, guards, lambda call: bool(self._leak(call)))
-        self._flows = cache(_flows)
+        self._flows = cache(partial(_flows, project, python.search.paths))
         self._leaks = cache(self._all_leaks)
         self._later = cache(lambda job: LaterVerdicts(job, self._leaks))
         self._strict = cache(self._strict_runs)
@@ -78,10 +80,11 @@ class Exits:
         return bool(call.routine.step.muted or call.routine.job.muted or self._leak(call))
 
     def asserts(self, call: Invocation) -> bool:
-        """A negated command is an assertion that it fails, whatever its program."""
+        """It is negated, or stands alone and has nothing to show but its status."""
         leak = self._leak(call)
         if leak or not call.command or not {"grep", "egrep", "rg"} & {*call.words[:2]}:
-            return bool(leak and leak.is_negated)
+            is_mute = WORDS.pattern("mute-tests").fullmatch(" ".join(call.words))
+            return bool(leak and (leak.is_negated or (is_mute and leak.is_alone)))
         pipelines = (p for chain in read_shell(call.routine.source).block for p in chain.pipelines)
         return any(p.negated and p.commands[0] is call.command for p in pipelines)
 
@@ -94,14 +97,17 @@ class Exits:
             return self.judging.conduct(call.script).fails
         named = " ".join([program(call.words[0]), *operands(call.words)[:1]])
         is_work = not WORDS["builders"].isdisjoint((named, named.partition(" ")[0]))
-        return (is_work or any(r.kind == TASK for r in call.starts)) and not is_no_run(call.words)
+        is_work |= any(r.kind == TASK for r in call.starts) and "install" not in call.words
+        return is_work and not is_no_run(call.words)
 
     def losses(self, call: Invocation, check: Invocation) -> list[Loss]:
         """How the failure of a check is lost at a command that is it, or leads to it."""
         step, job, found = call.routine.step, call.routine.job, []
         leak = self._leak(call)
         if leak and not self._is_judged(call, check, leak.outputs, not leak.is_asked_for):
-            found.append(Loss(call.place, leak.how, "", leak.is_negated, leak.is_asked_for))
+            is_at_site = call.site and leak is self._leaks(step).get(call.site)
+            place = step.place(call.site.line) if call.site and is_at_site else call.place
+            found.append(Loss(place, leak.how, "", leak.is_negated, leak.is_asked_for))
         if step.muted and not self._later(job).act_on(step):
             writes = call.command.writes if call.command else []
             if not self._is_judged(call, check, writes):
@@ -118,6 +124,7 @@ class Exits:
             return Leak(_AFTER, call.command.writes)
         leaks = self._leaks(call.routine.step)
         leak = leaks.get(call.command) or leaks.get((call.command.line, *call.command.words[:1]))
+        leak = leak or leaks.get(call.site)
         if not leak and (option := exit_zero_option(call.words)):
             return Leak(f"cannot fail with `{option}`; remove the option", call.command.writes)
         return leak
@@ -184,7 +191,8 @@ def is_a_gate(route: Route) -> bool:
     return route.is_sure and is_awaited and not is_for_reports
 
 
-def _flows(step: Step) -> list[Flow]:
+def _flows(project: Project, paths: Paths, step: Step) -> list[Flow]:
     shells = [shell for shell in step.shells if shell.language == POSIX]
     script = read_shell(step.script)
-    return [Flow(script.block, shell) for shell in shells if script.whole]
+    read = sourced(script.block, step.place().path, project, paths)
+    return [Flow(script.block, shell, read) for shell in shells if script.whole]

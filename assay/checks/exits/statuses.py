@@ -23,9 +23,9 @@ def is_passive_itself(command: Command) -> bool:
     words = unwrap(command.words)
     if command.assigns or not words:
         return False
-    is_log = words[0] in ("docker", "docker-compose", "kubectl") and "logs" in words[1:3]
     is_success = words in (["exit", "0"], ["return", "0"])
-    return program(words[0]) in WORDS["passive"] or is_success or is_log
+    is_listed = WORDS.pattern("passive-lines").fullmatch(" ".join(words))
+    return program(words[0]) in WORDS["passive"] or is_success or bool(is_listed)
 
 
 def is_filter(command: Command) -> bool:
@@ -47,22 +47,34 @@ def fails_on_purpose(command: Command) -> bool:
     )
 
 
+def assigned(command: Command) -> list[str]:
+    """The variables that a command sets, where it does nothing else."""
+    if counted := re.match(r"test \(\(\s*(\w+)\s*(?:\+\+|\+=)", " ".join(command.words)):
+        return [counted[1]]
+    is_plain = command.kind == "simple" and command.words[:1] in ([], ["local"])
+    return [*command.assigns] if is_plain else []
+
+
 def mentions(commands: Iterable[Command], text: str) -> bool:
     return any(text in inner.text() for command in commands for inner in within(command))
 
 
 def stale_exits(block: Block) -> Iterator[Command]:
     """Each `exit $?` that hands on a 0: that of an `echo`, or of the `!` in its condition."""
-    commands = list(commands_in(block))
-    for owner in commands:
+    for owner in commands_in(block):
         is_negated = any(
             p.negated for b in owner.conditions[:1] for c in b[-1:] for p in c.pipelines
         )
         for body in owner.bodies:
             is_zero = owner.kind == "if" and is_negated and body is owner.bodies[0]
+            zeros: set[str] = set()  # the variables that were given it
             for command in (c for chain in body for p in chain.pipelines for c in p.commands):
-                if is_zero and command.words in (["exit"], ["exit", "$?"], ["return", "$?"]):
+                given = "".join(command.words[1:]).strip("${}")
+                is_stale = given in zeros or (is_zero and given in ("", "?"))
+                if is_stale and command.words[:1] in (["exit"], ["return"]):
                     yield command
+                zeros -= {*command.assigns}
+                zeros |= {name for name, v in command.assigns.items() if is_zero and v == ["$?"]}
                 is_zero = command.words[:1] in (["echo"], ["printf"])
 
 

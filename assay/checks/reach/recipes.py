@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -21,7 +20,7 @@ from assay.checks.reach.paths import as_glob, is_known
 from assay.checks.reach.python_runs import PythonRuns
 from assay.checks.reach.runners import MAKE, NOX, PACKAGE, TOX, TaskCall
 from assay.checks.reach.search import Search
-from assay.checks.reach.variables import with_arguments
+from assay.checks.reach.variables import as_typed, with_arguments
 from assay.checks.reach.workspaces import packages_of
 from assay.checks.tasks import Task, Tasks, just, tables, tox
 from assay.checks.tasks.makefile import Makefile
@@ -135,7 +134,7 @@ class Recipes:
             self._variants[task] += 1
             steps = [self._placed(path, step) for step in task.steps]
             if added and steps:
-                steps[-1].script = " ".join([steps[-1].script.rstrip(), *map(_as_typed, added)])
+                steps[-1].script = " ".join([steps[-1].script.rstrip(), *map(as_typed, added)])
             place = task.place or (steps[0].place() if steps else Place(path, 1))
             if task.needs:
                 steps.insert(0, Step([place]))
@@ -213,7 +212,3 @@ def _matches(kind: str, tasks: Tasks, wanted: str) -> Iterator[str]:
         yield from (n for n in tasks.patterns for f in factors if fnmatchcase(n, f"<{f}>"))
     elif kind == MAKE and not (wanted in tasks.named and tasks.named[wanted].steps):
         yield from (name for name in tasks.patterns if fnmatchcase(glob, as_glob(name)))
-
-
-def _as_typed(word: str) -> str:
-    return word if "$" in word and " " not in word else shlex.quote(word)

@@ -85,14 +85,21 @@ class Roots:
         self.recipes.run(TaskCall(kind, kind, [context.home], names), path, context)
 
     def usual_tasks(self, started: set[Place]) -> None:
+        """Those at the root, and Automake's own in any folder."""
         for kind, runner in ((MAKE, "make"), (JUST, "just"), (PACKAGE, "npm")):
-            for path in WORDS[f"{kind}-files"].intersection(self.project.tracked):
+            paths = WORDS[f"{kind}-files"].intersection(self.project.tracked)
+            paths |= {*self.search.paths.by_name.get("Makefile.am", ())} if kind == MAKE else set()
+            for path in sorted(paths):
                 context = _context(BY_HAND, path)._replace(is_sure=True)
-                call = TaskCall(kind, runner, [""], (), arguments=[])
+                call = TaskCall(kind, runner, [context.home], (), arguments=[])
                 for name, task in self.recipes.read(call, path, context).named.items():
                     if task.place not in started and WORDS.pattern("usual-tasks").fullmatch(name):
                         by = self.search.record([runner, name], context)
                         self.recipes.run(call._replace(tasks=[name]), path, context._replace(by=by))
+
+    def by_hand(self, script: str) -> None:
+        context = _context(BY_HAND, script)._replace(folder="", is_sure=True)
+        self.search.command([f"./{script}"], context)
 
     def _custom_rules(self) -> None:
         own, shared = (self.project.read(p, read_toml) for p in ("assay.toml", "pyproject.toml"))

@@ -12,6 +12,7 @@ from assay.checks.launchers import SHELLS, inline_script, operands, option_value
 from assay.checks.model import INLINE, SCRIPT, Invocation, Routine
 from assay.checks.project import Project
 from assay.checks.reach import spawns
+from assay.checks.reach.carriers import carried_script
 from assay.checks.reach.context import Context
 from assay.checks.reach.paths import Paths, is_known, join
 from assay.checks.reach.routines import Routines
@@ -41,7 +42,7 @@ class Search(Routines):
         listed = listings(commands)
         seen: set[object] = set()
         walk = Walk(script.block, context.folder, context.variables)
-        for command, folder, variables, is_called in walk.visits():
+        for command, folder, variables, is_called, site in walk.visits():
             lines = command_lines(command.words, variables)
             is_inert = command.words[0] in WORDS["inert"]
             for line in [next(lines)] if is_inert else lines:
@@ -52,7 +53,8 @@ class Search(Routines):
                 if context.is_sure:
                     place = context.routine.step.place(command.line)
                     here = here._replace(place=place, command=command, is_sure=is_called)
-                self._line([*line], command.reads, listed, here, command.document)
+                if call := self._line([*line], command.reads, listed, here, command.document):
+                    call.site = site
         if any(len(c.words) == 1 and c.words[0] in SHELLS for c in commands):  # `cat script | sh`
             for word in (w for c in commands if c.words[:1] == ["cat"] for w in c.words[1:]):
                 self.word(word, context.guessing())
@@ -61,7 +63,7 @@ class Search(Routines):
 
     def _line(
         self, words: list[str], reads: list[str], listed: list[str], context: Context, document: str
-    ) -> None:
+    ) -> Invocation | None:
         """What `find` or `ls` lists may be run by `xargs`, `-exec` or a loop."""
         starts = [at for at, word in enumerate(words) if word in ("-exec", "-execdir")]
         if starts:
@@ -70,7 +72,7 @@ class Search(Routines):
         if starts or words[:1] in (["xargs"], ["parallel"]):
             words = [*(word for word in words if word != "{}"), OUTPUT]
         if not (invocation := self.command(words, context, document)):
-            return
+            return None
         guess = context.guessing()._replace(by=invocation)
         if reads:
             self._follow([*invocation.words, *reads], guess)
@@ -81,6 +83,7 @@ class Search(Routines):
                 line for glob in listed for line in command_lines([glob], context.variables)
             ):
                 self.word(started[0].replace(OUTPUT, "".join(line)), guess)
+        return invocation
 
     def loosely(self, source: str, context: Context) -> None:
         """For text that cannot be parsed: each line is a command, and so is each of its ends."""
@@ -157,6 +160,8 @@ class Search(Routines):
             at = words.index(given[0], 1)
             self.word(given[0], context, words[at + 1 :])
             self._arguments([*words[:at], *words[at + 1 :]], context)
+        elif carried := carried_script(words):
+            self._inline(carried, Shell(), None, context._replace(folder=UNKNOWN))
         else:
             self.loosely(document if name in ("docker", "ssh", "node") else "", context)
             self._arguments(words, context)

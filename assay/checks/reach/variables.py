@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 
@@ -89,6 +90,10 @@ def _substituted(word: str, chosen: dict[str, str]) -> list[str]:
     if whole and "@" in word:
         return [Quoted(part) for part in text.split(BETWEEN_ITEMS) if part]
     return [Quoted(text.replace(BETWEEN_ITEMS, " "))]
+
+
+def as_typed(word: str) -> str:
+    return word if "$" in word and " " not in word else shlex.quote(word)
 
 
 def from_folder(word: str, folder: str | None) -> str:

@@ -9,7 +9,7 @@ from assay.checks.ci import UNKNOWN, Variables
 from assay.checks.launchers import operands
 from assay.checks.reach.paths import join
 from assay.checks.reach.variables import command_lines, few, values_of, with_arguments
-from assay.formats.shell import OUTPUT, ROOT, Block, Command, commands_in, within
+from assay.formats.shell import OUTPUT, ROOT, Block, Command, commands_in, runs_arguments, within
 
 _MOST_VISITS = 120  # to the commands of one function, over all its calls with other arguments
 
@@ -21,6 +21,7 @@ class Visit(NamedTuple):
     folder: str
     variables: Variables
     is_called: bool
+    site: Command | None  # the call of its function, where it runs that call's arguments
 
 
 class Walk:
@@ -91,11 +92,12 @@ class Walk:
         assigned = {key: values_of(words, known) for key, words in command.assigns.items()}
         if name in self.functions:
             for line in command_lines(command.words, known):
-                yield from self._call(name, line[1:])
+                for visit in self._call(name, line[1:]):
+                    yield visit._replace(site=command) if runs_arguments(visit.command) else visit
             return
         for folder in self._folders if command.words else ():
             variables = known | assigned | {"PWD": [f"{ROOT}/{folder}"]}
-            yield Visit(command, folder, variables, self._is_called)
+            yield Visit(command, folder, variables, self._is_called, None)
         if name in ("", "export", "local", "declare", "readonly", "typeset"):
             for key, values in assigned.items():
                 self._set(key, values)

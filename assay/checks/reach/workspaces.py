@@ -23,6 +23,7 @@ def packages_of(
     globs = [*strings_in(table(declared[0]).get("packages")), *read(root).workspaces]
     globs = [join(folder, glob) for glob in globs if glob[:1] != "!"]
     others = (path for path in search.paths.by_name.get("package.json", ()) if path != root)
+    globs += [glob.replace("**/", "") for glob in globs]  # which may be no folder at all
     members = [
         p for p in others if not globs or any(fnmatchcase(posixpath.dirname(p), g) for g in globs)
     ]

@@ -23,7 +23,7 @@ RULES = [CANNOT_FAIL]
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     project, seen = inventory.project, set()
-    for call in inventory.invocations:
+    for call in (*inventory.invocations, *inventory.by_hand):
         if call.script and call.script not in seen and (flaw := _script_flaw(inventory, call)):
             seen.add(call.script)
             if says_it_only_advises(project.text(call.script)) or is_advisory(project, call):

@@ -26,14 +26,17 @@ def is_advisory(project: Project, call: Invocation, *places: Place) -> bool:
     if job.muted and not FACTS["trying-ahead"].isdisjoint(words_in(f"{job.name} {job.title}")):
         return True
     texts = [step.name, job.name, job.title, call.command.text() if call.command else ""]
-    for path, number in {call.place, step.start or call.place, job.place, *places}:
-        lines = project.lines(path)
-        texts += lines[number - 1 : number]
-        texts += filter(_COMMENT.match, lines[number : number + 1])
-        texts += takewhile(
-            _COMMENT.match, (lines[at] for at in range(min(number, len(lines)) - 2, -1, -1))
-        )
+    for place in {call.place, step.start or call.place, job.place, *places}:
+        texts += said_at(project, place)
     return says_it_only_advises(" ".join(texts))
+
+
+def said_at(project: Project, place: Place) -> list[str]:
+    """A line, the comment above it, and one that follows at once."""
+    lines, number = project.lines(place.path), place.line
+    above = (lines[at] for at in range(min(number, len(lines)) - 2, -1, -1))
+    below = filter(_COMMENT.match, lines[number : number + 1])
+    return [*lines[number - 1 : number], *below, *takewhile(_COMMENT.match, above)]
 
 
 def makes_a_report(call: Invocation) -> bool:

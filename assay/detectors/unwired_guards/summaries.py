@@ -10,7 +10,7 @@ from assay.checks import WORDS, github
 from assay.checks.ci import Job
 from assay.checks.exits.verdicts import acts
 from assay.checks.inventory import Inventory
-from assay.detectors.unwired_guards.intent import is_advisory
+from assay.detectors.unwired_guards.intent import is_advisory, said_at
 from assay.formats.shell import commands_in, read_shell
 from assay.formats.words import words_in
 from assay.gate.model import Finding, Rule
@@ -46,9 +46,17 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         for job in jobs.values() if github.WORKFLOW.fullmatch(path) else ():
             # Two jobs of one name are a pair, of which one runs on success and one on failure.
             if job.needs and job.name not in summed_up and titles.count(job.title) < 2:
-                for why in _faults(job, jobs, checking):
+                for why in _faults(job, jobs, checking) if _is_required(inventory, job) else ():
                     message = f"the job {job.name} {why}"
                     yield Finding(*job.place, 1, ALWAYS_GREEN.id, message, message)
+
+
+def _is_required(inventory: Inventory, job: Job) -> bool:
+    said = " ".join(said_at(inventory.project, job.place))
+    is_said = WORDS.pattern("says-it-is-required", re.IGNORECASE).search(said)
+    return not job.muted and bool(
+        is_said or any(each.event in WORDS["merge-events"] for each in job.starters)
+    )
 
 
 def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> Iterator[str]:
@@ -60,9 +68,6 @@ def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> 
     only_prints = not any(map(acts, steps))
     words = {*words_in(f"{job.name} {job.title}")}
     is_named_so = words & WORDS["summary-words"] and not words & WORDS["other-work"]
-    is_required = any(each.event in WORDS["merge-events"] for each in job.starters)
-    if not is_required or job.muted:
-        return
     if not _RUNS_AFTER_A_FAILURE.search(job.condition):
         if (read and fails and _does_nothing_else(job)) or (only_prints and is_named_so):
             yield _SKIPPED

@@ -121,6 +121,16 @@ SCRIPTS = [
     "out=$(pytest 2>&1) || true\necho $out",
     'echo "$(pytest)"',
     "eval 'pytest || true'",
+    'run() { echo "$@"; "$@"; }\nrun true\nrun pytest && run true\necho done',
+    'run() { echo "$@"; "$@"; }\nrun true || true\nrun pytest',
+    "if ! pytest; then\n  rc=$?\n  echo failed\n  exit $rc\nfi",
+    "if pytest; then :; else\n  rc=$?\n  echo failed\n  exit $rc\nfi",
+    "if ! pytest; then bad=$((bad + 1)); fi\necho $bad",
+    "if ! pytest; then bad=$((bad + 1)); fi\nexit ${bad:-0}",
+    "out=$(pytest || true)\necho $out",
+    "[ -f gone ]\necho done",
+    "grep -q coffee menu\necho done",
+    "[ -f gone ]\nexit $?",
     "! grep -q tea menu",
     "! grep -q tea menu\necho done",
     "! grep -q tea menu || exit 1\necho done",
@@ -459,6 +469,41 @@ def test_a_failure_is_followed_into_tasks_and_scripts(files, place):
 )
 def test_what_is_no_check_or_is_meant_to_advise(files):
     assert found(files) == []
+
+
+@pytest.mark.parametrize(
+    ("files", "is_reported"),
+    [
+        (workflow("docker run --rm -v .:/app node bash -c 'jest; echo done'"), True),
+        (workflow("docker compose -p a run --rm app ci/all.sh") | {"ci/all.sh": TWO}, True),
+        (workflow("docker exec app make test | tee log"), True),
+        (workflow("nix-shell --run 'pytest; echo done'"), True),
+        (workflow("nix develop -c go test || true"), True),
+        (workflow("docker run -d app pytest || true"), False),
+        (workflow("docker run app pytest"), False),
+        (workflow(f". lib.sh\n{PIPE}") | {"lib.sh": "A=1"}, True),
+        (workflow(f". lib.sh\n{PIPE}") | {"lib.sh": "set -o pipefail"}, False),
+        (
+            workflow(f". a.sh\n{PIPE}") | {"a.sh": ". b.sh", "b.sh": ". a.sh\nset -o pipefail"},
+            False,
+        ),
+        (workflow(f". /opt/ros/setup.bash\n{PIPE}"), True),
+        (workflow(f". $LIB\n{PIPE}"), False),
+        (workflow(". lib.sh\npytest || say no") | {"lib.sh": "say() { echo $1; }"}, True),
+        (workflow(". lib.sh\npytest || die no") | {"lib.sh": "die() { exit 1; }"}, False),
+        (workflow("pytest || docker compose down"), True),
+        (workflow("find . -name '*.php' -exec php -l {} \\;"), True),
+        (workflow("git diff --exit-code || echo stale"), True),
+        (workflow("./node_modules/truffle/cli.js test || true"), True),
+        (workflow({"name": "Run the tests", "run": "./prepare\n./suite | tee log"}), True),
+        ({"Jenkinsfile": "sh './test.sh'", "test.sh": TWO}, True),
+        (workflow("true") | {"test.sh": TWO}, False),
+        (workflow("true") | {"a/Makefile.am": "check-local:\n\tpytest; echo done"}, True),
+    ],
+    ids=str,
+)
+def test_a_failure_is_followed_into_containers_and_sourced_files(files, is_reported):
+    assert bool(found(files)) == is_reported
 
 
 def test_a_long_job_loses_no_finding():
