@@ -174,6 +174,7 @@ class Placement:
             branch=control.branch,
             message=control.message,
             stdin=control.stdin,
+            is_edit=bool(control.damage),
         )
 
     def _from_root(self, path: str, control: Control) -> str:

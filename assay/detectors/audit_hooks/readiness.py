@@ -11,6 +11,7 @@ from assay.checks.catalog import CI, COMMIT, described
 from assay.checks.launchers import option_values
 from assay.checks.listing import run_by
 from assay.checks.managers.claude_events import matcher_selects
+from assay.detectors.audit_hooks.damage import Outdated, damaged
 from assay.detectors.audit_hooks.subjects import NO_SAMPLE, Subject
 from assay.detectors.audit_hooks.survey import Survey
 from assay.detectors.audit_hooks.trial.agent import why_not_started
@@ -24,7 +25,10 @@ _CANNOT_PLANT = ("deleted", "history", "untracked", "commits", "named")
 
 
 def readied(subject: Subject, survey: Survey, modes: Sequence[str]) -> Subject:
-    subject = staged(_with_controls(subject, survey), modes)
+    try:
+        subject = staged(_with_controls(subject, survey), modes)
+    except Outdated as reason:
+        return replace(subject, excuse=str(reason))
     if not subject.positives and not subject.self_test and not subject.excuse:
         how = f"run `assay learn {subject.id}`, or add one in {user_path(subject.id)}"
         return replace(subject, excuse=f"{NO_SAMPLE}; {how}")
@@ -38,7 +42,8 @@ def _with_controls(subject: Subject, survey: Survey) -> Subject:
     # The controls in `.assay/` for a hook of ours are samples for its own gate.
     for name in () if run_by(subject.hook.command) else subject.names:
         if file := user_controls(survey.tree, name):
-            tool, own = described(tool, file), [*map(_plantable, file.controls)]
+            tool = described(tool, file)
+            own = [damaged(_plantable(control), survey.tree) for control in file.controls]
             break
     ours = [*subject.positives, *subject.vacuums, *tool.controls]
     if subject.is_agents:

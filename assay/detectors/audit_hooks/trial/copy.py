@@ -33,6 +33,7 @@ fsync = none
 hooksPath = .git/hooks
 logAllRefUpdates = false
 compression = 1
+trustctime = false
 [filter "lfs"]
 clean =
 smudge =
