@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from assay.checks.catalog import MODES
 from assay.checks.precommit import CONFIG_PATH
-from assay.detectors.audit_hooks.attempts import BLIND, PARTIAL, SEES
+from assay.detectors.audit_hooks.attempts import BLIND, BROKEN, PARTIAL, SEES
+from assay.detectors.audit_hooks.blame import is_untouched
 from assay.detectors.audit_hooks.grading import grade, uninstallable, without_a_run
 from assay.detectors.audit_hooks.recognition import checks_of, subjects_of
 from assay.detectors.audit_hooks.remarks import BLIND_RULES, listing, remarks
@@ -66,11 +67,19 @@ class Audit:
         self._accept(verdicts)
         self._summarise(verdicts)
         for verdict, said in order.results:
+            label, (path, line) = verdict.subject.label, verdict.subject.place
             for remark in () if verdict.accepted else said:
-                if scan.settings["strict"] or remark.rule not in _ONLY_IF_STRICT:
-                    label, (path, line) = verdict.subject.label, verdict.subject.place
-                    message = "; ".join([f"{label}: {remark.what}", *remark.details()])
+                message = "; ".join([f"{label}: {remark.what}", *remark.details()])
+                if self._was_broken_already(verdict):
+                    scan.note(f"broken, but not by this change: {message}")
+                elif scan.settings["strict"] or remark.rule not in _ONLY_IF_STRICT:
                     yield Finding(path, line, 1, remark.rule, message, subject=label)
+
+    def _was_broken_already(self, verdict: Verdict) -> bool:
+        scan = self._scan
+        wants_all = scan.exhaustive or scan.settings["strict"] or "order" in scan.options
+        is_suspect = verdict.is_blamed or verdict.grade != BROKEN
+        return not wants_all and not is_suspect and is_untouched(verdict.subject, scan.tree)
 
     def _progress(self, line: str) -> None:
         if self._order.shows_progress and not self._order.plan:

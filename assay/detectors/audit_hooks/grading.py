@@ -17,10 +17,12 @@ from assay.detectors.audit_hooks.attempts import (
     PARTIAL,
     SEES,
     UNCLEAR,
+    Attempt,
     Sight,
     Trier,
     badness,
 )
+from assay.detectors.audit_hooks.blame import failed_before, is_untouched
 from assay.detectors.audit_hooks.causes import Diagnoser
 from assay.detectors.audit_hooks.edits import CallEdit, Edited
 from assay.detectors.audit_hooks.experiment import Experiment
@@ -110,6 +112,11 @@ class Grader:
         for mode, sight in verdict.sights.items() if verdict.grade == BLIND else ():
             if sight.state == BLIND and (found := diagnose(self._trier(mode), sight.attempt)):
                 verdict.diagnoses[mode] = found
+        if verdict.grade == BROKEN and verdict.sights and is_untouched(subject, self.survey.tree):
+            mode, sight = verdict.worst
+            verdict.is_blamed = not failed_before(
+                self._trier(mode), sight.attempt, self.survey.tree
+            )
         return self._doubted(verdict) if verdict.sights else verdict
 
     def _trier(self, mode: str) -> Trier:
@@ -178,6 +185,10 @@ class Grader:
         elif is_doubtful and subject.stranger and not verdict.diagnoses:
             what = f"it was not seen to work with {subject.stranger} left out of its hook"
             add = f"add controls for all of the hook in {user_path(subject.hook.listed.id)}"
+        elif verdict.grade == BROKEN and self._trips_on_our_sample(mode, sight.attempt):
+            what = (
+                f"it exits {sight.attempt.run.code} on our sample, which does not fit its options"
+            )
         elif verdict.grade != BLIND or subject.source:
             return verdict
         elif sight.attempt.run.skipped and self._is_for_other_files(sight):
@@ -189,6 +200,13 @@ class Grader:
         else:
             return verdict
         return verdict.settle(UNCLEAR, what, fix=add)
+
+    def _trips_on_our_sample(self, mode: str, attempt: Attempt) -> bool:
+        """A sample that stands in for a file of the project's may lack what the check asks for."""
+        if attempt.control.source or not attempt.control.pinned or attempt.run.code is None:
+            return False
+        run = self.bench.run(self.subject.trial(mode), Plant(is_everything=True))
+        return run.code == 0 and not run.skipped
 
     def _is_for_other_files(self, sight: Sight) -> bool:
         hook = self.subject.hook

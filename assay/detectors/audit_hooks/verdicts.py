@@ -49,6 +49,7 @@ class Verdict:
     settled: str = ""
     why: Remark | None = None
     was_tried: bool = False
+    is_blamed: bool = False  # it was shown to work, or to fail otherwise, before the change in hand
     scope: Sequence[str] = ()  # the folders that it is meant to leave out
     stand_in: str = ""  # what ran it in place of its manager
     accepted: str = ""

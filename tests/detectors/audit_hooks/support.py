@@ -62,13 +62,11 @@ def needs(program):
 class Audited:
     """The scan alone, since the gate's controls would take most of a table's time."""
 
-    def __init__(self, repo, order=None, **settings):
+    def __init__(self, repo, order=None, as_a_hook=False, **settings):
         order = order or Order()
         scan = Scan(HOOK, WorkTree(str(repo.root)), defaults(HOOK) | settings)
-        scan.paths, scan.options = (
-            scan.without_excluded(list(scan.tree.tracked())),
-            {"order": order},
-        )
+        scan.paths = scan.without_excluded(list(scan.tree.tracked()))
+        scan.options = {} if as_a_hook else {"order": order}
         findings = scan.findings()
         self.rules = [finding.rule for finding in findings]
         self.lines = [finding.line for finding in findings]

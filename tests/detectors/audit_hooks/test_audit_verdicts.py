@@ -10,6 +10,7 @@ from tests.detectors.audit_hooks.support import (
     config,
     controls,
     hook,
+    needs,
     table,
 )
 
@@ -278,3 +279,33 @@ def test_the_copy_has_the_tags_and_history(repo):
     repo.commit(PROJECT_FILES).git("tag", "--annotate", "--message=first", "v1.2")
     needs_the_tag = own('git describe | grep -q ^v1.2- || exit 5; ! grep GLAZE "$@"')
     assert audit(repo, [needs_the_tag], GLAZE).grades == ["proved"]
+
+
+def test_a_tool_that_needs_more_of_a_file_than_our_sample_has_is_not_broken(repo):
+    needs("poetry")
+    listed = hook(
+        "poetry-check", "sh -c 'grep -q kiln pyproject.toml || exit 2; poetry check'", **WHOLE
+    )
+    files = {"pyproject.toml": '[project]\nname = "kiln"\nversion = "1"\n'}
+    audited = audit(repo, [ruff(), listed], files)
+    assert (audited.grades, audited.lacks("does not fit")) == (["proved", "unproven"], []), audited
+
+
+MISSING = hook("hadolint", "hadolint-of-another-machine/hadolint")
+
+
+@table(
+    ("before", "staged", "code"),
+    {
+        "another file": ([MISSING], {"pyproject.toml": "[tool.kiln]\n"}, 0),
+        "another hook": ([MISSING], config(MISSING, hook("check-toml", types=["toml"])), 0),
+        "no change": ([MISSING], {}, 1),
+        "the hook is new": ([ruff()], config(ruff(), MISSING), 1),
+        "its arguments": ([ruff()], config(ruff("--no-such-option")), 1),
+        "its settings": ([ruff()], {"ruff.toml": "no-such-key = 1\n"}, 1),
+    },
+)
+def test_a_broken_hook_blocks_only_the_change_that_broke_it(repo, before, staged, code):
+    repo.commit(PROJECT_FILES | config(*before)).stage(staged)
+    audited = Audited(repo, as_a_hook=True)
+    assert (audited.rules, "not by this change" in audited.said) == (["broken"] * code, not code)
