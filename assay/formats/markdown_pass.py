@@ -64,6 +64,7 @@ class Pass:
         self.code: list[tuple[int, int, bool]] = []  # start, end and whether it runs on
         self.labels: set[str] = set()  # of the definitions that a link uses
         self.link_end = self.image_end = 0
+        self._content_end = len(self.data.rstrip())
         self._run()
 
     def items(self) -> Iterator[tuple[int, int]]:
@@ -86,7 +87,7 @@ class Pass:
                 text = event["Code"]
                 if "." in text or "/" in text or has_roles:
                     self._code(text, span["start"])
-            elif "InlineHtml" in event:
+            elif "InlineHtml" in event and "=" in event["InlineHtml"]:
                 self._html(span["start"], span["end"])
         if MAY_DEFINE_A_PATH.search(self.text):
             self._definitions()
@@ -135,7 +136,7 @@ class Pass:
                 self._code(event["Code"], span["start"])
             elif "Start" in event:
                 self._start(event["Start"], span, events)
-            elif "InlineHtml" in event:
+            elif "InlineHtml" in event and "=" in event["InlineHtml"]:
                 self._html(span["start"], span["end"])
         self.headings.append((start, level, "".join(words)))
 
@@ -180,8 +181,7 @@ class Pass:
                 self._add(LINK, found["dest"], found["span"]["start"])
 
     def _html(self, start: int, end: int) -> str:
-        html = self.data[start:end].decode()
-        html = html if html.startswith("</") and html.count("<") == 1 else markup.rendered(html)
+        html = markup.rendered(self.data[start:end].decode())
         if "=" not in html or not re.search(_ATTRIBUTE_OF_NOTE, html.lower()):
             return html
         line, column = self.places.at(start)
@@ -220,10 +220,10 @@ class Pass:
             if self.data[line_start:start].decode().isspace():
                 self._nested(self.data[line_start:end].decode(), self.places.at(start)[0])
                 return
-        fence = _FENCE.match(self.data, start) if kind != "Indented" else None
-        is_open = fence is not None and fence[1] not in self.data[body_end:end]
-        runs_on = is_open and not self.depth and end >= self._content_end
-        if fence and not runs_on and self.dialect == MYST:
+        is_last = end >= self._content_end and not self.depth and kind != "Indented"
+        fence = _FENCE.match(self.data, start) if is_last else None
+        runs_on = fence is not None and fence[1] not in self.data[body_end:end]
+        if self.dialect == MYST and kind != "Indented" and not runs_on:
             line, column = self.places.at(start)
             source = self.data[start:end].decode()
             found, inside = dialects.read_directive(kind["Fenced"], source, line, column)
@@ -232,10 +232,6 @@ class Pass:
                 self._nested(inside, line + 1)
                 return
         self.code.append((start, end, runs_on))
-
-    @cached_property
-    def _content_end(self) -> int:
-        return len(self.data.rstrip())
 
     def _nested(self, text: str, line: int) -> None:
         lines = text.split("\n")

@@ -15,7 +15,6 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST_PROCESSES = 8
-RUNS_PER_PROCESS = 16  # folders differ in cost, but neighbours tend to need the same cached files
 
 _job: Callable[[int], Any]  # a worker's, inherited because a closure cannot be pickled
 
@@ -36,14 +35,22 @@ def share(work: Callable[[Sequence[Item]], Result], items: Sequence[Item]) -> It
     raised as usual or does not matter.
     """
     count = process_count()
-    size = len(items) // (count * RUNS_PER_PROCESS) + 1
-    runs = [items[start : start + size] for start in range(0, len(items), size)]
+    runs = list(_runs(items, count))
     results: list[Result] = []
     if count > 1:
         fork, job = multiprocessing.get_context("fork"), lambda index: work(runs[index])
         with suppress(Exception), ProcessPoolExecutor(count, fork, _start, (job,)) as pool:
             results += pool.map(_do, range(len(runs)))
     return iter([*results, *map(work, runs[len(results) :])])
+
+
+def _runs(items: Sequence[Item], count: int) -> Iterator[Sequence[Item]]:
+    """Long at first, as neighbours need the same cached files; then short, to end together."""
+    start = 0
+    while start < len(items):
+        end = start + (len(items) - start) // (count * 3) + 1
+        yield items[start:end]
+        start = end
 
 
 def _start(job: Callable[[int], Any]) -> None:

@@ -98,8 +98,7 @@ class File:
     def as_saved(self, encodings: Iterable[str] = WESTERN_ENCODINGS) -> File:
         """For a format that need not be Unicode, such as a spreadsheet's export."""
         # chardet is slow to load, and has nothing to add to plain UTF-8 or to a byte order mark.
-        blocks = (b for b in self.blocks() if 0 in b or b.decode(errors="ignore").encode() != b)
-        telling = next(blocks, b"")
+        telling = next((block for block in self.blocks() if not _is_plain_utf_8(block)), b"")
         if not telling or self.encoding in ("utf-16", "utf-32"):
             return self
         import chardet
@@ -238,3 +237,10 @@ class File:
 def _without_wide_bytes(block: bytes) -> bytes:
     """Less its NULs and byte order marks, ASCII is the same in every encoding."""
     return block.translate(None, b"\0\xfe\xff") if 0 in block else block
+
+
+def _is_plain_utf_8(block: bytes) -> bool:
+    try:
+        return 0 not in block and (block.isascii() or bool(block.decode()))
+    except UnicodeDecodeError:
+        return False
