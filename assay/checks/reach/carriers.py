@@ -22,9 +22,10 @@ def carried_script(words: list[str]) -> str:
     for at, (before, word) in enumerate(pairwise(words[verb:]), verb + 1):
         if word in ("-d", "--detach", "-dit", "-itd", "--entrypoint"):
             break
-        # An image or a service comes first, and may be called `node`.
+        # An image or a service comes first.
         is_free = before in ("--", "-c", "--command") or (before[:1] != "-" and at > verb + 1)
-        if is_free and _is_a_command(words[at:]):
+        is_an_image = word in ("node", "python", "ruby") and _is_a_command([*words[at + 1 :], "-"])
+        if is_free and not is_an_image and _is_a_command(words[at:]):
             return " ".join(map(as_typed, words[at:]))
         if program(word).partition(":")[0] in WORDS["linters"]:
             break  # the image is the program
