@@ -150,7 +150,8 @@ class File:
         except UnicodeDecodeError as error:
             cause = f"starts as {self.encoding.upper()} but cannot be decoded ({error.reason})"
             raise Unreadable(self.path, cause, f"save it as UTF-8, or {EXCLUDE_IT}") from None
-        yield newlines.decode("", final=True)
+        if last := newlines.decode("", final=True):  # a lone chunk is joined without a copy
+            yield last
 
     def _wide_blocks(self) -> Iterator[bytes]:
         """Plain text decodes as UTF-16 without an error, into nonsense that would hide a fault."""
