@@ -61,14 +61,14 @@ class Placement:
         self._path = first_path(example)
         self._suffix = posixpath.splitext(self._path)[1]
         # Such a tool reads files of any name, so its samples take their neighbours' suffix.
-        self.takes_any = (bool(subject.tool.types) or subject.is_made_up) and not example.source
+        self.takes_any = bool(subject.tool.types or subject.is_pointed) and not example.source
         self.pinned = as_written or is_pinned(example, survey.tree)
 
     @cached_property
     def kin(self) -> list[str]:
         """The tracked files that are the check's business, whatever its filter says."""
         tool, tagged, hook = self._subject.tool, self._survey.tags, self._subject.hook
-        if self.pinned or self._subject.is_made_up:
+        if self.pinned or self._subject.is_pointed:
             return [] if self.pinned else [p for p in self._survey.selected(hook) if p in tagged]
         wanted = (
             set(tool.types) if self.takes_any else tags_from_filename(self._path) - _GENERIC_TAGS
@@ -193,7 +193,8 @@ class Placement:
         names = [name, f"{stem}_2{suffix}"]
         if neighbour:
             like_it = stem + its_suffix
-            names = [like_it, *names] if self.takes_any and _is_ordinary(neighbour) else names
+            is_alike = _is_ordinary(neighbour) or self._subject.tool.chosen_files
+            names = [like_it, *names] if self.takes_any and is_alike else names
             if len(control.files) == 1:
                 names += [
                     like_it,

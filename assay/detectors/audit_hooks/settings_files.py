@@ -6,11 +6,12 @@ import re
 
 _NAMES = (
     r"\.pre-commit-(?:config|hooks)\.ya?ml",
-    r"(?:assay|pyproject|\.?ruff|_?typos|\.?taplo|\.?cz)\.toml",
+    r"(?:assay|pyproject|\.?ruff|_?typos|\.?taplo|\.?cz|\.?rumdl|ty|pyrefly)\.toml",
     r"setup\.cfg|tox\.ini|\.?mypy\.ini|\.?pylintrc|package\.json|pyrightconfig\.json|"
     r"tsconfig\.json|biome\.jsonc?",
     r"(?:eslint|prettier)\.config\.\w+|(?:actionlint|zizmor|semgrep)\.ya?ml|shellcheckrc",
     r"\.(?:flake8|isort\.cfg|bandit|editorconfig|gitattributes|secrets\.baseline|pydocstyle)",
+    r"\.(?:gitlint|style\.yapf|clang-format|sqlfluff)",
     r"\.(?:yamllint|markdownlint|gitleaks|typos|semgrep|hadolint|mdformat|cz)[\w.-]*",
     r"prek\.toml|\.?lefthook[\w.-]*|lint-staged\.config\.\w+|(?:GNU)?[Mm]akefile|\.?[Jj]ustfile",
     r"\.claude/settings\.json|\.(?:husky|githooks)/[\w-]+",

@@ -106,6 +106,11 @@ class Subject:
         return bool(self.positives) and not self.source and not self.tool.controls
 
     @property
+    def is_pointed(self) -> bool:
+        """Whether its business is what its filter selects, and no other file of that kind."""
+        return self.is_made_up or self.tool.chosen_files
+
+    @property
     def is_unverified(self) -> bool:
         return bool(self.tool.controls) and not self.source and not self.tool.verified
 
