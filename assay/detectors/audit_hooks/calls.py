@@ -116,7 +116,8 @@ class _Follower(NamedTuple):
             is_relayed=outer.is_relayed or "xargs" in each.written,
         )
         is_check = call.script not in ("", self.hook_file) and words[0] not in ("source", ".")
-        if program(words[0]) in WORDS["managers"] or run_by(" ".join(each.written)):
+        is_manager = program(words[0]) in WORDS["managers"] and not tool_of(words)
+        if is_manager or run_by(" ".join(each.written)):
             yield call._replace(kind=MANAGER)
         elif is_check and self.stands_alone(call.script):
             yield call._replace(kind=PLAIN_SCRIPT)

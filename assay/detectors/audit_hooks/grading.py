@@ -99,14 +99,18 @@ class Grader:
     folders: int
 
     def verdict(self) -> Verdict:
-        subject, copy = self.subject, self.bench.copy
+        subject, bench = self.subject, self.bench
         named = " ".join([subject.hook.command, *subject.call.launched])
         if subject.needs_environments:
-            copy.bring_environments(named)
+            bench.bring_environments(named, subject.folder)
         verdict = self._tried()
         # Settings can point into an environment too, as mypy's `python_executable` does.
         is_late = verdict.sights and verdict.worst[1].attempt.run.code is None
-        if verdict.grade == BROKEN and not is_late and copy.bring_environments(named):
+        if (
+            verdict.grade == BROKEN
+            and not is_late
+            and bench.bring_environments(named, subject.folder)
+        ):
             verdict = self._tried()
         diagnose = Diagnoser(self.survey)
         for mode, sight in verdict.sights.items() if verdict.grade == BLIND else ():

@@ -58,7 +58,7 @@ class Sampler:
             except Refused as refusal:
                 return Reaction(BROKEN, str(refusal))
             if trying.needs_environments:
-                bench.copy.bring_environments(trying.hook.command)
+                bench.bring_environments(trying.hook.command, trying.folder)
             where = Placement(self._survey, trying, control, as_written=True)
             plant = where.plant(control.replace(source="the caller"), [Plot("")])
             unread = _marked_unread(bench.copy) if is_first else {}

@@ -1,5 +1,7 @@
 """Verdicts that one plain trial would get wrong, and causes that must be shown to be stated."""
 
+import shutil
+
 import pytest
 
 from assay.detectors.audit_hooks.audit import Order
@@ -309,3 +311,16 @@ def test_a_broken_hook_blocks_only_the_change_that_broke_it(repo, before, staged
     repo.commit(PROJECT_FILES | config(*before)).stage(staged)
     audited = Audited(repo, as_a_hook=True)
     assert (audited.rules, "not by this change" in audited.said) == (["broken"] * code, not code)
+
+
+def test_poetry_runs_from_the_environment_that_it_keeps_elsewhere(repo, tmp_path, monkeypatch):
+    needs("poetry")
+    monkeypatch.delenv("VIRTUAL_ENV", raising=False)
+    monkeypatch.setenv("POETRY_VIRTUALENVS_PATH", str(kept := tmp_path / "kept"))
+    repo.commit({"pyproject.toml": "[tool.poetry]\npackage-mode = false\n"})
+    repo.call("poetry", "run", "python", "--version")
+    [scripts] = kept.glob("*/bin")
+    (scripts / "only-here").symlink_to(shutil.which("check-toml"))
+    listed = hook("check-toml", "poetry run only-here", files="ledger")
+    audited = Audited(repo.commit(config(listed)), Order(modes=["commit"]))
+    assert (audited.grades, [*kept.glob("*/bin")]) == (["proved"], [scripts]), audited

@@ -9,13 +9,14 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, TypeVar
 
 from assay.checks.managers.model import CLAUDE_CODE, LEFTHOOK, LINT_STAGED, PRE_COMMIT, PREK
 from assay.detectors.audit_hooks.trial.agent import Agent
 from assay.detectors.audit_hooks.trial.copy import Copy
+from assay.detectors.audit_hooks.trial.environments import is_virtualenv
 from assay.detectors.audit_hooks.trial.managers import (
     REAL,
     PlainRun,
@@ -53,6 +54,14 @@ class Bench:
 
     session: Session
     copy: Copy
+    _activated: dict[str, str] = field(default_factory=dict)
+
+    def bring_environments(self, command: str, folder: str) -> bool:
+        """Give it the environments that this command may run from. True if any were copied."""
+        for launcher, asking in WORDS.data["launchers-with-an-outside-environment"].items():
+            if f"{launcher} run" in command and "VIRTUAL_ENV" not in self.session.env:
+                self._activated |= self.session.outside_environment(f"{launcher} {asking}", folder)
+        return self.copy.bring_environments(command)
 
     def run(self, trial: Trial, plant: Plant) -> HookRun:
         manager = self._laid(trial, plant)
@@ -83,7 +92,7 @@ class Bench:
         return manager.folder, manager.command(plant)
 
     def _laid(self, trial: Trial, plant: Plant) -> PlainRun:
-        hook, env = trial.hook, self.copy.environment(self.session.env)
+        hook, env = trial.hook, self.copy.environment(self.session.env | self._activated)
         env |= {"CI": "true"} if trial.is_ci else {}
         if "--active" in hook.command:  # `uv run` would sync the activated environment
             env["UV_NO_SYNC"] = "1"
@@ -112,6 +121,7 @@ class Session:
         self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_COPIES))
         self._unreachable: dict[str, Refused] = {}  # so that a dead server is waited for only once
         self._found = cache(self._find)
+        self.outside_environment = cache(self._outside_environment)
 
     def set_up(self, job: str, *arguments: object, folder: str = "") -> Any:
         # git's settings from the environment may hold what is needed to reach a hook's server.
@@ -149,6 +159,14 @@ class Session:
             version = self.runner.execute([program, "version"], os.sep, self.env).stdout
             return program if re.match(r"[2-9]|\d\d", version) else ""
         return program
+
+    def _outside_environment(self, question: str, folder: str) -> dict[str, str]:
+        """It is found by the project's path, so in a copy the launcher would make another."""
+        answer = self.runner.execute(
+            question.split(), os.path.join(self.origin.root, folder), self.env
+        )
+        path = answer.stdout.strip()
+        return {"VIRTUAL_ENV": path} if is_virtualenv(path) else {}
 
     @contextmanager
     def bench(self) -> Iterator[Bench]:
