@@ -10,11 +10,11 @@ from assay.checks import WORDS, names
 from assay.checks.ci import Step
 from assay.checks.conduct import conduct_of
 from assay.checks.conduct.model import Conduct
-from assay.checks.launchers import operands, program
+from assay.checks.launchers import operands
 from assay.checks.model import INLINE, SCRIPT, STEP, TASK, Invocation, Routine
 from assay.checks.project import Project
 from assay.checks.reach.python_runs import PythonRuns
-from assay.formats.shell import Command, read_shell, within
+from assay.formats.shell import Command, commands_in, read_shell
 
 
 class Judging:
@@ -36,6 +36,8 @@ class Judging:
 
     def check_behind(self, call: Invocation) -> Invocation | None:
         """The command if it is a check, or else a check whose failure becomes its own."""
+        if call.words == ["./"]:
+            return None  # a test of the repository's own action, which may be meant to fail
         if self.is_check(call):
             return call
         return self._inner(call) or (call if self.is_called_one(call) else None)
@@ -45,7 +47,7 @@ class Judging:
         routine = call.routine
         while routine.kind == INLINE:
             routine = routine.callers[0].by.routine
-        is_a_hook = routine.job.hook is not None and not _only_serves(call)
+        is_a_hook = routine.job.hook is not None and not names.only_serves(call.words)
         if not (is_a_hook or self.check_behind(call) is call):
             return False
         is_a_guard = bool(call.script) and self.conduct(call.script).inspects
@@ -82,8 +84,7 @@ class Judging:
         return self.is_check(call) or bool(self._inner(call))
 
     def _inner(self, call: Invocation) -> Invocation | None:
-        # A workflow that uses the repository's own action is a test of that action.
-        if not call.starts or names.is_no_run(call.words) or call.words == ["./"]:
+        if not call.starts or names.is_no_run(call.words):
             return None
         asked = [posixpath.basename(call.script)] if call.script else operands(call.words)
         if call.starts[0].kind != INLINE and names.names_other_work(" ".join(asked)):
@@ -103,39 +104,35 @@ class Judging:
 
     def _only_command(self, routine: Routine) -> Command | Invocation | None:
         """In a step or task that calls itself a check and runs no known one, its last program."""
-        is_task = routine.kind == TASK and sum(bool(s.script) for s in routine.job.steps) == 1
+        is_task = routine.kind == TASK and not any(
+            _works(s) for s in routine.job.steps if s is not routine.step
+        )
         title = routine.job.name if is_task else routine.step.name if routine.kind == STEP else ""
         if not names.calls_itself_a_check(title):
             return None
         working = {
-            c.command or c: c for c in routine.invocations if c.is_sure and not _only_serves(c)
+            c.command or c: c
+            for c in routine.invocations
+            if c.is_sure and not names.only_serves(c.words)
         }
         if not working or (len(working) > 1 and any(map(self._is_or_runs_one, working.values()))):
             return None
         command, call = working.popitem()
         is_other_work = not WORDS["package-commands"].isdisjoint(operands(call.words)[:2])
-        is_other_work |= bool(call.script or call.starts) and names.names_other_work(
-            " ".join(call.words[:2])
-        )
+        named = " ".join(call.words[:2]) if call.script or call.starts else ""
+        is_other_work |= names.names_other_work(named) and "check" not in named
         return None if is_other_work or names.is_no_run(call.words) else command
 
 
-def _only_serves(call: Invocation) -> bool:
-    name = program(call.words[0])
-    return name in WORDS["passive"] or name in WORDS["serving"] or name in WORDS["clean-up"]
+def _works(step: Step) -> bool:
+    return any(
+        c.words and not names.only_serves(c.words)
+        for c in commands_in(read_shell(step.script).block)
+    )
 
 
 def _in_branches(step: Step) -> set[Command]:
     """The commands of a script that its arguments or its surroundings choose among."""
-    chains = read_shell(step.script).block
-    outer = (c for chain in chains for pipeline in chain.pipelines for c in pipeline.commands)
-    choosing = [c for top in outer for c in within(top) if c.kind in ("case", "if", "function")]
-    bodies = (body for command in choosing for body in command.bodies)
-    return {
-        c
-        for body in bodies
-        for chain in body
-        for p in chain.pipelines
-        for top in p.commands
-        for c in within(top)
-    }
+    commands = commands_in(read_shell(step.script).block)
+    choosing = [c for c in commands if c.kind in ("case", "if", "function")]
+    return {c for command in choosing for body in command.bodies for c in commands_in(body)}

@@ -53,6 +53,11 @@ def is_check(words: Sequence[str]) -> bool:
     return _is_another_check(name, words)
 
 
+def only_serves(words: Sequence[str]) -> bool:
+    """It shows or tidies something, prepares for a check, or handles its output."""
+    return any(program(words[0]) in WORDS[kind] for kind in ("passive", "serving", "clean-up"))
+
+
 def is_no_run(words: Sequence[str]) -> bool:
     """Whether an option makes the program list, fix or describe, and judge nothing."""
     is_dry = program(words[0]) == "make" and "-n" in words
@@ -71,9 +76,7 @@ def _is_another_check(name: str, words: list[str]) -> bool:
         return any(map(names_a_check, operands(words)[:1]))  # a project's own task runner
     if "*" in name and is_in_test_folder(words[0]):
         return True  # each of a folder's tests in turn
-    is_unknown = (
-        name not in WORDS["readers"] | WORDS["serving"] | WORDS["passive"] | WORDS["clean-up"]
-    )
+    is_unknown = name not in WORDS["readers"] and not only_serves(words)
     if is_unknown and words[1:2] in (["test"], ["lint"]) and not names_other_work(name):
         return True
     is_script = "/" in words[0].replace("\\", "/") or "." in name

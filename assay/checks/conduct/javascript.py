@@ -20,6 +20,8 @@ from assay.checks.reach import spawns
 from assay.checks.reach.paths import Paths, join
 
 _CAUGHT = "catches every error here and only prints it, so it exits with 0; set `process.exitCode`"
+_ONLY_LOGS = "relies on `console.assert`, which only prints; use `node:assert`"
+_TRIED = re.compile(r"\btry \{[^{}]*?(\bexec(?:File)?Sync\(.*)[^{}]*\} catch")
 _PRINT = re.compile(r"console\.(?:log|error)\((.*)")
 _CATCH = re.compile(r"(?m)^(?:\S.*)?\)\s*\.catch\(")
 # The start of what handles a crash or a wrong command line, which is no part of the verdict.
@@ -63,6 +65,12 @@ def _idle(source: str, imported: str, fails_on_a_crash: bool) -> Flaw | None:
     """For a script with no failing exit of its own."""
     if FACTS.pattern("script-exits").search(imported):
         return None
+    if found := re.search(r"\bconsole\.assert\(", source):
+        return None if "throw" in source else Flaw(_line(found), _ONLY_LOGS)
+    for found in _TRIED.finditer(source):
+        is_a_check = names.is_check(" ".join(spawns.literals(found[1])).split())
+        if is_a_check and not FACTS.pattern("script-throws").search(source.replace(found[1], "")):
+            return Flaw(_line(found), _CAUGHT)
     if FACTS.pattern("script-throws").search(source + imported):
         caught = None if fails_on_a_crash else _CATCH.search(source)
         is_last = caught and re.fullmatch(

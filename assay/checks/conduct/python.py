@@ -119,6 +119,8 @@ def _returns_a_status(function: Definition) -> bool:
     ]
     if any(isinstance(v, ast.Call) and _last_name(v) in ("len", "int", "bool") for v in values):
         return function.name == "main"
+    if any(FACTS.pattern("status-names").fullmatch(ast.unparse(v)) for v in values if v):
+        return not any(map(_can_fail, ast.walk(function)))
     constants = [value.value for value in values if isinstance(value, ast.Constant)]
     return any(value is False or (type(value) is int and value) for value in constants)
 
@@ -143,6 +145,7 @@ def _idle_complaint(module: ModuleCalls, runs: PythonRuns) -> Flaw | None:
     tried = {inner for node in swallowing for part in node.body for inner in ast.walk(part)}
     caught = {n for n in tried if not (isinstance(n, ast.Call) and _is_failing_exit(n))}
     failing = {node for node in nodes if _can_fail(node)} - aside - caught
+    failing -= {node for node in failing if _exits_with_nothing(node, module)}
     last = max((getattr(node, "lineno", 0) for node in failing), default=0)
     if _borrows_an_exit(module, runs):
         return None
@@ -161,6 +164,22 @@ def _idle_complaint(module: ModuleCalls, runs: PythonRuns) -> Flaw | None:
                 if line := next((n.lineno for n in statements if n.lineno > last), 0):
                     return Flaw(line, ONLY_PRINTS)
     return None
+
+
+def _exits_with_nothing(node: ast.AST, module: ModuleCalls) -> bool:
+    """`sys.exit(main())`, where `main` only ever returns 0."""
+    given = (
+        node.args[0]
+        if isinstance(node, ast.Call) and _is_failing_exit(node) and node.args
+        else None
+    )
+    functions = (
+        module.definitions.get(dotted(given.func), []) if isinstance(given, ast.Call) else []
+    )
+    returned = (
+        n.value for f in functions for n in _outside_definitions(f) if isinstance(n, ast.Return)
+    )
+    return bool(functions) and all(not v or getattr(v, "value", 1) in (0, None) for v in returned)
 
 
 def _is_aside(node: ast.AST) -> bool:
@@ -190,10 +209,13 @@ def _complains(node: ast.AST) -> TypeGuard[ast.Expr]:
 
 
 def _borrows_an_exit(module: ModuleCalls, runs: PythonRuns) -> bool:
-    """Whether it imports code of the project's, which may do the failing for it."""
+    """Whether it imports code of the project's that exits, and so may do the failing for it."""
+    near = [module.path.rpartition("/")[0]]
     for level, origin in (each for origins in module.imports.values() for each in origins):
-        near = [module.path.rpartition("/")[0]]
-        if level or runs.search.paths.module(origin.partition(".")[0], near):
+        parts = origin.split(".")
+        names = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
+        paths = (path for name in names for path in runs.search.paths.module(name, near))
+        if level or any(re.search(r"(?i)exit\(", runs.project.text(path)) for path in paths):
             return True
     return False
 

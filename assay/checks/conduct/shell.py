@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from assay.checks import WORDS, names
+from assay.checks import names
 from assay.checks.ci import Shell
 from assay.checks.conduct.model import FACTS, NOT_CALLED, ONLY_PRINTS, Conduct, Flaw, is_a_complaint
-from assay.checks.exits.statuses import assigned, is_passive_itself
+from assay.checks.exits.statuses import assigned, fails_on_purpose, is_passive_itself
 from assay.checks.launchers import operands, program, unwrap
 from assay.formats.shell import Block, Command, commands_in, read_shell, within
 
+_ONLY_SHOWS = "only shows what has changed, and exits with 0; end it with `git diff --exit-code`"
 _COUNTED = (
     "sets `{}` in a subshell, which forgets it; use `{{ ...; }}`, or `done < <(...)` for a loop"
 )
@@ -28,10 +29,10 @@ def conduct(source: str) -> Conduct:
     pipelines = [pipeline for chain in script.block for pipeline in chain.pipelines]
     ends_in_one = any(searches_files(c.words or [""]) for p in pipelines[-1:] for c in p.commands)
     judges = any(map(_gives_up, commands)) or ends_in_one or any(p.negated for p in pipelines)
-    runs_others = any(names.is_check(w) or not _is_known(w) for w in lines)
+    runs_others = any(names.is_check(w) or not names.only_serves(w) for w in lines)
     is_other_work = changes and not searches and not runs_others
     stops = any(c.words[:1] == ["set"] and Shell().given(c.words).errexit for c in commands)
-    fails = judges or (runs_others and (stops or not _is_known(lines[-1])))
+    fails = judges or (runs_others and (stops or not names.only_serves(lines[-1])))
     inspects = searches and judges and not changes
     return Conduct(is_other_work, inspects, flaw_in(script.block), fails)
 
@@ -47,10 +48,6 @@ def _is_one_of(kind: str, words: list[str]) -> bool:
     return name in FACTS[kind] or " ".join([name, *operands(words, "-C")[:1]]) in FACTS[kind]
 
 
-def _is_known(words: list[str]) -> bool:
-    return any(program(words[0]) in WORDS[kind] for kind in ("passive", "serving", "clean-up"))
-
-
 def _gives_up(command: Command) -> bool:
     first = "".join(command.words[:1])
     return first == "false" or (
@@ -60,6 +57,21 @@ def _gives_up(command: Command) -> bool:
 
 def flaw_in(block: Block) -> Flaw | None:
     return _uncalled(block) or next(_forgotten(block), None) or _idle_complaint(block)
+
+
+def unjudged_change(block: Block) -> Flaw | None:
+    """It ends by showing what has changed, which succeeds whether anything has or not."""
+    commands = list(commands_in(block))
+    last = commands[-1] if commands and len(block[-1].pipelines) == 1 else Command(0)
+    is_shown = last.words[:2] in (["git", "diff"], ["git", "status"]) and is_passive_itself(last)
+    is_whole = (
+        is_shown
+        and block[-1].pipelines[0].commands == [last]
+        and last.words[2:] in ([], ["--porcelain"], ["--stat"], ["-s"])
+    )
+    if is_whole and not any(fails_on_purpose(c) or names.is_check(c.words) for c in commands):
+        return Flaw(last.line + 1, _ONLY_SHOWS)
+    return None
 
 
 def _uncalled(block: Block) -> Flaw | None:

@@ -32,7 +32,10 @@ def is_filter(command: Command) -> bool:
     """Whether a command at the end of a pipe succeeds whatever the check said."""
     words = unwrap(command.words) or [""]
     if words[0] in ("grep", "egrep"):
-        return any(re.fullmatch(r"-[a-uw-zA-Z]*v[a-zA-Z]*", word) for word in words)
+        letters = "".join(word for word in words if re.fullmatch(r"-[a-zA-Z]+", word))
+        # One that picks out the failures among other lines finds something either way.
+        shows_faults = any(re.search(r"(?i)fail|error", word) and "|" in word for word in words)
+        return "v" in letters or (shows_faults and not {"q", "c"} & {*letters})
     if words[0] in WORDS["text-filters"]:
         return not any(word == "-e" or "exit" in word or "error" in word for word in words)
     return (

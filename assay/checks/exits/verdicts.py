@@ -82,7 +82,9 @@ class LaterVerdicts:
         reads = (item for each in readers for item in each.items())
         moments = [when for (reader, seeks), when in reads if reader != name and seeks >= is_a_slip]
         moments += (self._last[key] for key in keys if key in self._last)
-        return any(moment > (at, line) for moment in moments)
+        # A script may run a check once for its status, and then again to show what it found.
+        is_repeated = (at, 0) <= self._last.get(keys[0], (-1, 0)) < (at, line)
+        return is_repeated or any(moment > (at, line) for moment in moments)
 
     def act_on(self, step: Step) -> bool:
         """`conclusion` is of no use here: for a step that may fail, it is always `success`."""
@@ -104,7 +106,7 @@ def _whole_step(step: Step) -> Iterator[Hashable]:
         yield from ["sarif"] if "upload-sarif" in step.uses else []
     if (step.id or not step.muted) and not _ONLY_AFTER_A_FAILURE.fullmatch(step.condition):
         asked = list(_asked(step.text))
-        yield from asked if asked and acts(step) else ()
+        yield from asked if asked and acts(step) and not _is_one_of("keeping-actions", step) else ()
 
 
 def _asked(text: str) -> Iterator[Hashable]:

@@ -51,6 +51,17 @@ def hooks(files: HookFiles) -> Iterator[ConfiguredHook]:
     return told_apart(found)
 
 
+def hooks_if_loaded(files: HookFiles, path: str) -> list[ConfiguredHook]:
+    """The hooks in a template, or in settings that are linked into a home folder."""
+    with suppress(Unreadable):
+        return (
+            _read(files, "", None, files.tree.require(path))
+            if files.holds(path, b'"hooks"')
+            else []
+        )
+    return []
+
+
 def _plugin_root(path: str) -> str:
     return posixpath.dirname(posixpath.dirname(path))
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 
-from assay.checks import names
+from assay.checks import WORDS, names
 from assay.checks.ci import POSIX
 from assay.checks.conduct import shell
 from assay.checks.conduct.model import Flaw, says_it_only_advises
@@ -61,6 +62,7 @@ def _script_flaw(inventory: Inventory, call: Invocation) -> Flaw | None:
     if not call.is_sure or call.words[0] in ("source", ".") or names.is_no_run(call.words):
         return None
     is_a_guard = judging.is_check(call) or judging.is_called_one(call) or is_test(call.script)
+    is_a_guard |= getattr(call.routine.job.hook, "stages", ()) in (("pre-commit",), ("pre-push",))
     if not is_a_guard or not (flaw := judging.conduct(call.script).flaw):
         return None
     is_read = command and (command.writes or inventory.exits.is_captured(call))
@@ -76,5 +78,8 @@ def _step_flaw(routine: Routine) -> Flaw | None:
         return None
     script = read_shell(step.script)
     searches = any(shell.searches_files(call.words) for call in routine.invocations)
-    is_a_guard = script.whole and searches and names.starts_as_a_check(title)
-    return shell.flaw_in(script.block) if is_a_guard else None
+    if not script.whole or not names.starts_as_a_check(title):
+        return None
+    is_about_changes = WORDS.pattern("expects-no-change", re.IGNORECASE).search(title)
+    flaw = shell.unjudged_change(script.block) if is_about_changes else None
+    return flaw or (shell.flaw_in(script.block) if searches else None)

@@ -10,6 +10,8 @@ from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands, program
 from assay.checks.model import TASK, Invocation, Routine
 from assay.checks.reach.paths import join
+from assay.detectors.unwired_guards.intent import is_advisory
+from assay.formats.tests import is_test_file
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
@@ -22,12 +24,31 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     for call in inventory.invocations:
         if not call.is_sure or call.folder is None:
             continue
+        for task in (r for r in call.starts if r.kind == TASK and len(r.job.steps) == 1):
+            if _is_a_stub(inventory, task) and not is_advisory(project, call, task.job.place):
+                why = (
+                    f"`{task.label}` only prints, and passes; give it its check, or remove the call"
+                )
+                yield project.finding(task.job.place, task.job.name, EMPTY_TASK, why)
         if program(call.words[0]) == "make" and not {"-B", "--always-make"} & {*call.words}:
             for task in (r for r in call.starts if r.kind == TASK and r.step is r.job.steps[0]):
                 if (why := _idle_target(inventory, call, task)) and inventory.exits.can_stop(task):
                     yield project.finding(task.job.place, task.job.name, EMPTY_TASK, why)
         elif "--if-present" in call.words and (why := _missing_script(inventory, call)):
             yield project.finding(call.place, "--if-present", EMPTY_TASK, why)
+
+
+def _is_a_stub(inventory: Inventory, task: Routine) -> bool:
+    """One of a workspace's packages may well have nothing to check, unless it has tests."""
+    lines = [call.words for call in task.invocations]
+    if not lines or not all(w[0] in ("echo", "true", ":") or w == ["exit", "0"] for w in lines):
+        return False
+    folder, name = posixpath.dirname(task.place.path), task.job.name
+    has_work = (
+        any(map(is_test_file, inventory.files.under(folder))) if name == "test" else not folder
+    )
+    is_usual = WORDS.pattern("usual-tasks").fullmatch(name)
+    return bool(is_usual) and has_work and inventory.exits.can_stop(task)
 
 
 def _idle_target(inventory: Inventory, call: Invocation, routine: Routine) -> str:

@@ -25,6 +25,11 @@ def is_advisory(project: Project, call: Invocation, *places: Place) -> bool:
     step, job = call.routine.step, call.routine.job
     if job.muted and not FACTS["trying-ahead"].isdisjoint(words_in(f"{job.name} {job.title}")):
         return True
+    if (
+        words_in(step.name)[:2] in (["check", "if"], ["check", "whether"])
+        and call.words[0] == "git"
+    ):
+        return True
     texts = [step.name, job.name, job.title, call.command.text() if call.command else ""]
     for place in {call.place, step.start or call.place, job.place, *places}:
         texts += said_at(project, place)

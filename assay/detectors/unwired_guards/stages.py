@@ -13,6 +13,7 @@ from assay.checks.managers.calls import ManagerCall, pre_commit_ci
 from assay.checks.managers.model import FACTS, PRE_COMMIT, PREK, ConfiguredHook
 from assay.checks.precommit import Config, always_runs, installed_stages, root_config, stage_names
 from assay.checks.project import Project
+from assay.detectors.unwired_guards.intent import said_at
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
@@ -35,8 +36,9 @@ def never_installed(
 ) -> Iterator[Finding]:
     installed = set(installed_stages(config))
     waiting = [hook for hook in hooks if hook.stages and installed.isdisjoint(hook.stages)]
-    # A `meta` hook checks the config, and is run by hand when that changes.
-    waiting = [hook for hook in waiting if (hook.repo, hook.stages) != ("meta", ("manual",))]
+    waiting = [
+        hook for hook in waiting if hook.stages != ("manual",) or _is_for_ci(inventory, hook)
+    ]
     if not waiting:
         return
     runs = [pre_commit_ci(config), *map(manager_call, inventory.with_imports())]
@@ -57,6 +59,14 @@ def never_installed(
             finding = inventory.project.finding(place, "stages", NEVER_INSTALLED, message)
             finding.subject = hook.id
             yield finding
+
+
+def _is_for_ci(inventory: Inventory, hook: ConfiguredHook) -> bool:
+    """The `manual` stage is for people, unless CI runs that stage or is said to."""
+    places = (Place(hook.path, line) for line in (hook.line, *hook.keys.lines.values()))
+    said = " ".join(line for place in places for line in said_at(inventory.project, place))
+    runs = filter(None, map(manager_call, inventory.invocations))
+    return bool(re.search(r"\bCI\b", said)) or any("manual" in run.stages for run in runs)
 
 
 def _instructions(project: Project) -> Iterator[list[str]]:

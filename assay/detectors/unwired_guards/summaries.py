@@ -90,6 +90,7 @@ def _left_out(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -
     for other in others:
         is_apart = (
             other.muted
+            or not WORDS["measuring-jobs"].isdisjoint(words_in(other.name))
             or "github." in other.condition
             or job.name in _with_needs({other.name}, jobs)
         )

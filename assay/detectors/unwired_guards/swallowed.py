@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from assay.checks import WORDS
 from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands
@@ -14,7 +15,9 @@ from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
 SWALLOWED_FAILURE = Rule("swallowed-failure", "a check whose failure is lost")
-RULES = [SWALLOWED_FAILURE]
+# Such an audit starts to fail with no change to the project, so it is mostly muted on purpose.
+MUTED_AUDIT = Rule("muted-audit", "an audit of dependencies that is allowed to fail", on=False)
+RULES = [SWALLOWED_FAILURE, MUTED_AUDIT]
 
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
@@ -49,7 +52,9 @@ def _finding(inventory: Inventory, call: Invocation, check: Invocation, loss: Lo
         key = "a `-` in front, or a setting like it," if loss.muting == "-" else f"`{loss.muting}`"
         message = f"{key} lets {name} fail, and nothing later acts on that; remove it"
     word = loss.muting or ("!" if loss.is_negated else call.words[0])
-    return inventory.project.finding(loss.place, word, SWALLOWED_FAILURE, message)
+    is_an_audit = WORDS.pattern("audits").search(" ".join(check.words[:3]))
+    rule = MUTED_AUDIT if is_an_audit and loss.is_asked_for else SWALLOWED_FAILURE
+    return inventory.project.finding(loss.place, word, rule, message)
 
 
 def shown(call: Invocation) -> str:

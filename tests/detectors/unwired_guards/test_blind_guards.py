@@ -39,6 +39,9 @@ LOGS = "for (const a of all) console.error(`FAIL ${a}`)\n"
         ("py", "ROOT = Path('.')\nclass TestA(unittest.TestCase): pass", 2),
         ("py", "def main(): return 1 if a else 0\nif __name__ == '__main__':\n    main()", 3),
         ("py", "def main(): return len(errors)\nmain()", 2),
+        ("py", "def main():\n  if a:\n    print('3 broken links')\n  return 0\nexit(main())", 3),
+        ("py", "def main():\n  ok = look()\n  return ok\nmain()", 4),
+        ("py", "import menu\n" + COMPLAINS, 3),
         ("py", "pytest.main(['t'])", 1),
         ("py", "runner = unittest.TextTestRunner()\nrunner.run(suite)", 2),
         ("py", "result = unittest.TextTestRunner().run(suite)\nprint(result)", 1),
@@ -80,12 +83,16 @@ LOGS = "for (const a of all) console.error(`FAIL ${a}`)\n"
             "async function main() { throw a }\nmain().catch((e) => {\n  console.error(e);\n});",
             2,
         ),
+        ("js", "console.assert(a === 1)", 1),
+        ("js", "try {\n  execSync('eslint .')\n} catch {\n  console.log('no')\n}", 3),
+        ("js", "try {\n  execSync('eslint .')\n} catch (e) {\n  throw e\n}", None),
         ("js", "spawnSync('npx', ['eslint', '.'])", 1),
     ],
 )
 def test_a_guard_that_cannot_fail(kind, source, line):
     path = f"check_a.{kind}"
     files = {path: source, "helpers.py": "def finish(): exit(1)", "end.js": "process.exit(1)"}
+    files["menu.py"] = "names = []"
     found = places("cannot-fail", files | workflow(f"{RUNS[kind]} {path}"))
     assert found == [f"{path}:{line}"] * bool(line)
 
@@ -101,6 +108,9 @@ def test_a_guard_that_cannot_fail(kind, source, line):
         ({"name": "Check for brands", "run": FAULT % ""}, True),
         ({"name": "Lint the names", "run": "python describe.py"}, True),
         ("python -m check_a", True),
+        ({"name": "Check generated files", "run": "make generate\ngit diff"}, True),
+        ({"name": "Check generated files", "run": "make generate\ngit diff --exit-code"}, False),
+        ({"name": "Check the state", "run": "git status"}, False),
     ],
     ids=str,
 )
@@ -237,3 +247,18 @@ def test_a_dead_condition(condition, is_dead):
     steps = {"id": "first", "run": "true"}, {"if": condition, "run": "mypy"}
     files = workflow(*steps, top={"on": "push"}, strategy={"matrix": matrix})
     assert bool(places("dead-condition", files)) == is_dead
+
+
+@pytest.mark.parametrize(
+    ("files", "is_reported"),
+    [
+        (workflow("npm run lint") | package(lint="echo skipped"), True),
+        (workflow("npm test") | package(test="echo none && exit 0") | {"a.test.js": ""}, True),
+        (workflow("npm test") | package(test="echo none && exit 0"), False),
+        (workflow("npm test") | package(test="echo none && exit 1") | {"a.test.js": ""}, False),
+        (workflow("npm run lint --prefix a") | package("a/package.json", lint="true"), False),
+    ],
+    ids=str,
+)
+def test_a_task_that_only_prints(files, is_reported):
+    assert bool(places("empty-task", files)) == is_reported

@@ -274,7 +274,6 @@ def test_a_finding_is_a_failure_that_bash_loses(script, tmp_path):
                 "npx --yes eslint .",
                 "npx tsc -p .",
                 "npm test",
-                "npm audit --audit-level=high",
                 "pnpm --filter app run test:unit",
                 "yarn prettier --check .",
                 "cargo +nightly clippy",
@@ -292,7 +291,7 @@ def test_a_finding_is_a_failure_that_bash_loses(script, tmp_path):
             ]
         ),
         workflow("pylint --exit-zero src"),
-        workflow("trivy fs --exit-code 0 ."),
+        workflow("gitleaks detect --exit-code 0"),
         workflow(PIPE, {"uses": "actions/upload-artifact@v4", "with": {"path": "log"}}),
         workflow(PIPE, "grep -c passed log >> $GITHUB_STEP_SUMMARY || true"),
         workflow(PIPE, {"uses": "docker/login-action@v3"}),
@@ -504,6 +503,12 @@ def test_what_is_no_check_or_is_meant_to_advise(files):
 )
 def test_a_failure_is_followed_into_containers_and_sourced_files(files, is_reported):
     assert bool(found(files)) == is_reported
+
+
+def test_an_audit_that_is_muted_on_purpose_waits_for_enable():
+    files = workflow("npm audit || true", "pip-audit | tee log")
+    assert found(files) == [f"{WORKFLOW}:6"]
+    assert places("muted-audit", files, settings={"enable": ["muted-audit"]}) == [f"{WORKFLOW}:5"]
 
 
 def test_a_long_job_loses_no_finding():

@@ -8,6 +8,7 @@ from tests.support import findings_in
 
 SETTINGS = ".claude/settings.json"
 OURS = {"never-started", "cannot-start", "input-never-given", "cannot-block", "never-installed"}
+OURS |= {"never-heard"}
 
 
 def agent(command, event="PreToolUse", matcher="Bash", **keys):
@@ -36,6 +37,9 @@ READ_PY = "import json, sys\nevent = json.load(sys.stdin)\n"
 READ_JS = "const event = JSON.parse(require('fs').readFileSync(0, 'utf8'));\n"
 DENY = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
 MANUAL = "repos: [{repo: local, hooks: [{id: a, entry: mypy, stages: [manual]}]}]"
+LEFTHOOK = "pre-push: {jobs: [{run: mypy}]}"
+PUSH = {"pre-push": "jest"}
+REFUSES = "if grep -q rm; then exit 1; fi"
 CI = ".gitlab-ci.yml"
 
 
@@ -67,6 +71,18 @@ CI = ".gitlab-ci.yml"
         script("sh", "jq '.tool_input.file_path // .tool_input.command'"),
         HUSKY | package(scripts={"prepare": "is-ci || husky"}),
         HUSKY | {"README.md": "Run `git config core.hooksPath .husky/_`."},
+        {"lefthook.yml": LEFTHOOK, "Brewfile": "brew 'lefthook'"},
+        package(**{"simple-git-hooks": PUSH}, devDependencies={"simple-git-hooks": "2"}),
+        script("sh", "echo 'WARNING: x' | tee -a hooks.log"),
+        script("sh", "echo 'WARNING: x'", "UserPromptSubmit"),
+        script("sh", "ruff format .\nruff check .", "PostToolUse"),
+        script("py", "import json\nprint('Warning')\nprint(json.dumps({'systemMessage': 'x'}))"),
+        script("sh", "cat | while read c; do exit 2; done || exit 2"),
+        {".cursor/hooks.json": agent("hooks/g.sh"), ".cursor/hooks/g.sh": REFUSES},
+        {
+            ".claude/settings.example.json": agent(".claude/hooks/g.sh"),
+            ".claude/hooks/g.sh": REFUSES,
+        },
         {"lefthook.yml": "lint-all: {jobs: [{run: mypy}]}"},
         {".lintstagedrc": "'*': eslint", **package(scripts={"precommit": "lint-staged"})},
         script("sh", 'cmd="${TOOL_INPUT:-$(cat)}"'),
@@ -129,6 +145,23 @@ def test_a_hook_that_works_or_may(files):
             script("sh", f"{READ_SH}[[ $file_path == db/* ]]", matcher="Edit"),
             "input-never-given",
             "absolute",
+        ),
+        ({"lefthook.yml": LEFTHOOK}, "never-started", "installs lefthook"),
+        (package(**{"simple-git-hooks": PUSH}), "never-started", "installs simple-git-hooks"),
+        (script("sh", "echo 'WARNING: x' >&2"), "never-heard", "debug log"),
+        (script("sh", "ruff check . | head", "PostToolUse"), "never-heard", "`ruff check`"),
+        (script("sh", "if ! npm test; then exit 1; fi", "Stop"), "cannot-block", "exit code 1"),
+        (script("sh", "set -e\nnpm test"), "cannot-block", "status of `npm test`"),
+        (script("sh", "cat | while read c; do exit 2; done\nexit 0"), "cannot-block", "subshell"),
+        (
+            {"settings.json": agent("~/.claude/hooks/g.sh"), "hooks/g.sh": REFUSES},
+            "cannot-block",
+            "g.sh",
+        ),
+        (
+            {"templates/settings.json": agent("kit exec g"), "hooks/g.sh": REFUSES},
+            "cannot-block",
+            "g.sh",
         ),
         ({".husky/precommit": "npm test"}, "never-started", "rename it to pre-commit"),
         (

@@ -227,7 +227,8 @@ PUSH = config(stages=["pre-push"])
         (config({"default_stages": ["pre-push"]}), True),
         (config({"default_install_hook_types": ["pre-push"]}, stages=["pre-commit"]), True),
         (config(repo="https://example.invalid/hooks", id="test-count"), True),
-        (config(stages=["manual"]), True),
+        (config(stages=["manual"]), False),
+        (config(stages=["manual"], name="only in CI"), True),
     ],
     ids=str,
 )

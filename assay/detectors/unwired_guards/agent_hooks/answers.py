@@ -6,13 +6,17 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from assay.checks.ci import Shell
+from assay.checks.exits.flow import Flow
 from assay.checks.managers.model import FACTS
+from assay.checks.managers.sources import SHELL
 from assay.detectors.unwired_guards.agent_hooks.program import (
     FORMS,
     HookFault,
     HookProgram,
     Sighting,
 )
+from assay.formats.shell import commands_in, read_shell
 
 CONTEXT_LINES = 12
 
@@ -23,7 +27,12 @@ def unheeded_refusal(program: HookProgram) -> HookFault | None:
     if _has_valid_json(program):
         return next(chain(_in_the_background(program), _on_stderr(program)), None)
     if _may_exit_2(program):
-        faults = chain(_in_the_background(program), _muted(program), _stated_refusals(program))
+        faults = chain(
+            _in_the_background(program),
+            _muted(program),
+            _stated_refusals(program),
+            _lost_exits(program),
+        )
     elif program.is_whole:
         faults = chain(
             _wrong_json(program), _wrong_codes(program), _only_said(program), _bare_check(program)
@@ -122,12 +131,13 @@ def _code_fault(program: HookProgram, seen: Sighting) -> HookFault:
 
 
 def _wrong_codes(program: HookProgram) -> Iterator[HookFault]:
-    """Before a tool runs, failing on purpose is refusing, unless it is said to be a warning."""
+    """Until a tool has run, failing on purpose is refusing, unless it is said to warn."""
     for seen, lead in _exits(program):
         is_refusal = FORMS.pattern("refusing-words", re.I).search(lead)
         is_warning = FORMS.pattern("warning-words", re.I).search(lead)
         is_said = re.search(FORMS.pattern("says-that-failing-blocks", re.I), seen.source.text)
-        if (is_refusal or is_said or program.event == "PreToolUse") and not is_warning:
+        is_a_gate = program.event != "PostToolUse" or FORMS.pattern("asks-for-a-fix").search(lead)
+        if (is_refusal or is_said or is_a_gate) and not is_warning:
             yield _code_fault(program, seen)
 
 
@@ -151,7 +161,20 @@ def _only_said(program: HookProgram) -> Iterator[HookFault]:
 
 
 def _bare_check(program: HookProgram) -> Iterator[HookFault]:
-    for seen in program.sightings("ends-with-a-check") if program.event == "PreToolUse" else ():
-        if not seen.source.depth:
-            what = f"ends with `{seen.match[1]}`, whose failure does not block; add `>&2 || exit 2`"
-            yield seen.fault(what)
+    """A check whose own status, which is 1, becomes the hook's."""
+    for source, command, name in program.checks() if program.event == "PreToolUse" else ():
+        flow = Flow(read_shell(source.text).block, Shell(), {})
+        is_handled = program.has("failing-exit") or "$?" in source.code
+        if not (is_handled or command in flow.leaks or command in flow.forgiven):
+            what = f"hands on the status of `{name}`, which does not block; add `>&2 || exit 2`"
+            yield HookFault(source, command.line, command.words[0], what)
+
+
+def _lost_exits(program: HookProgram) -> Iterator[HookFault]:
+    """Every `exit 2` is in a loop behind a pipe, or in another subshell."""
+    for source in (s for s in program.codes if s.language == SHELL and s.depth == 1):
+        block = read_shell(source.text).block
+        exits = [command for command in commands_in(block) if command.words == ["exit", "2"]]
+        if exits and Flow(block, Shell(), {}).lost_exits.issuperset(exits):
+            what = "only leaves a subshell here, whose status is lost; add `|| exit 2` to that"
+            yield HookFault(source, exits[0].line, "exit", what)

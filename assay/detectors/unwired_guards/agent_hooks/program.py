@@ -10,12 +10,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from assay.checks.ci import Place
+from assay.checks.launchers import unwrap
 from assay.checks.managers.claude import scripts_of
 from assay.checks.managers.model import ConfiguredHook
-from assay.checks.managers.sources import JAVASCRIPT, OTHER, PYTHON, HookSource
+from assay.checks.managers.sources import JAVASCRIPT, OTHER, PYTHON, SHELL, HookSource
+from assay.checks.names import is_check
+from assay.formats.shell import Command, commands_in, read_shell
 from assay.formats.words import WordLists
 
 FORMS = WordLists(__file__)
+_SCRIPT = re.compile(r"\.(?:sh|py|[cm]?[jt]s)$")
 
 
 class HookFault(NamedTuple):
@@ -62,6 +66,18 @@ class HookProgram:
             if source.depth <= 1:
                 matches = FORMS.pattern(form, re.MULTILINE).finditer(code)
                 yield from (Sighting(source, match) for match in matches)
+
+    def checks(self) -> Iterator[tuple[HookSource, Command, str]]:
+        """The linters and tests that its shell code runs, each with its name."""
+        for source in (s for s in self.codes if s.language == SHELL and s.depth <= 1):
+            for command in commands_in(read_shell(source.text).block):
+                words = unwrap(command.words)
+                if is_check(words) and not any(map(_SCRIPT.search, words[:2])):
+                    yield (
+                        source,
+                        command,
+                        " ".join(w for w in words[:3] if re.fullmatch(r"\w[\w:-]*", w)),
+                    )
 
     @cached_property
     def is_whole(self) -> bool:

@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from assay.checks.inventory import Inventory
-from assay.checks.managers.model import CLAUDE_CODE, GIT, HUSKY, LEFTHOOK, LINT_STAGED
+from assay.checks.managers.model import (
+    CLAUDE_CODE,
+    GIT,
+    HUSKY,
+    LEFTHOOK,
+    LINT_STAGED,
+    SIMPLE_GIT_HOOKS,
+)
 from assay.detectors.unwired_guards.starts import agents, git_hooks
 from assay.detectors.unwired_guards.starts.set_up import CANNOT_START, NEVER_STARTED, SetUp
 from assay.gate.model import Finding
@@ -17,6 +24,7 @@ _QUESTIONS = {
     GIT: git_hooks.git_hook,
     HUSKY: git_hooks.husky_hook,
     LEFTHOOK: git_hooks.lefthook_job,
+    SIMPLE_GIT_HOOKS: git_hooks.uninstalled,
     LINT_STAGED: git_hooks.lint_staged_command,
 }
 

@@ -117,6 +117,24 @@ def lefthook_job(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
     if (meant := _meant(stage)) and not set_up.holding(f"lefthook run {stage}"):
         message = f'git has no hook "{stage}", so lefthook never starts it; write "{meant}"'
         yield set_up.finding(hook, NEVER_STARTED, message)
+    elif stage in FACTS["git-hooks"]:
+        yield from uninstalled(set_up, hook)
+
+
+def uninstalled(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
+    """No script, document or list of dependencies so much as names its manager."""
+    texts = set_up.holding(hook.manager, hook.manager.capitalize())
+    others = [path for path in texts if hook.manager not in path and path != hook.path]
+    is_needed = (
+        set_up.project.text(hook.path).count(hook.manager) > 1 and hook.path == "package.json"
+    )
+    if not (
+        others or is_needed or "gitHooks" in set_up.project.text(hook.path) or "/" in hook.path
+    ):
+        message = (
+            f"no script or document installs {hook.manager}; do that where the project is set up"
+        )
+        yield set_up.finding(hook, NEVER_STARTED, message)
 
 
 def lint_staged_command(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
