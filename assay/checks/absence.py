@@ -14,12 +14,16 @@ from assay.repo.tree import SUBMODULE, SYMLINK
 
 
 class Absence(NamedTuple):
-    """A path with no tracked file. `successors` are those that seem to have taken its place."""
+    """A path with no tracked file. `successors` are those that seem to have taken its place.
+
+    `was_dropped` if history shows that its files were deleted, and not moved.
+    """
 
     path: str
     is_ignored: bool
     was_tracked: bool
     successors: list[str]
+    was_dropped: bool = False
 
     @property
     def is_gone(self) -> bool:
@@ -43,24 +47,37 @@ class Absences:
         ignored = self._tree.ignored([*absent, *(f"{path}/_" for path in absent)])
         once = self._tree.once_tracked(absent)
         return {
-            path: Absence(path, bool({path, f"{path}/_"} & ignored), path in once, self._next(path))
+            path: self._trace(Absence(path, bool({path, f"{path}/_"} & ignored), path in once, []))
             for path in absent
         }
+
+    def _trace(self, absence: Absence) -> Absence:
+        path, staged = absence.path, self._tree.change().renamed
+        staged = {old: new for old, new in staged.items() if f"{old}/".startswith(f"{path}/")}
+        left = staged or (self._tree.last_seen(path) if absence.was_tracked else None) or {}
+        rests = ((old[len(path) :], new) for old, new in left.items() if new)
+        moved = [new.removesuffix(rest) if new.endswith(rest) else new for rest, new in rests]
+        is_moved = 3 * len(moved) > len(left)
+        still_there = [new for new in dict.fromkeys(moved) if is_moved and self._files.has(new)]
+        successors = still_there or self._namesakes(path)
+        was_dropped = bool(left) and not is_moved and not successors
+        return absence._replace(successors=successors, was_dropped=was_dropped)
 
     def _is_absent(self, path: str) -> bool:
         is_outside = re.match(r"/|~|\.\.(?:/|$)|\.git(?:/|$)", path) or "$" in path
         modes = {self._tree.tracked().get(folder) for folder in with_folders([path])}
         return not is_outside and not self._files.has(path) and not modes & {SUBMODULE, SYMLINK}
 
-    def _next(self, path: str) -> list[str]:
-        for old, new in self._tree.change().renamed.items():
-            if f"{old}/".startswith(f"{path}/"):
-                return [new.removesuffix(old[len(path) :])]
+    def _namesakes(self, path: str) -> list[str]:
         namesakes = self._by_name.get(_plain_name(path), [])
         folder = posixpath.dirname(path)
         beside = [other for other in namesakes if posixpath.dirname(other) == folder]
         alike = [other for other in namesakes if other.endswith(f"/{posixpath.basename(path)}")]
         longer = [other for other in alike if folder and other.endswith(f"/{path}")]
+        # A program that moved down a folder climbs one too few to find the root.
+        steps = path.split("/")
+        shorter = ("/".join(steps[:at] + steps[at + 1 :]) for at in range(len(steps) - 1))
+        longer = longer or [other for other in shorter if other in namesakes]
         # A name that is used in several places, such as `utils`, says nothing of where it went.
         return (
             beside or longer or (alike if len(alike) == 1 and (folder or not _ending(path)) else [])

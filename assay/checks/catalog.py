@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from assay.checks.launchers import program
 from assay.checks.pick_rules import PATTERN, Picks, fields_of, read_picks
 from assay.errors import Blind, Unreadable, UsageError
-from assay.formats.toml import read_toml
+from assay.formats.toml import read_bundled
 from assay.gate.control import Control
-from assay.gate.control_files import OUR_CONTROLS, ControlFile, read_control_file
+from assay.gate.control_files import OUR_CONTROLS, ControlFile, parse_control_file
 from assay.gate.schema import (
     BOOLEAN,
     STRING,
@@ -26,7 +26,6 @@ from assay.gate.schema import (
     one_of,
     table_of,
 )
-from assay.repo.text import File
 
 FOLDER = os.path.join(OUR_CONTROLS, "catalog")
 COMMIT, CI = MODES = ("commit", "ci")
@@ -47,6 +46,7 @@ class Cause(NamedTuple):
     has: Mapping[str, str] = {}  # keys of its settings (`a.b|c`, `*`), each with a pattern
     lacks: Sequence[str] = ()  # keys that are not set
     settings_of: str = ""  # `has` and `lacks` speak of this other tool's settings
+    release: str = ""  # a pattern for the version of the tool that package.json asks for
     certain: bool = False  # so sure that it is a finding with no trial
     lacking_in_job: str = ""  # with `certain`: a pattern that no command of the same job matches
     lacking_anywhere: str = ""  # and one that no command at all matches
@@ -58,7 +58,8 @@ class Tool(NamedTuple):
     """docs/auditing.md describes the keys that the audit reads. These serve the inventory:
 
     actions           the GitHub actions that run it
-    settings_tables   where its settings are within a file, such as `tool.ruff`
+    settings_tables   where its settings are within a file, such as `tool.ruff`; one that
+                      holds in a single sort of file is written `table@.cfg`
     settings_options  the options that name a settings file
     variables         environment variables, each with the option that it stands for
     checks_with       for a formatter, a pattern for the options that make it fail and not rewrite
@@ -109,6 +110,7 @@ _CAUSE_KEYS = {
     **dict.fromkeys(["why", "fix", "settings-of"], STRING),
     "mode": one_of(*MODES, STEP),
     **dict.fromkeys(["given", "lacking", "setting", "lacking-in-job", "lacking-anywhere"], PATTERN),
+    "release": PATTERN,
     "has": table_of(PATTERN, "a table of regular expressions"),
     **dict.fromkeys(["lacks", "add", "remove"], STRINGS),
     **dict.fromkeys(["default", "certain"], BOOLEAN),
@@ -187,24 +189,21 @@ def _by_name() -> dict[str, list[tuple[list[str], Tool]]]:
 def read_entry(name: str, *, check: bool = False) -> Tool:
     """Checking compiles every pattern, which costs more than the rest of the reading."""
     path, stem = f"controls/catalog/{name}", name.removesuffix(".toml")
-    with open(os.path.join(FOLDER, name), "rb") as stream:
-        data = stream.read()
-    head, has_controls, _ = data.partition(b"\n[[control]]")
-    tool = Tool(stem, _Controls(File(path, data)) if has_controls else (), [stem], [stem])
-    file = ControlFile(path, None, [], read_toml(File(path, head)).get("tool"))
-    return described(tool, file, check=check)
+    tables = read_bundled(FOLDER, name)
+    tool = Tool(stem, _Controls(tables, path) if "control" in tables else (), [stem], [stem])
+    return described(tool, ControlFile(path, None, [], tables.get("tool")), check=check)
 
 
 class _Controls(Sequence[Control]):
-    """Read on first use, as most commands need only the `[tool]` table that stands before them."""
+    """Parsed on first use, as most commands need only the `[tool]` table."""
 
-    def __init__(self, file: File) -> None:
-        self._file = file
+    def __init__(self, tables: Mapping[str, Any], path: str) -> None:
+        self._tables, self._path = tables, path
 
     @cached_property
     def _read(self) -> list[Control]:
         try:
-            return read_control_file(self._file, source="").controls
+            return parse_control_file(self._tables, self._path).controls
         except (Unreadable, UsageError) as error:
             raise Blind("catalogue", str(error), _REINSTALL) from None
 

@@ -29,18 +29,19 @@ def where_it_holds(
     command = " ".join(words)
     if not re.search(cause.given, command) or (cause.lacking and re.search(cause.lacking, command)):
         return None
-    place = _in_text(cause.setting, tool, reader.tree, folder) if cause.setting else ("", 0)
+    if cause.release and not re.search(cause.release, reader.release_of(tool.name, folder)):
+        return None
+    owner = tool_named(cause.settings_of) if cause.settings_of else tool
+    names = [*tool.settings_files, *owner.settings_files]
+    place = _in_text(cause.setting, names, reader.tree, folder) if cause.setting else ("", 0)
     if place is None or not (cause.has or cause.lacks):
         return place
-    owner = tool_named(cause.settings_of) if cause.settings_of else tool
     settings = reader.of(owner, () if cause.settings_of else unwrap(words), folder)
     has = all(_reads_as(settings.get(keys), pattern) for keys, pattern in cause.has.items())
-    if (
-        not settings.path
-        or not has
-        or any(settings.get(k) not in (None, False) for k in cause.lacks)
-    ):
+    if not has or any(settings.get(keys) not in (None, False) for keys in cause.lacks):
         return None
+    if not settings.path or (cause.setting and not cause.has):
+        return place if cause.setting else None
     written = [
         key for keys in cause.has for key in keys.split("|") if settings.get(key) is not None
     ]
@@ -55,8 +56,8 @@ def _reads_as(value: Any, pattern: str) -> bool:
     return bool(re.search(pattern, text))
 
 
-def _in_text(pattern: str, tool: Tool, tree: Tree, folder: str) -> tuple[str, int] | None:
-    for path in (resolve(folder, name) for name in tool.settings_files):
+def _in_text(pattern: str, names: list[str], tree: Tree, folder: str) -> tuple[str, int] | None:
+    for path in (resolve(folder, name) for name in names):
         with suppress(Unreadable):
             file = tree.find(path)
             text = file.text() if file else ""

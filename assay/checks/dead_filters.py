@@ -100,7 +100,9 @@ def _regex_place(expression: str) -> str:
     """The file or folder that it spells out."""
     body = expression.removeprefix("^")
     literal = next(_LITERAL.finditer(body))[0]
-    is_whole = body[len(literal) :] in ("$", "") and ("/" in literal or body != expression)
+    is_whole = body[len(literal) :] in ("$", "") and bool(
+        re.fullmatch(r"\^.*|.*/.*|[a-z_]+", expression)
+    )
     path = literal.replace("\\", "")
     return (path if is_whole else posixpath.dirname(path)).strip("/")
 
@@ -167,7 +169,7 @@ def _is_stale(absence: Absence | None, filter: Filter, files: Files, *, is_empty
     if filter.key == "CODEOWNERS" and not absence.successors:
         # Of a file that was deleted, or a name that may turn up anywhere, no review is lost.
         is_a_deleted_file = absence.was_tracked and posixpath.splitext(absence.path)[1]
-        is_empty = "/" in filter.include[0] and not is_a_deleted_file
+        is_empty = "/" in filter.include[0] and not (is_a_deleted_file or absence.was_dropped)
     if is_empty:
         return absence.was_tracked or not absence.is_ignored
     moved = (path for successor in absence.successors for path in files.under(successor))
@@ -175,7 +177,8 @@ def _is_stale(absence: Absence | None, filter: Filter, files: Files, *, is_empty
         return absence.is_gone and not any(passes(filter, path) for path in moved)
     # A settings file at the top may come back, and a deleted file needs no owner.
     is_source = "/" in absence.path and filter.key != "CODEOWNERS"
-    return absence.was_tracked and (is_source or not posixpath.splitext(absence.path)[1])
+    may_have_moved = absence.was_tracked and not absence.was_dropped
+    return may_have_moved and (is_source or not posixpath.splitext(absence.path)[1])
 
 
 def _cancelled(files: Files, chain: Sequence[Filter]) -> Iterator[Miss]:
@@ -187,6 +190,12 @@ def _cancelled(files: Files, chain: Sequence[Filter]) -> Iterator[Miss]:
         why = "takes only a file that has all of these types, and none can; use `types_or`"
         yield Miss(last._replace(key="types"), [", ".join(last.types)], why)
         return
+    if (last.types or last.types_or) and chain[1:] and not files.select(chain):
+        others = files.select(chain[:-1]) if any(f.include for f in chain) else []
+        if others and files.select([last]):
+            why = f"takes none of the files that the patterns let in, such as {others[0]}"
+            yield Miss(last, [", ".join(last.types or last.types_or)], why)
+            return
     named = [filter._replace(exclude=()) for filter in chain]
     may_cancel = any(f.exclude for f in chain) and any(f.include for f in chain)
     wanted = files.select(named) if may_cancel else []

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 
-from assay.checks.filters import Filter
+from assay.checks.filters import Files, Filter, passes
 from assay.repo.text import File
 
 # A host reads only the first that it finds.
@@ -31,3 +31,20 @@ def read_owners(file: File, tracked: Collection[str]) -> Iterator[Filter]:
             everyones = set(rule[2].split())
         elif not everyones.issuperset(rule[2].split()):
             yield Filter(dialect, [rule[1]], path=file.path, line=number, key="CODEOWNERS")
+
+
+def overridden(file: File, rule: Filter, files: Files) -> int:
+    """The line of a later rule, for other owners, that takes all of this one's files.
+
+    In each of GitLab's sections a rule of its own wins.
+    """
+    lines = list(file.lines())
+    own, *later = map(_RULE.match, lines[rule.line - 1 :])
+    if not own or any(re.match(r"\^?\[", line) for line in lines):
+        return 0
+    taken = files.select([rule])
+    for number, other in reversed(list(enumerate(later, rule.line + 1)) if taken else []):
+        wider = rule._replace(include=[other[1]]) if other else None
+        if other and wider and all(passes(wider, path) for path in taken):
+            return number if {*own[2].split()}.isdisjoint(other[2].split()) else 0
+    return 0

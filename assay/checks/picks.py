@@ -215,10 +215,10 @@ class _Picker:
         found: Iterable[str] = self.files.under(start)
         if self.picks.deep and not self._is_set(self.picks.deep, settings):
             found = [path for path in found if posixpath.dirname(path) == start]
-        if self.picks.marker:
-            found = [path for path in found if all(self._marks(self.picks.marker, path, start))]
-        if self.picks.boundary:
-            found = [p for p in found if not any(self._marks(self.picks.boundary, p, start))]
+        if self.picks.marker or self.picks.boundary:
+            homes = {path: path.rpartition("/")[0] for path in found}
+            entered = {home for home in {*homes.values()} if self._enters(home, start)}
+            found = [path for path, home in homes.items() if home in entered]
         self._keep(self._included(found, settings, base), start, settings, base)
 
     def _keep(self, found: Iterable[str], start: str, settings: ToolSettings, base: str) -> None:
@@ -231,10 +231,11 @@ class _Picker:
                 found = set(found) - taken
         self.picked.files.update(found)
 
-    def _marks(self, name: str, path: str, start: str) -> Iterator[bool]:
-        """Whether each folder on the way down to a file holds a file of this name."""
-        between = with_folders([posixpath.dirname(path)]) - with_folders([start])
-        return (self.files.has(f"{folder}/{name}") for folder in between)
+    def _enters(self, folder: str, start: str) -> bool:
+        marker, boundary, has = self.picks.marker, self.picks.boundary, self.files.has
+        between = with_folders([folder]) - with_folders([start])
+        is_marked = not marker or all(has(f"{each}/{marker}") for each in between)
+        return is_marked and not (boundary and any(has(f"{each}/{boundary}") for each in between))
 
     def _included(self, found: Iterable[str], settings: ToolSettings, base: str) -> Iterable[str]:
         spelt_out = [choice for choice in self.picks.include if settings.spelt_out(choice.key)]

@@ -84,7 +84,9 @@ class SettingsReader:
         if path not in self.tree.tracked():
             return None
         whole = ToolSettings(path, self.values(path))
-        if (own := whole.spelt_out("|".join(tool.settings_tables))) is not None:
+        tables = (table.partition("@") for table in tool.settings_tables)
+        keys = "|".join(key for key, _, ending in tables if path.endswith(ending))
+        if (own := whole.spelt_out(keys)) is not None:
             return ToolSettings(path, own)
         return None if _SHARED.fullmatch(posixpath.basename(path)) else whole
 
@@ -100,7 +102,7 @@ class SettingsReader:
     def _parse(self, file: File, depth: int) -> Any:
         if file.path.endswith(".toml"):
             return read_toml(file)
-        if file.path.endswith((".yaml", ".yml", ".yamllint")):
+        if file.path.endswith((".yaml", ".yml", ".yamllint", ".nycrc", ".c8rc")):
             return next(iter(read_yaml(file)), None)
         if file.path.endswith((".json", ".jsonc")):
             with suppress(ValueError, RecursionError):
@@ -116,6 +118,14 @@ class SettingsReader:
         paths = (stem, *(stem.removesuffix(".js") + ending for ending in javascript.SUFFIXES))
         path = next((path for path in paths if path in self.tree.tracked()), "")
         return self.values(path, depth) if path and depth < _LONGEST_IMPORT_CHAIN else UNKNOWN
+
+    def release_of(self, package: str, folder: str) -> str:
+        """The version that the nearest package.json to name this package asks for."""
+        paths = (resolve(above, "package.json") for above in upwards(folder))
+        manifests = (self.values(path) for path in paths if path in self.tree.tracked())
+        kinds = ("devDependencies", "dependencies")
+        found = (lookup(manifest, [kind, package]) for manifest in manifests for kind in kinds)
+        return next((version for version in found if isinstance(version, str)), "")
 
     def line_of(self, path: str, keys: str) -> int:
         """The line of a dotted key, or of as much of it as is written."""

@@ -40,6 +40,7 @@ class History:
         self._walk: tuple[Popen[bytes], IO[bytes]] | None = None
         self._deleted_by: dict[str, str] = {}
         self._paths_in = cache(self._list)
+        self._left_in = cache(self._departures)
         self._blob = cache(self.blob)
 
     @cached_property
@@ -138,6 +139,25 @@ class History:
             old for old in self._paths_in(revision) - now if f"/{stem}." in f"/{old}"
         }
         return self._blob(revision, min(moved)) if moved else None
+
+    def last_seen(self, gone: str) -> dict[str, str] | None:
+        """Ask `once_tracked` first."""
+        if gone not in self._deleted_by or self._lacks_contents:
+            return None
+        left = self._left_in(self._deleted_by[gone])
+        return {old: new for old, new in left.items() if f"{old}/".startswith(f"{gone}/")}
+
+    @cached_property
+    def _lacks_contents(self) -> bool:
+        query = ("config", "--get-regexp", r"^remote\..*\.partialclonefilter$")
+        return bool(git(self.root, *query, accepted=(0, 1)))
+
+    def _departures(self, commit: str) -> dict[str, str]:
+        options = ("-r", "-z", "--name-status", "--find-renames", "--diff-filter=DR")
+        # It fails where an object is missing, and nothing is then known.
+        found = git(self.root, "diff-tree", *options, f"{commit}^", commit, accepted=(0, 128))
+        fields = iter(names(found))
+        return {next(fields): next(fields) if status[0] == "R" else "" for status in fields}
 
     def remote_url(self) -> str:
         query = ("config", "--get", "remote.origin.url")

@@ -81,6 +81,10 @@ class Tree(ABC):
     def while_tracked(self, gone: str, path: str) -> File | None:
         """The file at `path` as it was just before the file or folder `gone` was last deleted."""
 
+    def last_seen(self, gone: str) -> Mapping[str, str] | None:
+        """Each file that last left this path, with its new path if any. None if that is unknown."""
+        return None
+
     def remote_url(self) -> str:
         """Where this repository was cloned from."""
         return ""

@@ -196,6 +196,9 @@ class WorkTree(Tree):
     def while_tracked(self, gone: str, path: str) -> File | None:
         return self.history.while_tracked(gone, path)
 
+    def last_seen(self, gone: str) -> Mapping[str, str] | None:
+        return self.history.last_seen(gone)
+
     def remote_url(self) -> str:
         return self.history.remote_url()
 

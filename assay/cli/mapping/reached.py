@@ -89,7 +89,11 @@ class Reaching:
         by_any = set[str]().union(*(reached.files for reached in distinct))
         by_own = set[str]().union(*(r.files for r in distinct if not r.is_general))
         entered = with_folders(by_any) | {""}
-        rest = [p for p in self._files.paths if p not in by_own and "text" in self._files.tags(p)]
+        rest = [path for path in self._files.paths if path not in by_own]
+        # One file speaks for all with its ending, which spares opening them.
+        samples = {_kind(path) or path: path for path in rest}
+        texts = {kind for kind, path in samples.items() if "text" in self._files.tags(path)}
+        rest = [path for path in rest if (_kind(path) or path) in texts]
         folders: Counter[str] = Counter()
         for folder, number in Counter(map(posixpath.dirname, rest)).items():
             unentered = [above for above in upwards(folder) if above not in entered]

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice, zip_longest
-from statistics import median_high
 from typing import Any, NamedTuple
 
 from assay.errors import Unreadable
@@ -139,6 +138,8 @@ def _regularity(rows: list[Row]) -> int:
 
 def _likely_header(rows: list[Row]) -> Row:
     """The first row that is about as full as the table. A title or a note above it is not."""
+    from statistics import median_high  # slow to import
+
     usual = median_high(_filled(row) for row in rows[len(rows) // 2 :])
     for row in rows:
         unnamed = not row.cells[0].strip()  # as pandas leaves its index

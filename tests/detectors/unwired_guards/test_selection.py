@@ -39,6 +39,11 @@ def package(**keys):
     return {"package.json": json.dumps(keys)}
 
 
+def covered(coverage):
+    config = f"export default {{test: {{coverage: {coverage}}}}}"
+    return ci("vitest --coverage") | {"vitest.config.js": config}
+
+
 def said(files, **keys):
     found = findings_in("unwired-guards", files, **keys)
     return [f"{f.rule}: {f.message}" for f in found if f.rule in RULES]
@@ -66,6 +71,17 @@ def assert_says(files, expected, **keys):
         (pre_commit(files="^src/", exclude="src"), "exclude: `src` takes out all"),
         (pre_commit(types=["python", "javascript"]), "use `types_or`"),
         (pre_commit(types=["python", "executable"]), ""),
+        (pre_commit(files="lib"), "`lib` matches no tracked file"),
+        (pre_commit(files="Dockerfile"), ""),
+        (pre_commit(files=r"\.js$", types=["python"]), "takes none of the files that the patterns"),
+        (pre_commit(files="^src/", types=["rust"]), ""),
+        ({"CODEOWNERS": "/src/api/ @a\n*.py @c\n* @b\n"}, "line 3 leaves no file to `/src/api/`"),
+        ({"CODEOWNERS": "/src/api/ @a\n/src/ @a @b\n"}, ""),
+        ({"CODEOWNERS": "/src/ @a\n/src/api/ @b\n"}, ""),
+        ({".gitlab/CODEOWNERS": "/src/ @a\n[All]\n* @b\n"}, ""),
+        (ci("pnpm --filter kiln test") | package(name="@a/kiln", scripts={"test": "a"}), ""),
+        (ci("pnpm --filter old test") | package(name="kiln"), "no package is called `old`"),
+        (ci("turbo run lint") | package(scripts={"test": "a"}), "no package has a script `lint`"),
         (
             {"lefthook.yml": "pre-commit: {jobs: [{glob: 'src/**/*.js', run: a}]}"},
             "misses src/app.js",
@@ -170,6 +186,7 @@ def test_searches_in_shell(script, expected):
 
 ROOT = "ROOT = Path(__file__).resolve().parents[1]\n"
 FAIL = "    sys.exit(1)\n"
+ASKS = "for p in [Path('{}')]:\n  if not p.exists():\n    {}\n  assert p.read_text()\n"
 WALK = "function walk(dir) { if (!existsSync(dir)) return []; return readdirSync(dir) }\n"
 
 
@@ -200,6 +217,16 @@ WALK = "function walk(dir) { if (!existsSync(dir)) return []; return readdirSync
         ),
         ("test_tree.py", ROOT + "def test():\n for p in ROOT.glob('old/*'):\n  assert p", "old"),
         ("test_tree.py", ROOT + "def test():\n for p in ROOT.glob('out/*'):\n  assert p", ""),
+        ("check.py", ROOT + "for p in (ROOT / 'ci/src').rglob('*'):\n" + FAIL, "is it now src?"),
+        ("check.py", ASKS.format("api/routes.py", "continue"), "it waits for api/routes.py"),
+        ("check.py", ASKS.format("api/routes.py", "sys.exit(1)"), ""),
+        ("check.py", ASKS.format("notes.txt", "continue"), ""),
+        (
+            "test_tree.py",
+            ROOT + "@pytest.mark.skipif(not (ROOT / 'api').exists())\ndef test(): assert a",
+            "it waits for api",
+        ),
+        ("check.mjs", "if (!existsSync('api')) process.exit(0)\nprocess.exit(1)", "waits for api"),
         ("check.mjs", "if (readdirSync('old').some(bad)) process.exit(1)", ""),
         ("check.mjs", WALK + "if (walk('old').some(bad)) process.exit(1)", "searches old"),
         (
@@ -228,6 +255,16 @@ SHELL_TESTS = dict.fromkeys(
     ["tests/sh/test_a.sh", "tests/sh/test_b.sh", "tests/sh/test_c.sh", "tests/sh/test_helper.sh"],
     "",
 )
+MISNAMED = {"tests/api/cooling.py": "import pytest\n" + PYTHON_TEST}
+MARKED = {"tests/unit/test_a.py": "@pytest.mark.unit\n" + PYTHON_TEST}
+PROJECTS = {
+    "vitest.config.ts": """export default defineConfig({test: {projects: [
+        await defineVitestProject({test: {name: 'node', include: ['**/*.test.ts']}}),
+        {test: {name: 'dom', root: path.join(__dirname, 'web/src/ui')}},
+    ]}})"""
+}
+LISTED = {f"t/{name}.test.js": SCRIPT_TEST for name in "abcd"}
+LISTED["run-tests.js"] = "for (const t of ['a.test.js', 'b.test.js', 't/c.test.js']) spawn(t)"
 GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}")
 
 
@@ -275,6 +312,34 @@ GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}
         (ci("pytest --collect-only", "cd $DIR; pytest tests/unit"), "test_b.py"),
         (ci("pytest") | {"tests/suite/E10.py": PYTHON_TEST}, ""),
         (ci("pytest") | {"tests/cooling.py": "import pytest\n" + PYTHON_TEST}, "cooling.py"),
+        (
+            ci("pytest") | {"pytest.ini": "[pytest]\naddopts = -m 'not a'\ntestpaths = tests/unit"},
+            "test_b.py",
+        ),
+        (ci("pytest $SUITE") | MISNAMED, "collects tests/api/cooling.py; rename it"),
+        (ci("tox") | MISNAMED, "cooling.py"),
+        (ci("ruff check") | MISNAMED, ""),
+        (ci("pytest $SUITE", "tox -- tests/api/cooling.py") | MISNAMED, ""),
+        (ci("find tests -name '*.py' | xargs pytest") | MISNAMED, ""),
+        (ci("pytest $SUITE") | MISNAMED | {"pytest.ini": "[pytest]\npython_files = *.py"}, ""),
+        (ci("pytest") | MISNAMED | {"tests/test_c.py": "from kiln.cooling import a"}, "cooling.py"),
+        (ci("pytest") | MISNAMED | {"tests/test_c.py": "from .api import cooling"}, ""),
+        (ci("pytest -m 'unit and not slow'") | MARKED, "test_b.py; give it a marker"),
+        (ci("pytest -m 'unit or not slow'") | MARKED, ""),
+        (ci("pytest -m unit") | MARKED | {"conftest.py": "item.add_marker(unit)"}, ""),
+        (ci("pytest tests/unit", "anvil test"), "test_b.py"),
+        (ci("pytest tests/unit", "bazel test //..."), ""),
+        (ci("pytest", "vitest --project node") | WEB | PROJECTS, "collects web/src/ui/b.test.tsx"),
+        (ci("pytest", "vitest --project node --project=dom") | WEB | PROJECTS, ""),
+        (ci("pytest", "node --test web/dist/*.test.js") | WEB, "collects web/src/ui/b.test.tsx"),
+        (
+            ci("pytest", "bun run --cwd web test")
+            | WEB
+            | {"web/package.json": json.dumps({"scripts": {"test": "vitest ui"}})},
+            "collects web/src/a.test.ts",
+        ),
+        (ci("pytest", "node run-tests.js") | LISTED, "collects t/d.test.js"),
+        (ci("pytest", "node run-tests.js") | LISTED | {"run-tests.js": "jest('t/a.test.js')"}, ""),
         (ci("pytest", "go test ./...") | GO, ""),
         (ci("pytest", "go test ./... -run 'TestGone|TestA$'") | GO, ""),
         (ci("pytest", "go test ./... -run '^TestGone$'") | GO, "no test is called `^TestGone$`"),
@@ -297,6 +362,7 @@ SOLUTION = {
     "tsconfig.json": '{"files": [], "references": [{"path": "app"}],}',
     "app/tsconfig.json": "{}",
 }
+ADDED = "addopts =\n  --cov\n  --cov-fail-under=80\n"
 CRATES = {"Cargo.toml": "[package]\nname = 'kiln'\n[workspace]\nmembers = ['crates/*']\n"}
 
 
@@ -335,6 +401,35 @@ CRATES = {"Cargo.toml": "[package]\nname = 'kiln'\n[workspace]\nmembers = ['crat
             "",
         ),
         (ci("npx nyc mocha") | package(nyc={"lines": 80}), "without `check-coverage`"),
+        (ci("npx c8 --lines 80 mocha") | package(), "without --check-coverage"),
+        (ci("npx c8 --lines 80 --check-coverage mocha") | package(), ""),
+        (ci("pytest --cov") | FLOOR | {".coveragerc": "[run]"}, "does not read this `fail_under`"),
+        (
+            ci("pytest --cov") | {"pyproject.toml": "[tool.coverage.run]\nfail_under = 80"},
+            "move it",
+        ),
+        (ci("pytest --cov") | {"pyproject.toml": "[tool.pylint]\nfail_under = 8"}, ""),
+        (ci("pytest") | {"pytest.ini": "[tool:pytest]\n" + ADDED}, "does not read this `addopts`"),
+        (ci("pytest") | {"setup.cfg": "[tool:pytest]\n" + ADDED}, ""),
+        (ci("pytest --cov --cov-fail-under=0") | FLOOR, "overrides `fail_under`"),
+        (ci("pytest --cov --cov-fail-under=0", "coverage report") | FLOOR, ""),
+        (covered("{thresholds: {lines: 0, branches: 0}}"), "every coverage threshold is 0"),
+        (covered("{thresholds: {lines: 50, branches: 0}}"), ""),
+        (covered("{lines: 80}") | package(devDependencies={"vitest": "^3"}), "since version 1"),
+        (covered("{lines: 80}") | package(devDependencies={"vitest": "^0.34"}), ""),
+        (ci("ruff check --fix"), "whatever it can fix passes"),
+        (ci("eslint --fix .", "git diff --exit-code"), ""),
+        (ci("pylint --disable=all a.py"), "every message is disabled"),
+        (ci("pyright") | {"pyrightconfig.json": '{"typeCheckingMode": "off"}'}, "is off"),
+        (
+            ci("black --check .") | {"pyproject.toml": "tool.black.include = '\\\\.pyi?$'"},
+            "doubled",
+        ),
+        (ci("golint ./..."), "-set_exit_status"),
+        (ci("valgrind ./tests"), "--error-exitcode"),
+        (ci("mvn verify -Dmaven.test.failure.ignore=true"), "pass when tests fail"),
+        (ci({"uses": "aquasecurity/trivy-action@v1", "with": {"format": "table"}}), "exit-code"),
+        (ci({"uses": "aquasecurity/trivy-action@v1", "with": {"format": "sarif"}}), ""),
         (ci("cargo test") | CRATES, "add --workspace"),
         (ci("cargo test", "cargo test -p engine") | CRATES, ""),
         (ci("black ."), "black: it formats CI's copy"),
@@ -361,3 +456,14 @@ def test_the_commit_that_moves_a_folder_is_told(repo):
     repo.git("mv", "motor", "engine")
     [finding] = repo.run("unwired-guards").report["findings"]
     assert "`motor/**` matches no tracked file (is it now engine?)" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"), [(("mv", "motor", "engine"), 1), (("rm", "-r", "motor"), 0)]
+)
+def test_history_tells_a_move_from_a_deletion(repo, command, expected):
+    repo.commit(on_paths("motor/**", "README.md") | {"motor/spin.py": "A = 1\n", "README.md": ""})
+    repo.git(*command)
+    repo.git("commit", "-m", "Tidy")
+    findings = repo.run("unwired-guards").report["findings"]
+    assert ["is it now engine?" in finding["message"] for finding in findings] == [True] * expected

@@ -22,10 +22,10 @@ def is_named_for_python(path: str) -> bool:
 def misnamed(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]:
     """Those that lie among well-named tests, and that no search finds, wherever it starts."""
     is_run = runs.doubts["python"] or any(run.picks.tests == "python" for run in runs.runs)
-    odd = [p for p in paths if p.endswith(".py") and not is_named_for_python(p)]
-    if not odd or not is_run or "python" in runs.unconventional:
+    if not is_run or "python" in runs.unconventional:
         return []
-    usual = (p for p in asked.files.paths if p.endswith(".py") and is_named_for_python(p))
+    odd = (p for p in paths if p.endswith(".py") and not is_named_for_python(p))
+    usual = (p for p in asked.named_tests if p.endswith(".py") and is_named_for_python(p))
     suites = {posixpath.dirname(path) for path in usual}
     found = [path for path in odd if posixpath.dirname(path) in suites]
     texts = asked.inventory.project.holding(found, b"def test")

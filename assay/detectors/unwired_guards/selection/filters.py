@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import chain
 
 from assay.checks.ci import Job, Place, Starter, strings_in
@@ -13,7 +12,8 @@ from assay.checks.dead_filters import Miss, misses, some
 from assay.checks.filters import Filter
 from assay.checks.globs import BadPattern
 from assay.checks.names import is_check
-from assay.checks.owners import owners_file, read_owners
+from assay.checks.owners import overridden, owners_file, read_owners
+from assay.checks.precommit import ONLY_BY_PREK
 from assay.checks.project import Project
 from assay.detectors.unwired_guards.selection.questions import (
     NO_FILES,
@@ -29,8 +29,10 @@ from assay.repo.text import File
 
 
 def findings(asked: Questions) -> Iterator[Finding]:
-    found = list(findings_on(asked, list(_chains(asked))))
+    rules = _owners_rules(asked.inventory.project)
+    found = list(findings_on(asked, [*_chains(asked), *([rule] for rule in rules)]))
     yield from found
+    yield from _overridden(asked, rules)
     stale = {finding.path for finding in found}
     yield from (finding for finding in _never_triggered(asked) if finding.path not in stale)
 
@@ -93,14 +95,34 @@ def _finding_of(asked: Questions, miss: Miss) -> Finding:
 
 def _chains(asked: Questions) -> Iterator[Sequence[Filter]]:
     inventory = asked.inventory
-    yield from (job.filters for job in inventory.hook_jobs)
+    # Without prek, nothing says in which folder the patterns of a config below the root start.
+    yield from (job.filters for job in inventory.hook_jobs if job.hook.idle != ONLY_BY_PREK)
     for job in inventory.ci_jobs:
         written = (filter for starter in job.starters for filter in starter.filters)
         yield from ([filter] for filter in (*written, *_in_actions(job, inventory.project)))
-    tracked = inventory.project.tracked
-    reader = partial(read_owners, tracked=tracked)
-    rules = inventory.project.read(owners_file(tracked), lambda file: list(reader(file)))
-    yield from ([rule] for rule in rules or ())
+
+
+def _owners_rules(project: Project) -> list[Filter]:
+    path = owners_file(project.tracked)
+    return project.read(path, lambda file: list(read_owners(file, project.tracked))) or []
+
+
+def _overridden(asked: Questions, rules: list[Filter]) -> Iterator[Finding]:
+    by_winner: dict[int, list[Filter]] = {}
+    for rule in rules:
+        with suppress(BadPattern):
+            line = overridden(asked.files.tree.require(rule.path), rule, asked.files)
+            by_winner.setdefault(line, []).append(rule)
+    for line, lost in by_winner.items():
+        if line:
+            shown = some([f"`{rule.include[0]}`" for rule in lost])
+            message = (
+                f"CODEOWNERS: the last rule that matches wins, so line {line} leaves no file to "
+                f"{shown}; move that line up"
+            )
+            yield asked.finding(
+                Place(lost[0].path, lost[0].line), lost[0].include[0], NO_FILES, message
+            )
 
 
 def _in_actions(job: Job, project: Project) -> Iterator[Filter]:

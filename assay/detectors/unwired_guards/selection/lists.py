@@ -9,7 +9,6 @@ from assay.checks.dead_filters import glob_place
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.questions import Questions
-from assay.formats.tests import has_test_name
 
 _STRING = re.compile(r"""["'`]([\w./*-]+)["'`]""")
 
@@ -20,9 +19,8 @@ def listed_tests(asked: Questions, script: str, folder: str) -> list[str]:
     Otherwise they may be exceptions to a search of its own, and nothing is known.
     """
     language, home = language_of(script), posixpath.dirname(script)
-    tests = [
-        p for p in asked.files.under(folder) if has_test_name(p) and language_of(p) == language
-    ]
+    start = posixpath.join(folder, "")
+    tests = [p for p in asked.named_tests if p.startswith(start) and language_of(p) == language]
     strings = {glob_place(text) for text in _STRING.findall(asked.inventory.project.text(script))}
     # A bare name may be joined to any folder.
     names = {text.partition(".")[0] for text in strings if "/" not in text}

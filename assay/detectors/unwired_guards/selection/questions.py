@@ -14,6 +14,7 @@ from assay.checks.model import Invocation, Route
 from assay.checks.selection import selections_of
 from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.offered import offered_checks
+from assay.formats.tests import has_test_name
 from assay.formats.words import WordLists
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
@@ -40,6 +41,12 @@ class Questions:
             for call in self.inventory.invocations
             if call.is_sure and call.folder in self.files.folders and sure_routes(call)
         ]
+
+    @cached_property
+    def named_tests(self) -> list[str]:
+        """The Python and JavaScript files that are named as tests are."""
+        names = ((path, path.rpartition("/")[2]) for path in self.files.paths)
+        return [p for p, name in names if ("test" in name or "spec" in name) and has_test_name(p)]
 
     def absences(self, paths: Iterable[str]) -> dict[str, Absence]:
         """Those with no tracked file that are not build output."""

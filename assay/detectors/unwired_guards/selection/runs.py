@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -50,6 +51,7 @@ class Runs:
         self.runs: list[SuiteRun] = []
         self.doubts: dict[str, dict[str, Invocation]] = defaultdict(dict)
         self.unconventional: set[str] = set()
+        self._listed = cache(partial(listed_tests, asked))
         self._unlikely: list[Invocation] = []
         calls = asked.inventory.invocations
         installs = {c.place for c in calls if c.is_sure and WORDS["installing"] & {*c.words[:4]}}
@@ -85,7 +87,7 @@ class Runs:
         named = (resolve(folder, word) for word in call.words[1:] if "/" in word)
         suites = [p for p in named if is_in_test_folder(f"{p}/") and p in self._folders]
         if call.script:
-            suites = suites or listed_tests(self._asked, call.script, folder)
+            suites = suites or self._listed(call.script, folder)
             if WORDS.pattern("own-discovery").search(self._project.text(call.script)):
                 self.unconventional.update(languages)
         yield from product(languages, suites or [folder])

@@ -23,12 +23,15 @@ def findings(asked: Questions) -> Iterator[Finding]:
     yield from findings_on(asked, shell.change_filters)
     searches = [*shell.searches, *_in_programs(asked)]
     absences = asked.absences(path for search in searches for path in search.paths)
+    told: set[tuple[str, str]] = set()  # a guard often asks for one folder in several places
     for search in searches:
         absent = [absences[path] for path in search.paths if path in absences]
         is_empty = len(absent) == len(search.paths)
         if is_empty and not search.may_be_empty:
             continue
-        gone = [a for a in absent if _is_lost(a, search) or (is_empty and search.is_plain)]
+        gone = [a for a in absent if (_is_emptied if is_empty else _is_lost)(a, search)]
+        gone = [a for a in gone if (search.paths[a.path].path, a.path) not in told]
+        told.update((search.paths[a.path].path, a.path) for a in gone)
         if gone:
             hint = gone[0].hint if len(gone) == 1 else ""
             message = (
@@ -38,23 +41,27 @@ def findings(asked: Questions) -> Iterator[Finding]:
             yield asked.finding(search.paths[gone[0].path], gone[0].path, NO_FILES, message)
 
 
+def _is_emptied(absence: Absence, search: FolderSearch) -> bool:
+    return search.is_plain or bool(absence.successors) or _is_lost(absence, search)
+
+
 def _is_lost(absence: Absence, search: FolderSearch) -> bool:
     """Beside paths that are there, one that is gone matters only if its files left the search."""
     searched = tuple(f"{path}/" for path in search.paths)
     is_still_searched = any(f"{path}/".startswith(searched) for path in absence.successors)
-    return absence.was_tracked and not is_still_searched
+    return absence.was_tracked and not absence.was_dropped and not is_still_searched
 
 
 def _in_programs(asked: Questions) -> Iterator[FolderSearch]:
     """In guards, and in tests, which are often guards of the tree."""
     guards = (call for call in asked.inventory.checks if not names_other_work(call.script))
     programs = {call.script: call.folder for call in guards if call.script}
-    likely = (path for path in asked.files.paths if "test" in path or "spec" in path)
-    tests = filter(has_test_name, likely if asked.inventory.checks else ())
+    tests = asked.named_tests if asked.inventory.checks else ()
     programs |= {p: None for p in tests if not WORDS.pattern("not-for-ci").search(p.lower())}
     for path, folder in programs.items():
         with suppress(Unreadable):
             for walk in quiet_walks(asked.files.tree.open(path), folder):
                 paths = {glob_place(glob): Place(path, line) for glob, line in walk.globs.items()}
                 is_plain = not has_test_name(path) and not walk.raises
-                yield FolderSearch("it searches", paths, walk.may_be_empty, is_plain)
+                what = "it waits for" if walk.only_asks else "it searches"
+                yield FolderSearch(what, paths, walk.may_be_empty, is_plain and not walk.only_asks)

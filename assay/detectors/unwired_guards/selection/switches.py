@@ -43,10 +43,11 @@ class _Switches:
     def first_causes(self, call: Invocation, folder: str) -> Iterator[tuple[Cause, Place]]:
         """One for its tool, and one for a launcher that is a tool too, as `nyc` is."""
         launched = (tool_of(call.written[at:]) for at in range(len(call.written) - len(call.words)))
-        for tool in filter(None, (tool_in(call), *launched)):
+        own = tool_in(call)
+        for tool in filter(None, (own, *launched)):
+            words = self._words(call, tool, folder) if tool is own else call.written
             for cause in (*tool.causes, *_rewriting(tool)):
                 if cause.certain and _fits_its_starters(cause, call):
-                    words = self._words(call, tool, folder)
                     setting = where_it_holds(cause, tool, words, self._reader, folder)
                     if setting and not self._is_made_up_for(cause, call):
                         yield cause, Place(*setting)
@@ -54,14 +55,17 @@ class _Switches:
 
     def _words(self, call: Invocation, tool: Tool | None, folder: str) -> list[str]:
         """With those that its settings, its environment or an action's inputs add."""
-        more: list[object] = [call.routine.step.inputs if not call.command else ()]
+        inputs = {} if call.command else call.routine.step.inputs
+        more: list[object] = [[f"--{key}" * bool(tool), value] for key, value in inputs.items()]
+        added = None
         if tool and tool.picks and tool.picks.more_arguments:
-            more.append(self._reader.of(tool, call.words, folder).get(tool.picks.more_arguments))
+            added = self._reader.of(tool, call.words, folder).get(tool.picks.more_arguments)
         for name, option in tool.variables.items() if tool else ():
             more += ([option, value] for value in call.environment.get(name, ()))
         is_literal = tool and call.command and "$" not in call.command.text()
         words = self._asked.selections.expanded(call, folder) if is_literal else call.words
-        return [*words, *" ".join(strings_in(more)).split()]
+        first, *rest = words
+        return [first, *" ".join(strings_in([added, rest, more])).split()]
 
     def _is_made_up_for(self, cause: Cause, call: Invocation) -> bool:
         """Whether another command may do what this one does not."""
@@ -70,7 +74,7 @@ class _Switches:
             return not is_known or self._is_anywhere(cause.lacking_anywhere)
         jobs = {route.job for route in sure_routes(call)} if cause.lacking_in_job else ()
         lines = (line for job in jobs for line in self._lines_by_job[job])
-        return any(re.search(cause.lacking_in_job, line) for line in lines)
+        return any(re.search(WORDS.expanded(cause.lacking_in_job), line) for line in lines)
 
     def _is_anywhere(self, pattern: str) -> bool:
         """The text of steps and scripts counts too, as a variable may hand an option on."""
@@ -105,7 +109,7 @@ def _rewriting(tool: Tool) -> Iterator[Cause]:
             mode=STEP,
             certain=True,
             lacking=f"{tool.checks_with}|--version|--help",
-            lacking_in_job=WORDS.expanded(f"{{sees-changes}}|{program}.*(?:{tool.checks_with})"),
+            lacking_in_job=f"{{sees-changes}}|{program}.*(?:{tool.checks_with})",
         )
 
 
@@ -135,7 +139,7 @@ def _stands_alone(call: Invocation) -> bool:
 
 
 def _is_meant_to_check(route: Route) -> bool:
-    titles = " ".join([route.job.name, route.step.name, *route.chain[1:]]).lower()
+    titles = " ".join([route.job.name, route.step.name, *route.chain[1:2]]).lower()
     return bool(WORDS.pattern("checking").search(titles)) and not (
         WORDS.pattern("making").search(" ".join([route.step.name, *route.chain]).lower())
     )

@@ -119,20 +119,31 @@ def _has_tests(asked: Questions, path: str) -> bool:
 
 def _imported(asked: Questions, lost: list[str], candidates: list[str]) -> set[str]:
     """Those that another test file takes its tests from."""
-    stems = {path: _stem(path) for path in lost if not _is_named_a_test(path) or "base" in path}
-    if not stems:
+    modules = {path: _module(path) for path in lost if not _is_named_a_test(path) or "base" in path}
+    if not modules:
         return set()
-    literals = {stem.encode() for stem in stems.values()}
+    literals = {posixpath.basename(module).encode() for module in modules.values()}
     texts = asked.inventory.project.holding(candidates, *literals)
-    imports = (found for _, text in texts for found in WORDS.pattern("imports").findall(text))
-    names = {name for found in imports for name in re.findall(r"[\w-]+", found)}
-    return {path for path, stem in stems.items() if stem in names}
+    imported = {(by, name) for by, text in texts for name in _imports(text)}
+    return {
+        path
+        for path, module in modules.items()
+        if any(by != path and f"/{module}".endswith(f"/{name}") for by, name in imported)
+    }
 
 
-def _stem(path: str) -> str:
-    folder, name = posixpath.split(path)
-    stem = name.partition(".")[0]
-    return posixpath.basename(folder) if stem in ("__init__", "index") else stem
+def _imports(text: str) -> Iterator[str]:
+    """The end of the path of each module that may be imported."""
+    for line in WORDS.pattern("imports").findall(text):
+        for quoted in re.findall(r"""["'](?:\.*/|[@~#]/)*([^"']+)""", line):
+            yield from (_module(quoted), quoted.replace(".", "/"))
+        before, _, after = line.replace(".", "/").partition("import ")
+        package = before.removeprefix("from").strip(" /")
+        yield from (package, *(posixpath.join(package, n) for n in re.findall(r"[\w/]+", after)))
+
+
+def _module(path: str) -> str:
+    return re.sub(r"(?:/__init__|/index)?\.(?:py|[cm]?[jt]sx?)$", "", path)
 
 
 def _by_folder(lost: Iterable[str], entered: set[str]) -> dict[str, list[str]]:
@@ -158,11 +169,14 @@ def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool) -> str:
         return "rename it, as test_*.py"
     if not own:
         return "start a runner there"
-    call, _, picked = max({id(run.picked): run for run in reversed(own)}.values(), key=nearness)
+    call, picks, picked = max({id(run.picked): run for run in reversed(own)}.values(), key=nearness)
     if call.folder not in [*upwards(path)]:
         return "start a runner there"
     where = "{}:{}".format(*call.place) + (f" and {picked.settings}" if picked.settings else "")
     if path in picked.files:
-        return f"{call.name} ({where}) opens it, and finds no test of the sort that it is to run"
+        lack = (
+            "give it a marker that -m asks for" if picks.markers.options else "it has no TestCase"
+        )
+        return f"{lack} ({where})"
     first = "add it to" if _is_named_a_test(path) else "rename it, or add it to"
     return f"{first} what {call.name} takes ({where}), or exclude it there"

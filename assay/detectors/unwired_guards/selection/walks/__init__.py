@@ -17,18 +17,34 @@ def quiet_walks(file: File, folder: str | None) -> Iterator[FolderWalk]:
     is_script = file.path.endswith(javascript.SUFFIXES)
     if file.skipped or not (is_script or file.path.endswith(".py")):
         return
-    kinds = ["javascript-marks" if is_script else "python-marks"]
-    if folder is None:
-        kinds = ["javascript-marks" if is_script else "python-test-marks", "climbs"]
-    if not all(file.holds(*(mark.encode() for mark in WORDS[kind])) for kind in kinds):
+    if not _may_pass_over(file, is_script=is_script, is_placed=folder is not None):
         return
     reader: Walks = JavaScriptWalks(file, folder) if is_script else PythonWalks(file, folder)
     text = file.text()
     for walk in reader.walks():
-        is_quiet = not walk.raises or _mentions("skips", walk.names, text)
-        is_quiet &= not WORDS.pattern("forbids").match(text.split("\n", walk.line - 1)[-1])
+        onwards = text.split("\n", walk.line - 1)[-1]
+        if walk.only_asks:
+            is_quiet = bool(WORDS.pattern("passes-over-here").match(onwards))
+        else:
+            is_quiet = not walk.raises or _mentions("skips", walk.names, text)
+            is_quiet &= not WORDS.pattern("forbids").match(onwards)
         if is_quiet and not _mentions("demands", walk.names, text):
             yield walk._replace(may_be_empty=not _mentions("demands", walk.results, text))
+
+
+def _may_pass_over(file: File, *, is_script: bool, is_placed: bool) -> bool:
+    """By its text alone, which spares the parsing of most files."""
+
+    def holds(kind: str) -> bool:
+        return file.holds(*(mark.encode() for mark in WORDS[kind]))
+
+    if not (is_placed or holds("climbs")):
+        return False
+    if is_script and (holds("javascript-marks") or (holds("loud-searches") and holds("catching"))):
+        return True
+    if not is_script and holds("python-marks" if is_placed else "python-test-marks"):
+        return True
+    return holds("asking") and bool(WORDS.pattern("passes-over").search(file.text()))
 
 
 def _mentions(kind: str, names: frozenset[str], text: str) -> bool:

@@ -88,12 +88,18 @@ class JavaScriptWalks(Walks):
                 name = chain(node)[-2]
                 raises = name in WORDS["loud-searches"]
                 is_glob = name in WORDS["quiet-searches"] and name != "walk"
-                if not raises and (not is_glob or "cwd" in text_of(node)):
+                only_asks = name in WORDS["asking"]
+                if not (raises or only_asks) and (not is_glob or "cwd" in text_of(node)):
                     continue
                 if globs := self.globs(name, [self.values(given[0])]):
                     line = self._script.locate(node)[0]
                     yield FolderWalk(
-                        line, globs, self._names_in(given[0]), self._results(node), raises
+                        line,
+                        globs,
+                        self._names_in(given[0]),
+                        self._results(node),
+                        raises,
+                        only_asks=only_asks,
                     )
 
     def _names_in(self, *nodes: Node) -> frozenset[str]:

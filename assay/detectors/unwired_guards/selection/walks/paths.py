@@ -23,6 +23,7 @@ class FolderWalk(NamedTuple):
     results       those that hold what was found
     raises        the call itself fails on a missing folder
     may_be_empty  the program passes if it finds nothing at all
+    only_asks     it asks whether a path is there, and passes over it if not
     """
 
     line: int
@@ -31,6 +32,7 @@ class FolderWalk(NamedTuple):
     results: frozenset[str]
     raises: bool
     may_be_empty: bool = True
+    only_asks: bool = False
 
 
 class Spelt(NamedTuple):
@@ -72,7 +74,9 @@ class Walks(ABC):
 
     def globs(self, name: str, operands: list[list[Spelt]]) -> dict[str, int]:
         """What a search by this name looks for, when given a folder, a pattern or both."""
-        if name == "rglob":
+        if name in WORDS["asking"]:
+            operands = operands[:1]
+        elif name == "rglob":
             operands = [*operands[:1], [Spelt("**")], *operands[1:]]
         elif name == "walk" or name in WORDS["loud-searches"]:
             operands = [*operands[:1], [Spelt("**")]]

@@ -79,14 +79,19 @@ class PythonWalks(Walks):
                 raises = name in WORDS["loud-searches"]
                 is_own = isinstance(node.func, ast.Name) and name not in ("glob", "iglob")
                 if (
-                    (raises or name in WORDS["quiet-searches"])
+                    (raises or name in WORDS["quiet-searches"] | WORDS["asking"])
                     and not is_own
                     and not node.keywords[1:]
                 ):
                     operands = _operands(node)
                     if globs := self.globs(name, [self.values(o) for o in operands]):
                         yield FolderWalk(
-                            node.lineno, globs, _names_in(*operands), self._results(node), raises
+                            node.lineno,
+                            globs,
+                            _names_in(*operands),
+                            self._results(node),
+                            raises,
+                            only_asks=name in WORDS["asking"],
                         )
 
     def _results(self, call: ast.Call) -> frozenset[str]:
@@ -105,8 +110,10 @@ def _pruned(tree: ast.Module, lines: list[str]) -> ast.Module:
     scopes: list[ast.Module | ast.ClassDef] = [tree]
     scopes += [node for node in tree.body if isinstance(node, ast.ClassDef)]
     functions = (node for scope in scopes for node in scope.body if isinstance(node, Function))
-    texts = {f: "\n".join(lines[f.lineno : f.end_lineno]) for f in functions}
-    marks = set(WORDS["python-marks"])
+    texts = {
+        f: "\n".join(lines[f.lineno - 1 - len(f.decorator_list) : f.end_lineno]) for f in functions
+    }
+    marks = set(WORDS["python-marks"] | WORDS["asking"])
     marks |= {f"{f.name}(" for f, text in texts.items() if any(mark in text for mark in marks)}
     idle = {f for f, text in texts.items() if not any(mark in text for mark in marks)}
     for scope in scopes:
