@@ -17,6 +17,7 @@ _TIME = re.compile(
 def gist(output: str) -> str:
     """The line that is likeliest to say what is wrong."""
     lines = [line.strip() for line in plain_lines(output)]
+    lines = [line for line in lines if "deprecated" not in line] or lines
     complaints = list(filter(WORDS.pattern("complaints", re.IGNORECASE).search, lines))
     line = complaints[-1] if complaints else next(iter(lines), "")
     scratch = rf"\S*{re.escape(tempfile.gettempdir())}[/\\](?:assay-|tmp)[\w-]+[/\\]?"

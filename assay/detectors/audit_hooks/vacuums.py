@@ -51,9 +51,16 @@ class Vacuums:
         quiet = self._first_to_decide(sites, dict.fromkeys(self._suspects(clean), b""))
         if quiet.passed:
             return replace(quiet, quieted=True), ""
-        has_event = clean.plant.stdin is not None and is_users_vacuum(clean.control)
-        is_about_the_vacuum = self.trier.subject.hook.pass_filenames or clean.rewritten or has_event
-        return clean, NOISY if is_about_the_vacuum else UNCLEAR
+        return clean, NOISY if self._is_about_the_vacuum(clean) else UNCLEAR
+
+    def _is_about_the_vacuum(self, clean: Attempt) -> bool:
+        """A known tool names the file that it faults. If not, its launcher may be what failed."""
+        subject, plant = self.trier.subject, clean.plant
+        if clean.rewritten or (plant.stdin is not None and is_users_vacuum(clean.control)):
+            return True
+        is_named = any(clean.mentions(path, subject.folder) for path in plant.paths)
+        may_be_silent = not subject.runs_known_tools or not plant.paths
+        return subject.hook.pass_filenames and (is_named or may_be_silent)
 
     def _first_to_decide(self, sites: Sequence[Plot], ground: Mapping[str, bytes]) -> Attempt:
         """All of the user's vacuums must pass, and one of ours."""

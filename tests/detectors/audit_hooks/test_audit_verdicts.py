@@ -176,6 +176,11 @@ def test_a_hook_is_not_faulted_wrongly(repo, hooks, files):
             {"keys.py": "'What check-yaml leaves undone.'\n"},
             "a script of yours",
         ),
+        "a launcher that fails before the tool starts": (
+            hook("own", "sh -c 'echo deprecated; echo wrong Python; exit 1; flake8 \"$@\"' --"),
+            {},
+            "wrong Python",
+        ),
         "a kind of file that is yet to come": (hook("own", files=r"\.proto$"), {}, "not run"),
         "a self-test whose script cannot stop the hook": (
             hook("own", "sh -c './own.sh; echo done'"),
