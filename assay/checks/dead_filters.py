@@ -15,7 +15,10 @@ from assay.checks.absence import Absence, Absences
 from assay.checks.filters import Files, Filter, passes
 from assay.checks.globs import BadPattern, dialects, is_negated
 from assay.checks.tool_settings import resolve
+from assay.formats.words import WordLists
 
+_SLIPS = WordLists(__file__, "slips")
+_GENERAL_TYPES = {"file", "text", "executable", "non-executable"}
 _USUAL = "picomatch"
 _MOST_ALTERNATIVES = 200
 _GROUP = re.compile(r"(?<!\\)\((?:\?:)?(?!\?)((?:\\.|[^()\\])*)\)(?![?*+{])")
@@ -127,16 +130,13 @@ def _misread(files: Files, filter: Filter) -> Miss | None:
 def _readings(files: Files, filter: Filter, pattern: str) -> Iterator[tuple[str, str, str]]:
     """What a pattern's author may have meant: a dialect, a pattern, and how the tool differs."""
     own = dialects()[filter.dialect]
-    if not own.regex and re.search(r"\{[^}]*, ", pattern):
-        yield (
-            filter.dialect,
-            pattern.replace(", ", ","),
-            "a space inside braces is part of the name",
-        )
-    if own.regex and any(files.matching(filter.dialect, pattern, filter.folder)):
+    is_dead = not any(files.matching(filter.dialect, pattern, filter.folder))
+    for slip in _SLIPS.data["slip"]:
+        applies = filter.dialect in slip["dialects"].split() and (is_dead or slip.get("partly"))
+        if applies and (meant := re.sub(slip["written"], slip["meant"], pattern)) != pattern:
+            yield filter.dialect, meant, slip["advice"]
+    if own.regex and not is_dead:
         return
-    if own.regex and (plain := pattern.replace("\\\\", "\\").strip()) != pattern:
-        yield filter.dialect, plain, "a doubled backslash or a line break is part of the expression"
     if own.advice and (not own.regex or "*" in pattern):
         usual = pattern.strip("/")
         is_a_folder = resolve(filter.folder, usual) in files.folders
@@ -177,8 +177,9 @@ def _is_stale(absence: Absence | None, filter: Filter, files: Files, *, is_empty
         return absence.is_gone and not any(passes(filter, path) for path in moved)
     # A settings file at the top may come back, and a deleted file needs no owner.
     is_source = "/" in absence.path and filter.key != "CODEOWNERS"
-    may_have_moved = absence.was_tracked and not absence.was_dropped
-    return may_have_moved and (is_source or not posixpath.splitext(absence.path)[1])
+    is_dropped = absence.was_dropped and filter.key == "CODEOWNERS"
+    is_a_folder = not posixpath.splitext(absence.path)[1]
+    return absence.was_tracked and not is_dropped and (is_source or is_a_folder)
 
 
 def _cancelled(files: Files, chain: Sequence[Filter]) -> Iterator[Miss]:
@@ -190,20 +191,44 @@ def _cancelled(files: Files, chain: Sequence[Filter]) -> Iterator[Miss]:
         why = "takes only a file that has all of these types, and none can; use `types_or`"
         yield Miss(last._replace(key="types"), [", ".join(last.types)], why)
         return
-    if (last.types or last.types_or) and chain[1:] and not files.select(chain):
-        others = files.select(chain[:-1]) if any(f.include for f in chain) else []
-        if others and files.select([last]):
-            why = f"takes none of the files that the patterns let in, such as {others[0]}"
-            yield Miss(last, [", ".join(last.types or last.types_or)], why)
-            return
+    if barred := _of_other_types(files, chain):
+        why = f"leaves out {some(barred)}, which the patterns let in"
+        yield Miss(last, [", ".join(last.types or last.types_or)], why, not files.select(chain))
+        return
     named = [filter._replace(exclude=()) for filter in chain]
-    may_cancel = any(f.exclude for f in chain) and any(f.include for f in chain)
+    may_cancel = any(f.exclude for f in chain) and any(f.include or _bars_all(f) for f in chain)
     wanted = files.select(named) if may_cancel else []
     for at, filter in enumerate(chain):
         if wanted and filter.exclude and not files.select([*named[:at], filter, *named[at + 1 :]]):
             why = f"takes out all that the filter lets in, such as {wanted[0]}"
             yield Miss(filter._replace(key="exclude"), filter.exclude, why)
             return
+
+
+def _of_other_types(files: Files, chain: Sequence[Filter]) -> list[str]:
+    """The files that a hook's types bar, if its patterns name their ending or take no others."""
+    *patterns, last = chain
+    types = {*last.types, *last.types_or}
+    if not types or types & _GENERAL_TYPES or not any(each.include for each in patterns):
+        return []
+    wanted = files.select(patterns)
+    taken = {*files.select([last._replace(exclude_types=())], wanted)}
+    if not taken and files.select([last]):
+        return wanted
+    others = (path for path in wanted if path not in taken and "text" in files.tags(path))
+    # It names an ending if it takes any name with that, and not this name with another.
+    return [
+        path
+        for path in others
+        if all(passes(each, re.sub(r"[^/.]+(?=\.[^/]*$)", "a", path)) for each in patterns)
+        and not all(passes(each, f"{posixpath.splitext(path)[0]}.-") for each in patterns)
+    ]
+
+
+def _bars_all(filter: Filter) -> bool:
+    """As an empty alternative does, in `docs/|`."""
+    only = filter._replace(include=(), folder="")
+    return filter.dialect == "regex" and bool(filter.exclude) and not passes(only, "")
 
 
 def _can_have_all(types: Sequence[str]) -> bool:

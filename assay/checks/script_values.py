@@ -133,6 +133,7 @@ class _Module:
         if kind in FUNCTIONS:
             return self._returned(self._value(self._result(node), depth))
         readers = {"array": self._array, "object": self._object, "call_expression": self._call}
+        readers |= {"template_string": self._template, "ternary_expression": self._either}
         if kind in readers:
             return readers[kind](node, depth)
         return self._value(parts(node)[0], depth) if kind == "await_expression" else UNKNOWN
@@ -156,6 +157,15 @@ class _Module:
             value = self._value(parts(item)[0] if is_spread else item, depth)
             items += value if is_spread and isinstance(value, list) else [value]
         return items
+
+    def _either(self, node: Node, depth: int) -> Any:
+        """Of two lists, all that either holds."""
+        one, other = (self._value(part, depth) for part in parts(node)[1:])
+        return one + other if isinstance(one, list) and isinstance(other, list) else UNKNOWN
+
+    def _template(self, node: Node, depth: int) -> Any:
+        pieces = [self._value(parts(p)[0], depth) if parts(p) else text_of(p) for p in parts(node)]
+        return "".join(pieces) if all(isinstance(piece, str) for piece in pieces) else UNKNOWN
 
     def _object(self, node: Node, depth: int) -> Table:
         entries = (self._entry(item, depth) for item in parts(node))
@@ -184,7 +194,7 @@ class _Module:
         if name == "mergeConfig" and len(values) > 1:
             return merged(*values[:2])
         if len(values) != 1:
-            return UNKNOWN
+            return UNKNOWN if values else self._value(node.child_by_field_name("function"), depth)
         if re.fullmatch(r"define\w*(?:Config|Project|Workspace)", name):
             return values[0]
         # Any other wrapper may add keys of its own.

@@ -35,6 +35,11 @@ def pre_commit(**keys):
     return {".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": [hook]}]})}
 
 
+def published(hook_id, **keys):
+    repo = {"repo": "https://example.org/hooks", "hooks": [{"id": hook_id, **keys}]}
+    return {".pre-commit-config.yaml": json.dumps({"repos": [repo]})}
+
+
 def package(**keys):
     return {"package.json": json.dumps(keys)}
 
@@ -71,9 +76,22 @@ def assert_says(files, expected, **keys):
         (pre_commit(files="^src/", exclude="src"), "exclude: `src` takes out all"),
         (pre_commit(types=["python", "javascript"]), "use `types_or`"),
         (pre_commit(types=["python", "executable"]), ""),
+        (pre_commit(files="^./src/"), "without `./`"),
+        (pre_commit(exclude="docs/|"), "takes out all"),
+        (pre_commit(files=r"\.(js|py)$", types=["python"]), "short-glob: types: `python` leaves"),
+        (pre_commit(files=r"^(src/|top\.js$)", types=["python"]), ""),
+        (published("black", files=r"^src/api/deep/"), "its manifest's types"),
+        (published("black", files=r"^src/"), ""),
+        (package(**{"lint-staged": {"*.{py|js}": "tidy"}}), "only a comma"),
+        (package(**{"lint-staged": {"*.py,*.js": "tidy"}}), "only inside braces"),
+        (package(**{"lint-staged": {".{py,js}": "tidy"}}), "needs a `*`"),
+        (on_paths("src/*"), "misses src/api/c.js"),
+        (on_paths("src/*", "src/api/**"), ""),
+        (ci({"run": "pytest", "if": "hashFiles('old/*.py') != ''"}), "the check waits for old"),
+        (ci({"run": "pytest", "if": "hashFiles('docs/*.py') != ''"}), ""),
         (pre_commit(files="lib"), "`lib` matches no tracked file"),
         (pre_commit(files="Dockerfile"), ""),
-        (pre_commit(files=r"\.js$", types=["python"]), "takes none of the files that the patterns"),
+        (pre_commit(files=r"\.js$", types=["python"]), "leaves out src/api/c.js"),
         (pre_commit(files="^src/", types=["rust"]), ""),
         ({"CODEOWNERS": "/src/api/ @a\n*.py @c\n* @b\n"}, "line 3 leaves no file to `/src/api/`"),
         ({"CODEOWNERS": "/src/api/ @a\n/src/ @a @b\n"}, ""),
@@ -263,6 +281,11 @@ PROJECTS = {
         {test: {name: 'dom', root: path.join(__dirname, 'web/src/ui')}},
     ]}})"""
 }
+NOXFILE = {"noxfile.py": "import nox\n@nox.session\ndef a(s): s.run('pytest', 'tests/unit')"}
+EITHER = {
+    "jest.config.js": "const top = 'web'\n"
+    "module.exports = wrap({testMatch: process.env.CI ? [`${top}/src/*.ts`] : ['it/*']})()"
+}
 LISTED = {f"t/{name}.test.js": SCRIPT_TEST for name in "abcd"}
 LISTED["run-tests.js"] = "for (const t of ['a.test.js', 'b.test.js', 't/c.test.js']) spawn(t)"
 GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}")
@@ -327,6 +350,15 @@ GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}
         (ci("pytest -m 'unit and not slow'") | MARKED, "test_b.py; give it a marker"),
         (ci("pytest -m 'unit or not slow'") | MARKED, ""),
         (ci("pytest -m unit") | MARKED | {"conftest.py": "item.add_marker(unit)"}, ""),
+        (
+            ci("python tests/unit/test_a.py", "python tests/api/test_b.py")
+            | {"tests/unit/test_c.py": PYTHON_TEST},
+            "test_c.py; start it",
+        ),
+        (ci("nox") | NOXFILE, "test_b.py"),
+        (ci("pytest", "react-scripts test") | {"src/a.test.js": ""} | WEB, "in web/src/"),
+        (ci("pytest", "jest") | WEB | {"web/src/potTest.js": SCRIPT_TEST}, "potTest.js; rename"),
+        (ci("pytest", "jest") | WEB | EITHER, "collects web/src/ui/b.test.tsx"),
         (ci("pytest tests/unit", "anvil test"), "test_b.py"),
         (ci("pytest tests/unit", "bazel test //..."), ""),
         (ci("pytest", "vitest --project node") | WEB | PROJECTS, "collects web/src/ui/b.test.tsx"),
@@ -425,6 +457,10 @@ CRATES = {"Cargo.toml": "[package]\nname = 'kiln'\n[workspace]\nmembers = ['crat
             ci("black --check .") | {"pyproject.toml": "tool.black.include = '\\\\.pyi?$'"},
             "doubled",
         ),
+        (ci("eslint .") | {"eslint.config.js": "export default [{ignores: ['a']}]"}, "no rule"),
+        (ci("eslint .") | {".eslintrc.json": '{"rules": {"semi": 2}}'}, ""),
+        (ci("prettier --check .") | {".prettierignore": "*\n"}, "covers everything"),
+        (ci("prettier --check .") | {".prettierignore": "*\n!*.js\n"}, ""),
         (ci("golint ./..."), "-set_exit_status"),
         (ci("valgrind ./tests"), "--error-exitcode"),
         (ci("mvn verify -Dmaven.test.failure.ignore=true"), "pass when tests fail"),
@@ -462,7 +498,7 @@ def test_the_commit_that_moves_a_folder_is_told(repo):
     ("command", "expected"), [(("mv", "motor", "engine"), 1), (("rm", "-r", "motor"), 0)]
 )
 def test_history_tells_a_move_from_a_deletion(repo, command, expected):
-    repo.commit(on_paths("motor/**", "README.md") | {"motor/spin.py": "A = 1\n", "README.md": ""})
+    repo.commit(ci("make") | {"motor/spin.py": "A = 1\n", "CODEOWNERS": "/motor/ @a"})
     repo.git(*command)
     repo.git("commit", "-m", "Tidy")
     findings = repo.run("unwired-guards").report["findings"]

@@ -14,9 +14,8 @@ from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
 from assay.detectors.unwired_guards.selection.runs import Runs
 
 
-def is_named_for_python(path: str) -> bool:
-    """As pytest or unittest would have it."""
-    return path.rpartition("/")[2].startswith("test") or path.endswith("_test.py")
+def is_named_for_python(path: str, start: str = "test_") -> bool:
+    return path.rpartition("/")[2].startswith(start) or path.endswith("_test.py")
 
 
 def misnamed(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]:
@@ -24,7 +23,11 @@ def misnamed(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]:
     is_run = runs.doubts["python"] or any(run.picks.tests == "python" for run in runs.runs)
     if not is_run or "python" in runs.unconventional:
         return []
-    odd = (p for p in paths if p.endswith(".py") and not is_named_for_python(p))
+    # unittest and Django ask for less than pytest does.
+    others = {run.call.name for run in runs.runs if run.picks.tests == "python"} - {"pytest"}
+    others |= {call.name for call in runs.doubts["python"].values()} - {"pytest"}
+    start = "test" if others else "test_"
+    odd = (p for p in paths if p.endswith(".py") and not is_named_for_python(p, start))
     usual = (p for p in asked.named_tests if p.endswith(".py") and is_named_for_python(p))
     suites = {posixpath.dirname(path) for path in usual}
     found = [path for path in odd if posixpath.dirname(path) in suites]

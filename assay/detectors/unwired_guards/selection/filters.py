@@ -11,6 +11,7 @@ from assay.checks.ci import Job, Place, Starter, strings_in
 from assay.checks.dead_filters import Miss, misses, some
 from assay.checks.filters import Filter
 from assay.checks.globs import BadPattern
+from assay.checks.managers.model import ConfiguredHook
 from assay.checks.names import is_check
 from assay.checks.owners import overridden, owners_file, read_owners
 from assay.checks.precommit import ONLY_BY_PREK
@@ -96,10 +97,20 @@ def _finding_of(asked: Questions, miss: Miss) -> Finding:
 def _chains(asked: Questions) -> Iterator[Sequence[Filter]]:
     inventory = asked.inventory
     # Without prek, nothing says in which folder the patterns of a config below the root start.
-    yield from (job.filters for job in inventory.hook_jobs if job.hook.idle != ONLY_BY_PREK)
+    hooks = (job for job in inventory.hook_jobs if job.hook.idle != ONLY_BY_PREK)
+    yield from ([*job.filters, *_manifest_types(job.hook)] for job in hooks)
     for job in inventory.ci_jobs:
         written = (filter for starter in job.starters for filter in starter.filters)
         yield from ([filter] for filter in (*written, *_in_actions(job, inventory.project)))
+
+
+def _manifest_types(hook: ConfiguredHook) -> Iterator[Filter]:
+    """A published hook keeps these, whatever `files` it is given."""
+    types = WORDS.data["manifest-types"].get(hook.id, "").split()
+    is_kept = hook.repo.startswith("http") and hook.keys.keys().isdisjoint(("types", "types_or"))
+    if types and is_kept and "files" in hook.keys:
+        own = hook.filters[-1]._replace(include=(), exclude=(), line=hook.keys.lines["files"])
+        yield own._replace(types_or=types, key="its manifest's types")
 
 
 def _owners_rules(project: Project) -> list[Filter]:

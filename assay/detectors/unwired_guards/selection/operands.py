@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from assay.checks import names
 from assay.checks.dead_filters import glob_place, some
@@ -27,7 +28,7 @@ from assay.gate.model import Finding
 def findings(asked: Questions) -> Iterator[Finding]:
     missing = []
     for call, folder in (*asked.sure_calls, *asked.offered_calls):
-        for word, dropped in cut_short(asked, call, folder):
+        for word, dropped in islice(cut_short(asked, call, folder), 1):
             message = (
                 f"the shell reads `**` in `{word}` as one folder, so {call.name} does not get "
                 f"{some(dropped)}; {_remedy(call)}"

@@ -71,8 +71,11 @@ class Runs:
 
     @property
     def is_any_reached(self) -> bool:
-        routes = (route for run in self.runs for route in run.call.routes)
-        return any(route.is_sure and route.starter.kind != OUTSIDE for route in routes)
+        routes = ((run.call, route) for run in self.runs for route in run.call.routes)
+        return any(
+            (route.is_sure or call.place.path == "noxfile.py") and route.starter.kind != OUTSIDE
+            for call, route in routes
+        )
 
     def _folder_of(self, call: Invocation) -> str:
         return call.folder if call.folder and call.folder in self._folders else ""

@@ -21,7 +21,7 @@ from assay.gate.model import Finding
 def findings(asked: Questions) -> Iterator[Finding]:
     shell = ShellSearches(asked)
     yield from findings_on(asked, shell.change_filters)
-    searches = [*shell.searches, *_in_programs(asked)]
+    searches = [*shell.searches, *_in_programs(asked), *_in_conditions(asked)]
     absences = asked.absences(path for search in searches for path in search.paths)
     told: set[tuple[str, str]] = set()  # a guard often asks for one folder in several places
     for search in searches:
@@ -42,7 +42,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
 
 
 def _is_emptied(absence: Absence, search: FolderSearch) -> bool:
-    return search.is_plain or bool(absence.successors) or _is_lost(absence, search)
+    was_searched = absence.was_tracked and not (search.only_asks and absence.was_dropped)
+    return search.is_plain or was_searched or bool(absence.successors)
 
 
 def _is_lost(absence: Absence, search: FolderSearch) -> bool:
@@ -50,6 +51,15 @@ def _is_lost(absence: Absence, search: FolderSearch) -> bool:
     searched = tuple(f"{path}/" for path in search.paths)
     is_still_searched = any(f"{path}/".startswith(searched) for path in absence.successors)
     return absence.was_tracked and not absence.was_dropped and not is_still_searched
+
+
+def _in_conditions(asked: Questions) -> Iterator[FolderSearch]:
+    """A step that runs only if GitHub finds files to hash."""
+    routes = (route for call in asked.inventory.checks for route in call.routine.routes)
+    for step in dict.fromkeys(route.step for route in routes):
+        if found := WORDS.pattern("if-there-are-files").fullmatch(step.condition):
+            paths = {glob_place(found[1].removeprefix("./")): step.start or step.place()}
+            yield FolderSearch("the check waits for", paths)
 
 
 def _in_programs(asked: Questions) -> Iterator[FolderSearch]:
@@ -64,4 +74,5 @@ def _in_programs(asked: Questions) -> Iterator[FolderSearch]:
                 paths = {glob_place(glob): Place(path, line) for glob, line in walk.globs.items()}
                 is_plain = not has_test_name(path) and not walk.raises
                 what = "it waits for" if walk.only_asks else "it searches"
-                yield FolderSearch(what, paths, walk.may_be_empty, is_plain and not walk.only_asks)
+                is_plain &= not walk.only_asks
+                yield FolderSearch(what, paths, walk.may_be_empty, is_plain, walk.only_asks)

@@ -33,7 +33,11 @@ def findings(asked: Questions) -> Iterator[Finding]:
     listed = (
         p for p in scripts if is_in_test_folder(p) or not posixpath.basename(p).startswith("test")
     )
-    lists = {f for f, number in Counter(map(_shape, listed)).items() if number > 1}
+    lists = {
+        f
+        for f, number in Counter(map(_shape, listed)).items()
+        if number > 1 or (f[1] != "shell" and is_in_test_folder(f"{f[0]}/"))
+    }
     is_started = runs.is_any_reached or bool(lists)
     if not (is_started or runs.doubts["python"]):
         return
@@ -77,11 +81,11 @@ def _shape(path: str) -> tuple[str, str, bool]:
 
 
 def _may_be_a_test(path: str) -> bool:
-    if not ("test" in path or "spec" in path) or not language_of(path):
+    if not ("test" in path or "spec" in path or "Test" in path) or not language_of(path):
         return False
     name = posixpath.basename(path)
     is_placed = has_test_name(path) or is_in_test_folder(path)
-    is_named = is_placed or not {"test", "tests"}.isdisjoint(words_in(name))
+    is_named = is_placed or not {"test", "tests", "spec", "specs"}.isdisjoint(words_in(name))
     return is_named and not WORDS.pattern("not-for-ci").search(path.lower())
 
 
@@ -104,7 +108,7 @@ def _has_tests(asked: Questions, path: str) -> bool:
         return False
     with suppress(Unreadable):
         file = asked.files.tree.open(path)
-        if file.skipped or not file.holds(b"assert", b"expect", b"should", b"testing.T"):
+        if file.skipped or not file.holds(*map(str.encode, WORDS["asserting"])):
             return False
         text = file.text()
         is_named = re.search("test|spec", posixpath.basename(path).lower())
@@ -113,6 +117,8 @@ def _has_tests(asked: Questions, path: str) -> bool:
         is_usual = has_test_name(path) and is_in_test_folder(path)
         barred = [f"{language}-other", *([] if is_usual else [f"{language}-script"])]
         has_tests = WORDS.pattern(f"{language}-test", re.MULTILINE).search(text)
+        if not has_tests and re.search(r"\.(?:test|spec)\.", path) and ".skip" not in text:
+            has_tests = WORDS.pattern("javascript-named-test", re.MULTILINE).search(text)
         return bool(has_tests) and not any(WORDS.pattern(b, re.M).search(text) for b in barred)
     return False
 
