@@ -122,18 +122,16 @@ def lefthook_job(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
 
 
 def uninstalled(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
-    """No script, document or list of dependencies so much as names its manager."""
-    texts = set_up.holding(hook.manager, hook.manager.capitalize())
-    others = [path for path in texts if hook.manager not in path and path != hook.path]
-    is_needed = (
-        set_up.project.text(hook.path).count(hook.manager) > 1 and hook.path == "package.json"
+    """The project says how it is set up, and nowhere so much as names this manager."""
+    own = set_up.project.text(hook.path)
+    is_named = any(
+        hook.manager not in path
+        for path in set_up.holding(hook.manager, hook.manager.title()).keys() - {hook.path}
     )
-    if not (
-        others or is_needed or "gitHooks" in set_up.project.text(hook.path) or "/" in hook.path
-    ):
-        message = (
-            f"no script or document installs {hook.manager}; do that where the project is set up"
-        )
+    is_named |= hook.path == "package.json" and own.count(hook.manager) != 1  # beside its own key
+    is_described = not FORMS["task-files"].union(["README.md"]).isdisjoint(set_up.tracked)
+    if is_described and not is_named and "/" not in hook.path:
+        message = f"no script or document installs {hook.manager}; do that where you set up"
         yield set_up.finding(hook, NEVER_STARTED, message)
 
 
