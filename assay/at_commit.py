@@ -6,7 +6,7 @@ import os
 import sys
 
 from assay.errors import Blind
-from assay.repo.git import find_root, git
+from assay.repo.git import find_root
 from assay.repo.memory import Memory
 from assay.repo.worktree import WorkTree
 
@@ -34,13 +34,11 @@ def main(hook_id: str, argv: list[str] | None = None, *, without_names: str = "n
 
 
 def _memory(hook_id: str, *, as_staged: bool) -> Memory | None:
-    """None unless a runner has started us on a staged change: CI is always given a scan."""
-    if "PRE_COMMIT" not in os.environ:
+    """None unless a runner has started us on someone's own machine: CI is always given a scan."""
+    if "PRE_COMMIT" not in os.environ or "CI" in os.environ:
         return None
     try:
         root = find_root(os.path.realpath(os.curdir))
-        is_committing = "GIT_INDEX_FILE" in os.environ  # which spares us asking git
-        is_staged = is_committing or git(root, "diff", "--cached", "--name-only", "--no-renames")
-        return Memory(WorkTree(root, as_staged=as_staged), hook_id) if is_staged else None
+        return Memory(WorkTree(root, as_staged=as_staged), hook_id)
     except Blind:
         return None  # the gate will say what is wrong

@@ -17,6 +17,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+OF_THE_CALLER = ("CI", "SKIP", "FORCE_COLOR")
+
 
 @pytest.fixture(scope="session")
 def shared_folder(tmp_path_factory):
@@ -30,7 +32,7 @@ def _environment(shared_folder):
     """No git config or hook state from whoever runs the tests; our tools first on PATH."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("GIT_", "PRE_COMMIT", "PREK_")) or name in ("SKIP", "FORCE_COLOR"):
+            if name.startswith(("GIT_", "PRE_COMMIT", "PREK_")) or name in OF_THE_CALLER:
                 patch.delenv(name)
         for role in ("AUTHOR", "COMMITTER"):
             patch.setenv(f"GIT_{role}_NAME", "test")

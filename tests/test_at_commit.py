@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from assay.at_commit import UNAFFECTED
+from assay.repo import index
 from assay.repo.memory import Memory
 from assay.repo.worktree import WorkTree
 
@@ -39,12 +40,11 @@ def test_it_scans_again_when_what_it_read_has_changed(repo, way):
 
 
 @pytest.mark.parametrize(
-    ("env", "arguments", "staged"),
-    [({}, [], {"a.py": ""}), (RUNNER, ["--all-files"], {"a.py": ""}), (RUNNER, [], {})],
+    ("env", "arguments"), [({}, []), (RUNNER, ["--all-files"]), (RUNNER | {"CI": "true"}, [])]
 )
-def test_it_always_scans_outside_a_commit(repo, env, arguments, staged):
+def test_it_always_scans_when_asked_by_name_and_in_ci(repo, env, arguments):
     repo.commit(FILES).stage({"a.py": "x = 2\n"}).call(*COMMANDS["run"], env=RUNNER)
-    done = repo.commit().stage(staged).call(*COMMANDS["run"], *arguments, env=env)
+    done = repo.commit().stage({"a.py": ""}).call(*COMMANDS["run"], *arguments, env=env)
     assert "controls pass" in done.output
 
 
@@ -84,3 +84,24 @@ def test_a_damaged_memory_is_none(repo):
     [path] = (repo.root / ".git" / "assay").iterdir()
     path.write_bytes(path.read_bytes()[:-3])
     assert memory.recall() is None
+
+
+@pytest.mark.parametrize(
+    ("command", "holds"),
+    [
+        ("status", True),
+        ("update-index --chmod=+x b.txt", False),
+        ("update-index --skip-worktree b.txt", False),
+        ("update-index --assume-unchanged b.txt", False),
+        ("add --intent-to-add new.txt", False),
+        ("mv b.txt c.txt", False),
+        ("rm --cached b.txt", False),
+        ("update-index --index-version 4", False),  # whose names are cut short, so git is asked
+        ("update-index --split-index", False),
+    ],
+)
+def test_whether_an_earlier_listing_holds(repo, command, holds):
+    repo.commit({"a/b.txt": "", "a.txt": "", "b.txt": "", "é.txt": ""}).write({"new.txt": ""})
+    modes = WorkTree(str(repo.root)).tracked()
+    repo.git(*command.split())
+    assert index.holds_only(str(repo.root), modes) == holds

@@ -88,6 +88,9 @@ class History:
         kind, _, content = answer.partition(b"\n")
         return File(path, content[:-1]) if kind == b"blob" else None
 
+    def before(self, path: str) -> File | None:
+        return self.blob(self.base if self._to_ref else "HEAD", path)
+
     def versions(self, path: str) -> Iterator[File]:
         if not self.resolve("HEAD"):
             return

@@ -1,4 +1,4 @@
-"""Two glances at git's index file, which cost far less than asking git and do not rely on it."""
+"""Glances at git's index file, which cost far less than asking git and do not rely on it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator, Mapping
+
+_MODE_TO_FLAGS = 36  # bytes, with SHA-1. Under another hash nothing matches, and git is asked.
 
 
 def git_folder(root: str) -> str:
@@ -24,17 +26,27 @@ def entry_count(root: str) -> int:
 
 
 def may_be_marked(root: str, paths: Iterable[str]) -> bool:
-    """False if none of these paths can be skip-worktree or assume-unchanged.
+    """False if none of these paths can be skip-worktree or assume-unchanged."""
+    names = [path for path in paths if not path.startswith((".git/", "../"))]
+    index = _mapped(root) if names else b""
+    return bool(index) and -1 in _flags_of(index, names)
 
-    Each entry has its flags just before its name, and with none set they are the name's length.
-    """
-    names = "\0".join([path for path in paths if not path.startswith((".git/", "../"))])
-    index, offset = _mapped(root) if names else b"", 0
-    for name in sorted(os.fsencode(names).split(b"\0")) if index else ():
-        offset = index.find((len(name) & 0xFFF).to_bytes(2) + name + b"\0", offset)
-        if offset < 0:
-            return True
-    return False
+
+def holds_only(root: str, modes: Mapping[str, str]) -> bool:
+    """True only if an earlier listing is still git's, with no path marked."""
+    index = _mapped(root)
+    places = (flags - _MODE_TO_FLAGS for flags in _flags_of(index, modes))
+    return entry_count(root) == len(modes) > 0 and all(
+        at > 0 and int.from_bytes(index[at : at + 4]) == int(mode, 8)
+        for at, mode in zip(places, modes.values(), strict=True)
+    )
+
+
+def _flags_of(index: mmap.mmap | bytes, paths: Iterable[str]) -> Iterator[int]:
+    """Each entry has its flags just before its name, and with none set they are its length."""
+    offset = 0
+    for name in sorted(os.fsencode("\0".join(paths)).split(b"\0")):
+        yield (offset := index.find((len(name) & 0xFFF).to_bytes(2) + name + b"\0", offset))
 
 
 def _mapped(root: str) -> mmap.mmap | bytes:

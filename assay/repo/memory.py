@@ -51,7 +51,8 @@ class Memory:
         """The result that was kept, or None if there is none that still holds."""
         try:
             with open(self._path, "rb") as stream:
-                code, answers, result = marshal.loads(stream.read())
+                code, modes, answers, result = marshal.loads(stream.read())
+            self._tree.expect(modes)
             return result if code == _our_code() and _still_hold(answers, self._tree) else None
         except (OSError, EOFError, ValueError, TypeError, Blind):
             return None
@@ -68,7 +69,8 @@ class Memory:
             with suppress(OSError):  # in a read-only repository, the work is done each time
                 os.makedirs(os.path.dirname(self._path), exist_ok=True)
                 with open(self._path, "wb") as stream:
-                    stream.write(marshal.dumps((_our_code(), self._answers, result)))
+                    modes = dict(self._tree.tracked())
+                    marshal.dump((_our_code(), modes, self._answers, result), stream)
 
 
 class _StandIn:

@@ -51,6 +51,11 @@ class WorkTree(Tree):
     def tracked(self) -> Mapping[str, str]:
         return self._list() if self._modes is None else self._modes
 
+    def expect(self, modes: dict[str, str]) -> None:
+        """Take an earlier listing if it still holds, which spares starting git."""
+        if self._modes is None and index.holds_only(self.root, modes):
+            self._modes = modes
+
     def _list(self) -> dict[str, str]:
         modes = {}
         for entry in each_name(self.root, "ls-files", "-z", "-v", "--stage"):
@@ -185,7 +190,7 @@ class WorkTree(Tree):
         return self._pending
 
     def before(self, path: str) -> File | None:
-        return self.history.blob(self.history.base, path)
+        return self.history.before(path)
 
     def versions(self, path: str) -> Iterator[File]:
         return self.history.versions(path)
