@@ -73,6 +73,14 @@ def test_an_entry_follows_its_file_and_no_copy(project):
     assert new(project, "--all-files") == ["copy.py:5"]
 
 
+def test_a_finding_on_a_whole_file_outlives_its_first_line(repo):
+    guard = "#!/bin/sh\nif grep -rn TODO src; then exit 1; fi\n"
+    repo.commit({"Makefile": "all:\n\ttrue\n", "scripts/check_todo.sh": guard})
+    assert "1 never-run" in repo.assay("baseline").output
+    repo.commit().stage({"scripts/check_todo.sh": guard.replace("/bin/sh", "/bin/bash")})
+    assert repo.assay("run", "unwired-guards").code == 0
+
+
 def test_a_deleted_file_s_entry_holds_nothing_else(project):
     project.git("rm", "till.py")
     assert new(project.commit().stage({"other.py": OLD})) == ["other.py:5"]

@@ -44,27 +44,27 @@ def match(
 ) -> Matches:
     """Each entry holds one finding at most, so a second copy of a fault is new."""
     waiting: dict[tuple[str, str], dict[str, list[Recorded]]] = defaultdict(dict)
-    for entry in entries:
-        if entry.hook == hook_id:
-            waiting[entry.rule, entry.fault].setdefault(entry.path, []).append(entry)
-    if not waiting:
+    left = Counter(entry for entry in entries if entry.hook == hook_id)
+    for entry in left:
+        for digest in (entry.fault, entry.wording):
+            waiting[entry.rule, digest].setdefault(entry.path, []).append(entry)
+    if not left:
         return Matches(list(findings), [], [])
     todays = dict(zip(findings, entries_for(tree, hook_id, findings), strict=True))
     unmatched, held, moves = _oldest_first(tree, todays, entries), [], Moves(tree)
-    for has_moved, is_reworded in ((False, False), (False, True), (True, False), (True, True)):
+    for has_moved, is_loose in ((False, False), (False, True), (True, False), (True, True)):
         for finding, today in list(unmatched.items()):
-            # A finding at the first character may be about the whole file, and not that line.
-            if is_reworded and (finding.line, finding.column) == (1, 1) and not finding.subject:
-                continue
-            by_path = waiting[today.rule, today.fault]
+            # Loosely, one of the two digests is enough: the line's, or for a finding at the first
+            # character, which may be about the whole file, the message's.
+            is_of_file = (finding.line, finding.column) == (1, 1) and not finding.subject
+            by_path = waiting[today.rule, today.wording if is_loose and is_of_file else today.fault]
             paths = moves.sources_of(today.path, by_path) if has_moved else [today.path]
-            alike = (entry for path in paths for entry in by_path.get(path, ()))
-            if found := next((e for e in alike if is_reworded or e.wording == today.wording), None):
-                by_path[found.path].remove(found)
+            alike = (entry for path in paths for entry in by_path.get(path, ()) if left[entry])
+            if found := next((e for e in alike if is_loose or e.wording == today.wording), None):
+                left[found] -= 1
                 held.append(found._replace(path=today.path))
                 del unmatched[finding]
-    stale = [entry for by_path in waiting.values() for rest in by_path.values() for entry in rest]
-    return Matches(sorted(unmatched, key=Finding.key), held, stale)
+    return Matches(sorted(unmatched, key=Finding.key), held, list(left.elements()))
 
 
 def _oldest_first(
