@@ -1,10 +1,12 @@
 """Of the links that a project's maintainers mended, how many does doc-refs report just before?
 
-Usage: python -m benchmarks.link_fixes CLONE...
+Usage: python -m benchmarks.link_fixes [--list | --alive FILE] CLONE...
 
-A fix is a line of Markdown in which one local link got another target and nothing else changed, in
-a commit that says it mends links and that adds, moves and deletes no file. Each miss is printed,
-since some of those links were not dead: they redirected, or led to the wrong page.
+A candidate is a line of Markdown in which one local link got another target in the repository and
+nothing else changed, in a commit that says it mends links and that adds, moves and deletes no file.
+It is a fix if the old link led to no page or anchor. About half did lead somewhere: to the wrong
+page, through a redirect, or in a style that the project gave up. Only a reader can tell, so
+`--list` prints the candidates without running doc-refs. Save the lines of the living ones as FILE.
 """
 
 from __future__ import annotations
@@ -19,6 +21,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from assay.repo.git import git
 
@@ -49,7 +52,21 @@ def fixes_in(root: str) -> Iterator[Fix]:
             show = ("show", "--format=", "--no-renames", commit)
             if not text_of(root, *show, "--name-only", "--diff-filter=AD").strip():
                 patch = text_of(root, *show, "--unified=0", "--", *DOCUMENTS)
-                yield from islice(retargeted(commit, patch), 1)
+                names = set(
+                    re.split(
+                        r"[/.\n]", text_of(root, "ls-tree", "-r", "--name-only", commit).lower()
+                    )
+                )
+                ours = (
+                    fix for fix in retargeted(commit, patch) if name_in(fix.new) in {"", *names}
+                )
+                yield from islice(ours, 1)
+
+
+def name_in(target: str) -> str:
+    """That of the file or folder to which a link leads, less any suffix."""
+    path = unquote(target).partition("#")[0].strip("<>/")
+    return path.rpartition("/")[2].partition(".")[0].lower()
 
 
 def retargeted(commit: str, patch: str) -> Iterator[Fix]:
@@ -76,14 +93,20 @@ def is_reported(copy: str, fix: Fix) -> bool:
     command = [sys.executable, "-I", "-m", "hooks.doc_refs", "--format", "json", fix.path]
     done = subprocess.run(command, cwd=copy, capture_output=True, text=True)
     findings = json.loads(done.stdout).get("findings", ())
-    return any((found["path"], found["line"]) == (fix.path, fix.line) for found in findings)
+    lines = range(fix.line - 2, fix.line + 1)  # a link's text may start above its target
+    here = (found for found in findings if found["path"] == fix.path and found["line"] in lines)
+    signs = (name_in(fix.old), unquote(fix.old).partition("#")[2].lower())
+    return any(sign in found["message"].lower() for found in here for sign in signs if sign)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="benchmarks.link_fixes", description=__doc__)
     parser.add_argument("clones", nargs="+", type=Path)
-    parser.add_argument("--most", type=int, default=5, help="fixes to take from each clone")
+    parser.add_argument("--most", type=int, default=5, help="candidates to take from each clone")
+    parser.add_argument("--list", action="store_true", help="only print the candidates")
+    parser.add_argument("--alive", type=Path, help="a file of the candidates that are no fixes")
     arguments = parser.parse_args()
+    alive = arguments.alive.read_text(encoding="utf-8") if arguments.alive else ""
     verdicts = []
     for clone in arguments.clones:
         with tempfile.TemporaryDirectory() as copy:
@@ -91,9 +114,15 @@ def main() -> int:
             # The hook reads from the index whatever else it needs.
             git(copy, "sparse-checkout", "set", "--no-cone", *DOCUMENTS)
             for fix in islice(fixes_in(copy), arguments.most):
-                verdicts.append(is_reported(copy, fix))
-                place = f"{clone.name} {fix.commit[:9]} {fix.path}:{fix.line}"
-                print("found " if verdicts[-1] else "missed", place, fix.old, "->", fix.new)
+                commit = fix.commit[:9]
+                line = f"{clone.name} {commit} {fix.path}:{fix.line} {fix.old} -> {fix.new}"
+                if arguments.list:
+                    print(line)
+                elif commit not in alive:
+                    verdicts.append(is_reported(copy, fix))
+                    print("found " if verdicts[-1] else "missed", line)
+    if arguments.list:
+        return 0
     print(f"doc-refs reported {sum(verdicts)} of {len(verdicts)} mended links")
     return int(sum(verdicts) < TARGET * len(verdicts))
 
