@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from assay.formats.dialects import GFM
+from assay.formats.toml import read_bundled
 
 GITHUB, WIKI, MKDOCS, SPHINX, UNKNOWN = "GitHub", "GitHub wiki", "MkDocs", "Sphinx", "unknown"
 
@@ -99,9 +100,6 @@ _UNKNOWN = {
 @cache
 def generators() -> list[Generator]:
     """GitHub is the first, and the last is a generator of which nothing is known."""
-    import tomli
-
-    with open(os.path.join(os.path.dirname(__file__), "generators.toml"), "rb") as stream:
-        tables = tomli.load(stream)
+    tables = read_bundled(os.path.dirname(__file__), "generators.toml")
     unknown = [Generator(UNKNOWN, _UNKNOWN | table) for table in (*tables.pop(UNKNOWN), _UNKNOWN)]
     return [*(Generator(name, table) for name, table in tables.items()), *unknown]
