@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.definitions import undefined_labels
 from assay.detectors.doc_refs.files import WORDS, FilesBefore, TrackedFiles, Undecided, parent
-from assay.detectors.doc_refs.generators import SPHINX, generators
+from assay.detectors.doc_refs.generators import GITHUB, SPHINX, generators
 from assay.detectors.doc_refs.hosting import OWN_URL, Hosting
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.mentions import INSTRUCTIONS, MANUAL, NOTES, Mentions, commands_in
+from assay.detectors.doc_refs.origins import Origins
 from assay.detectors.doc_refs.sites import RST, Sites
 from assay.detectors.doc_refs.targets import Fault, follow, is_local
 from assay.detectors.doc_refs.untouched import Untouched
@@ -67,12 +68,37 @@ class DocumentChecker:
         self.before = Library(FilesBefore(inputs.tree))
         self.mentions = Mentions(self.now.files)
         self.hosting = Hosting(self.now.files)
+        self.origins = Origins(self.now.files)
         self.untouched = Untouched(inputs, self.now, self.before)
 
-    def check(self, file: File) -> Iterator[Finding]:
+    def check(self, file: File) -> list[Finding]:
         if self._is_fixture(file):
             self.inputs.leave_out("fixtures")
-            return
+            return []
+        found = list(self._faults(file))
+        if found and (kind := self._settled(file, found)):
+            kept = [each for each in found if isinstance(each, Suspect) and self._was_whole(each)]
+            self.inputs.leave_out(f"references in {kind}", len(found) - len(kept))
+            return [*kept]
+        return found
+
+    def _settled(self, file: File, found: list[Finding]) -> str:
+        """The kind of document, if nobody keeps it up and nobody is editing it now."""
+        path, text, site = file.path, file.text(), self.now.sites.of(file.path)
+        targets = {each.subject.partition("#")[0] for each in found} - {""}
+        if records.is_closed(path, text, is_on_a_site=site.kind != GITHUB):
+            kind = "closed records"
+        elif self.origins.is_generated(path, text):
+            kind = "generated documents"
+        elif self.origins.is_copied(path, text, site.root, targets):
+            kind = "copied documents"
+        else:
+            return ""
+        renamed = self.inputs.tree.change().renamed
+        old = self.inputs.tree.before(next((p for p in renamed if renamed[p] == path), path))
+        return kind if old and old.text().split() == text.split() else ""
+
+    def _faults(self, file: File) -> Iterator[Finding]:
         if self.now.sites.language(file.path) != RST:
             document = self.now.parse(file)
             if place := document.unclosed_fence:
@@ -169,6 +195,8 @@ class DocumentChecker:
 
     def _was_whole(self, suspect: Suspect) -> bool:
         """Whether the reference held before the change, so that the change is what breaks it."""
+        if not self.inputs.tree.change():
+            return False
         try:
             if suspect.reference.kind == CODE:
                 return any(self.before.files.find(path) for path in suspect.fault.paths)

@@ -25,6 +25,7 @@ from assay.repo.history import with_folders
 MANUAL, NOTES, INSTRUCTIONS = "manual", "notes", "instructions"
 
 _PATH = re.compile(r"([\w.@+\[\]/ -]++)(?::\d[\d:-]*|::\S+|:[\w.]+|#\S+)?")
+_LEAVES = r"\W*cd +[\"']?(?:\.\./\w|[~/$<])"  # what follows may be in another project
 _LONGEST_COMMAND = 30  # words
 
 
@@ -33,6 +34,7 @@ def paths_in(code: str) -> Iterator[str]:
     words = code.split()
     if len(words) > 1:
         making = [n for n, word in enumerate(words) if word in WORDS["making-commands"]]
+        making += [0] if re.match(_LEAVES, code) else []
         read = words[: min([*making, _LONGEST_COMMAND])]
         words = [code, *(word for n, word in enumerate(read) if "/" in word or n == 1)]
     for word in words:
@@ -50,6 +52,8 @@ def commands_in(document: Markdown) -> Iterator[Reference]:
         if opening.startswith(("```", "~~~")) and language in WORDS["shell-languages"]:
             for number in range(block.line, min(block.last_line, len(lines))):
                 code = re.split(r"(?:^|\s)#", lines[number])[0]
+                if re.match(_LEAVES, code):
+                    break
                 # With no language, a fence is as likely to hold a picture of folders, or output.
                 if language or re.match(r"\s*(?:\$ )?(?:\./|[a-z][a-z\d]* +[\w./-])", code):
                     for command in re.finditer(r"[^\s$&|;][^&|;]*", code):

@@ -33,18 +33,53 @@ def is_fixture(path: str, site_root: str) -> bool:
 
 def is_record(path: str, text: str) -> bool:
     """Whether the document was written to tell how things were, or were going to be."""
-    if is_for_agents(path):
+    if is_for_agents(path) or _is_a_prompt(path):
         return False
-    *folders, name = path.split("/")
-    words = words_in(name.rpartition(".")[0])
-    # "making-changes" and "how-to-report" are instructions.
-    telling = {*words[:1], *words[-1:]} - {"changes", "report"} if len(words) > 1 else set(words)
-    telling.update(word for folder in folders for word in words_in(folder)[-1:])
+    words = WORDS["kept-records"] | WORDS["closed-records"] | WORDS["working-papers"]
     return bool(
-        not WORDS["record-words"].isdisjoint(telling)
+        not words.isdisjoint(_telling_words(path))
         or WORDS.pattern("record-paths").search(path.lower())
         or WORDS.pattern("record-heads", re.M).search(text[:_HEAD].lower())
+        or _is_a_working_paper(path, text)
     )
+
+
+def is_closed(path: str, text: str, *, is_on_a_site: bool) -> bool:
+    """Whether this record has served its purpose. A changelog or a decision is still read."""
+    folder, _, name = path.rpartition("/")
+    if is_for_agents(path) or _is_a_prompt(path):
+        return False
+    if name.lower().startswith("readme"):  # an index of records is none itself
+        return not WORDS["closed-records"].isdisjoint(_folder_words(folder))
+    words = _folder_words(path) if is_on_a_site else _telling_words(path)
+    if not WORDS["closed-records"].isdisjoint(words):
+        return True
+    if is_on_a_site or not WORDS["kept-records"].isdisjoint(words):
+        return False
+    return not WORDS["working-papers"].isdisjoint(words) or _is_a_working_paper(path, text)
+
+
+def _is_a_prompt(path: str) -> bool:
+    """One that is called `plan` or `review` tells how to write one."""
+    return bool(WORDS.pattern("prompt-paths").search(path))
+
+
+def _is_a_working_paper(path: str, text: str) -> bool:
+    is_dated = WORDS.pattern("dated-paths").search(path.lower())
+    return bool(is_dated or WORDS.pattern("paper-heads", re.M).search(text[:_HEAD].lower()))
+
+
+def _telling_words(path: str) -> set[str]:
+    """The last word of each folder, and the first and last of the name."""
+    name = path.rpartition("/")[2]
+    words = words_in(name.rpartition(".")[0] or name) if name != "SUMMARY.md" else []
+    ends = {*words[:1], *words[-1:]}
+    # "making-changes", "how-to-report" and "code-review" are instructions.
+    return (ends - WORDS["everyday-words"] if len(words) > 1 else ends) | _folder_words(path)
+
+
+def _folder_words(path: str) -> set[str]:
+    return {word for folder in path.split("/")[:-1] for word in words_in(folder)[-1:]}
 
 
 def is_excused(lines: list[str], line: int, column: int, *, was_there: bool) -> bool:

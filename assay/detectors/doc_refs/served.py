@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from assay.detectors.doc_refs.addresses import Addresses, name_of, plain
 from assay.detectors.doc_refs.files import WORDS, Undecided, above, is_outside, join, parent, suffix
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
+from assay.detectors.doc_refs.sites import LANGUAGE
 from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import BASED, HTML
 
@@ -186,6 +187,8 @@ def by_any_rules(link: Link) -> Candidates:
         roots = [parent(source), posixpath.splitext(source)[0], site.root]
     targets = [join(root, path) for root in roots]
     paths = [p for target in targets for p in sources(target)] if link.is_address else targets
+    if LANGUAGE.fullmatch(language := suffix(posixpath.splitext(source)[0])[1:]):
+        paths = [f"{target}.{language}{suffix(source)}" for target in targets] + paths
     if link.exists(paths):
         return Candidates(paths)
     if not link.is_address:

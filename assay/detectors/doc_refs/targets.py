@@ -17,7 +17,7 @@ from assay.formats.markup import FILE, NAME, PAGE, Reference
 
 _REMOTE = re.compile(r"(?!file:///)[A-Za-z][\w+.-]*:|//")
 _TEMPLATE = re.compile(
-    r"[{}<>|*]|\$[A-Z_(]|%[s(]|^[$@~!]\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\]|[A-Z_]+_URL)$"
+    r"[{}<>|*]|\$[A-Z_(]|%[s(]|^[$@~!…]\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\]|[A-Z_]+_URL)$"
 )
 _FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"
 
@@ -63,7 +63,7 @@ def follow(library: Library, source: str, reference: Reference) -> Fault | None:
     if (
         fault
         and source.startswith(WORDS.in_order("prompt-folders"))
-        and reference.target[0] not in "#."
+        and not reference.target.startswith(("#", "./", "../"))
     ):
         fault = _follow_from(library, site, "", reference) and fault
     # What is included in another page may be written for that page. A README is also read alone.

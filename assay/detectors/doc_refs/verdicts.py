@@ -72,7 +72,9 @@ class Verdicts:
         for suspect in suspects:
             paths, is_code = suspect.fault.paths, suspect.reference.kind == CODE
             known = [path for path in paths if path in gone or path in self._deleted]
-            if not known and not suspect.fault.is_certain:
+            if not suspect.fault.is_certain and not (
+                known and (is_code or self._was_named(suspect, known[0]))
+            ):
                 self._scan.leave_out("site routes", not is_code)
             elif is_code and self._is_meant_to_be_absent(suspect, known):
                 self._scan.leave_out("excused paths")
@@ -101,8 +103,13 @@ class Verdicts:
             return any(self._tree.open(each).holds(mention.encode()) for each in settings)
         if records.is_for_agents(path):
             return False
-        then = self._tree.while_tracked(gone[0], path)
-        return not then or bool(then.skipped) or mention not in then.text()
+        return not self._was_named(suspect, gone[0])
+
+    def _was_named(self, suspect: Suspect, gone: str) -> bool:
+        """Whether the document had this reference while the path was there. A link that is younger
+        leads to a page that the site now makes in another way."""
+        then = self._tree.while_tracked(gone, suspect.path)
+        return bool(then and not then.skipped and suspect.reference.target in then.text())
 
     @cached_property
     def _deleted(self) -> set[str]:
