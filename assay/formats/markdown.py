@@ -52,6 +52,7 @@ class Markdown:
     """One parsed document.
 
     `references` leave out web addresses, and code that has neither a dot nor a slash.
+    `undefined` are the labels of reference links that have no definition.
     `ids` are the `id` and `name` attributes of its HTML.
     `unclosed_fence` is the line and column of the code block that runs on, if one does.
     """
@@ -62,7 +63,7 @@ class Markdown:
         body, self._set_aside = dialects.as_commonmark(body, dialect)
         whole = Pass(file.path, dialect, body)
         self._passes = [whole, *whole.inner]
-        self.references, self.ids = whole.references, whole.ids
+        self.references, self.undefined, self.ids = whole.references, whole.undefined, whole.ids
         running_on = (whole.places.at(start) for start, _, runs_on in whole.code[-1:] if runs_on)
         self.unclosed_fence = next(running_on, None)
         if any(sign in body for sign in dialects.OWN_REFERENCES.get(dialect, ())):

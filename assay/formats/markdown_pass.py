@@ -59,6 +59,7 @@ class Pass:
         self.places = Places(self.data, line, margin)
         self.inner: list[Pass] = []
         self.references: list[Reference] = []
+        self.undefined: list[Reference] = []
         self.ids: set[str] = set()
         self.headings: list[tuple[int, int, str]] = []  # offset, level and text
         self.code: list[tuple[int, int, bool]] = []  # start, end and whether it runs on
@@ -74,7 +75,7 @@ class Pass:
     def _run(self) -> None:
         """This loop is most of doc-refs' time, so the commonest events leave it first."""
         undefined: list[Any] = []
-        events = _events(self.text, on_undefined=undefined.append if "][" in self.text else None)
+        events = _events(self.text, on_undefined=undefined.append)
         has_roles = self.dialect == MYST
         for event, span in events:
             if "Text" in event or "End" in event:
@@ -92,17 +93,17 @@ class Pass:
         if MAY_DEFINE_A_PATH.search(self.text):
             self._definitions()
         for link in undefined:
-            self._undefined(link)
+            if link["link_type"] != "Shortcut":  # one pair of brackets alone is ordinary text
+                self._undefined(link)
 
     def _undefined(self, link: Any) -> None:
-        """`[text][label]` and `[label][]`. One pair of brackets alone is ordinary text."""
+        """`[text][label]` and `[label][]`."""
         start, end = link["span"]["start"], link["span"]["end"]
         before = self.data[max(start - 4, 0) : start].decode(errors="ignore")[-1:]
         is_chained = self.data.startswith(b"[", end) and not self.data.startswith(b"[]", end)
         is_index = before.isalnum() or before in ("]", ")", "_", ">") or is_chained
-        is_link = link["link_type"] != "Shortcut" and not is_index
-        if is_link and start not in self._links_in_formulas:
-            self._add(LABEL, link["reference"], start)
+        if not is_index and start not in self._links_in_formulas:
+            self.undefined.append(Reference(LABEL, link["reference"], *self.places.at(start)))
 
     def _start(self, tag: Any, span: Any, events: Iterator[tuple[Any, Any]]) -> None:
         if "Link" in tag:
@@ -240,4 +241,5 @@ class Pass:
         inner = Pass(self.path, self.dialect, inside, line, self.margin + margin, self.depth + 1)
         self.inner += [inner, *inner.inner]
         self.references += inner.references
+        self.undefined += inner.undefined
         self.ids |= inner.ids

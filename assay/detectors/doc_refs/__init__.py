@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import nullcontext
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from assay.detectors.doc_refs import records
@@ -30,7 +30,7 @@ from assay.detectors.doc_refs.verdicts import (
 )
 from assay.errors import Unreadable
 from assay.formats import markdown, rst
-from assay.formats.markup import CODE, LABEL, Reference, rendered, without_code_spans
+from assay.formats.markup import CODE, Reference, rendered, without_code_spans
 from assay.gate.control import Control
 from assay.gate.control_files import built_in_controls
 from assay.gate.model import FILES_AND_CHANGE, Finding, Hook, Setting
@@ -70,6 +70,7 @@ class DocumentChecker:
         self.hosting = Hosting(self.now.files)
         self.origins = Origins(self.now.files)
         self.untouched = Untouched(inputs, self.now, self.before)
+        self._is_record = lru_cache(1)(lambda file: records.is_record(file.path, file.text()))
 
     def check(self, file: File) -> list[Finding]:
         if self._is_fixture(file):
@@ -144,18 +145,17 @@ class DocumentChecker:
         path, folder = file.path, parent(file.path)
         is_page = self.now.sites.of(path).root or path.endswith(".mdx")
         purpose = INSTRUCTIONS if records.is_for_agents(path) else MANUAL if is_page else NOTES
-        is_record = cache(lambda: records.is_record(path, file.text()))
         for reference in self._references(file, purpose):
             kind, target, line, column = reference
             if kind == CODE:
                 for mention, doubt in self.mentions.faults(folder, purpose, target):
-                    if is_record():
+                    if self._is_record(file):
                         self.inputs.leave_out("recorded paths")
                     else:
                         yield Suspect(path, Reference(kind, mention, line, column), doubt)
-            elif kind == OWN_URL and is_record():  # the branch has moved on since
+            elif kind == OWN_URL and self._is_record(file):  # the branch has moved on since
                 self.inputs.leave_out("recorded paths")
-            elif kind != LABEL and is_local(reference) and (fault := self._follow(path, reference)):
+            elif is_local(reference) and (fault := self._follow(path, reference)):
                 yield Suspect(path, reference, fault)
 
     def _references(self, file: File, purpose: str) -> Iterator[Reference]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from assay.detectors.doc_refs.library import Library
 from assay.formats.markdown import Markdown
-from assay.formats.markup import LABEL, Reference
+from assay.formats.markup import Reference
 
 # Not a word: a citation, a box to tick, a class of characters, a footnote or a path of Rust's.
 _NO_LABEL = r"^\W*.?\W*$|^[\d\s,.:–-]+$|^\^|\w-\w\w-\w|^\w-\w$|::|[{}\\]"
@@ -15,9 +15,7 @@ _INCLUDES = r"\{[{%!]|8<-|@include|\{include\}"
 
 
 def undefined_labels(library: Library, path: str, document: Markdown) -> Iterator[Reference]:
-    references = document.references if "][" in document.text else ()
-    found = [each for each in references if each.kind == LABEL]
-    site = library.sites.of(path)
+    found, site = document.undefined, library.sites.of(path)
     if not found or site.mentions(*site.rules.defines_labels):
         return
     # CommonMark is the strictest reader of a definition, and each block of a dialect is read alone.

@@ -29,7 +29,8 @@ _LEAVES = r"\W*cd +[\"']?(?:\.\./\w|[~/$<])"  # what follows may be in another p
 _LONGEST_COMMAND = 30  # words
 
 
-def paths_in(code: str) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def paths_in(code: str) -> list[str]:
     """What could be a path: the whole span, or a word of a command that it does not make."""
     words = code.split()
     if len(words) > 1:
@@ -37,10 +38,9 @@ def paths_in(code: str) -> Iterator[str]:
         making += [0] if re.match(_LEAVES, code) else []
         read = words[: min([*making, _LONGEST_COMMAND])]
         words = [code, *(word for n, word in enumerate(read) if "/" in word or n == 1)]
-    for word in words:
-        found = _PATH.fullmatch(word.rpartition("=")[2].strip("\"';"))
-        if found and found[1].strip("./") and ("/" in found[1] or "." in found[1]):
-            yield found[1]
+    found = (_PATH.fullmatch(word.rpartition("=")[2].strip("\"';")) for word in words)
+    paths = (each[1] for each in found if each)
+    return [path for path in paths if path.strip("./") and ("/" in path or "." in path)]
 
 
 def commands_in(document: Markdown) -> Iterator[Reference]:
