@@ -9,8 +9,16 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from assay.detectors.doc_refs import records
+from assay.detectors.doc_refs.customs import Customs
 from assay.detectors.doc_refs.definitions import undefined_labels
-from assay.detectors.doc_refs.files import WORDS, FilesBefore, TrackedFiles, Undecided, parent
+from assay.detectors.doc_refs.files import (
+    ENCRYPTED,
+    WORDS,
+    FilesBefore,
+    TrackedFiles,
+    Undecided,
+    parent,
+)
 from assay.detectors.doc_refs.generators import GITHUB, SPHINX, generators
 from assay.detectors.doc_refs.hosting import OWN_URL, Hosting
 from assay.detectors.doc_refs.library import Library
@@ -68,13 +76,14 @@ class DocumentChecker:
         self.before = Library(FilesBefore(inputs.tree))
         self.mentions = Mentions(self.now.files)
         self.hosting = Hosting(self.now.files)
+        self.customs = Customs(self.now)
         self.origins = Origins(self.now.files)
         self.untouched = Untouched(inputs, self.now, self.before)
         self._is_record = lru_cache(1)(lambda file: records.is_record(file.path, file.text()))
 
     def check(self, file: File) -> list[Finding]:
-        if self._is_fixture(file):
-            self.inputs.leave_out("fixtures")
+        if self._is_fixture(file) or file.head.startswith(ENCRYPTED):
+            self.inputs.leave_out("fixtures" if self._is_fixture(file) else "encrypted files")
             return []
         found = list(self._faults(file))
         if found and (kind := self._settled(file, found)):
@@ -127,7 +136,8 @@ class DocumentChecker:
         return KnownTasks(Project(self.inputs.tree))
 
     def check_untouched(self, file: File) -> Iterator[Finding]:
-        if self.untouched.could_be_broken(file) and not self._is_fixture(file):
+        is_read = not (self._is_fixture(file) or file.head.startswith(ENCRYPTED))
+        if is_read and self.untouched.could_be_broken(file):
             yield from self._described(filter(self._was_whole, self._suspects(file)))
 
     def _is_fixture(self, file: File) -> bool:
@@ -178,6 +188,9 @@ class DocumentChecker:
         self.inputs.count("references")
         try:
             fault = follow(self.now, path, reference)
+            if fault and fault.is_certain and (doubt := self.customs.doubt(path, reference, fault)):
+                self.inputs.note(doubt)
+                fault = fault._replace(is_certain=False)
             if fault and fault.fragment and not fault.is_certain and not self._is_dropped(fault):
                 raise Undecided("generated anchors")
         except Undecided as reason:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
@@ -79,12 +80,16 @@ class Anchors:
         """Whether the page gets more anchors when it is built, and this could be one of them."""
         letters = slugs.letters(fragment)
         return (
-            fragment.startswith(self._generated)
+            (fragment.startswith(self._generated) and not self._is_misspelt(fragment))
             or fragment.lstrip("+") in self._made_by_tools
             or letters in self._named_by_parts
             or letters.endswith(self._tabs)
             or (self._site.rewrites_links and "." in fragment)  # which no slug has
         )
+
+    def _is_misspelt(self, fragment: str) -> bool:
+        """Whether only case and punctuation part this from a heading, and no API may do that."""
+        return self._site.kind not in (MKDOCS, SPHINX) and slugs.letters(fragment) in self._letters
 
     def has_dropped(self, fragment: str, older: Anchors) -> bool:
         """Whether an older version spelt this anchor out, and nothing new could generate it."""
@@ -95,8 +100,12 @@ class Anchors:
         """The anchor that is most like this fragment, if one is close."""
         from difflib import get_close_matches
 
-        names = self.names if len(self.names) <= _MOST_TO_COMPARE else ()
-        return "".join(get_close_matches(fragment.lower(), names, 1))
+        # A full comparison is slow, so only those that share the most pairs of letters get one.
+        wanted = fragment.lower()
+        pairs = set(pairwise(wanted))
+        names = sorted(self.names) if len(self.names) <= _MOST_TO_COMPARE else []
+        names.sort(key=lambda name: len(pairs.symmetric_difference(pairwise(name))))
+        return "".join(get_close_matches(wanted, names[:3], 1))
 
     def covers(self, older: Anchors) -> bool:
         """Whether every link that an older version of the page served still works."""

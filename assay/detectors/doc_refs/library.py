@@ -71,7 +71,7 @@ class Library:
 
     def is_built(self, path: str) -> bool:
         """Whether a document that no site claims shows signs of being a page of one."""
-        document, folder = self._document(path), parent(path)
+        document, folder = self.document(path), parent(path)
         if document and re.search(
             r"(?m)^(?:title|layout|slug|permalink|sidebar)", document.front_matter
         ):
@@ -122,7 +122,7 @@ class Library:
 
     def _anchors(self, path: str) -> Anchors | None:
         """The anchors of a Markdown document, by the rules of the site that has it at this path."""
-        document = self._document(path)
+        document = self.document(path)
         return Anchors(document, self.sites.of(path), self._is_plain) if document else None
 
     def _is_plain(self, component: str) -> bool:
@@ -146,7 +146,7 @@ class Library:
         anchors = self.anchors(path)
         return anchors.of_headings if anchors else ()
 
-    def _document(self, path: str) -> Markdown | None:
+    def document(self, path: str) -> Markdown | None:
         source = self.files.find(path) or path
         is_tracked_markdown = source in self.files.modes and suffix(source) in SUFFIXES
         if source not in self._parsed and is_tracked_markdown and (file := self.files.open(source)):

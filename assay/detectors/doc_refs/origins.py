@@ -13,7 +13,7 @@ from assay.repo.globs import Globs
 
 _HEAD = 1000  # characters at either end, within which a document says where it comes from
 _MARKED = r"(?m)^([^\s#]\S*)[ \t].*?(?<!\S)([-!]?)linguist-{}(?:=(true|false))?(?!\S)"
-_MOST = 0.7
+_MOST, _FEWEST_LINES = 0.7, 5  # of a copy
 
 
 def _version(folder: str) -> list[int]:
@@ -46,7 +46,7 @@ class Origins:
     def _is_moved(self, path: str, text: str, targets: Collection[str]) -> bool:
         """Whether a namesake has most of these lines, in a place from which these links work."""
         lines, files = set(text.splitlines()) - {""}, self._files
-        return any(
+        return len(lines) >= _FEWEST_LINES and any(
             len(lines.intersection(files.text(other).splitlines())) > _MOST * len(lines)
             for other in files.by_name.get(posixpath.basename(path), ())
             if other != path and any(join(parent(other), each) in files.modes for each in targets)

@@ -5,6 +5,7 @@ import pytest
 from tests.detectors.doc_refs.test_doc_refs import MKDOCS, found, scan_of
 
 DEAD = "[a](gone.md)\n"
+TEXT = "Warm\nthe\npot\nfirst.\n"
 LICENSED = {"LICENSE": "Copyright 2024 Tea", "lib/pot/LICENSE": "Copyright 2024 Pots"}
 RECORD, GENERATED, COPY = "closed records", "generated documents", "copied documents"
 
@@ -25,7 +26,7 @@ RECORD, GENERATED, COPY = "closed records", "generated documents", "copied docum
         (GENERATED, "api/a.md", "", {".gitattributes": "api/** linguist-generated=true\n"}),
         (COPY, "x/a.md", "", {"x/.gitattributes": "/a.md -diff linguist-vendored\n"}),
         (COPY, "a.md", '+++\nrepository = "https://x.test/pot"\n+++\n', {}),
-        (COPY, "x/a.md", "Tea", {"y/a.md": f"Tea\n{DEAD}", "y/gone.md": ""}),
+        (COPY, "x/a.md", TEXT, {"y/a.md": TEXT + DEAD, "y/gone.md": ""}),
         (COPY, "docs/v1.9/a.md", "", {"docs/v1.10/a.md": ""}),
         (COPY, "tools/pot-0.1.0/README.md", "", {}),
         (COPY, "lib/pot/README.md", "", LICENSED),
@@ -48,7 +49,7 @@ def test_an_old_fault_is_counted_and_an_edit_is_judged(kind, path, head, others)
         ("adr/2026-01-02-pots.md", "**Status:** done\n", {}),
         ("plans/README.md", "", {}),
         ("docs/code-review.md", "", {}),
-        ("x/a.md", "Tea", {"y/a.md": f"Pots\n{DEAD}", "y/gone.md": ""}),
+        ("x/a.md", TEXT, {"y/a.md": TEXT.upper() + DEAD, "y/gone.md": ""}),
         ("docs/v1.10/a.md", "", {"docs/v1.9/a.md": ""}),
         ("book/SUMMARY.md", "", {}),
         ("docs/tasks/plan.md", "", MKDOCS),
@@ -68,3 +69,26 @@ def test_putting_a_record_away_is_no_edit(repo):
     repo.commit({"a.md": "[b](b.md)\n", "b.md": "", "archive/c.md": ""})
     repo.git("mv", "a.md", "archive")
     assert repo.run("doc-refs", "archive/a.md").places == []
+
+
+def book(link, pages=6):
+    texts = (" ".join(link.format(f"{page}-{n}") for n in range(3)) for page in range(pages))
+    return {"book.toml": ""} | {f"src/p{page}.md": text for page, text in enumerate(texts)}
+
+
+@pytest.mark.parametrize("link", ["[a](x{}.md)", "[a](/x{})", "[a](p0.md#x{})"])
+def test_a_style_of_link_that_mostly_fails_is_counted_and_said(link):
+    scan = scan_of(book(link))
+    assert (scan.findings(), sum(scan.left_out.values())) == ([], 19)  # with book.toml
+    assert "in src/ fail by the rules that we know" in scan.notes[0]
+    assert len(found(book(link, pages=3))) == 9
+
+
+def test_such_a_site_is_still_told_of_other_styles_and_of_deletions():
+    files = book("[a](x{}.md)") | {"src/a.md": "[a](b.md)\n![a](c.png)", "src/b.md": ""}
+    assert [each.line for each in found(files, deleted=["src/b.md"], named=["src/a.md"])] == [1, 2]
+
+
+def test_a_document_that_git_crypt_has_locked():
+    scan = scan_of({"a.md": "\0GITCRYPT\0[a](x)", "b.md": "[a](a.md#tea)"})
+    assert (scan.findings(), scan.unreadable, scan.left_out["encrypted files"]) == ([], {}, 1)
