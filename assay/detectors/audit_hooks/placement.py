@@ -203,12 +203,9 @@ class Placement:
                 ]
         paths = (posixpath.join(site.folder, name) for name in names)
         free = [path for path in paths if path not in self._survey.tree.tracked()]
-        free = (
-            [path for path in free if re.search(self._subject.tool.files, path)]
-            if site.neighbour
-            else free
-        )
+        free = [p for p in free if not site.neighbour or re.search(self._subject.tool.files, p)]
         replaces = site.neighbour in self._selected_set and len(control.files) == 1
+        free = [] if replaces and site.folder in self._survey.closed_folders else free
         return next(filter(self.selects, free), site.neighbour if replaces or not free else free[0])
 
     def around(self, path: str) -> list[str]:

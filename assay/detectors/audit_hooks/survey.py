@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -51,6 +52,12 @@ class Survey:
         # Only prek would start an audit that is listed below the root, so prek is in use.
         is_workspace = any(h.listed.idle == ONLY_BY_PREK and is_the_auditor(h) for h in hooks)
         return [h for h in hooks if h.listed.idle in ("", ONLY_BY_PREK if is_workspace else "")]
+
+    @cached_property
+    def closed_folders(self) -> set[str]:
+        """Those in which git ignores a new file, as do the tools that read `.gitignore`."""
+        new = {posixpath.join(posixpath.dirname(path), "ledger") for path in self.paths}
+        return set(map(posixpath.dirname, self.tree.ignored(new)))
 
     def selected(self, hook: Resolved) -> list[str]:
         return self.inventory.files.select(hook.filters)

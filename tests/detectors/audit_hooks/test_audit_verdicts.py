@@ -114,6 +114,10 @@ def test_a_hook_is_not_proved_too_easily(repo, monkeypatch, listed, files, rules
             [hook("check-toml", types=["toml"], exclude=r"^odd/torn\.toml$")],
             {"odd/torn.toml": "a = [\n", "a.toml": "a = 1\n"},
         ),
+        "a folder in which git ignores new files": (
+            [ruff(".", **WHOLE)],
+            {".gitignore": "local/*\n!local/kept.py\n", "local/kept.py": "OK = 1\n"},
+        ),
         "notebooks beside JSON": (
             [hook("check-json", files=r"\.json$")],
             {"a.json": "{}\n", "notes/a.ipynb": "{}\n"},
