@@ -10,7 +10,8 @@ from functools import partial
 
 from assay.cli.learning.control_text import control_text, save, with_controls
 from assay.cli.learning.examiner import Examiner
-from assay.cli.learning.learner import CannotLearn, Learner
+from assay.cli.learning.file_learner import lessons_of
+from assay.cli.learning.learner import CannotLearn
 from assay.cli.learning.pupil import Pupil, to_learn
 from assay.cli.learning.specimens import FILE, Lesson, Specimen
 from assay.detectors.audit_hooks import HOOK
@@ -28,6 +29,13 @@ from assay.gate.tokens import masked
 from assay.repo.git import find_root, require_git
 from assay.repo.worktree import WorkTree
 from assay.rules import is_inside
+
+ONLY_FOR_COMMITS = """\
+# It reads the staged change, and no CI job runs it. If one comes to, delete this table.
+[tool]
+modes = ["commit"]
+
+"""
 
 
 def main(argv: list[str]) -> int:
@@ -76,9 +84,11 @@ def _chosen(pupils: Sequence[Pupil], ids: Sequence[str]) -> Iterator[Pupil]:
             )
     seen = set()
     for pupil in pupils:
-        if pupil.id not in seen and (not ids or set(ids) & set(pupil.subject.names)):
+        # An agent's script may be listed for several tools, each of which needs its own event.
+        key = pupil.id, pupil.subject.hook.listed.matcher * (pupil.subject.stage == "PreToolUse")
+        if key not in seen and (not ids or set(ids) & set(pupil.subject.names)):
             if not (reason := _why_not(pupil, is_named=bool(ids))):
-                seen.add(pupil.id)
+                seen.add(key)
                 yield pupil
             elif ids:
                 say(f"{pupil.id}: left out: {reason}")
@@ -105,7 +115,7 @@ def _plan(pupil: Pupil) -> str:
 
 def _learn(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
     try:
-        lessons = Learner(pupil, examiner).lessons()
+        lessons = lessons_of(pupil, examiner)
     except CannotLearn as reason:
         say(
             f"{pupil.id}: nothing learned in {plural(examiner.runs, 'runs')}: {masked(str(reason))}"
@@ -114,9 +124,11 @@ def _learn(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
     path, text = user_path(pupil.id), "\n".join(_controls(pupil, lessons))
     # A check that reads every file would find its own samples in the control file.
     examiner.grant(1)
-    is_for_files = lessons[0].bad.form == FILE and pupil.sites.is_selected(path)
+    is_for_files = lessons[0].bad.path and pupil.sites.is_selected(path)
     if is_for_files and not examiner.passes(Specimen(FILE, text, path)):
         text = "\n".join(_controls(pupil, lessons, disguised=True))
+    if pupil.is_only_for_commits and not pupil.tree.exists(path):
+        text = ONLY_FOR_COMMITS + text
     save(os.path.join(pupil.tree.root, path), with_controls(pupil.tree, path, text))
     sources = " and ".join(dict.fromkeys(lesson.source for lesson in lessons))
     what = (

@@ -108,11 +108,6 @@ def sample(control):
             ),
             "eval(x)",
         ),
-        (
-            shell_check("cmp a/VERSION b/VERSION", pass_filenames=False, files="VERSION")
-            | {"a/VERSION": "1.0\n", "b/VERSION": "1.0\n"},
-            "Nothing",
-        ),
         (agent_check('grep -qE "git +push.*--force" && exit 2\nexit 0'), "git push--force"),
         (agent_check('case $(cat) in *".lock"*) exit 2;; esac # file_path', "Write"), ".lock"),
         (
@@ -210,7 +205,7 @@ def test_a_check_that_reads_every_file_passes_its_own_controls(repo):
             ),
             "none of the samples",
         ),
-        (shell_check("exit 0", files="^gone/"), "lets no tracked text file through"),
+        (shell_check("exit 0", files="^gone/"), "lets no tracked file through"),
     ],
 )
 def test_a_failure_that_is_not_about_the_sample_teaches_nothing(repo, files, said):

@@ -40,8 +40,11 @@ def control_text(keys: Mapping[str, Any], *, disguised: bool = False) -> str:
     lines = ["[[control]]\n"]
     for key, value in keys.items():
         for name, item in value.items() if isinstance(value, dict) else [("", value)]:
-            pair = tomli_w.dumps({name or key: item})
-            if key in ("files", "staged", "message", "stdin"):
+            pair = tomli_w.dumps({name or key: "" if key == "damage" else item})
+            if key == "damage":
+                both = (f"{k} = {_inline(text, disguised=disguised)}" for k, text in item.items())
+                pair = pair.removesuffix('""\n') + f"{{ {', '.join(both)} }}\n"
+            elif key in ("files", "staged", "message", "stdin"):
                 start = tomli_w.dumps({name or key: ""}).removesuffix('""\n')
                 written = pair[len(start) :]
                 pair = start + (
@@ -49,6 +52,13 @@ def control_text(keys: Mapping[str, Any], *, disguised: bool = False) -> str:
                 )
             lines.append(f"{key}.{pair}" if name else pair)
     return as_unicode("".join(lines))
+
+
+def _inline(text: str, *, disguised: bool) -> str:
+    written = tomli_w.dumps({"x": text}).removeprefix("x = ")
+    if disguised:
+        return _WORD.sub(_escaped, written).strip()
+    return (written if "\n" in text else _literal(text) or written).strip()
 
 
 def _literal(text: str) -> str:

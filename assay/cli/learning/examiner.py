@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from time import monotonic
 
-from assay.cli.learning.specimens import FILE, Pair, Specimen
+from assay.cli.learning.specimens import Pair, Specimen
 from assay.cli.learning.words import WORDS
 from assay.detectors.audit_hooks.sampling import FAILS, PASSES, SKIPPED, Reaction
 from assay.formats.output import has_crashed, without_escapes
 from assay.gate.control import POSITIVE, Control
+from assay.repo.history import with_folders
 
-MOST_RUNS = 40
-MOST_FILES = 150  # in one run
+MOST_RUNS = 70
 
 
 class OutOfRuns(Exception):
@@ -25,6 +25,8 @@ class Examiner:
     """It gives up when the runs that were granted are spent. None are, once `seconds` are."""
 
     def __init__(self, try_sample: Callable[[Control], Reaction], seconds: float) -> None:
+        self.most_files = 1  # in one run
+        self.tidied: Callable[[Pair], Pair] = lambda pair: pair  # before it is tried alone
         self._try_sample = try_sample
         self._answers: dict[tuple[Specimen, ...], Reaction] = {}
         self._limit = 0
@@ -33,9 +35,8 @@ class Examiner:
 
     def begin(self, runs: int) -> None:
         """Grant a source of samples its runs."""
-        self._deadline = (
-            self._deadline or monotonic() + self._seconds
-        )  # after the first run's set-up
+        # The clock starts after the first run, which may have had to install the check.
+        self._deadline = self._deadline or monotonic() + self._seconds
         self._limit = min(self.runs + runs, MOST_RUNS) if monotonic() < self._deadline else 0
 
     @property
@@ -56,46 +57,53 @@ class Examiner:
             if self.runs >= self._limit:
                 raise OutOfRuns
             keys = specimens[0].keys()
-            if specimens[1:]:
-                keys[FILE] = {each.path: each.text for each in specimens}
+            for other in specimens[1:]:
+                keys.setdefault(other.form, {}).update(other.keys()[other.form])
             self._answers[specimens] = self._try_sample(Control("specimen", POSITIVE, **keys))
         return self._answers[specimens]
 
     def passes(self, *specimens: Specimen) -> bool:
         return self.answer(*specimens).state in (PASSES, SKIPPED)
 
-    def rejects(self, specimen: Specimen) -> bool:
-        """A crash is no sign that it has seen anything."""
-        answer = self.answer(specimen)
-        return answer.state == FAILS and not _has_broken_down(answer.output)
+    def rejects(self, pair: Pair) -> bool:
+        """A crash is no sign that it has seen anything, unless a parser's is all that it does."""
+        answer = self.answer(pair.bad)
+        is_parsers = pair.snippet.is_broken and WORDS.pattern("parse-errors", re.M).search(
+            answer.output
+        )
+        return answer.state == FAILS and bool(is_parsers or not _has_broken_down(answer.output))
 
-    def first_passing(self, specimens: Iterable[Specimen]) -> Specimen | None:
-        self.grant(3)
-        return next(filter(self.passes, islice(dict.fromkeys(specimens), 3)), None)
+    def first_passing(self, specimens: Iterable[Specimen], most: int = 3) -> Specimen | None:
+        self.grant(most)
+        return next(filter(self.passes, islice(dict.fromkeys(specimens), most)), None)
 
     def rejected(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
         """Those whose bad specimen the check rejects when it is given alone."""
-        for group in _groups(pairs):
+        for group in _groups(pairs, self.most_files):
+            if group[1:] and not self.passes(*(pair.bad for pair in group)):
+                is_in_time = self.runs < MOST_RUNS and not self.is_out_of_time
+                self.grant(len(group).bit_length() + 2 if is_in_time else 0)
             yield from self._search(group)
 
-    def _search(self, pairs: Sequence[Pair]) -> Iterator[Pair]:
+    def _search(self, pairs: Sequence[Pair], *, is_sure: bool = False) -> Iterator[Pair]:
         """What the check prints points to the files at fault. Failing that, they are halved."""
         if len(pairs) <= 1:
-            yield from (pair for pair in pairs if self.rejects(pair.bad))
+            yield from filter(self.rejects, map(self.tidied, pairs))
             return
         specimens = [pair.bad for pair in pairs]
-        if self.passes(*specimens):
+        if not is_sure and self.passes(*specimens):
             return
-        said = without_escapes(self.answer(*specimens).output)
+        said = "" if is_sure else without_escapes(self.answer(*specimens).output)
         named = [pair for pair in pairs if _names(said, pair.bad.path)]
-        named.sort(key=lambda pair: -said.count(pair.bad.path))  # some list all that they read
-        if named and not _has_broken_down(said):
-            yield from (pair for pair in named[:3] if self.rejects(pair.bad))
-        if 0 < len(named) < len(pairs):
+        if len(named) == len(pairs):  # some list all that they read
+            named.sort(key=lambda pair: -said.count(pair.bad.path))
+        yield from filter(self.rejects, map(self.tidied, named[: 2 - _has_broken_down(said)]))
+        if 0 < len(named) < len(pairs) and _has_broken_down(said):
             yield from self._search([pair for pair in pairs if pair not in named])
-        else:
-            yield from self._search(pairs[: len(pairs) // 2])
-            yield from self._search(pairs[len(pairs) // 2 :])
+            return
+        first, second = pairs[: len(pairs) // 2], pairs[len(pairs) // 2 :]
+        yield from self._search(first)
+        yield from self._search(second, is_sure=self.passes(*(pair.bad for pair in first)))
 
 
 def _has_broken_down(output: str) -> bool:
@@ -103,31 +111,34 @@ def _has_broken_down(output: str) -> bool:
     return has_crashed(output) and not WORDS.pattern("own-exception", re.M).search(output)
 
 
-def _groups(pairs: Iterable[Pair]) -> list[list[Pair]]:
-    """Files with different paths go together. A message or an event goes alone."""
-    groups: list[dict[str, Pair]] = []
-    distinct: dict[Specimen, Pair] = {}
-    for pair in pairs:
-        distinct.setdefault(pair.bad, pair)
-    for pair in distinct.values():
-        free = (g for g in groups if len(g) < MOST_FILES and _has_room(g, pair.bad.path))
-        free = (g for g in free if not next(iter(g.values())).bad.size)
-        group = next(free, None) if pair.bad.form == FILE and not pair.bad.size else None
-        if group is None:
-            groups.append(group := {})
-        group[pair.bad.path] = pair
-    return [list(group.values()) for group in groups]
-
-
-def _has_room(paths: Iterable[str], path: str) -> bool:
-    """One name cannot be both a file and a folder."""
-    return not any(f"{p}/".startswith(f"{path}/") or path.startswith(f"{p}/") for p in paths)
+def _groups(pairs: Iterable[Pair], most: int) -> Iterator[list[Pair]]:
+    """Files with different paths go together. A message, an event or a large file goes alone."""
+    waiting = list({pair.bad: pair for pair in reversed(list(pairs))}.values())[::-1]
+    while waiting:
+        group: list[Pair] = []
+        later = []
+        taken: set[str] = set()
+        folders: set[str] = set()
+        for pair in waiting:
+            path, is_alone = pair.bad.path, pair.bad.size or pair.bad.branch or not pair.bad.path
+            above = with_folders({path}) - {path}
+            # One name cannot be both a file and a folder.
+            clashes = is_alone or path in taken or path in folders or not taken.isdisjoint(above)
+            if group and (clashes or len(group) >= most or not taken):
+                later.append(pair)
+            else:
+                group.append(pair)
+                taken |= set() if is_alone else {path}
+                folders |= above
+        yield group
+        waiting = later
 
 
 def _names(said: str, path: str) -> bool:
     """A check may print a path from another folder, so a name that is ours alone is enough."""
-    ours = re.search(r"[^/]*sample\d+.*", path)
-    return bool(re.search(rf"(?<![\w-]){re.escape(ours[0] if ours else path)}(?!\w)", said))
+    ours = re.search(r"sample\d+", path)
+    name = rf"{ours[0]}(?!\d)" if ours else rf"(?<![\w-]){re.escape(path)}(?!\w)"
+    return bool(re.search(name, said))
 
 
 def cited_lines(answer: Reaction, path: str) -> list[int]:

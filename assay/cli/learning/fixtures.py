@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from assay.checks.managers.sources import HookSource, language_of
@@ -18,8 +19,7 @@ MOST_TESTS = 4
 LONGEST_SAMPLE = 3000
 
 
-def from_tests(project: Project, scripts: Sequence[str]) -> Iterator[tuple[str, Snippet]]:
-    """Each snippet, with the suffix of the file that it comes from if it is a fixture."""
+def from_tests(project: Project, scripts: Sequence[str]) -> Iterator[Snippet]:
     stems = [posixpath.splitext(posixpath.basename(script))[0] for script in scripts]
     names = {stem.replace(old, new) for stem in stems for old, new in ("-_", "_-")}
     aside = [
@@ -48,15 +48,16 @@ def from_tests(project: Project, scripts: Sequence[str]) -> Iterator[tuple[str, 
     strings = [clue for clue in clues_in(sources) if clue.kind == STRING]
     for clue in sorted(strings, key=lambda clue: _unlikeliness(clue.text)):
         if _may_be_copied("", clue.text):
-            yield "", Snippet(TESTS, f"from its own tests: a string in {clue.path}", clue.text)
+            why = f"from its own tests: a string in {clue.path}"
+            yield Snippet(TESTS, why, textwrap.dedent(clue.text).lstrip("\n"))
 
 
-def _unlikeliness(text: str) -> tuple[bool, bool]:
+def _unlikeliness(text: str) -> tuple[bool, bool, bool]:
     """Most strings in a test are names and messages."""
-    return '"tool_input"' not in text, not WORDS.pattern("code").search(text)
+    return '"tool_input"' not in text, "\n" not in text, not WORDS.pattern("code").search(text)
 
 
-def _files(project: Project, paths: Sequence[str]) -> Iterator[tuple[str, Snippet]]:
+def _files(project: Project, paths: Sequence[str]) -> Iterator[Snippet]:
     is_bad, is_good = (WORDS.pattern(name, re.I).search for name in ("bad-names", "good-names"))
     good = [path for path in paths if is_good(path) and not is_bad(path)]
     for path in filter(is_bad, paths):
@@ -64,7 +65,8 @@ def _files(project: Project, paths: Sequence[str]) -> Iterator[tuple[str, Snippe
         texts = (project.text(other) for other in good if suffix in other)
         if _may_be_copied(path, text := project.text(path)):
             like_it = next((other for other in texts if _may_be_copied("", other)), None)
-            yield suffix, Snippet(TESTS, f"from its own tests: the fixture {path}", text, like_it)
+            why = f"from its own tests: the fixture {path}"
+            yield Snippet(TESTS, why, text, like_it, suffix=suffix * (suffix != ".txt"))
 
 
 def _may_be_copied(path: str, text: str) -> bool:

@@ -4,93 +4,149 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 
+from assay.cli.learning import faults
 from assay.cli.learning.events import PLAIN, Events
-from assay.cli.learning.sites import SampleSites, as_files, plain_text
+from assay.cli.learning.sites import SampleSites
 from assay.cli.learning.specimens import FILE, MESSAGE, Pair, Snippet, Specimen
-from assay.cli.learning.words import WORDS
+from assay.cli.learning.texts import as_files, parses, plain_text
+from assay.cli.learning.words import FAULTS, WORDS
 
-PLAIN_MESSAGE = "wip\n"
 USUAL_MESSAGE = "fix: correct the notes\n"
 
 
 class AsFiles:
     """Each snippet gets a file of its own at each site, so that one run tries them all."""
 
-    def __init__(self, sites: SampleSites, *, must_parse: bool) -> None:
+    def __init__(self, sites: SampleSites, read: Callable[[str], str], *, must_parse: bool) -> None:
         self._sites = sites
+        self._read = read
         self._must_parse = must_parse
         self._numbers = count(1)
-        self.neighbours = sites.neighbours
 
     def plain(self) -> list[Specimen]:
-        paths = (self._sites.beside(neighbour) for neighbour in self.neighbours)
-        return [Specimen(FILE, plain_text(path), path) for path in dict.fromkeys(paths)]
+        paths = dict.fromkeys(map(self._sites.beside, self._sites.neighbours))
+        folders = set(map(posixpath.dirname, paths))
+        new = [Specimen(FILE, plain_text(path), path) for path in paths if path not in folders]
+        return new or self.everyday()[:1]
 
-    def pairs(self, snippets: Iterable[Snippet], suffix: str = "") -> Iterator[Pair]:
-        alike = [path for path in self.neighbours if path.endswith(suffix)]
+    def everyday(self) -> list[Specimen]:
+        """Input of the sort that the check passes every day."""
+        paths = dict.fromkeys([*self._sites.neighbours[:2], *self._sites.targets])
+        return [self.as_tracked(path) for path in paths if self._read(path)]
+
+    def as_tracked(self, path: str) -> Specimen:
+        return Specimen(FILE, self._read(path), path)
+
+    def common(self) -> list[Snippet]:
+        return list(faults.in_files())
+
+    def pairs(self, snippets: Sequence[Snippet]) -> Iterator[Pair]:
+        """All of them at the likeliest site come before any at the next."""
+        for neighbour in self._sites.neighbours:
+            for snippet in snippets:
+                if neighbour.endswith(snippet.suffix):
+                    yield from self.beside(neighbour, snippet)
+
+    def joined(self, snippets: Sequence[Snippet]) -> Iterator[Pair]:
+        """All in one new file at each site, and at the end of each tracked file that it reads."""
+        for path in self._sites.neighbours:
+            if text := self._all_in(path, snippets):
+                yield from self.beside(path, _as_one(snippets, text))
+        for path in self._sites.targets:
+            text = "" if path.endswith("sh") else self._all_in(path, snippets)
+            if text and (snippets[0].is_broken or parses(path, f"{self._read(path)}\n{text}")):
+                yield self.in_place(faults.appended(path, snippets[0], text))
+
+    def _all_in(self, path: str, snippets: Sequence[Snippet]) -> str:
+        """Those that leave the file able to parse."""
+        text = ""
         for snippet in snippets:
-            for neighbour in alike or self.neighbours:
-                yield from self.beside(neighbour, snippet)
+            for more in self._texts(path, snippet)[:1] if path.endswith(snippet.suffix) else ():
+                text += more if snippet.is_broken or parses(path, text + more) else ""
+        return text
+
+    def in_place(self, pair: Pair) -> Pair:
+        """Damage is proof if the file passes as it is or, where it must not be touched, another."""
+        return pair._replace(good=[self.as_tracked(pair.bad.path), *self.plain()[:1]])
 
     def beside(self, neighbour: str, snippet: Snippet) -> Iterator[Pair]:
-        for form, text in enumerate(self._texts(neighbour, snippet.bad)):
-            path = self._sites.beside(neighbour, next(self._numbers))
-            good = self._texts(path, snippet.good)[form:][:1] if snippet.good else []
-            others = [Specimen(FILE, other, path) for other in (*good, plain_text(path))]
-            yield Pair(snippet, Specimen(FILE, text, path, snippet.size), others)
+        for form, text in enumerate(self._texts(neighbour, snippet)):
+            if path := self._sites.beside(neighbour, next(self._numbers)):
+                near = snippet._replace(bad=snippet.good or "")
+                good = self._texts(path, near)[form:][:1] if near.bad else []
+                others = [Specimen(FILE, other, path) for other in (*good, plain_text(path))]
+                yield Pair(snippet, Specimen(FILE, text, path, snippet.size), others)
 
-    def _texts(self, path: str, text: str) -> list[str]:
-        return list(as_files(path, text, must_parse=self._must_parse))
+    def _texts(self, path: str, snippet: Snippet) -> list[str]:
+        if snippet.is_broken:
+            return [snippet.bad]
+        return list(as_files(path, snippet.bad, must_parse=self._must_parse))
 
     def by_name(self, snippets: Iterable[Snippet]) -> Iterator[Pair]:
         """A pattern may be meant for the names of files, and not for what they hold."""
         for snippet in snippets:
-            if re.fullmatch(r"[\w./-]*[./][\w./-]*", snippet.bad):
-                name = snippet.bad.lstrip("/") + f"{PLAIN}.txt" * snippet.bad.endswith("/")
-                for path in (name, f"{PLAIN}{name}"):
-                    if self._sites.is_free(path):
-                        sure_of_nothing = snippet._replace(is_sure=False)
-                        yield Pair(
-                            sure_of_nothing, Specimen(FILE, plain_text(path), path), self.plain()
-                        )
+            if re.fullmatch(r"[\w.*/-]*[./][\w.*/-]*", snippet.bad):
+                name = re.sub(r"\*+", PLAIN, snippet.bad).lstrip("/")
+                name += f"{PLAIN}.txt" * name.endswith("/")
+                yield from self._named(snippet._replace(is_sure=False), name, f"{PLAIN}{name}")
 
     def by_place(self, snippet: Snippet) -> Iterator[Pair]:
         """Plain files that are out of place, or oddly named, for a check of the tree's layout."""
         for folder in self._sites.folders:
-            for form in WORDS.data["odd-paths"]:
-                path = posixpath.join(folder, form.format(next(self._numbers)))
-                if self._sites.is_free(path):
-                    yield Pair(snippet, Specimen(FILE, plain_text(path), path), self.plain())
+            names = (form.format(next(self._numbers)) for form in FAULTS.data["paths"])
+            yield from self._named(snippet, *(posixpath.join(folder, name) for name in names))
+        for neighbour in self._sites.neighbours:
+            folder, suffix = posixpath.dirname(neighbour), posixpath.splitext(neighbour)[1]
+            name = f"Odd-Name sample{next(self._numbers)}{suffix}"
+            yield from self._named(snippet, posixpath.join(folder, name))
 
-    def renamed(self, pair: Pair) -> Pair:
+    def _named(self, snippet: Snippet, *paths: str) -> Iterator[Pair]:
+        for path in filter(self._sites.is_free, paths):
+            good = [*self.plain()[:1], *self.everyday()[:1]]
+            yield Pair(snippet, Specimen(FILE, plain_text(path), path), good)
+
+    def tidied(self, pair: Pair) -> Pair:
         """Under a name with no number, as it is to be kept."""
-        folder, name = posixpath.split(pair.bad.path)
-        path = posixpath.join(*(re.sub(r"(?<=sample)\d+", "", part) for part in (folder, name)))
-        if path == pair.bad.path or not self._sites.is_free(path):
+        path = re.sub(r"(?<=sample)\d+", "", pair.bad.path)
+        is_new = path != pair.bad.path and self._sites.is_free(path)
+        if not is_new or self._sites.has_folder(path) != self._sites.has_folder(pair.bad.path):
             return pair
-        good = [
-            each._replace(path=path) if each.path == pair.bad.path else each for each in pair.good
-        ]
+        good = [g._replace(path=path) if g.path == pair.bad.path else g for g in pair.good]
         return Pair(pair.snippet, pair.bad._replace(path=path), good)
 
 
 class AsMessages:
     """`start` is a message that the check passes, to which each snippet is added."""
 
-    def __init__(self) -> None:
+    def __init__(self, made: Sequence[Snippet], subjects: Sequence[str]) -> None:
         self.start = USUAL_MESSAGE
+        self._made = "".join(f"{snippet.bad}\n" for snippet in made[:3])
+        self._subjects = subjects
 
     def plain(self) -> list[Specimen]:
-        return [Specimen(MESSAGE, PLAIN_MESSAGE)]
+        return [Specimen(MESSAGE, "wip\n")]
 
-    def pairs(self, snippets: Iterable[Snippet], suffix: str = "") -> Iterator[Pair]:
+    def everyday(self) -> list[Specimen]:
+        first = self._made.partition("\n")[0]
+        texts = [USUAL_MESSAGE, f"{USUAL_MESSAGE}\n{self._made}"]
+        texts += [f"{first} correct the notes\n\n{self._made}", *(f"{s}\n" for s in self._subjects)]
+        return [Specimen(MESSAGE, text) for text in texts]
+
+    def common(self) -> list[Snippet]:
+        return faults.listed("messages")
+
+    def pairs(self, snippets: Sequence[Snippet]) -> Iterator[Pair]:
         for snippet in snippets:
-            good = [f"{self.start}\n{snippet.good}\n"] if snippet.good else []
+            start = "" if snippet.source == faults.COMMON_FAULT.source else f"{self.start}\n"
+            good = [f"{start}{snippet.good}\n"] if snippet.good else []
             others = [Specimen(MESSAGE, text) for text in (*good, self.start)]
-            yield Pair(snippet, Specimen(MESSAGE, f"{self.start}\n{snippet.bad}\n"), others)
+            yield Pair(snippet, Specimen(MESSAGE, f"{start}{snippet.bad}\n"), others)
+
+    def joined(self, snippets: Sequence[Snippet]) -> Iterator[Pair]:
+        return self.pairs([_as_one(snippets, "\n".join(each.bad for each in snippets))])
 
 
 class AsEvents:
@@ -100,7 +156,13 @@ class AsEvents:
     def plain(self) -> list[Specimen]:
         return [*self._events.holding(f"echo {PLAIN}"), *self._events.holding(PLAIN)][:1]
 
-    def pairs(self, snippets: Iterable[Snippet], suffix: str = "") -> Iterator[Pair]:
+    def everyday(self) -> list[Specimen]:
+        return [*self._events.holding("README.md"), *self._events.holding(f"docs/{PLAIN}.md")]
+
+    def common(self) -> list[Snippet]:
+        return faults.listed("events")
+
+    def pairs(self, snippets: Sequence[Snippet]) -> Iterator[Pair]:
         """Each snippet in its likeliest field comes before any in another."""
         is_destructive = WORDS.pattern("destructive").search
         ranked = []
@@ -110,3 +172,12 @@ class AsEvents:
                 pair = Pair(snippet, bad, [*good[place:][:1], *self.plain()])
                 ranked.append(((place, bool(is_destructive(snippet.bad))), pair))
         return (pair for _, pair in sorted(ranked, key=lambda each: each[0]))
+
+    def joined(self, snippets: Sequence[Snippet]) -> Iterator[Pair]:
+        pairs = self.pairs([_as_one(snippets, "; ".join(each.bad for each in snippets))])
+        return iter([*pairs][:1])
+
+
+def _as_one(snippets: Sequence[Snippet], text: str) -> Snippet:
+    first = snippets[0]
+    return first._replace(bad=text, good=None, is_sure=False) if snippets[1:] else first

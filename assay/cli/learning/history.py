@@ -99,6 +99,11 @@ def mends(
     )
 
 
+def recent_subjects(tree: WorkTree) -> list[str]:
+    subjects = _log(tree, "-3", "--no-merges", "--format=%s").splitlines()
+    return [subject for subject in subjects if not may_hold_a_secret("", subject)]
+
+
 def _log(tree: WorkTree, *arguments: str) -> str:
     """Nothing, where there is no commit yet or a partial clone would have to fetch."""
     try:

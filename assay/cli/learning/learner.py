@@ -2,38 +2,33 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, islice
+from itertools import islice
 
-from assay.cli.learning import fixtures, history, patterns
-from assay.cli.learning.clues import Clue
-from assay.cli.learning.clues.programs import SYNTAX
-from assay.cli.learning.examiner import Examiner, OutOfRuns, cited_lines
-from assay.cli.learning.forms import USUAL_MESSAGE, AsEvents, AsFiles, AsMessages
-from assay.cli.learning.pupil import Pupil
-from assay.cli.learning.secrets import may_hold_a_secret
-from assay.cli.learning.sites import plain_text
+from assay.cli.learning import faults, fixtures, patterns
+from assay.cli.learning.examiner import Examiner, OutOfRuns
+from assay.cli.learning.forms import AsEvents, AsMessages
+from assay.cli.learning.pupil import MOST_SNIPPETS, Pupil
 from assay.cli.learning.specimens import (
-    FILE,
-    HISTORY,
-    MESSAGE,
     PATTERNS,
+    WIRING,
     Lesson,
     Pair,
     Snippet,
     Specimen,
 )
-from assay.cli.learning.words import WORDS
+from assay.cli.learning.words import FAULTS, WORDS
 from assay.detectors.audit_hooks.sampling import PASSES
 from assay.formats.output import plain_lines
 
-ENOUGH_RUNS = 8  # after which one lesson will do
+ENOUGH_RUNS = 6  # after which one lesson will do
 RUNS_OF_A_SOURCE = 10
-MOST_SNIPPETS = 60
-MOST_OLD_FILES = 40
-LONGEST_SAMPLE = 60  # lines
+MOST_SINGLES = 7  # from one source, for a check that takes one input in a run
+GOOD_BRANCHES = ("feature/notes", "feat/1-notes")
+LACKING = Snippet(PATTERNS, f"its name or its text lacks what the check requires; {WIRING}")
+
+Source = Callable[[], Iterator[Lesson]]
 
 
 class CannotLearn(Exception):
@@ -41,12 +36,18 @@ class CannotLearn(Exception):
 
 
 class Learner:
+    """For a check of messages or of events. `FileLearner` adds what only files allow."""
+
     def __init__(self, pupil: Pupil, examiner: Examiner) -> None:
         self._pupil = pupil
         self._examiner = examiner
         self._form = pupil.form
-        self._made = patterns.from_patterns(pupil.clues)[:MOST_SNIPPETS]
         self._has_passed_its_patterns = False
+
+    def _sources(self) -> tuple[list[Source], list[Source]]:
+        """Those that are each worth a control, and those to fall back on."""
+        best: list[Source] = [self._from_tests, self._from_patterns]
+        return best, [self._from_branches, self._from_common_faults, self._from_strings]
 
     def lessons(self) -> list[Lesson]:
         """Raises `CannotLearn`."""
@@ -54,9 +55,8 @@ class Learner:
         found = list(self._from_what_it_requires())
         if found and not isinstance(self._form, AsMessages):
             return found
-        best = [self._from_history, self._from_tests, self._from_patterns]
-        rest = [self._from_strings, self._from_shapes, self._from_its_inputs, self._from_a_miss]
-        for source in (*best, *rest):
+        best, rest = self._sources()
+        for source in (*best, *rest, self._from_a_miss):
             if found and (source not in best or self._examiner.runs > ENOUGH_RUNS):
                 break
             self._examiner.begin(RUNS_OF_A_SOURCE)
@@ -71,144 +71,97 @@ class Learner:
 
     def _from_what_it_requires(self) -> Iterator[Lesson]:
         """A check that rejects the plainest input wants something to be there."""
-        examiner, plain = self._examiner, self._form.plain()
-        if not plain:
-            is_files = isinstance(self._form, AsFiles)
-            lack = "its filter lets no tracked text file through"
-            raise CannotLearn(lack if is_files else "we know no event of the tools that it is for")
+        examiner, form, plain = self._examiner, self._form, self._form.plain()
         if examiner.passes(*plain):
             return
-        calm = examiner.first_passing(self._as_things_stand())
+        branches = GOOD_BRANCHES if self._pupil.shows("reads-the-branch") else ()
+        elsewhere = [plain[0]._replace(branch=branch) for branch in branches]
+        calm = examiner.first_passing([*elsewhere, *form.everyday()], len(elsewhere) + self._tries)
         if calm is None:
             said = plain_lines(examiner.answer(*plain).output)[-1:]
             raise CannotLearn(": ".join(["it fails with no fault in its input", *said]))
-        why = f"it lacks what the check requires; {patterns.WIRING}"
-        pairs = (Pair(Snippet(PATTERNS, why, each.text), each) for each in plain)
-        for pair in islice(examiner.rejected(pairs), 1):
-            good: Specimen | None = calm
-            if pair.bad.form == FILE:
-                wanted = "".join(f"{snippet.bad}\n" for snippet in self._made[:10])
-                good = examiner.first_passing([pair.bad._replace(text=wanted)] if wanted else [])
-            yield Lesson(PATTERNS, why, pair.bad, good)
-        if isinstance(self._form, AsMessages):
-            self._form.start = calm.text
+        bad = [plain[0]._replace(branch=FAULTS.data["branches"][-1])] if calm.branch else plain
+        with suppress(OutOfRuns):
+            for pair in islice(examiner.rejected(Pair(LACKING, b) for b in bad), 1):
+                yield Lesson(PATTERNS, LACKING.why, pair.bad, self._fulfilling(pair.bad, calm))
+        if isinstance(form, AsMessages):
+            form.start = calm.text
 
-    def _as_things_stand(self) -> Iterator[Specimen]:
-        """Input of the sort that the check passes every day."""
-        if isinstance(self._form, AsFiles):
-            for path in self._form.neighbours[:2]:
-                yield Specimen(FILE, self._pupil.project.text(path), path)
-        elif isinstance(self._form, AsMessages):
-            made = "".join(f"{snippet.bad}\n" for snippet in self._made[:3])
-            texts = [USUAL_MESSAGE, f"{made.partition(chr(10))[0]} correct the notes\n\n{made}"]
-            texts.append(f"{USUAL_MESSAGE}\n{made}")
-            yield from (Specimen(MESSAGE, text) for text in texts)
+    _tries = 6  # to find an input that it passes
+
+    def _fulfilling(self, bad: Specimen, calm: Specimen) -> Specimen | None:
+        """The vacuum for an input that lacks something."""
+        return calm
 
     def _taught(self, pairs: Iterable[Pair]) -> Iterator[Lesson]:
         """A pair teaches if its bad specimen is rejected, and one of its good ones is not."""
         examiner = self._examiner
-        for pair in examiner.rejected(pairs):
-            examiner.grant(1)
-            tidy = self._form.renamed(pair) if isinstance(self._form, AsFiles) else pair
-            pair = tidy if examiner.rejects(tidy.bad) else pair
-            if (good := examiner.first_passing(pair.good)) or not pair.good:
-                yield Lesson(pair.snippet.source, pair.snippet.why, pair.bad, good)
-
-    def _from_history(self) -> Iterator[Lesson]:
-        pupil, form = self._pupil, self._form
-        if not isinstance(form, AsFiles) or pupil.is_about_secrets:
-            return  # what such a check once reported is a secret still
-        selected, own = pupil.sites.is_selected, [pupil.config, *pupil.scripts]
-        by_path: dict[str, history.Mend] = {}
-        for mend in history.mends(
-            pupil.tree, pupil.id, own, form.neighbours, selected, pupil.clues
+        for pair in examiner.rejected(
+            islice(pairs, None if examiner.most_files > 1 else MOST_SINGLES)
         ):
-            if len(by_path) < MOST_OLD_FILES and not may_hold_a_secret(mend.path, ""):
-                by_path.setdefault(mend.path, mend)
-        olds = (Specimen(FILE, mend.before(pupil.tree), path) for path, mend in by_path.items())
-        pairs = (Pair(Snippet(HISTORY, "", old.text), old) for old in olds if old.text)
-        for pair in self._examiner.rejected(pairs):
-            old, mend = pair.bad, by_path[pair.bad.path]
-            cited = cited_lines(self._examiner.answer(old), old.path)
-            cuts = [*history.cuts(mend, old.text, cited)]
-            short = (
-                Snippet(HISTORY, mend.why, *cut)
-                for cut in cuts
-                if cut[0].count("\n") <= LONGEST_SAMPLE
-            )
-            yield from self._taught(each for cut in short for each in form.beside(old.path, cut))
+            if good := examiner.first_passing(pair.good):
+                yield Lesson(pair.snippet.source, pair.snippet.why, pair.bad, good)
+            elif (plain := pair.good[-1]).path == pair.bad.path != "" and examiner.rejects(
+                Pair(LACKING, plain)
+            ):
+                yield Lesson(PATTERNS, LACKING.why, plain, None)
 
     def _from_tests(self) -> Iterator[Lesson]:
-        found = islice(fixtures.from_tests(self._pupil.project, self._pupil.scripts), MOST_SNIPPETS)
-        if isinstance(self._form, AsFiles):
-            pairs = (pair for suffix, each in found for pair in self._form.pairs([each], suffix))
-            return self._taught(pairs)
-        return self._taught(islice(self._form.pairs(each for _, each in found), 5))
+        found = fixtures.from_tests(self._pupil.project, self._pupil.scripts)
+        return self._taught(self._form.pairs(list(islice(found, MOST_SNIPPETS))))
 
     def _from_patterns(self) -> Iterator[Lesson]:
-        pairs = list(self._form.pairs(self._made))
-        if isinstance(self._form, AsFiles):
-            pairs += self._form.by_name(self._made)
-        yield from self._taught(pairs[: None if isinstance(self._form, AsFiles) else 7])
+        yield from self._taught(self._form.pairs(self._pupil.made))
         self._has_passed_its_patterns = True
-        if isinstance(self._form, AsFiles):  # a third pattern may excuse the two that offend
-            twos = combinations(self._made[:8], 2)
-            both = (one._replace(bad=f"{one.bad}\n{other.bad}") for one, other in twos)
-            yield from self._taught(self._form.pairs(both))
-        yield from self._together(self._made)
+        yield from self._together(self._pupil.made)
+
+    def _strings(self) -> list[Snippet]:
+        snippets = patterns.from_strings(self._pupil.clues)
+        is_tracked = self._pupil.project.tracked.__contains__  # such a path is what it excuses
+        is_an_event = isinstance(self._form, AsEvents)
+        kept = (each for each in snippets if is_an_event or not is_tracked(each.bad))
+        return list(islice(kept, MOST_SNIPPETS))
 
     def _from_strings(self) -> Iterator[Lesson]:
-        snippets = list(islice(patterns.from_strings(self._pupil.clues), MOST_SNIPPETS))
-        pairs = list(self._form.pairs(snippets))
-        if isinstance(self._form, AsFiles):
-            uses = (
-                use for snippet in (*self._made, *snippets) for use in patterns.as_python(snippet)
+        yield from self._taught(self._form.pairs(self._strings()))
+        yield from self._together(self._strings())
+
+    def _from_common_faults(self) -> Iterator[Lesson]:
+        common = self._form.common()
+        yield from self._taught(self._form.pairs(common))
+        yield from self._together(common)
+
+    def _from_branches(self) -> Iterator[Lesson]:
+        if self._pupil.shows("reads-the-branch"):
+            commit = [Snippet(PATTERNS, "", "git commit -m notes")]
+            events = self._form.pairs(commit if isinstance(self._form, AsEvents) else [])
+            yield from self._taught(
+                Pair(faults.COMMON_FAULT, good._replace(branch=branch), [good])
+                for branch in FAULTS.data["branches"]
+                for good in [*(pair.bad for pair in events), *self._form.plain()][:1]
             )
-            has_python = any(path.endswith(".py") for path in self._form.neighbours)
-            pairs += self._form.pairs(uses if has_python else (), ".py")
-            pairs += self._form.by_name(snippets)
-        yield from self._taught(pairs[: None if isinstance(self._form, AsFiles) else 7])
-        yield from self._together(snippets)
 
     def _together(self, snippets: Sequence[Snippet]) -> Iterator[Lesson]:
-        """A check may want two things at once, or be one that takes a single input in a run."""
-
-        def joined(some: Sequence[Snippet]) -> list[Pair]:
-            joint = "; " if isinstance(self._form, AsEvents) else "\n"
-            whole = some[0]._replace(bad=joint.join(each.bad for each in some), good=None)
-            pairs = list(self._form.pairs([whole if some[1:] else some[0]]))
-            return pairs if isinstance(self._form, AsFiles) else pairs[:1]
-
-        def is_rejected(some: Sequence[Snippet]) -> bool:
-            return any(self._examiner.rejected(joined(some)))
-
+        """A check may want two things at once, or read only files that are there already."""
+        examiner = self._examiner
         snippets = [each for each in snippets if not WORDS.pattern("destructive").search(each.bad)]
-        if snippets[1:] and is_rejected(snippets):
-            self._examiner.begin(RUNS_OF_A_SOURCE)
-            yield from self._taught(joined(_fewest(snippets, is_rejected)))
+        found = next(examiner.rejected(self._form.joined(snippets) if snippets else ()), None)
+        if found is None:
+            return
 
-    def _from_shapes(self) -> Iterator[Lesson]:
-        """A check of sizes, or of where files stand, does not care what they say."""
-        if isinstance(self._form, AsFiles):
-            yield from self._taught(self._form.pairs(patterns.over_limits(self._pupil.code)))
-            misplaced = Snippet(PATTERNS, f"its name or place is odd; {patterns.WIRING}", "")
-            yield from self._taught(self._form.by_place(misplaced))
+        def alike(some: Sequence[Snippet]) -> list[Pair]:
+            pairs = map(examiner.tidied, self._form.joined(some))
+            return [pair for pair in pairs if pair.bad.path == found.bad.path][:1]
 
-    def _from_its_inputs(self) -> Iterator[Lesson]:
-        """A check that holds files to each other has no pattern, but it names them."""
-        for path in self._pupil.sites.named[:5] if isinstance(self._form, AsFiles) else ():
-            why = f"{path}, which the check reads, is spoilt; {patterns.WIRING}"
-            for text in _spoilt(path, self._pupil.project.text(path), self._pupil.clues):
-                yield from self._taught(
-                    [Pair(Snippet(PATTERNS, why, text), Specimen(FILE, text, path))]
-                )
+        examiner.grant(2 * len(snippets).bit_length() + 1)
+        fewest = _fewest(snippets, lambda some: any(examiner.rejected(alike(some))))
+        yield from self._taught(alike(fewest))
 
     def _from_a_miss(self) -> Iterator[Lesson]:
         """Text that matches the only thing that it searches for, and that it lets through."""
-        sure = (each for each in self._made if each.is_sure and self._has_passed_its_patterns)
-        for pair in islice(self._form.pairs(sure), 1):
+        sure = [each for each in self._pupil.made if each.is_sure and self._has_passed_its_patterns]
+        for pair in map(self._examiner.tidied, islice(self._form.pairs(sure), 1)):
             self._examiner.grant(1)
-            pair = self._form.renamed(pair) if isinstance(self._form, AsFiles) else pair
             if (
                 self._pupil.would_be_given(pair.bad)
                 and self._examiner.answer(pair.bad).state == PASSES
@@ -228,11 +181,3 @@ def _fewest(
             break
         snippets = half
     return snippets
-
-
-def _spoilt(path: str, text: str, clues: Sequence[Clue]) -> Iterator[str]:
-    """With nothing of its own left; and, if it is short, with other version numbers."""
-    syntax = "".join(f"{clue.text}\n" for clue in clues if clue.kind == SYNTAX)
-    yield syntax if syntax and path.endswith(".py") else plain_text(path)
-    if text.count("\n") <= 2 * LONGEST_SAMPLE and not may_hold_a_secret(path, text):
-        yield re.sub(r"(?<![\w.])\d+(?=\.\d)", "99", text)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from assay.cli.learning.clues import Clue
-from assay.cli.learning.clues.programs import SEARCH, STRING, SYNTAX
+from assay.cli.learning.clues.programs import EXAMPLE, SEARCH, STRING, SYNTAX
 from assay.cli.learning.secrets import may_hold_a_secret
-from assay.cli.learning.specimens import PATTERNS, Snippet
+from assay.cli.learning.specimens import PATTERNS, WIRING, Snippet
 from assay.cli.learning.words import WORDS
 from assay.formats.regex_text import matching_texts, near_miss
 
-WIRING = "this proves its wiring, and not its intent"
 TEXTS_OF_A_PATTERN = 3
 MOST_PATTERNS = 60
 LONGEST_STRING = 80
@@ -51,7 +51,9 @@ def from_strings(clues: Sequence[Clue]) -> Iterator[Snippet]:
     """A check with no pattern compares with plain strings, or with the names in a syntax tree."""
     for clue in clues:
         if clue.kind == SYNTAX:
-            yield Snippet(PATTERNS, _why("a kind of syntax", clue), clue.text)
+            yield Snippet(PATTERNS, _why("a kind of syntax", clue), clue.text, suffix=".py")
+        elif clue.kind == EXAMPLE and not may_hold_a_secret("", clue.text):
+            yield Snippet(PATTERNS, _why("an example", clue), clue.text)
     for clue in clues:
         text = clue.text
         is_short = 2 < len(text) <= LONGEST_STRING and "\n" not in text.strip()
@@ -67,18 +69,23 @@ def over_limits(code: str) -> Iterator[Snippet]:
     over = max((number for number in numbers if number <= MOST_LINES), default=0) + 1
     if over > 1 and WORDS.pattern("counts-lines").search(code):
         yield Snippet(PATTERNS, why, "x\n" * over)
-        yield Snippet(PATTERNS, why, "def f(x):\n" + "    x += 1\n" * over)
+        yield Snippet(PATTERNS, why, "def f(x):\n" + "    if x: x += 1\n" * over, suffix=".py")
         yield Snippet(PATTERNS, why, f"x = '{'x' * over}'")
     if WORDS.pattern("counts-bytes").search(code):
         yield Snippet(PATTERNS, why, "x", size=LARGE_FILE)
 
 
-def as_python(snippet: Snippet) -> Iterator[Snippet]:
-    """The ways in which code uses a name."""
-    if re.fullmatch(r"[A-Za-z_][\w.]*\w", snippet.bad):
-        for form in WORDS.data["python-uses"]:
-            good = snippet.good and form.replace("{}", snippet.good)
-            yield snippet._replace(bad=form.replace("{}", snippet.bad), good=good)
+def as_python(snippets: Sequence[Snippet]) -> Iterator[Snippet]:
+    """The ways in which code uses a name, and two that the check holds side by side."""
+    names = [each for each in snippets if re.fullmatch(r"[A-Za-z_][\w.]*\w", each.bad)]
+    for form in WORDS.data["python-uses"]:
+        for name in names:
+            good = name.good and form.replace("{}", name.good)
+            bad = form.replace("{}", name.bad)
+            yield name._replace(bad=bad, good=good, suffix=".py", is_sure=False)
+    for one, other in pairwise(names):
+        bad = f"{one.bad}.{other.bad}(x)\n{other.bad}.{one.bad}(x)"
+        yield Snippet(PATTERNS, one.why, bad, suffix=".py")
 
 
 def _why(what: str, clue: Clue) -> str:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from assay.checks.catalog import MODES, Tool
+from assay.checks.catalog import CI, COMMIT, MODES, Tool
 from assay.checks.inventory import Inventory
-from assay.checks.managers.sources import HookSource, language_of, sources_of
+from assay.checks.managers.sources import OTHER, HookSource, language_of, sources_of
 from assay.cli.learning.clues import Clue, clues_in
 from assay.cli.learning.events import Events
 from assay.cli.learning.forms import AsEvents, AsFiles, AsMessages
-from assay.cli.learning.secrets import is_about_secrets
+from assay.cli.learning.history import recent_subjects
+from assay.cli.learning.patterns import from_patterns
+from assay.cli.learning.secrets import is_about_secrets, may_hold_a_secret
 from assay.cli.learning.sites import SampleSites
-from assay.cli.learning.specimens import FILE, Specimen
-from assay.cli.learning.words import WORDS
+from assay.cli.learning.specimens import FILE, Snippet, Specimen
+from assay.cli.learning.words import FAULTS, WORDS
 from assay.detectors.audit_hooks.calls import UNKNOWN, Call
 from assay.detectors.audit_hooks.edits import Edited
 from assay.detectors.audit_hooks.readiness import readied
@@ -24,13 +27,21 @@ from assay.detectors.audit_hooks.subjects import Subject
 from assay.detectors.audit_hooks.survey import Survey, is_the_auditor
 from assay.repo.worktree import WorkTree
 
+MOST_SNIPPETS = 100  # from one source
+MOST_HELPERS = 10
+LARGEST_HELPER = 100_000
+
 
 def to_learn(survey: Survey, ids: Collection[str]) -> Iterator[Subject]:
     """The audit's checks. A hook that it cannot take apart is one check.
 
     A git hook's script does many things, so it is taken whole only when it is asked for.
     """
-    for hook in (hook for hook in survey.hooks if not is_the_auditor(hook)):
+    hooks = [hook for hook in survey.hooks if not is_the_auditor(hook)]
+    # Taking a hook apart is slow, and is needed of all only to find a check within one.
+    if ids and set(ids) <= {name for hook in hooks for name in hook.listed.names}:
+        hooks = [hook for hook in hooks if not set(ids).isdisjoint(hook.listed.names)]
+    for hook in hooks:
         listed, parts = hook.listed, subjects_of(hook, survey)
         is_wanted = listed.script != listed.path or not set(ids).isdisjoint(listed.names)
         if parts and is_wanted and _is_one_check(parts, survey):
@@ -42,21 +53,27 @@ def to_learn(survey: Survey, ids: Collection[str]) -> Iterator[Subject]:
 
 def _is_one_check(parts: Sequence[Subject], survey: Survey) -> bool:
     """Whether its parts cannot be tried apart, or only serve a script that gives the verdict."""
-    if not all(each.is_shared and each.excuse for each in parts):
-        return False
     listed = parts[0].hook.listed
     script = survey.inventory.project.text(listed.script) if listed.script != listed.path else ""
-    are_helpers = re.search(r"\bexit [12]", script) and all(each.call.script for each in parts)
-    return bool(are_helpers) or not any(each.lacks_only_controls for each in parts)
+    helpers = [each for each in parts if each.call.script not in ("", listed.script)]
+    has_helpers = helpers == parts and re.search(r"\bexit [^0]", script)
+    if all(each.is_shared and each.excuse for each in parts):
+        return bool(has_helpers) or not any(each.lacks_only_controls for each in parts)
+    return bool(has_helpers) and len(parts) == 1 and parts[0].lacks_only_controls
 
 
 class Pupil:
-    def __init__(self, subject: Subject, tree: WorkTree, inventory: Inventory) -> None:
+    """`opened` are the tracked files that it was seen to read, once it has been run."""
+
+    def __init__(
+        self, subject: Subject, tree: WorkTree, inventory: Inventory, opened: Sequence[str] = ()
+    ) -> None:
         self.subject = subject
         self.id = subject.id
         self.tree = tree
+        self.inventory = inventory
         self.project = inventory.project
-        self._files = inventory.files
+        self._opened = opened
         self._listed = subject.hook.listed
         self.config = self._listed.path
 
@@ -70,12 +87,23 @@ class Pupil:
         else:
             alone = listed._replace(command="", script="", shell=("sh",))
             sources = sources_of(alone, self.project.tracked, read, [call.script])
-        # What it looks for may be listed in a file that it is given as an option.
-        named = (word.rpartition("=")[2] for word in call.words[1:])
-        lists = [
-            p for p in named if p in self.project.tracked and all(p != s.path for s in sources)
+        # What it looks for may be in a file that it is given as an option, or that it opens.
+        named = [word.rpartition("=")[2] for word in call.words[1:]]
+        homes = {posixpath.dirname(source.path) for source in sources[1:]}
+        near = [path for path in self._opened if posixpath.dirname(path) in homes]
+        few = next(paths for paths in (self._opened, near, ()) if len(paths) <= MOST_HELPERS)
+
+        def is_helper(path: str) -> bool:
+            return (path in near or not homes) and language_of(path, read(path)) != OTHER
+
+        helpers = [
+            HookSource(path, 1, read(path), language_of(path, read(path)), 2)
+            for path in dict.fromkeys([*named, *few])
+            if path in self.project.tracked and all(path != source.path for source in sources)
+            if FAULTS.pattern("data").search(path) or path.endswith(".txt") or is_helper(path)
+            if not may_hold_a_secret(path, "") and len(read(path)) < LARGEST_HELPER
         ]
-        return sources + [HookSource(p, 1, read(p), language_of(p, read(p)), 2) for p in lists[:2]]
+        return sources + helpers
 
     @cached_property
     def scripts(self) -> list[str]:
@@ -83,7 +111,7 @@ class Pupil:
 
     @cached_property
     def code(self) -> str:
-        return "\n".join(source.code for source in self.sources)
+        return "\n".join(s.code for s in self.sources if s.depth <= 1 or s.language != OTHER)
 
     @cached_property
     def clues(self) -> list[Clue]:
@@ -97,18 +125,34 @@ class Pupil:
     @cached_property
     def sites(self) -> SampleSites:
         own = [self.config, *(source.path for source in self.sources if source.depth <= 1)]
-        return SampleSites(self._files, self.subject.hook.selects, self.code, own)
+        return SampleSites(self.inventory.files, self.subject.hook, self.code, own, self._opened)
 
     @cached_property
     def form(self) -> AsFiles | AsMessages | AsEvents:
-        if self.subject.stage == "commit-msg":
-            return AsMessages()
-        if self.subject.is_agents and self.subject.stage in WORDS["events-before-an-action"]:
+        subject = self.subject
+        if subject.stage == "commit-msg":
+            return AsMessages(self.made, recent_subjects(self.tree))
+        if subject.is_agents and subject.stage in WORDS["events-before-an-action"]:
             paths = map(self.sites.beside, self.sites.neighbours)
             return AsEvents(Events(self._listed, self.code, next(paths, "notes.txt")))
-        return AsFiles(
-            self.sites, must_parse=bool(re.search(r"\b(?:ast|cst|tokenize)\.", self.code))
-        )
+        return AsFiles(self.sites, self.project.text, must_parse=self.shows("parses"))
+
+    @cached_property
+    def made(self) -> list[Snippet]:
+        return from_patterns(self.clues)[:MOST_SNIPPETS]
+
+    def shows(self, signs: str) -> bool:
+        return bool(WORDS.pattern(signs).search(self.code))
+
+    @property
+    def is_only_for_commits(self) -> bool:
+        """Whether it reads the staged change, of which CI has none, and no CI job runs it."""
+        if CI not in self.subject.modes or not self.shows("reads-the-change"):
+            return False
+        calls = (call for call in self.inventory.invocations if call.routine.job.hook)
+        own = (call for call in calls if call.routine.job.hook.id == self._listed.id)
+        is_in_ci = any(route.starter.kind == CI for call in own for route in call.routes)
+        return COMMIT in self.subject.modes and not is_in_ci
 
     @property
     def can_refuse(self) -> bool:
@@ -118,7 +162,7 @@ class Pupil:
         is_a_gate = (
             self.subject.stage in WORDS["events-before-an-action"] | WORDS["events-after-an-action"]
         )
-        return is_a_gate and bool(WORDS.pattern("refuses").search(self.code))
+        return is_a_gate and self.shows("refuses")
 
     def would_be_given(self, specimen: Specimen) -> bool:
         """Whether it is sure to come before the check, so that a pass shows blindness."""

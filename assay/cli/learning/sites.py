@@ -1,34 +1,46 @@
-"""Where a new file would be looked at by a check, and what it must be like to parse."""
+"""The tracked files that a check looks at, and where it would look at a new one."""
 
 from __future__ import annotations
 
-import ast
 import posixpath
 import re
-import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 from assay.checks.filters import Files
 from assay.cli.learning.words import WORDS
 from assay.detectors.audit_hooks.survey import tags_by_name
+from assay.detectors.audit_hooks.trial.resolved import Resolved
 
 STEM = "sample"
 MOST_SITES = 6
-Selects = Callable[[str, set[str]], bool]
+MOST_TARGETS = 24
 
 
 class SampleSites:
-    """`code` is all the text of the check, whose words say which folders and files it reads."""
+    """`code` is all the text of the check, whose words say which folders and files it reads.
 
-    def __init__(self, files: Files, selects: Selects, code: str, own: Sequence[str]) -> None:
+    own     its config and its scripts
+    opened  the files that it was seen to read without being given them
+    """
+
+    def __init__(
+        self, files: Files, hook: Resolved, code: str, own: Sequence[str], opened: Collection[str]
+    ) -> None:
+        self._opened = set(opened)
         self._files = files
-        self._selects = selects
+        self._selects = hook.selects
+        self._is_given_files = hook.pass_filenames
         self._own = own
         self._homes = {posixpath.dirname(script) for script in own}
         self._words = set(re.findall(r"[\w.-]+", code))
         self._paths = {word.strip("/").removeprefix("./") for word in re.findall(r"[\w./-]+", code)}
+        self._paths |= {  # such as `root / "docs" / "guide"`
+            "/".join(re.findall(r"[\w.-]+", joined))
+            for joined in re.findall(r"""["'][\w./-]+["'](?: *[/,] *["'][\w./-]+["'])+""", code)
+        }
         self._paths |= {module.replace(".", "/") for module in self._words}
         self._suffixes = set(re.findall(r"\.\w+", code))
         self._suffixes |= {
@@ -52,37 +64,46 @@ class SampleSites:
             not is_blocked and {"", ".", "..", ".git"}.isdisjoint(parts) and self.is_selected(path)
         )
 
+    def has_folder(self, path: str) -> bool:
+        return self._files.has(posixpath.dirname(path))
+
     @cached_property
     def folders(self) -> list[str]:
-        """The root, and the folders that the check names, the deepest first."""
+        """The root, the folders that the check names, the deepest first, and those of its sites."""
         named = (self._paths & self._files.folders) - self._homes - {""}
-        return ["", *sorted(named, key=lambda folder: (-folder.count("/"), folder))[:MOST_SITES]]
+        folders = sorted(named, key=lambda folder: (-folder.count("/"), folder))[:MOST_SITES]
+        return list(dict.fromkeys(["", *folders, *map(posixpath.dirname, self.neighbours)]))
 
     def is_meant(self, path: str) -> bool:
         """Whether a check that finds its own files names this one's folder, or no folder at all."""
-        named = self.folders[1:]
+        named = (self._paths & self._files.folders) - self._homes - {""}
         return not named or any(path.startswith(f"{folder}/") for folder in named)
 
     @cached_property
     def selected(self) -> list[str]:
-        """The text files that the check may be given, apart from its own."""
+        """The files that the check may be given, apart from its own."""
         paths = (p for p in self._files.paths if p not in self._own and not p.startswith(".assay/"))
         return [
-            path for path in paths if self.is_selected(path) and "text" in self._files.tags(path)
+            path for path in paths if self.is_selected(path) and "file" in self._files.tags(path)
         ]
 
     @cached_property
     def neighbours(self) -> list[str]:
-        """A tracked file for each of the likeliest folders and types."""
-        groups = defaultdict(list)
-        for path in self.selected:
-            groups[posixpath.dirname(path), posixpath.splitext(path)[1]].append(path)
-        ranked = sorted(
-            groups, key=lambda place: self._rank(place[0], place[1], len(groups[place]))
-        )
+        """A tracked file for each of the likeliest folders and types in which a new one is seen."""
+        texts = [path for path in self.selected if "text" in self._files.tags(path)]
+        read = [path for path in texts if path in self._opened]
+        # A check that opens many files has shown where it looks. A few may be only its settings.
+        likeliest = self._varied(read)[: MOST_SITES if read[MOST_SITES:] else 2]
+        others = self._varied(texts or self.selected)
+        paths = dict.fromkeys([*likeliest, *others] if read[2:] else [*others, *likeliest])
+        return list(filter(self.beside, paths))[: MOST_SITES + 2]
+
+    def _varied(self, paths: Sequence[str]) -> list[str]:
+        groups = self._groups(paths)
         varied: dict[tuple[str, str], tuple[str, str]] = {}
-        for folder, suffix in ranked:
+        for folder, suffix in groups:
             varied.setdefault((folder.partition("/")[0], suffix), (folder, suffix))
+        ranked = list(groups)
         named = [place for place in ranked[: MOST_SITES // 2] if place[0] in self._paths]
         # A folder of tests that it names may be one that it skips, or the one that it reads.
         aside = (place for place in ranked if WORDS.pattern("side-folders").search(place[0]))
@@ -90,13 +111,23 @@ class SampleSites:
         places = dict.fromkeys([*ranked[:2], *named, *varied.values()])
         return [min(groups[place], key=self._oddness) for place in places][:MOST_SITES]
 
+    def _groups(self, paths: Sequence[str]) -> dict[tuple[str, str], list[str]]:
+        """By folder and suffix, the likeliest first."""
+        groups = defaultdict(list)
+        for path in paths:
+            groups[posixpath.dirname(path), posixpath.splitext(path)[1]].append(path)
+        ranked = sorted(groups, key=lambda key: self._rank(key[0], key[1], len(groups[key])))
+        return {key: groups[key] for key in ranked}
+
     def _rank(self, folder: str, suffix: str, size: int) -> tuple[object, ...]:
         parts = folder.split("/")
         named = max(
             (n for n in range(1, len(parts) + 1) if "/".join(parts[:n]) in self._paths), default=0
         )
         is_spelt_out = all(part in self._words for part in parts[:2])
-        is_aside = bool(WORDS.pattern("side-folders").search(folder))
+        is_aside = bool(
+            WORDS.pattern("side-folders").search(folder) or (folder and folder in self._homes)
+        )
         is_ordinary = suffix in WORDS.data["comments"] or suffix in WORDS.data["plain-texts"]
         return (
             suffix not in self._suffixes,
@@ -121,19 +152,36 @@ class SampleSites:
         return Counter(map(posixpath.basename, self.selected))
 
     @cached_property
-    def named(self) -> list[str]:
-        """The tracked files that the check reads by name."""
-        few = self.selected if len(self.selected) <= 2 * MOST_SITES else []
-        by_name = defaultdict(list)
-        for path in self._files.paths:
-            by_name[posixpath.basename(path)].append(path)
-        named = [path for path in self._files.paths if path in self._paths]
-        named += [by_name[name][0] for name in sorted(self._words) if len(by_name[name]) == 1]
-        paths = (path for path in dict.fromkeys([*few, *named]) if path not in self._own)
-        return [p for p in paths if self.is_selected(p) and "text" in self._files.tags(p)]
+    def targets(self) -> list[str]:
+        """The tracked files that are worth damaging: those that it names, and a few of the rest."""
+        read = [path for path in self.selected if path in self._opened]
+        named = [
+            path
+            for path in self.selected
+            if path in self._paths
+            or (self._names[name := posixpath.basename(path)] == 1 and name in self._words)
+        ]
+        named.sort(key=lambda path: path not in self._opened)
+        rest = read if read and not self._is_given_files else self.selected
+        turns = zip_longest(*self._groups(rest).values())
+        paths = [
+            *named[: MOST_TARGETS // 2],
+            *self.neighbours[:3],
+            *(p for t in turns for p in t if p),
+        ]
+        return list(dict.fromkeys(paths if paths else self.selected))[:MOST_TARGETS]
+
+    @cached_property
+    def is_fixed(self) -> bool:
+        """Whether it reads a few files by name, so that a new one would hardly be seen."""
+        read = [path for path in self.selected if path in self._opened]
+        by_name = [p for p in read if p in self._paths or posixpath.basename(p) in self._words]
+        return not self.neighbours or (
+            not self._is_given_files and 0 < len(read) <= 2 * len(by_name)
+        )
 
     def beside(self, neighbour: str, number: int = 0) -> str:
-        """A free path that the check would take for another such file, or else that file's own."""
+        """A free path that the check would take for another such file, if there is one."""
         folder, name = posixpath.split(neighbour)
         stem, suffix = posixpath.splitext(name)
         word = f"{STEM}{number or ''}"
@@ -154,29 +202,4 @@ class SampleSites:
             else [*paths, *again[not folder :]]
         )
         free = (path for path in paths if not self._files.has(path))
-        return next((path for path in free if self.is_selected(path, neighbour)), neighbour)
-
-
-def plain_text(path: str) -> str:
-    """What a file of this type holds when it holds nothing of note."""
-    suffix = posixpath.splitext(path)[1]
-    comment = WORDS.data["comments"].get(suffix, "{}")
-    return str(WORDS.data["plain-texts"].get(suffix, comment.format("Nothing to see.") + "\n"))
-
-
-def as_files(path: str, text: str, *, must_parse: bool) -> Iterator[str]:
-    """The texts of a file of this type that hold this snippet, the most natural first."""
-    if path.endswith(".py") and not _parses(text):
-        completed = (form.replace("{}", text) for form in WORDS.data["python-completions"])
-        yield from (f"{code}\n" for code in [*filter(_parses, completed)][:1])
-        if must_parse:
-            return
-    yield text if text.endswith("\n") else f"{text}\n"
-
-
-def _parses(code: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return bool(ast.parse(code))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
+        return next((path for path in free if self.is_selected(path, neighbour)), "")

@@ -15,7 +15,7 @@ from assay.formats.python import read_python
 from assay.repo.text import File
 
 # What a clue is, from the most telling to the least.
-SEARCH, PATTERN, SYNTAX, STRING = range(4)
+SEARCH, PATTERN, SYNTAX, EXAMPLE, STRING = range(5)
 
 _ESCAPES = {"n": "\n", "t": "\t"}
 _QUOTED = re.compile(r"""'([^'\n]+)'|"((?:\\.|[^"\\\n])+)"|`([^`\n]+)`""")

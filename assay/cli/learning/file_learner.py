@@ -1,0 +1,159 @@
+"""The sources of samples that serve only a check of files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain, combinations, islice
+
+from assay.cli.learning import faults, history, patterns
+from assay.cli.learning.examiner import Examiner, OutOfRuns, cited_lines
+from assay.cli.learning.forms import AsEvents, AsFiles
+from assay.cli.learning.learner import CannotLearn, Learner, Source
+from assay.cli.learning.pupil import Pupil
+from assay.cli.learning.secrets import may_hold_a_secret
+from assay.cli.learning.specimens import (
+    FILE,
+    HISTORY,
+    PATTERNS,
+    WIRING,
+    Lesson,
+    Pair,
+    Snippet,
+    Specimen,
+)
+from assay.cli.learning.words import WORDS
+
+MOST_FILES = 300  # in one run
+MOST_OLD_FILES = 40
+LARGEST_TARGET = 300_000  # characters
+LONGEST_SAMPLE = 60  # lines
+
+
+def lessons_of(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
+    """A first run shows what the check reads, and so where to try it. Raises `CannotLearn`."""
+    if not (plain := pupil.form.plain()):
+        if isinstance(pupil.form, AsEvents):
+            raise CannotLearn("we know no event of the tools that it is for")
+        raise CannotLearn("its filter lets no tracked file through")
+    examiner.grant(1)
+    opened = examiner.answer(*plain).opened
+    pupil = Pupil(pupil.subject, pupil.tree, pupil.inventory, opened)
+    if not isinstance(pupil.form, AsFiles):
+        return Learner(pupil, examiner).lessons()
+    examiner.most_files = 1 if pupil.subject.is_agents else MOST_FILES
+    examiner.tidied = pupil.form.tidied
+    return FileLearner(pupil, examiner).lessons()
+
+
+class FileLearner(Learner):
+    _form: AsFiles
+    _tries = 3
+
+    def _sources(self) -> tuple[list[Source], list[Source]]:
+        tests, made, strings = self._from_tests, self._from_patterns, self._from_strings
+        guesses = [self._from_limits, self._from_common_faults, self._from_places]
+        telling, last = self._from_telling_damage, [self._from_damage, self._from_broken_syntax]
+        # Damage says little of a check that searches, and most of one that holds files to others.
+        if self._pupil.sites.is_fixed:
+            return [], [telling, made, strings, self._from_damage, tests, *guesses, last[1]]
+        rest = [self._from_branches, guesses[0], strings, *guesses[1:], telling, *last]
+        return [self._from_history, tests, made], rest
+
+    def _fulfilling(self, bad: Specimen, calm: Specimen) -> Specimen | None:
+        """With none, the audit takes a tracked file for the vacuum."""
+        if calm.branch:
+            return calm
+        wanted = "".join(f"{snippet.bad}\n" for snippet in self._pupil.made[:10])
+        return self._examiner.first_passing([bad._replace(text=wanted)] if wanted else [])
+
+    def _taught(self, pairs: Iterable[Pair]) -> Iterator[Lesson]:
+        for lesson in super()._taught(pairs):
+            is_tracked = lesson.good and lesson.good.path in self._pupil.project.tracked
+            yield lesson._replace(good=None) if is_tracked else lesson
+
+    def _from_history(self) -> Iterator[Lesson]:
+        pupil, sites = self._pupil, self._pupil.sites
+        if pupil.is_about_secrets:
+            return  # what such a check once reported is a secret still
+        own = [pupil.config, *pupil.scripts]
+        by_path: dict[str, history.Mend] = {}
+        for mend in history.mends(
+            pupil.tree, pupil.id, own, sites.neighbours, sites.is_selected, pupil.clues
+        ):
+            is_usable = sites.beside(mend.path) and not may_hold_a_secret(mend.path, "")
+            if len(by_path) < MOST_OLD_FILES and is_usable:
+                by_path.setdefault(mend.path, mend)
+        olds = (Specimen(FILE, mend.before(pupil.tree), path) for path, mend in by_path.items())
+        pairs = [Pair(Snippet(HISTORY, ""), old) for old in olds if old.text]
+        for pair in islice(self._examiner.rejected(pairs[: self._examiner.most_files]), 2):
+            old, mend = pair.bad, by_path[pair.bad.path]
+            cuts = history.cuts(mend, old.text, cited_lines(self._examiner.answer(old), old.path))
+            short = (cut for cut in cuts if cut[0].count("\n") <= LONGEST_SAMPLE)
+            snippets = (Snippet(HISTORY, mend.why, *cut) for cut in short)
+            yield from self._taught(p for s in snippets for p in self._form.beside(old.path, s))
+
+    def _from_patterns(self) -> Iterator[Lesson]:
+        made = self._pupil.made
+        # A third pattern may excuse the two that offend.
+        twos = combinations(made[:7], 2)
+        both = [a._replace(bad=f"{a.bad}\n{b.bad}", good=None, is_sure=False) for a, b in twos]
+        form = self._form
+        pairs = chain(form.by_name(made), form.pairs(made), form.pairs(both))
+        yield from self._taught(islice(pairs, 2 * MOST_FILES))
+        self._has_passed_its_patterns = True
+        yield from self._together(made)
+
+    def _from_strings(self) -> Iterator[Lesson]:
+        strings, form = self._strings(), self._form
+        uses = list(patterns.as_python([*self._pupil.made, *strings]))
+        likeliest = [
+            islice(each, MOST_FILES * 2 // 3)
+            for each in (form.pairs(strings), form.pairs(uses), form.by_name(strings))
+        ]
+        if not self._pupil.sites.is_fixed:
+            yield from self._taught(chain(*likeliest))
+        yield from self._together(strings)
+
+    def _from_limits(self) -> Iterator[Lesson]:
+        pairs = list(self._form.pairs(list(patterns.over_limits(self._pupil.code))))
+        large = [pair for pair in pairs if pair.bad.size]
+        return self._taught([*(pair for pair in pairs if not pair.bad.size), *large[:2]])
+
+    def _from_common_faults(self) -> Iterator[Lesson]:
+        common = self._form.common()
+        if self._pupil.sites.is_fixed:
+            yield from self._together(common)
+        yield from self._taught(islice(self._form.pairs(common), MOST_FILES))
+
+    def _from_places(self) -> Iterator[Lesson]:
+        return self._taught(
+            self._form.by_place(Snippet(PATTERNS, f"its name or place is odd; {WIRING}"))
+        )
+
+    @cached_property
+    def _targets(self) -> dict[str, str]:
+        texts = {path: self._pupil.project.text(path) for path in self._pupil.sites.targets}
+        return {path: text for path, text in texts.items() if 0 < len(text) < LARGEST_TARGET}
+
+    def _from_telling_damage(self) -> Iterator[Lesson]:
+        return self._from_rounds(faults.telling_damage(self._targets, self._pupil.clues))
+
+    def _from_damage(self) -> Iterator[Lesson]:
+        is_a_test = any(map(WORDS.pattern("test-paths").search, self._pupil.scripts))
+        return self._from_rounds(faults.other_damage(self._targets, is_a_test=is_a_test))
+
+    def _from_rounds(self, rounds: Iterable[list[Pair]]) -> Iterator[Lesson]:
+        for pairs in rounds:
+            self._examiner.begin(2)
+            with suppress(OutOfRuns):
+                yield from self._taught(
+                    map(self._form.in_place, pairs[: self._examiner.most_files])
+                )
+
+    def _from_broken_syntax(self) -> Iterator[Lesson]:
+        """Any script may trip over such a file, so it is proof only of one that judges syntax."""
+        pupil, hook = self._pupil, self._pupil.subject.hook
+        if not pupil.scripts or WORDS.pattern("judges-syntax").search(f"{pupil.id} {hook.command}"):
+            yield from self._taught(self._form.joined([faults.ILL_FORMED]))
