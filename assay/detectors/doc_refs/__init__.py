@@ -88,20 +88,22 @@ class DocumentChecker:
         found = list(self._faults(file))
         if found and (kind := self._settled(file, found)):
             kept = [each for each in found if isinstance(each, Suspect) and self._was_whole(each)]
-            self.inputs.leave_out(f"references in {kind}", len(found) - len(kept))
+            self.inputs.leave_out(f"{kind} references", len(found) - len(kept))
             return [*kept]
         return found
 
     def _settled(self, file: File, found: list[Finding]) -> str:
         """The kind of document, if nobody keeps it up and nobody is editing it now."""
         path, text, site = file.path, file.text(), self.now.sites.of(file.path)
-        targets = {each.subject.partition("#")[0] for each in found} - {""}
+        # On a site, a namesake is as likely to be an older version, in which the link still works.
+        missing = (each for each in found if each.rule == MISSING_FILE.id and site.kind == GITHUB)
+        targets = {each.subject.partition("#")[0] for each in missing}
         if records.is_closed(path, text, is_on_a_site=site.kind != GITHUB):
-            kind = "closed records"
+            kind = "closed-record"
         elif self.origins.is_generated(path, text):
-            kind = "generated documents"
-        elif self.origins.is_copied(path, text, site.root, targets):
-            kind = "copied documents"
+            kind = "generated-document"
+        elif self.origins.is_copied(path, text, targets):
+            kind = "copied-document"
         else:
             return ""
         renamed = self.inputs.tree.change().renamed

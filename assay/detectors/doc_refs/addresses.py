@@ -115,6 +115,12 @@ class Addresses:
         is_code = self._rules.has_languages and LANGUAGE.fullmatch(name)
         return bool(is_code) and name.lower() in self._words
 
+    def may_be_a_mount(self, name: str) -> bool:
+        """Whether the configuration could put all pages below a folder of this name."""
+        is_usual = name in ("docs", "blog", "next") or re.search(r"\d", name)
+        is_a_root = any(name in site.root.split("/") for site in self._sites)
+        return bool(is_usual) or is_a_root or name.lower() in self._words
+
     @cached_property
     def _words(self) -> set[str]:
         """A site with one language may still keep it in `content/en`."""

@@ -43,9 +43,11 @@ def _ids(text: str, starts: str = "{") -> set[str]:
 
 
 class Anchors:
-    def __init__(self, document: Markdown, site: Site, is_plain: Callable[[str], bool]) -> None:
-        """`is_plain` tells a component or shortcode that adds no heading."""
-        self._is_plain = is_plain
+    def __init__(
+        self, document: Markdown, site: Site, source_of: Callable[[str], str | None]
+    ) -> None:
+        """`source_of` gives all that a component or an include can add, where that is known."""
+        self._source_of = source_of
         self._document = document
         self._site = site
         self._has_ids = site.mentions(*site.rules.explicit_ids)
@@ -81,10 +83,13 @@ class Anchors:
         letters = slugs.letters(fragment)
         return (
             (fragment.startswith(self._generated) and not self._is_misspelt(fragment))
+            or any(letters.rstrip("0123456789") in part for part in self._parts.values())
             or fragment.lstrip("+") in self._made_by_tools
             or letters in self._named_by_parts
             or letters.endswith(self._tabs)
-            or (self._site.rewrites_links and "." in fragment)  # which no slug has
+            or (
+                "." in fragment and (self._site.rewrites_links or self._site.mentions("hooks:"))
+            )  # which no slug has
         )
 
     def _is_misspelt(self, fragment: str) -> bool:
@@ -122,11 +127,11 @@ class Anchors:
     @cached_property
     def on_github(self) -> Anchors:
         """The anchors that a page of a site has when its source is read on GitHub."""
-        return Anchors(self._document, on_github(), self._is_plain)
+        return Anchors(self._document, on_github(), self._source_of)
 
     @cached_property
     def on_unknown_site(self) -> Anchors:
-        return Anchors(self._document, unknown_site(), self._is_plain)
+        return Anchors(self._document, unknown_site(), self._source_of)
 
     @cached_property
     def _lower_case(self) -> set[str]:
@@ -149,13 +154,19 @@ class Anchors:
             # One that wraps Markdown shows it. One that stands alone may show anything.
             names = set(re.findall(_COMPONENT, text))
             ends = set(re.findall(r"(?:</|\{\{[<%] */ *)([\w./-]+)", text))
-            found |= {n for n in names - ends if n[0] != "/" and not self._is_plain(n)}
+            found |= {n for n in names - ends if n[0] != "/" and self._source_of(n) != ""}
         return found
+
+    @cached_property
+    def _parts(self) -> dict[str, str]:
+        """The letters of each document that one of those lines brings in whole."""
+        texts = {maker: self._source_of(maker) for maker in self._makers}
+        return {maker: slugs.letters(text) for maker, text in texts.items() if text}
 
     @cached_property
     def _generated(self) -> tuple[str, ...]:
         """How generated anchors can start; an empty string stands for any."""
-        makers = self._makers.difference(self._tabs)
+        makers = self._makers.difference(self._tabs, self._parts)
         packages = tuple(line[3:] for line in makers if line.startswith(":::") and "-" not in line)
         is_predictable = len(packages) == len(makers) and self._site.mentions("mkdocstrings")
         return ("",) if makers and not is_predictable else packages

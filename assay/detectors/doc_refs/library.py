@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Collection, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 from assay.detectors.doc_refs.addresses import Addresses, name_of
 from assay.detectors.doc_refs.anchors import Anchors, labels
@@ -37,6 +37,7 @@ _INCLUDES = [
         r"""from(?= ["']\.)""",
     )
 ]
+_BRINGS_IN_MORE = r"(?m)8<-|\{[{%!]|@include|\{include|^\s*(?:<[A-Z]|::: ?\w+\.)"
 _DEFINITION = r"\n(?:class|def|async def) +(\w+)"
 # So that memory does not grow with the number of documents.
 _MOST_PARSED = 100
@@ -123,7 +124,18 @@ class Library:
     def _anchors(self, path: str) -> Anchors | None:
         """The anchors of a Markdown document, by the rules of the site that has it at this path."""
         document = self.document(path)
-        return Anchors(document, self.sites.of(path), self._is_plain) if document else None
+        source_of = partial(self._source_of, path)
+        return Anchors(document, self.sites.of(path), source_of) if document else None
+
+    def _source_of(self, page: str, maker: str) -> str | None:
+        """The text that this include or component shows: none if it is plain, None if unknown."""
+        is_a_name = re.fullmatch(r"[\w./-]+", maker)
+        if is_a_name and self._is_plain(maker):
+            return ""
+        imports = re.findall(rf"\bimport {re.escape(maker)} .*", self.files.text(page))
+        paths = self._named_in(page, "".join(imports) if is_a_name else maker)
+        text = "".join(self.files.text(path) for path in paths if suffix(path) in SUFFIXES)
+        return text if text and not re.search(_BRINGS_IN_MORE, text) else None
 
     def _is_plain(self, component: str) -> bool:
         """Whether a component or shortcode is known to add no heading, or its source has none."""
@@ -190,6 +202,9 @@ class Library:
             text = file.as_saved().text()
         except Unreadable:
             return set()  # it is reported when it is itself checked
+        return self._named_in(page, text)
+
+    def _named_in(self, page: str, text: str) -> set[str]:
         names = [name for include in _INCLUDES for name in re.findall(include, text)]
         site = self.sites.of(page)
         folders = (parent(page), site.root, site.home)

@@ -7,7 +7,6 @@ import re
 from collections.abc import Collection
 from functools import cache
 
-from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.files import WORDS, TrackedFiles, above, join, parent
 from assay.repo.globs import Globs
 
@@ -26,25 +25,23 @@ class Origins:
     def __init__(self, files: TrackedFiles) -> None:
         self._files = files
         self._marked = cache(self._marked_in)
-        self._licences = cache(self._licences_in)
 
     def is_generated(self, path: str, text: str) -> bool:
         ends = f"{text[:_HEAD]}\n{text[-_HEAD:]}".lower()
         return self._is_marked(path, "generated") or bool(WORDS.pattern("generated").search(ends))
 
-    def is_copied(self, path: str, text: str, site_root: str, targets: Collection[str]) -> bool:
-        """From another project, or for an older version. A site may have a licence of its own."""
-        folders = [top for top in above(path) if not f"{site_root}/".startswith(f"{top}/")]
+    def is_copied(self, path: str, text: str, targets: Collection[str]) -> bool:
+        """From another project, or for an older version."""
         return (
             self._is_marked(path, "vendored")
             or bool(WORDS.pattern("copied", re.M).search(text[:_HEAD].lower()))
-            or any(map(self._is_a_package, folders))
+            or any(map(self._is_a_package, above(path)))
             or any(self._is_superseded(path, top) for top in above(path))
             or self._is_moved(path, text, targets)
         )
 
     def _is_moved(self, path: str, text: str, targets: Collection[str]) -> bool:
-        """Whether a namesake has most of these lines, in a place from which these links work."""
+        """Whether a namesake has most of these lines, in a place from which these targets exist."""
         lines, files = set(text.splitlines()) - {""}, self._files
         return len(lines) >= _FEWEST_LINES and any(
             len(lines.intersection(files.text(other).splitlines())) > _MOST * len(lines)
@@ -61,22 +58,16 @@ class Origins:
         return any(parent(top) == parent(folder) and _version(top) > version for top in tops)
 
     def _is_a_package(self, folder: str) -> bool:
-        """Whether this is a skill that a tool installed, or a release or project of others."""
+        """Whether this is an unpacked release, or a skill that was installed."""
         outer, name = posixpath.split(folder)
-        if re.search(r"[a-z][-_@]v?\d+\.\d+\.\d", name):
+        if re.search(r"[a-z][-_@]v?\d+\.\d+\.\d", name.removeprefix("version")):
             return True
-        if posixpath.basename(outer) == "skills":
-            locks = (join(top, "skills-lock.json") for top in (*above(outer), ""))
-            if any(f'"{name}"' in self._files.text(lock) for lock in locks):
-                return True
-        theirs, ours = self._licences(folder), self._licences("")
-        return bool(theirs and ours) and theirs.isdisjoint(ours) and not name.startswith("doc")
-
-    def _licences_in(self, folder: str) -> set[str]:
-        """The words of each, as years and line breaks differ between copies."""
-        paths = self._files.children.get(folder, ())
-        licences = (p for p in paths if re.match("(?i)licen[cs]e|copying", posixpath.basename(p)))
-        return {re.sub(r"\d", "", slugs.letters(self._files.text(path))) for path in licences}
+        if posixpath.basename(outer) != "skills":
+            return False
+        locks = (self._files.text(join(top, "skills-lock.json")) for top in (*above(outer), ""))
+        names = (posixpath.basename(path) for path in self._files.children.get(folder, ()))
+        is_licensed = outer[0] == "." and any(each.startswith("LICENSE") for each in names)
+        return is_licensed or any(f'"{name}"' in lock for lock in locks)
 
     def _is_marked(self, path: str, attribute: str) -> bool:
         tops = (*above(path), "")

@@ -6,6 +6,7 @@ import posixpath
 import re
 
 from assay.detectors.doc_refs import served
+from assay.detectors.doc_refs.addresses import plain
 from assay.detectors.doc_refs.files import WORDS, Undecided, above, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
@@ -103,7 +104,10 @@ def _in_mkdocs(link: Link) -> Candidates:
     is_flat = site.value("use_directory_urls").lower() == "false"
     address = parent(source) if is_flat or stem.endswith(("/index", "/README")) else stem
     if path.startswith("/"):
-        targets = [join(site.root, path), join("", path)]
+        # MkDocs leaves `/a.md` as it is, unless told otherwise. It may still work on GitHub.
+        is_known = site.rewrites_links or site.mentions("relative_to_docs", "-abs")
+        is_left = suffix(path) in SUFFIXES and not is_known
+        targets = [join(site.root, path), join("", path)][is_left:]
     elif suffix(path) in SUFFIXES:
         targets = [link.beside]
     else:  # MkDocs leaves what it does not recognise to the browser
@@ -122,7 +126,10 @@ def _in_mkdocs(link: Link) -> Candidates:
     is_listed = targets[0].removeprefix(f"{site.root}/") in site.config
     may_be_made = site.makes_pages and (is_new or is_listed)
     may_be_made |= posixpath.basename(path) in rules.made
+    address = re.escape(plain(targets[0].removeprefix(site.root)))
+    redirected = rf"""(?m)^[ \t"']*{address}(?:/index|/README)?\.md["']?:"""
     may_be_moved = not site.holds(targets[0]) or site.mentions(*rules.moves_pages)
+    may_be_moved |= bool(re.search(redirected, site.config))
     is_elsewhere = path.startswith("/") and (is_new or suffix(path) not in SUFFIXES)
     is_open = is_elsewhere or may_be_made or (link.is_address and may_be_moved)
     return Candidates(paths, not is_open)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
+from itertools import takewhile
 
 from assay.detectors.doc_refs.addresses import Addresses, name_of, plain
 from assay.detectors.doc_refs.files import WORDS, Undecided, above, is_outside, join, parent, suffix
@@ -75,7 +76,8 @@ def _addresses(link: Link, table: Addresses) -> list[str]:
         is_based = table.base and f"{whole}/".startswith(f"{table.base}/")
         found = [whole[len(table.base) + 1 :]] if is_based else []
         if not table.base or rules.adds_base or site.rewrites_links or kind == BASED:
-            found += [whole.split("/", skipped)[-1] for skipped in range(rules.unknown_folders + 1)]
+            mounts = takewhile(table.may_be_a_mount, whole.split("/")[: rules.unknown_folders])
+            found += [whole.split("/", skipped)[-1] for skipped in range(len([*mounts]) + 1)]
         return found or [f"../{whole}"]
     inside, beside = join(own, path), join(parent(own), path)
     if not table.is_folder(source):

@@ -2,12 +2,11 @@
 
 import pytest
 
-from tests.detectors.doc_refs.test_doc_refs import MKDOCS, found, scan_of
+from tests.detectors.doc_refs.test_doc_refs import DOCUSAURUS, MKDOCS, found, scan_of
 
 DEAD = "[a](gone.md)\n"
 TEXT = "Warm\nthe\npot\nfirst.\n"
-LICENSED = {"LICENSE": "Copyright 2024 Tea", "lib/pot/LICENSE": "Copyright 2024 Pots"}
-RECORD, GENERATED, COPY = "closed records", "generated documents", "copied documents"
+RECORD, GENERATED, COPY = "closed-record", "generated-document", "copied-document"
 
 
 @pytest.mark.parametrize(
@@ -29,14 +28,14 @@ RECORD, GENERATED, COPY = "closed records", "generated documents", "copied docum
         (COPY, "x/a.md", TEXT, {"y/a.md": TEXT + DEAD, "y/gone.md": ""}),
         (COPY, "docs/v1.9/a.md", "", {"docs/v1.10/a.md": ""}),
         (COPY, "tools/pot-0.1.0/README.md", "", {}),
-        (COPY, "lib/pot/README.md", "", LICENSED),
+        (COPY, ".claude/skills/pot/SKILL.md", "", {".claude/skills/pot/LICENSE.txt": ""}),
         (COPY, ".agents/skills/pot/a.md", "", {"skills-lock.json": '{"skills": {"pot": {}}}'}),
     ],
 )
 def test_an_old_fault_is_counted_and_an_edit_is_judged(kind, path, head, others):
     files = others | {path: f"{head}\n{DEAD}"}
     scan = scan_of(files)
-    assert (scan.findings(), scan.left_out[f"references in {kind}"]) == ([], 1)
+    assert (scan.findings(), scan.left_out[f"{kind} references"]) == ([], 1)
     assert len(found(files, staged={path: files[path] + "More."})) == 1
     gone = f"{path.rpartition('/')[0]}/gone.md".lstrip("/")
     assert len(found(files, deleted=[gone], named=[path])) == 1
@@ -58,7 +57,7 @@ def test_an_old_fault_is_counted_and_an_edit_is_judged(kind, path, head, others)
         ("a.md", "<!-- START doctoc generated TOC -->\n<!-- DO NOT EDIT THIS SECTION -->\n", {}),
         ("a.md", "", {".gitattributes": "*.md linguist-vendored\n"}),
         ("x/a.md", "", {".gitattributes": "x/* linguist-vendored\nx/a.md -linguist-vendored\n"}),
-        ("lib/pot/README.md", "", LICENSED | {"lib/pot/LICENSE": "Copyright\n2025 Tea"}),
+        ("skills/pot/README.md", "", {"skills/pot/LICENSE": ""}),
     ],
 )
 def test_a_document_that_is_kept_up(path, head, others):
@@ -92,3 +91,20 @@ def test_such_a_site_is_still_told_of_other_styles_and_of_deletions():
 def test_a_document_that_git_crypt_has_locked():
     scan = scan_of({"a.md": "\0GITCRYPT\0[a](x)", "b.md": "[a](a.md#tea)"})
     assert (scan.findings(), scan.unreadable, scan.left_out["encrypted files"]) == ([], {}, 1)
+
+
+@pytest.mark.parametrize(
+    ("site", "include"),
+    [(MKDOCS, "--8<-- 'docs/_b.md'"), (DOCUSAURUS, "import More from './_b.md'\n\n<More />")],
+)
+@pytest.mark.parametrize(("part", "lines"), [("## Warm pots", [2]), ("{{ more }}", [])])
+def test_an_include_adds_only_the_anchors_that_its_text_could_make(site, include, part, lines):
+    page = f"[a](#warm-pots)\n[a](#cups)\n\n{include}"
+    findings = found(site | {"docs/a.md": page, "docs/_b.md": part})
+    assert [finding.line for finding in findings] == lines
+
+
+def test_docusaurus_serves_pages_below_only_the_folders_that_it_names():
+    links = "[a](/tea/docs/b) [a](/docs/1.x/b)\n[a](/docs/pots/b)"
+    files = {"docusaurus.config.js": "baseUrl: '/tea/'", "docs/a.md": links, "docs/b.md": ""}
+    assert [finding.line for finding in found(files | {"docs/pots/c.md": ""})] == [2]
