@@ -30,12 +30,7 @@ from assay.repo.git import find_root, require_git
 from assay.repo.worktree import WorkTree
 from assay.rules import is_inside
 
-ONLY_FOR_COMMITS = """\
-# It reads the staged change, and no CI job runs it. If one comes to, delete this table.
-[tool]
-modes = ["commit"]
-
-"""
+ONLY_FOR_COMMITS = "it reads the staged change, and no CI job runs it; if one comes to, delete this"
 
 
 def main(argv: list[str]) -> int:
@@ -127,8 +122,8 @@ def _learn(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
     is_for_files = lessons[0].bad.path and pupil.sites.is_selected(path)
     if is_for_files and not examiner.passes(Specimen(FILE, text, path)):
         text = "\n".join(_controls(pupil, lessons, disguised=True))
-    if pupil.is_only_for_commits and not pupil.tree.exists(path):
-        text = ONLY_FOR_COMMITS + text
+    if not pupil.tree.exists(path):
+        text = _tool_table(pupil, lessons) + text
     save(os.path.join(pupil.tree.root, path), with_controls(pupil.tree, path, text))
     sources = " and ".join(dict.fromkeys(lesson.source for lesson in lessons))
     what = (
@@ -138,6 +133,14 @@ def _learn(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
     )
     say(f"{pupil.id}: {what}; wrote {path} after {plural(examiner.runs, 'runs')}")
     return lessons
+
+
+def _tool_table(pupil: Pupil, lessons: Sequence[Lesson]) -> str:
+    codes = sorted({1, *(lesson.code for lesson in lessons if lesson.code)})
+    keys = [f"exit-codes = {codes}\n"] if codes[1:] and not pupil.subject.is_agents else []
+    if pupil.is_only_for_commits:
+        keys.append(f'modes = ["commit"]  # {ONLY_FOR_COMMITS}\n')
+    return "".join(["[tool]\n", *keys, "\n"]) if keys else ""
 
 
 def _controls(pupil: Pupil, lessons: Sequence[Lesson], *, disguised: bool = False) -> Iterator[str]:

@@ -78,6 +78,25 @@ def test_a_fault_of_ours_proves_it(repo, files, why):
     assert is_proved(repo)
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        shell_check('! grep glaze "$@" || exit 2', types=["python"]),
+        shell_check("! git grep glaze -- src", pass_filenames=False) | {"src/old.py": "glaze"},
+        shell_check(
+            "for f in $(git ls-files | grep -E '^web/.*\\.spec\\.js$'); do\n"
+            "  if grep -q glaze $f; then exit 1; fi\ndone",
+            pass_filenames=False,
+        )
+        | {"web/a/b.spec.js": "", "web/a/b.js": ""},
+    ],
+    ids=["another exit code", "it fails already", "it picks its own files"],
+)
+def test_the_audit_holds_what_was_learned(repo, files):
+    learn(repo.commit(SOURCES | files))
+    assert is_proved(repo)
+
+
 def test_a_check_is_tried_where_it_was_seen_to_read(repo, tmp_path):
     (probe := tmp_path / "probe").write_text("x")
     os.utime(probe, (0, 1))

@@ -9,10 +9,12 @@ from time import monotonic
 
 from assay.cli.learning.specimens import Pair, Specimen
 from assay.cli.learning.words import WORDS
+from assay.detectors.audit_hooks.damage import damaged
 from assay.detectors.audit_hooks.sampling import FAILS, PASSES, SKIPPED, Reaction
 from assay.formats.output import has_crashed, without_escapes
 from assay.gate.control import POSITIVE, Control
 from assay.repo.history import with_folders
+from assay.repo.tree import Tree
 
 MOST_RUNS = 70
 
@@ -27,7 +29,9 @@ class Examiner:
     def __init__(self, try_sample: Callable[[Control], Reaction], seconds: float) -> None:
         self.most_files = 1  # in one run
         self.tidied: Callable[[Pair], Pair] = lambda pair: pair  # before it is tried alone
+        self.runs = 0
         self._try_sample = try_sample
+        self._surround: Callable[[Control], Control] = lambda control: control
         self._answers: dict[tuple[Specimen, ...], Reaction] = {}
         self._limit = 0
         self._seconds = seconds
@@ -47,9 +51,14 @@ class Examiner:
         """These are always granted, lest a sample that was found be lost."""
         self._limit = max(self._limit, self.runs + runs)
 
-    @property
-    def runs(self) -> int:
-        return len(self._answers)
+    def empty(self, paths: Sequence[str], tree: Tree) -> None:
+        """From now on, these files are empty before a specimen is planted."""
+
+        def surround(control: Control) -> Control:
+            sample = damaged(control, tree).files
+            return control.replace(files=dict.fromkeys(paths, ""), staged=sample, damage={})
+
+        self._surround, self._answers = surround, {}
 
     def answer(self, *specimens: Specimen) -> Reaction:
         """Several files are given in one run."""
@@ -59,7 +68,9 @@ class Examiner:
             keys = specimens[0].keys()
             for other in specimens[1:]:
                 keys.setdefault(other.form, {}).update(other.keys()[other.form])
-            self._answers[specimens] = self._try_sample(Control("specimen", POSITIVE, **keys))
+            self.runs += 1
+            control = self._surround(Control("specimen", POSITIVE, **keys))
+            self._answers[specimens] = self._try_sample(control)
         return self._answers[specimens]
 
     def passes(self, *specimens: Specimen) -> bool:

@@ -22,7 +22,7 @@ ILL_FORMED = Snippet(
     "\n}{ ]( '\"\n",
     is_broken=True,
 )
-MOST_MARKS = 3  # of one file
+MOST_MARKS = 4  # of one file
 MOST_MATCHES = 30  # of a mark, beyond which it is a common word
 SEARCHED = 20_000  # characters of a file
 
@@ -52,12 +52,17 @@ def telling_damage(texts: Mapping[str, str], clues: Sequence[Clue]) -> Iterator[
     strings = (clue.text for clue in clues if not clue.is_pattern)
     words = [s for s in strings if re.fullmatch(r"(?=.*\w{3}).{4,80}", s)]
     marks = [clue.text for clue in clues if clue.is_pattern and not re.search(clue.text, "")][:30]
-    marks += map(re.escape, sorted(words, key=len, reverse=True))
+    marks += (literals := [re.escape(word) for word in sorted(words, key=len, reverse=True)])
     is_safe = re.compile(FAULTS.expanded("{data}|{documents}|{programs}")).search
 
     def unmarked(path: str, text: str) -> Iterator[Pair]:
         for mark in marks:
             if 0 < len(re.findall(mark, text[:SEARCHED], re.M)) < MOST_MATCHES:
+                what = "a number after a text that the check looks for is changed"
+                if mark in literals:
+                    yield from _damaged(
+                        path, text, what, rf"{mark}[^\d\n]{{0,20}}(?=\d)", r"\g<0>9"
+                    )
                 what = "a text that the check looks for is taken out"
                 yield from islice(_damaged(path, text, what, mark, "", "gone"), 1)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -24,6 +25,8 @@ from assay.cli.learning.specimens import (
     Specimen,
 )
 from assay.cli.learning.words import WORDS
+from assay.detectors.audit_hooks.quoting import gist
+from assay.formats.output import has_crashed
 
 MOST_FILES = 300  # in one run
 MOST_OLD_FILES = 40
@@ -38,8 +41,9 @@ def lessons_of(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
             raise CannotLearn("we know no event of the tools that it is for")
         raise CannotLearn("its filter lets no tracked file through")
     examiner.grant(1)
-    opened = examiner.answer(*plain).opened
-    pupil = Pupil(pupil.subject, pupil.tree, pupil.inventory, opened)
+    if (first := examiner.answer(*plain)).code is None:
+        raise CannotLearn(f"it could not be run: {gist(first.output)}")
+    pupil = Pupil(pupil.subject, pupil.tree, pupil.inventory, first.opened)
     if not isinstance(pupil.form, AsFiles):
         return Learner(pupil, examiner).lessons()
     examiner.most_files = 1 if pupil.subject.is_agents else MOST_FILES
@@ -49,7 +53,6 @@ def lessons_of(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
 
 class FileLearner(Learner):
     _form: AsFiles
-    _tries = 3
 
     def _sources(self) -> tuple[list[Source], list[Source]]:
         tests, made, strings = self._from_tests, self._from_patterns, self._from_strings
@@ -61,17 +64,29 @@ class FileLearner(Learner):
         rest = [self._from_branches, guesses[0], strings, *guesses[1:], telling, *last]
         return [self._from_history, tests, made], rest
 
-    def _fulfilling(self, bad: Specimen, calm: Specimen) -> Specimen | None:
-        """With none, the audit takes a tracked file for the vacuum."""
-        if calm.branch:
-            return calm
-        wanted = "".join(f"{snippet.bad}\n" for snippet in self._pupil.made[:10])
-        return self._examiner.first_passing([bad._replace(text=wanted)] if wanted else [])
+    def lessons(self) -> list[Lesson]:
+        """No tracked file is copied for a vacuum, as the audit takes one by itself."""
+        tracked = self._pupil.project.tracked
+        return [
+            each._replace(good=None)
+            if good and good.form == FILE and good.path in tracked
+            else each
+            for each in super().lessons()
+            for good in [each.good]
+        ]
 
-    def _taught(self, pairs: Iterable[Pair]) -> Iterator[Lesson]:
-        for lesson in super()._taught(pairs):
-            is_tracked = lesson.good and lesson.good.path in self._pupil.project.tracked
-            yield lesson._replace(good=None) if is_tracked else lesson
+    def _calm(self) -> Specimen | None:
+        """Files that it fails on already are emptied, as they are in the audit."""
+        if calm := super()._calm():
+            return calm
+        self._examiner.grant(1)
+        said = self._examiner.answer(*self._form.plain()).output
+        named = {word.removeprefix("./") for word in re.findall(r"[\w./-]+", said)}
+        faulted = [path for path in self._pupil.sites.selected if path in named]
+        if not faulted or self._pupil.subject.hook.pass_filenames or has_crashed(said):
+            return None
+        self._examiner.empty(faulted, self._pupil.tree)
+        return self._examiner.first_passing(self._form.plain()[:1])
 
     def _from_history(self) -> Iterator[Lesson]:
         pupil, sites = self._pupil, self._pupil.sites
@@ -117,9 +132,11 @@ class FileLearner(Learner):
         yield from self._together(strings)
 
     def _from_limits(self) -> Iterator[Lesson]:
-        pairs = list(self._form.pairs(list(patterns.over_limits(self._pupil.code))))
-        large = [pair for pair in pairs if pair.bad.size]
-        return self._taught([*(pair for pair in pairs if not pair.bad.size), *large[:2]])
+        snippets = list(patterns.over_limits(self._pupil.code))
+        long = [each for each in snippets if not each.size]
+        large = self._form.pairs([each for each in snippets if each.size])
+        at_the_end = self._form.joined(long[:1]) if long else ()
+        return self._taught(chain(self._form.pairs(long), at_the_end, islice(large, 2)))
 
     def _from_common_faults(self) -> Iterator[Lesson]:
         common = self._form.common()

@@ -10,7 +10,7 @@ from itertools import count
 from assay.cli.learning import faults
 from assay.cli.learning.events import PLAIN, Events
 from assay.cli.learning.sites import SampleSites
-from assay.cli.learning.specimens import FILE, MESSAGE, Pair, Snippet, Specimen
+from assay.cli.learning.specimens import DAMAGE, FILE, MESSAGE, Pair, Snippet, Specimen
 from assay.cli.learning.texts import as_files, parses, plain_text
 from assay.cli.learning.words import FAULTS, WORDS
 
@@ -30,12 +30,18 @@ class AsFiles:
         paths = dict.fromkeys(map(self._sites.beside, self._sites.neighbours))
         folders = set(map(posixpath.dirname, paths))
         new = [Specimen(FILE, plain_text(path), path) for path in paths if path not in folders]
-        return new or self.everyday()[:1]
+        return (
+            new or [self.as_tracked(path) for path in self._sites.targets if self._read(path)][:1]
+        )
 
     def everyday(self) -> list[Specimen]:
         """Input of the sort that the check passes every day."""
         paths = dict.fromkeys([*self._sites.neighbours[:2], *self._sites.targets])
-        return [self.as_tracked(path) for path in paths if self._read(path)]
+        texts = [path for path in paths if self._read(path)][:2]
+        edits = [Specimen(DAMAGE, r"\n", path, find=r"\Z") for path in texts]
+        aside = f"{PLAIN}.txt"
+        other = [Specimen(FILE, plain_text(aside), aside)] if self._sites.is_free(aside) else []
+        return [*edits[:1], *map(self.as_tracked, texts[:1]), *edits[1:], *other]
 
     def as_tracked(self, path: str) -> Specimen:
         return Specimen(FILE, self._read(path), path)
@@ -105,7 +111,7 @@ class AsFiles:
 
     def _named(self, snippet: Snippet, *paths: str) -> Iterator[Pair]:
         for path in filter(self._sites.is_free, paths):
-            good = [*self.plain()[:1], *self.everyday()[:1]]
+            good = [*self.plain()[:1], *self.everyday()[:2]]
             yield Pair(snippet, Specimen(FILE, plain_text(path), path), good)
 
     def tidied(self, pair: Pair) -> Pair:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -53,9 +54,8 @@ class Learner:
         """Raises `CannotLearn`."""
         self._examiner.grant(2 * RUNS_OF_A_SOURCE)
         found = list(self._from_what_it_requires())
-        if found and not isinstance(self._form, AsMessages):
-            return found
         best, rest = self._sources()
+        best = best if not found or isinstance(self._form, AsMessages) else []
         for source in (*best, *rest, self._from_a_miss):
             if found and (source not in best or self._examiner.runs > ENOUGH_RUNS):
                 break
@@ -67,44 +67,48 @@ class Learner:
             raise CannotLearn("its time ran out; give a longer --timeout")
         if not found:
             raise CannotLearn("it rejected none of the samples that were tried")
-        return found
+        return [each._replace(code=self._examiner.answer(each.bad).code) for each in found]
 
     def _from_what_it_requires(self) -> Iterator[Lesson]:
         """A check that rejects the plainest input wants something to be there."""
         examiner, form, plain = self._examiner, self._form, self._form.plain()
         if examiner.passes(*plain):
             return
-        branches = GOOD_BRANCHES if self._pupil.shows("reads-the-branch") else ()
-        elsewhere = [plain[0]._replace(branch=branch) for branch in branches]
-        calm = examiner.first_passing([*elsewhere, *form.everyday()], len(elsewhere) + self._tries)
-        if calm is None:
-            said = plain_lines(examiner.answer(*plain).output)[-1:]
-            raise CannotLearn(": ".join(["it fails with no fault in its input", *said]))
+        if (calm := self._calm()) is None:
+            said = (
+                line
+                for line in plain_lines(examiner.answer(*plain).output)
+                if re.search(r"\w", line)
+            )
+            raise CannotLearn(": ".join(["it fails with no fault in its input", *[*said][-1:]]))
         bad = [plain[0]._replace(branch=FAULTS.data["branches"][-1])] if calm.branch else plain
+        examiner.grant(RUNS_OF_A_SOURCE)
         with suppress(OutOfRuns):
             for pair in islice(examiner.rejected(Pair(LACKING, b) for b in bad), 1):
-                yield Lesson(PATTERNS, LACKING.why, pair.bad, self._fulfilling(pair.bad, calm))
+                yield Lesson(PATTERNS, LACKING.why, pair.bad, calm)
         if isinstance(form, AsMessages):
             form.start = calm.text
 
-    _tries = 6  # to find an input that it passes
-
-    def _fulfilling(self, bad: Specimen, calm: Specimen) -> Specimen | None:
-        """The vacuum for an input that lacks something."""
-        return calm
+    def _calm(self) -> Specimen | None:
+        """An input that it is run on, and passes."""
+        branches = GOOD_BRANCHES if self._pupil.shows("reads-the-branch") else ()
+        elsewhere = [self._form.plain()[0]._replace(branch=branch) for branch in branches]
+        for specimen in [*self._form.everyday()[:1], *elsewhere, *self._form.everyday()[1:]]:
+            self._examiner.grant(1)
+            if self._examiner.answer(specimen).state == PASSES:
+                return specimen
+        return None
 
     def _taught(self, pairs: Iterable[Pair]) -> Iterator[Lesson]:
         """A pair teaches if its bad specimen is rejected, and one of its good ones is not."""
         examiner = self._examiner
-        for pair in examiner.rejected(
-            islice(pairs, None if examiner.most_files > 1 else MOST_SINGLES)
-        ):
+        most = None if examiner.most_files > 1 else MOST_SINGLES
+        for pair in examiner.rejected(islice(pairs, most)):
+            plain = pair.good[-1]
             if good := examiner.first_passing(pair.good):
                 yield Lesson(pair.snippet.source, pair.snippet.why, pair.bad, good)
-            elif (plain := pair.good[-1]).path == pair.bad.path != "" and examiner.rejects(
-                Pair(LACKING, plain)
-            ):
-                yield Lesson(PATTERNS, LACKING.why, plain, None)
+            elif plain.path == pair.bad.path != "" and examiner.rejects(Pair(LACKING, plain)):
+                yield Lesson(PATTERNS, LACKING.why, plain, self._calm())
 
     def _from_tests(self) -> Iterator[Lesson]:
         found = fixtures.from_tests(self._pupil.project, self._pupil.scripts)
@@ -160,12 +164,10 @@ class Learner:
     def _from_a_miss(self) -> Iterator[Lesson]:
         """Text that matches the only thing that it searches for, and that it lets through."""
         sure = [each for each in self._pupil.made if each.is_sure and self._has_passed_its_patterns]
-        for pair in map(self._examiner.tidied, islice(self._form.pairs(sure), 1)):
+        given = (pair for pair in self._form.pairs(sure) if self._pupil.would_be_given(pair.bad))
+        for pair in map(self._examiner.tidied, islice(given, 1)):
             self._examiner.grant(1)
-            if (
-                self._pupil.would_be_given(pair.bad)
-                and self._examiner.answer(pair.bad).state == PASSES
-            ):
+            if self._examiner.answer(pair.bad).state == PASSES:
                 why = f"it matches the check's only pattern, and was passed; {pair.snippet.why}"
                 good = self._examiner.first_passing(pair.good)
                 yield Lesson(PATTERNS, why, pair.bad, good, is_missed=True)

@@ -125,7 +125,10 @@ class Pupil:
     @cached_property
     def sites(self) -> SampleSites:
         own = [self.config, *(source.path for source in self.sources if source.depth <= 1)]
-        return SampleSites(self.inventory.files, self.subject.hook, self.code, own, self._opened)
+        patterns = (clue.text for clue in self.clues if clue.is_pattern and clue.path in own)
+        sieves = [re.compile(each) for each in filter(WORDS.pattern("sieves").search, patterns)]
+        files, hook = self.inventory.files, self.subject.hook
+        return SampleSites(files, hook, self.code, own=own, opened=self._opened, sieves=sieves)
 
     @cached_property
     def form(self) -> AsFiles | AsMessages | AsEvents:
@@ -166,5 +169,4 @@ class Pupil:
 
     def would_be_given(self, specimen: Specimen) -> bool:
         """Whether it is sure to come before the check, so that a pass shows blindness."""
-        is_handed_over = specimen.form != FILE or self.subject.hook.pass_filenames
-        return is_handed_over or self.sites.is_meant(specimen.path)
+        return specimen.form != FILE or self.sites.is_meant(specimen.path)

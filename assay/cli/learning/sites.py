@@ -22,13 +22,22 @@ MOST_TARGETS = 24
 class SampleSites:
     """`code` is all the text of the check, whose words say which folders and files it reads.
 
-    own     its config and its scripts
-    opened  the files that it was seen to read without being given them
+    own      its config and its scripts
+    opened   the files that it was seen to read without being given them
+    sieves   its patterns for the names of files, by which it may take them or leave them
     """
 
     def __init__(
-        self, files: Files, hook: Resolved, code: str, own: Sequence[str], opened: Collection[str]
+        self,
+        files: Files,
+        hook: Resolved,
+        code: str,
+        *,
+        own: Sequence[str],
+        opened: Collection[str],
+        sieves: Sequence[re.Pattern[str]],
     ) -> None:
+        self._sieves = sieves
         self._opened = set(opened)
         self._files = files
         self._selects = hook.selects
@@ -75,9 +84,13 @@ class SampleSites:
         return list(dict.fromkeys(["", *folders, *map(posixpath.dirname, self.neighbours)]))
 
     def is_meant(self, path: str) -> bool:
-        """Whether a check that finds its own files names this one's folder, or no folder at all."""
+        """Whether nothing in the check suggests that it is for other files than this one."""
         named = (self._paths & self._files.folders) - self._homes - {""}
-        return not named or any(path.startswith(f"{folder}/") for folder in named)
+        is_there = not named or any(path.startswith(f"{folder}/") for folder in named)
+        return all(self._sifted(path)) and (self._is_given_files or is_there)
+
+    def _sifted(self, path: str) -> list[bool]:
+        return [bool(sieve.search(path)) for sieve in self._sieves]
 
     @cached_property
     def selected(self) -> list[str]:
@@ -95,8 +108,14 @@ class SampleSites:
         # A check that opens many files has shown where it looks. A few may be only its settings.
         likeliest = self._varied(read)[: MOST_SITES if read[MOST_SITES:] else 2]
         others = self._varied(texts or self.selected)
-        paths = dict.fromkeys([*likeliest, *others] if read[2:] else [*others, *likeliest])
-        return list(filter(self.beside, paths))[: MOST_SITES + 2]
+        sifted = [
+            path
+            for sieve in self._sieves
+            for path in self._varied([*filter(sieve.search, texts)])[:1]
+        ]
+        paths = [*likeliest, *others] if read[2:] else [*others, *likeliest]
+        paths = [*paths[:2], *sifted[:3], *paths[2:]]
+        return list(filter(self.beside, dict.fromkeys(paths)))[: MOST_SITES + 2]
 
     def _varied(self, paths: Sequence[str]) -> list[str]:
         groups = self._groups(paths)
@@ -201,5 +220,6 @@ class SampleSites:
             if self._is_a_kind(name)
             else [*paths, *again[not folder :]]
         )
-        free = (path for path in paths if not self._files.has(path))
+        free = [path for path in paths if not self._files.has(path)]
+        free.sort(key=lambda path: self._sifted(path) != self._sifted(neighbour))
         return next((path for path in free if self.is_selected(path, neighbour)), "")

@@ -62,3 +62,4 @@ class Lesson(NamedTuple):
     bad: Specimen
     good: Specimen | None
     is_missed: bool = False
+    code: int | None = None  # with which the check answered
