@@ -16,7 +16,7 @@ from assay.repo.tree import SUBMODULE, SYMLINK
 class Absence(NamedTuple):
     """A path with no tracked file. `successors` are those that seem to have taken its place.
 
-    `was_dropped` if history shows that its files were deleted, and not moved.
+    `was_dropped` if history shows that its files were deleted, and nothing took their place.
     """
 
     path: str
@@ -60,8 +60,16 @@ class Absences:
         is_moved = 3 * len(moved) > len(left)
         still_there = [new for new in dict.fromkeys(moved) if is_moved and self._files.has(new)]
         successors = still_there or self._namesakes(path)
-        was_dropped = bool(left) and not is_moved and not successors
+        was_dropped = bool(left) and not (any(moved) or successors or self._is_replaced(path))
         return absence._replace(successors=successors, was_dropped=was_dropped)
+
+    def _is_replaced(self, path: str) -> bool:
+        """Whether one beside it has a part of its name, as `trainer.py` of `old_trainer.py`."""
+        folder = posixpath.join(posixpath.dirname(path), "")
+        stem, ending = posixpath.splitext(path.removeprefix(folder))
+        names = {other[len(folder) :].partition("/")[0] for other in self._files.starting(folder)}
+        stems = (other for other, kind in map(posixpath.splitext, names) if kind == ending)
+        return any(len(other) > 3 and (other in stem or stem in other) for other in stems)
 
     def _is_absent(self, path: str) -> bool:
         is_outside = re.match(r"/|~|\.\.(?:/|$)|\.git(?:/|$)", path) or "$" in path

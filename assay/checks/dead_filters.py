@@ -177,9 +177,8 @@ def _is_stale(absence: Absence | None, filter: Filter, files: Files, *, is_empty
         return absence.is_gone and not any(passes(filter, path) for path in moved)
     # A settings file at the top may come back, and a deleted file needs no owner.
     is_source = "/" in absence.path and filter.key != "CODEOWNERS"
-    is_dropped = absence.was_dropped and filter.key == "CODEOWNERS"
     is_a_folder = not posixpath.splitext(absence.path)[1]
-    return absence.was_tracked and not is_dropped and (is_source or is_a_folder)
+    return absence.was_tracked and not absence.was_dropped and (is_source or is_a_folder)
 
 
 def _cancelled(files: Files, chain: Sequence[Filter]) -> Iterator[Miss]:

@@ -88,7 +88,7 @@ class _Surveyor:
         self.reached += known if state.name != BLIND else []
         routes = [route for check in checks for route in check.routes]
         routes = [route for route in routes if route.is_sure] or routes
-        controls = self._own_controls(name, checks[0].script) or _our_controls(checks[0])
+        controls = self._own_controls(name, checks[0].script) or self._our_controls(checks[0])
         return CheckRow(place, name, _command(checks[0]), routes, files, controls, state)
 
     def _own_controls(self, name: str, script: str) -> str:
@@ -96,19 +96,19 @@ class _Surveyor:
             return ".assay/"
         return "self-test" if self_test_line(self._inventory.project.text(script)) else ""
 
+    def _our_controls(self, check: Invocation) -> str:
+        hook = hook_of(check)
+        beside = [job.hook for job in self._inventory.hook_jobs] if hook else []
+        is_listed = hook and is_our_repo(hook.repo, [h.id for h in beside if h.repo == hook.repo])
+        if is_listed or check.name == "assay" or check.words[0].startswith("hooks."):
+            return "built in"
+        tool = tool_in(check) or (tool_of([], hook.id) if hook and not check.script else None)
+        return "catalogue" if tool and tool.controls else ""
+
 
 def _count(selections: set[frozenset[str]]) -> int:
     first, *others = selections
     return len(first.union(*others) if others else first)
-
-
-def _our_controls(check: Invocation) -> str:
-    hook = hook_of(check)
-    is_listed = hook and is_our_repo(hook.repo, [hook.id])
-    if is_listed or check.name == "assay" or check.words[0].startswith("hooks."):
-        return "built in"
-    tool = tool_in(check) or (tool_of([], hook.id) if hook and not check.script else None)
-    return "catalogue" if tool and tool.controls else ""
 
 
 def _id(check: Invocation) -> str:

@@ -89,6 +89,7 @@ def assert_says(files, expected, **keys):
         (on_paths("src/*", "src/api/**"), ""),
         (ci({"run": "pytest", "if": "hashFiles('old/*.py') != ''"}), "the check waits for old"),
         (ci({"run": "pytest", "if": "hashFiles('docs/*.py') != ''"}), ""),
+        (pre_commit(files=r"^\.env$", entry="sh -c 'echo \"not this\"; exit 1'"), ""),
         (pre_commit(files="lib"), "`lib` matches no tracked file"),
         (pre_commit(files="Dockerfile"), ""),
         (pre_commit(files=r"\.js$", types=["python"]), "leaves out src/api/c.js"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -30,10 +31,11 @@ class Branches(NamedTuple):
 def branches_in(block: Block) -> Iterator[Branches]:
     """Each pipeline. A test of what one printed, now or through a variable, counts as its own."""
     found = list(_in_block(block, (), ()))
+    variables = _Variables(found)
     for branches in found:
         yield branches
-        for command in branches.commands:
-            users = _users(command, found) if command.assigns else [branches]
+        for command in (command for command in branches.commands if command.substitutions):
+            users = variables.users(command) if command.assigns else [branches]
             if command.kind == "for":
                 users = [Branches((), _all(command.bodies))]
             if command.kind == "while" or command.reads:
@@ -47,14 +49,25 @@ def branches_in(block: Block) -> Iterator[Branches]:
                 )
 
 
-def _users(assignment: Command, found: list[Branches]) -> list[Branches]:
-    """The later pipelines that read the variable, up to its next assignment."""
-    name = next(iter(assignment.assigns))
-    reads = re.compile(rf"\$\{{?#?{re.escape(name)}\b").search
-    later = [b for b in found if b.commands and b.commands[0].line >= assignment.line]
-    again = (c.line for b in later for c in b.commands if name in c.assigns and c is not assignment)
-    end = next(again, float("inf"))
-    return [b for b in later if any(c.line <= end and reads(c.text()) for c in b.commands)]
+class _Variables:
+    """The pipelines that read each variable, and the commands that set it."""
+
+    def __init__(self, found: list[Branches]) -> None:
+        self._readers: dict[str, list[tuple[int, Branches]]] = defaultdict(list)
+        self._setters: dict[str, list[Command]] = defaultdict(list)
+        for branches in found:
+            for command in branches.commands:
+                for name in set(re.findall(r"\$\{?#?(\w+)", command.text())):
+                    self._readers[name].append((command.line, branches))
+                for name in command.assigns:
+                    self._setters[name].append(command)
+
+    def users(self, assignment: Command) -> list[Branches]:
+        """The later pipelines that read the variable, up to its next assignment."""
+        name, start = next(iter(assignment.assigns)), assignment.line
+        again = (c.line for c in self._setters[name] if c.line >= start and c is not assignment)
+        end = next(again, float("inf"))
+        return [branches for line, branches in self._readers[name] if start <= line <= end]
 
 
 def _in_block(

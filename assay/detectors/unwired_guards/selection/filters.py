@@ -98,6 +98,9 @@ def _chains(asked: Questions) -> Iterator[Sequence[Filter]]:
     inventory = asked.inventory
     # Without prek, nothing says in which folder the patterns of a config below the root start.
     hooks = (job for job in inventory.hook_jobs if job.hook.idle != ONLY_BY_PREK)
+    hooks = (
+        job for job in hooks if not WORDS.pattern("tripwires", re.S).fullmatch(job.hook.command)
+    )
     yield from ([*job.filters, *_manifest_types(job.hook)] for job in hooks)
     for job in inventory.ci_jobs:
         written = (filter for starter in job.starters for filter in starter.filters)

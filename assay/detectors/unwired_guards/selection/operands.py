@@ -23,6 +23,7 @@ from assay.detectors.unwired_guards.selection.questions import (
     Questions,
 )
 from assay.gate.model import Finding
+from assay.repo.tree import SYMLINK
 
 
 def findings(asked: Questions) -> Iterator[Finding]:
@@ -70,8 +71,9 @@ def cut_short(asked: Questions, call: Invocation, folder: str) -> Iterator[tuple
             for p in selections.listed(GLOBSTAR, sources[word], folder)
             for f in asked.files.under(p)
         }
-        if selections.listed(dialect, sources[word], folder) and meant - given:
-            yield word, sorted(meant - given)
+        dropped = [path for path in meant - given if asked.files.tree.tracked()[path] != SYMLINK]
+        if dropped and selections.listed(dialect, sources[word], folder):
+            yield word, sorted(dropped)
 
 
 def _remedy(call: Invocation) -> str:
