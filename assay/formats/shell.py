@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -60,6 +60,11 @@ class Command:
     conditions: list[Block] = field(default_factory=list)
     bodies: list[Block] = field(default_factory=list)
     substitutions: list[Block] = field(default_factory=list)
+
+    @cached_property
+    def whole(self) -> list[Command]:
+        blocks = (*self.substitutions, *self.conditions, *self.bodies)
+        return [self, *(inner for block in blocks for inner in commands_in(block))]
 
     def text(self) -> str:
         values = (value for values in self.assigns.values() for value in values)
@@ -118,10 +123,9 @@ def commands_in(block: Block) -> Iterator[Command]:
                 yield from within(command)
 
 
-def within(command: Command) -> Iterator[Command]:
-    yield command
-    for block in (*command.substitutions, *command.conditions, *command.bodies):
-        yield from commands_in(block)
+def within(command: Command) -> Sequence[Command]:
+    """The command, and then all that it holds."""
+    return command.whole if command.bodies or command.substitutions else (command,)
 
 
 def runs_arguments(command: Command) -> bool:

@@ -23,8 +23,7 @@ from assay.checks.reach.python_runs import PythonRuns
 
 
 def conduct(module: ModuleCalls, runs: PythonRuns) -> Conduct:
-    nodes = list(ast.walk(module.tree))
-    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    calls = [node for node in module.nodes if isinstance(node, ast.Call)]
     called = set(map(_last_name, calls))
     writes = not called.isdisjoint(FACTS["writing"]) or any(map(_opens_to_write, calls))
     reads = not called.isdisjoint(FACTS["reading"])
@@ -83,7 +82,7 @@ def _uncalled(tree: ast.Module) -> Flaw | None:
 def _dropped(module: ModuleCalls) -> Flaw | None:
     """A call that stands alone, though what it returns is the verdict."""
     outer = set(_outside_definitions(module.tree))
-    statements = (node for node in ast.walk(module.tree) if isinstance(node, ast.Expr))
+    statements = (node for node in module.nodes if isinstance(node, ast.Expr))
     for node in statements:
         call = node.value
         if not isinstance(call, ast.Call):
@@ -99,9 +98,11 @@ def _dropped(module: ModuleCalls) -> Flaw | None:
 
 def _resolved(call: ast.Call, module: ModuleCalls) -> str:
     """`TextTestRunner.run`, whether the runner is made there or was put in a variable."""
+    if dotted(call.func) == "subprocess.run":
+        return "subprocess.run"
     if isinstance(call.func, ast.Attribute) and call.func.attr == "run":
         made = [call.func.value]
-        assignments = (node for node in ast.walk(module.tree) if isinstance(node, ast.Assign))
+        assignments = (node for node in module.nodes if isinstance(node, ast.Assign))
         made += (a.value for a in assignments if dotted(a.targets[0]) == dotted(made[0]) != "")
         if any(
             isinstance(node, ast.Call) and _last_name(node).endswith("TestRunner") for node in made
@@ -139,7 +140,7 @@ def _gives_a_verdict(name: str, call: ast.Call) -> bool:
 
 def _idle_complaint(module: ModuleCalls, runs: PythonRuns) -> Flaw | None:
     """A fault is printed or a verdict given, and nothing can fail after that."""
-    nodes = list(ast.walk(module.tree))
+    nodes = module.nodes
     swallowing = [node for node in nodes if isinstance(node, ast.Try) and _swallows(node)]
     aside = {inner for node in nodes if _is_aside(node) for inner in ast.walk(node)}
     tried = {inner for node in swallowing for part in node.body for inner in ast.walk(part)}
@@ -153,7 +154,8 @@ def _idle_complaint(module: ModuleCalls, runs: PythonRuns) -> Flaw | None:
         if isinstance(node, ast.Call) and _gives_a_verdict(name := _resolved(node, module), node):
             return Flaw(node.lineno, DROPPED.format(f"{name}()"))
     handlers = [handler for node in swallowing for handler in node.handlers]
-    for scope in (module.tree, *(node for node in nodes if isinstance(node, Function))):
+    functions = (node for node in nodes if isinstance(node, Function))
+    for scope in (module.tree, *(f for f in functions if (f.end_lineno or 0) > last)):
         own = list(_outside_definitions(scope))
         for branch in own if failing.issubset(own) else ():
             is_a_choice = isinstance(branch, ast.If) and not is_main_test(branch.test)

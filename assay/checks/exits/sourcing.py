@@ -10,6 +10,7 @@ from assay.checks.reach.paths import Paths
 from assay.formats.shell import Block, Command, commands_in, read_shell
 
 _DEEPEST = 3
+_LONGEST = 30_000  # characters; more is a whole program, and too slow to read for each caller
 
 
 def sourced(
@@ -21,7 +22,8 @@ def sourced(
         if command.words[:1] not in (["source"], ["."]) or not command.words[1:]:
             continue
         named = paths.named(command.words[1], [""], posixpath.dirname(path))
-        if len(named) == 1 and (script := read_shell(project.text(named[0]))).whole:
+        source = project.text(named[0]) if len(named) == 1 else ""
+        if 0 < len(source) < _LONGEST and (script := read_shell(source)).whole:
             found |= sourced(script.block, named[0], project, paths, depth + 1)
             found[command] = script.block
         elif not named and WORDS.pattern("set-up-scripts").search(command.words[1]):

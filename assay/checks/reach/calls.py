@@ -25,7 +25,8 @@ class ModuleCalls:
         self.definitions: dict[str, list[Definition]] = {}
         self.imports: dict[str, list[tuple[int, str]]] = {}  # each name's level and dotted origin
         self._define(tree.body, "")
-        for node in ast.walk(tree):
+        self.nodes = list(ast.walk(tree))
+        for node in (n for n in self.nodes if isinstance(n, ast.Import | ast.ImportFrom)):
             for name, level, origin in imported(node):
                 self.imports.setdefault(name, []).append((level, origin))
 

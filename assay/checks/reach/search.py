@@ -20,6 +20,7 @@ from assay.checks.reach.variables import command_lines, from_folder, listings, w
 from assay.checks.reach.walk import Walk
 from assay.formats.shell import OUTPUT, ROOT, commands_in, read_shell
 
+_MOST_SEEN = 1500  # command lines of one script, after which its variables count as not known
 _WORD = re.compile(r"(?:\$\{[^{}\s]*\}|[\w$*./\\@:-])+")
 
 
@@ -43,8 +44,10 @@ class Search(Routines):
         seen: set[object] = set()
         walk = Walk(script.block, context.folder, context.variables)
         for command, folder, variables, is_called, site in walk.visits():
-            lines = command_lines(command.words, variables)
             is_inert = command.words[0] in WORDS["inert"]
+            if is_inert and command in seen:
+                continue
+            lines = command_lines(command.words, variables if len(seen) < _MOST_SEEN else {})
             for line in [next(lines)] if is_inert else lines:
                 if (key := command if is_inert else (command, folder, *line)) in seen:
                     continue

@@ -62,11 +62,24 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     conduct = inventory.exits.judging.conduct(path)
     if conduct.is_other_work or is_a_tool(path, source):
         return True
+    if _is_documented(inventory.project, path):
+        return True
     # Many scripts that `verify` or `validate` showed once that some piece of work was done.
     if not posixpath.basename(path).startswith(("verify", "validate")):
         return False
     is_described = _DESCRIBED.match(source) and not says_it_guards(source[:HEADER])
     return not conduct.inspects or bool(is_described)
+
+
+def _is_documented(project: Project, path: str) -> bool:
+    """A document tells people how to run it, and none says that it is run for them."""
+    documents = (other for other in project.tracked if other.endswith(".md"))
+    texts = (text for _, text in project.holding(documents, path.encode(errors="replace")))
+    lines = [line for text in texts for line in text.split("\n") if path in line]
+    is_command = re.compile(rf"\s*(?:\$ )?(?:[\w=]+ )*(?:\./)?{re.escape(path)}").match
+    return any(map(is_command, lines)) and not any(
+        re.search(r"\bCI\b|hook", line) for line in lines
+    )
 
 
 def is_made_a_warning(project: Project, call: Invocation) -> bool:

@@ -66,7 +66,10 @@ def _is_for_ci(inventory: Inventory, hook: ConfiguredHook) -> bool:
     places = (Place(hook.path, line) for line in (hook.line, *hook.keys.lines.values()))
     said = " ".join(line for place in places for line in said_at(inventory.project, place))
     runs = filter(None, map(manager_call, inventory.invocations))
-    return bool(re.search(r"\bCI\b", said)) or any("manual" in run.stages for run in runs)
+    scripts = (c for c in inventory.invocations if c.script and c.script in hook.command)
+    is_run = any(route.starter.kind == CI for call in scripts for route in call.routes)
+    is_meant = re.search(r"\bCI\b", said) or any("manual" in run.stages for run in runs)
+    return bool(is_meant) and not is_run
 
 
 def _instructions(project: Project) -> Iterator[list[str]]:
