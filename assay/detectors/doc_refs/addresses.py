@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
@@ -19,6 +20,7 @@ _WILDCARD = (
     r"(?::\w+)?\((?P<choice>[\w|/-]+)\)|(?P<rest>(?:/?\*|/?:\w+[*+]|:\w+\(|\(|/?\[+\.\.\.).*)"
     r"|(?P<name>:\w+|\[\w+\])|."
 )
+_MANY_PAGES = 5
 
 
 def plain(address: str) -> str:
@@ -70,6 +72,18 @@ class Addresses:
     def may_be_served(self, address: str) -> bool:
         """By a redirect of the site or its host, or by a page that a program makes."""
         return address in self._unseen or any(fits(address) for fits in self._patterns)
+
+    def is_well_known(self, written: str) -> bool:
+        """Whether the menu or many pages lead here, so that a dead end would have been noticed."""
+        address = written.rstrip("/")
+        in_menu = re.search(rf"""["']{re.escape(address)}/?["']""", self._site.config)
+        return bool(in_menu) or self._linked[address] >= _MANY_PAGES
+
+    @cached_property
+    def _linked(self) -> Counter[str]:
+        texts = (self._files.text(page) for page in self._roots if suffix(page) in SUFFIXES)
+        links = (set(re.findall(r"\]\((/[^\s#)]*?)/?[#)]", text)) for text in texts)
+        return Counter(address for each in links for address in each)
 
     def may_be_moved(self, page: str) -> bool:
         """Whether a pattern gives the page its address, as one does for each post of a blog."""
@@ -221,7 +235,11 @@ class Addresses:
     def _redirects(self) -> Iterator[str]:
         """The text that may set them. Where one leads is left out, as that may be what is gone."""
         home = self._site.home
-        folders = {"", home, *(join(home, name) for name in (*self._rules.static, "src"))}
+        folders = {
+            "",
+            home,
+            *(join(home, name) for name in (*self._rules.static, "src", "layouts")),
+        }
         paths = (path for folder in folders for path in self._files.children.get(folder, ()))
         hosts = [p for p in paths if any(word in p.lower() for word in WORDS["redirect-files"])]
         own = re.split("(?i)redirect|rewrites", self._site.config, maxsplit=1)[1:]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from assay.detectors.doc_refs.library import Library
+from assay.detectors.doc_refs.records import is_record
 from assay.formats.markdown import Markdown
 from assay.formats.markup import Reference
 
@@ -21,6 +22,8 @@ def undefined_labels(library: Library, path: str, document: Markdown) -> Iterato
     # CommonMark is the strictest reader of a definition, and each block of a dialect is read alone.
     labels = re.findall(r"(?m)^[ \t>]*\[([^\[\]]+)\]:", document.prose) if site.root else ()
     defined = {" ".join(label.split()).casefold() for label in labels}
+    if "]:" not in document.text and is_record(path, document.text):
+        return  # a changelog quotes the subjects of commits, as in `[api][cli] fix`
     is_numbered = re.search(r"(?m)^\[\d+\]:", document.text)
     found = [
         each

@@ -101,11 +101,13 @@ class Mentions:
             return Fault(paths, is_certain=False)
         # Nothing ties `/tmp` to this repository, nor `setup.py` in its manual.
         is_rooted = "/" in name and name.partition("/")[0] in self._files.folders
+        is_rooted &= not (purpose == MANUAL and name[0] == ".")  # as `.cargo/config`
         if name in self._endings or (not is_rooted and (purpose == MANUAL or path[0] == "/")):
             return None
         if "/" not in name and not path.endswith("/") and path[:2] != "./":
             # A bare name counts beside its document, unless it is some tool's file of settings.
-            return None if name[0] == "." else Fault(paths[-1:], is_certain=False)
+            is_data = not folder and purpose == NOTES and suffix(name) in WORDS["data-suffixes"]
+            return None if name[0] == "." or is_data else Fault(paths[-1:], is_certain=False)
         return Fault(paths, is_certain=purpose == INSTRUCTIONS and self._is_ours(path, paths))
 
     def _is_ours(self, path: str, paths: list[str]) -> bool:

@@ -33,7 +33,9 @@ def by_address(link: Link) -> Candidates:
         if pages := list(filter(None, map(look_up, map(plain, addresses)))):
             if site.original and path[0] == "/":  # which leads to the current version
                 raise Undecided(SITE_ROUTES)
-            return Candidates(pages, are_rivals=site.rewrites_links and not site.rules.falls_back)
+            is_plain = path[0] != "/" and table.is_folder(link.source)
+            is_settled = site.rules.falls_back or (is_plain and not site.rules.may_drop_slash)
+            return Candidates(pages, are_rivals=site.rewrites_links and not is_settled)
     files = _files(link, addresses)
     if link.exists(files):
         return Candidates(files)
@@ -151,6 +153,8 @@ def _is_certainly_dead(
         return not is_relative and bool(in_site)
     if site.rewrites_links and "/" not in path and not _is_a_name_of_a_file(link):
         return False  # such as `items.struct`, the id of something
+    if link.is_address and not is_relative and table.is_well_known(path):
+        return False
     if not site.makes_pages:
         return True
     if not link.is_address:

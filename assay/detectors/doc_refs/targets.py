@@ -17,7 +17,7 @@ from assay.formats.markup import FILE, NAME, PAGE, Reference
 
 _REMOTE = re.compile(r"(?!file:///)[A-Za-z][\w+.-]*:|//")
 _TEMPLATE = re.compile(
-    r"[{}<>|*]|\$[A-Z_(]|%[s(]|^[$@~!…]\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\]|[A-Z_]+_URL)$"
+    r"[{}<>|*]|^\[$|\$[A-Z_(]|%[s(]|^[$@~!…]\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\]|[A-Z_]+_URL)$"
 )
 _FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"
 

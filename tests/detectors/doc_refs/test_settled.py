@@ -108,3 +108,29 @@ def test_docusaurus_serves_pages_below_only_the_folders_that_it_names():
     links = "[a](/tea/docs/b) [a](/docs/1.x/b)\n[a](/docs/pots/b)"
     files = {"docusaurus.config.js": "baseUrl: '/tea/'", "docs/a.md": links, "docs/b.md": ""}
     assert [finding.line for finding in found(files | {"docs/pots/c.md": ""})] == [2]
+
+
+@pytest.mark.parametrize(
+    ("others", "count"),
+    [
+        ({}, 1),
+        ({"docs/.vitepress/config.ts": "link: '/guide/cli/'"}, 0),
+        ({f"docs/guide/p{n}.md": "[a](/guide/cli/#run)" for n in range(4)}, 0),
+    ],
+)
+def test_an_address_that_the_menu_or_many_pages_use_is_taken_to_be_generated(others, count):
+    files = {"docs/.vitepress/config.ts": "", "docs/guide/a.md": "[a](/guide/cli)"} | others
+    assert len(found(files)) == count
+    gone = ["docs/guide/cli.md"]
+    assert len(found(files, deleted=gone, named=["docs/guide/a.md"])) >= 1
+
+
+@pytest.mark.parametrize(("rest", "count"), [("", 0), ("\n\n[1.0]: https://x.test", 1)])
+def test_brackets_in_a_changelog_are_labels_only_if_it_defines_some(rest, count):
+    assert len(found({"CHANGELOG.md": f"- [api][cli] fix{rest}"})) == count
+
+
+def test_a_relative_link_from_a_translation_stays_in_it():
+    files = {"_config.yml": "permalink: pretty", "b.md": "# Tea", "fr/b.md": "# Thé"}
+    files |= dict.fromkeys(["c.md", "d.md"], "[b](b)")  # so links may also start from the file
+    assert len(found(files | {"fr/a.md": "[a](../b/#tea) [a](../b/#thé)"})) == 1
