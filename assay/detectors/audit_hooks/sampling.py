@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -77,12 +77,15 @@ class Sampler:
 
 def _marked_unread(copy: Copy) -> dict[str, str]:
     """Even under `relatime`, a file that was last read before it was written gets a new time."""
-    locations = {}
-    for path in copy.tracked:
-        with suppress(OSError):
-            if not os.path.islink(location := os.path.join(copy.root, path)):
-                os.utime(location, ns=(0, os.stat(location).st_mtime_ns))
-                locations[path] = location
+    paths = {path: os.path.join(copy.root, path) for path in copy.tracked}
+    locations = {
+        path: at for path, at in paths.items() if os.path.isfile(at) and not os.path.islink(at)
+    }
+    oldest = min((os.stat(at).st_mtime_ns for at in locations.values()), default=0)
+    for _ in range(2):
+        for location in locations.values():
+            os.utime(location, ns=(0, oldest))
+        copy.modified()  # git itself reads a file that is new or has a new time, but only once
     return locations
 
 
