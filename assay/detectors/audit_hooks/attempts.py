@@ -35,6 +35,7 @@ class Attempt:
     run: HookRun
     calm: Plant | None = None
     quieted: bool = False  # other files were emptied so that the hook could pass
+    echoes: int = 0  # how often it names a file that is good, as some tools list their arguments
 
     @property
     def passed(self) -> bool:
@@ -49,21 +50,22 @@ class Attempt:
         return without_escapes(self.run.output)
 
     def mentions(self, path: str, folder: str = "") -> bool:
-        """Whether it rewrote this file or printed its name, as seen from `folder`."""
+        """Whether it rewrote this file, or printed its name more often than a good file's."""
+        return path in self.rewritten or self.times_named(path, folder) > self.echoes
+
+    def times_named(self, path: str, folder: str) -> int:
         name = path.removeprefix(f"{folder}/")
-        spellings = {path, name, os.path.normpath(name)}
-        return path in self.rewritten or any(_has_name(self._said, each) for each in spellings)
+        return max(_times(self._said, each) for each in {path, name, os.path.normpath(name)})
 
 
-def _has_name(text: str, name: str) -> bool:
+def _times(text: str, name: str) -> int:
     """`a.py` is not named by `src/a.py` or `a.pyi`, but is by `./a.py` and a diff's `b/a.py`."""
-    at = text.find(name)
+    times, at = 0, text.find(name)
     while at >= 0:
         is_start = _BEFORE_A_NAME.search(text[max(at - 3, 0) : at].rjust(3))
-        if is_start and not _IN_A_NAME.match(text, at + len(name)):
-            return True
+        times += bool(is_start and not _IN_A_NAME.match(text, at + len(name)))
         at = text.find(name, at + 1)
-    return False
+    return times
 
 
 @dataclass(frozen=True)

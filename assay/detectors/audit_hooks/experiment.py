@@ -166,6 +166,9 @@ class Experiment:
         plant = replace(plant, ground=ground, branch=plant.branch or earlier.plant.branch)
         attempt = self.trier.attempt(control, plant)
         attempt = replace(attempt, calm=earlier.calm or earlier.plant, quieted=earlier.quieted)
+        folder, good = self.trier.subject.folder, () if earlier.calm else earlier.plant.paths
+        echoes = max((earlier.times_named(path, folder) for path in good), default=earlier.echoes)
+        attempt = replace(attempt, echoes=echoes)
         if not self.trier.is_verdict(attempt):
             raise NoVerdict(attempt)
         return attempt

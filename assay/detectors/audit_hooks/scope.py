@@ -57,7 +57,13 @@ def _own_exclusions(subject: Subject, tree: Tree, hidden: Sequence[str]) -> Iter
     yield from (f"{a} {b}" for a, b in pairwise([*subject.call.words, ""]) if leaves_out.search(a))
     # A package in a larger repository may have settings of its own.
     folders = {subject.folder, *with_folders(map(posixpath.dirname, hidden))}
-    for folder, name in product(folders, subject.tool.settings_files):
+    # Many tools take their settings under a dozen names, which all begin with their own.
+    own = re.compile(rf"\.?{re.escape(subject.tool.name)}(?:[.-]|rc|ignore)")
+    names = {
+        *subject.tool.settings_files,
+        *filter(own.match, map(posixpath.basename, tree.tracked())),
+    }
+    for folder, name in product(folders, names):
         with suppress(Unreadable):
             file = tree.find(resolve(folder, name))
             lines = file.text().split("\n") if file else []

@@ -252,6 +252,20 @@ def test_a_list_of_unseen_folders_is_whole_or_says_that_it_is_not(repo, quiet, w
     assert (audited.grades, audited.lacks(words)) == (["partial"], []), audited
 
 
+def test_a_tool_that_lists_its_arguments_has_not_seen_them_all(repo):
+    files = {f"{name}/x.py": "" for name in "abcde"} | {"ruff.toml": 'exclude = ["e*"]\n'}
+    listed = hook("lint", 'sh -c \'echo "$@"; ruff check --force-exclude "$@"\' --', **PYTHON)
+    audited = audit(repo, [listed], files, strict=True, folders=1)
+    assert (audited.grades, audited.lacks("but not e/")) == (["partial"], []), audited
+
+
+def test_a_folder_may_be_excluded_in_any_file_that_bears_the_name_of_the_tool(repo):
+    needs("markdownlint")
+    files = {".markdownlintignore": "made/\n", "made/a.md": "# Made\n"}
+    audited = audit(repo, [hook("markdownlint", types=["markdown"])], files)
+    assert (audited.grades, audited.lacks("(made/)")) == (["proved"], []), audited
+
+
 def test_a_cause_that_was_not_shown_is_not_stated(repo):
     settings = 'exclude = ["build"]\nlint.per-file-ignores."*.py" = ["ALL"]\n'
     audited = audit(repo, [ruff()], {"ruff.toml": settings})
