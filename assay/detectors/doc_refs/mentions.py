@@ -25,7 +25,7 @@ from assay.repo.history import with_folders
 MANUAL, NOTES, INSTRUCTIONS = "manual", "notes", "instructions"
 
 _PATH = re.compile(r"([\w.@+\[\]/ -]++)(?::\d[\d:-]*|::\S+|:[\w.]+|#\S+)?")
-_LEAVES = r"\W*cd +[\"']?(?:\.\./\w|[~/$<])"  # what follows may be in another project
+_LEAVES = r"\bcd +[\"']?(?:\.\./\w|[~/$<])"  # what follows may be in another project
 _LONGEST_COMMAND = 30  # words
 
 
@@ -35,7 +35,7 @@ def paths_in(code: str) -> list[str]:
     words = code.split()
     if len(words) > 1:
         making = [n for n, word in enumerate(words) if word in WORDS["making-commands"]]
-        making += [0] if re.match(_LEAVES, code) else []
+        making += [0] if re.search(_LEAVES, code) else []
         read = words[: min([*making, _LONGEST_COMMAND])]
         words = [code, *(word for n, word in enumerate(read) if "/" in word or n == 1)]
     found = (_PATH.fullmatch(word.rpartition("=")[2].strip("\"';")) for word in words)
@@ -52,7 +52,7 @@ def commands_in(document: Markdown) -> Iterator[Reference]:
         if opening.startswith(("```", "~~~")) and language in WORDS["shell-languages"]:
             for number in range(block.line, min(block.last_line, len(lines))):
                 code = re.split(r"(?:^|\s)#", lines[number])[0]
-                if re.match(_LEAVES, code):
+                if re.search(_LEAVES, code):
                     break
                 # With no language, a fence is as likely to hold a picture of folders, or output.
                 if language or re.match(r"\s*(?:\$ )?(?:\./|[a-z][a-z\d]* +[\w./-])", code):

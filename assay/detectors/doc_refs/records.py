@@ -66,7 +66,8 @@ def _is_a_prompt(path: str) -> bool:
 
 def _is_a_working_paper(path: str, text: str) -> bool:
     is_dated = WORDS.pattern("dated-paths").search(path.lower())
-    return bool(is_dated or WORDS.pattern("paper-heads", re.M).search(text[:_HEAD].lower()))
+    has_the_head = WORDS.pattern("paper-heads", re.M).search(text[:_HEAD].lower())
+    return bool(is_dated or has_the_head or WORDS.pattern("task-headings").search(text))
 
 
 def _telling_words(path: str) -> set[str]:

@@ -104,6 +104,7 @@ def test_a_line_counts_only_if_it_is_older_than_the_deletion(repo):
         ("```\n$ ./brew.sh\n```", 1),
         ("```bash\npython bin/seed.py\n```", 1),
         ("```sh\nmake lint fmt\nmake brew\nnpm run brew\npnpm install\njust brew\n```", 2),
+        ("```sh\nls && cd ../shop\n./brew.sh\n```\n`cd ~ && ./brew.sh`", 0),
         ("```python\nopen('src/lid.py')\n```\n```\nsrc/lid.py\n```", 0),
         ("```sh\npython src/pot.py > src/out.py\nmkdir src/lids/\n```", 0),
         ("`src/foo.py` `src/my_lid.py` `src/pot.Lid` `other/lid.py` `src/lid` `src/<name>.py`", 0),
