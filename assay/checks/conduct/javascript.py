@@ -28,7 +28,7 @@ _CATCH = re.compile(r"(?m)^(?:\S.*)?\)\s*\.catch\(")
 _ASIDE = re.compile(
     r"(?:\bcatch\b[^{}\n]*\{(?:[^{}]|\$\{[^{}]*\})*|if \(!?process\.argv[^\n{]*(?:\{[^{}]*)?)\Z"
 )
-_SPAWN = re.compile(r"""(?m)^\s*(spawn(?:Sync)?)\((.*)""")
+_SPAWN = re.compile(r"""(?m)^\s*(?:const \w+ = )?(spawn(?:Sync)?)\((.*)""")
 _FUNCTION = re.compile(
     r"(?m)^(?:export )?(?:async )?(?:function (\w+)|const (\w+) = (?:async )?\()"
 )

@@ -10,10 +10,12 @@ from typing import Any
 
 from assay.checks.ci import strings_in, table
 from assay.checks.github.expressions import EXPRESSION, OPEN, holds, names_in
+from assay.checks.github.outputs import never_sets
 from assay.formats.yaml import Table, listed
 
 Leg = dict[str, Any] | None  # None for a matrix that is made when the workflow runs
 _MOST_LEGS = 256  # GitHub's own limit
+_ONE_OUTPUT = re.compile(r"\$\{\{ *steps\.([\w-]+)\.outputs\.([\w-]+) *\}\}")
 _SYSTEMS = {"Windows": r"windows|(?<![a-z])win(?![a-z])", "macOS": "macos", "Linux": "ubuntu|linux"}
 
 
@@ -80,6 +82,8 @@ class Legs:
                 return self.system(leg) or OPEN
             case ["github", "event_name"]:
                 return event
+            case ["steps", step, "outputs", output] if never_sets(self.job, step, output):
+                return None
             case ["steps", step, _, *_]:
                 return OPEN if step in step_ids else None
             case ["needs", job, *rest] if self.jobs:
@@ -90,7 +94,9 @@ class Legs:
         needed = {str(need).lower(): str(need) for need in listed(self.job.get("needs"))}
         other = table(self.jobs, needed.get(name, ""))
         if asked[:1] == ["outputs"] and asked[1:] and "uses" not in other:
-            return asked[1] in map(str.lower, table(other, "outputs"))
+            outputs = {key.lower(): str(value) for key, value in table(other, "outputs").items()}
+            origin = _ONE_OUTPUT.fullmatch(outputs.get(asked[1], "").lower())
+            return asked[1] in outputs and not (origin and never_sets(other, *origin.groups()))
         return name in needed
 
     def filled(self, text: str, leg: Leg) -> str:

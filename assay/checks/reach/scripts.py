@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from assay.checks import WORDS
-from assay.checks.ci import POSIX, Job, Place, Shell, Step, places_of, shell_of
+from assay.checks.ci import POSIX, POWERSHELL, Job, Place, Shell, Step, places_of, shell_of
 from assay.checks.model import SCRIPT
 from assay.checks.reach import spawns
 from assay.checks.reach.context import Context
@@ -21,6 +21,8 @@ from assay.formats.tests import is_in_test_folder
 from assay.repo.tree import EXECUTABLE
 
 SHELL, PYTHON, JAVASCRIPT = "shell", "Python", "JavaScript"
+# What may check an exit code in a PowerShell script, where we would not see it.
+_MINDS_STATUS = re.compile(r"(?im)lastexitcode|\$\?|^\s*(?:\. |import-module|function )")
 
 
 def language_of(path: str, source: str) -> str:
@@ -63,6 +65,8 @@ class Scripts:
         if _is_one_test(path, source):
             return
         language, shell = language_of(path, source), self._shell(path, source, context)
+        if suffix(path) == ".ps1" and context.is_sure and not _MINDS_STATUS.search(source):
+            language, shell = SHELL, Shell(POWERSHELL, program="pwsh")
         if language == SHELL or (shell.language == POSIX and not language and not suffix(path)):
             if (path, shell) not in self._jobs:
                 step = Step(places_of(path, source), source, (shell,), text=source)

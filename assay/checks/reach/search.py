@@ -175,12 +175,14 @@ class Search(Routines):
         step, line = context.routine.step, context.command.line if context.command else 0
         places = step.places[line + below :][: script.count("\n") + 1] if context.command else []
         inner = Step(places or [context.place], script, (shell,), is_guess=not context.is_sure)
-        routine = Routine(INLINE, "", Job(context.routine.job.name, [inner]), inner)
-        self._link(context, [routine])
         # A hook manager adds file names of its own.
         variables = with_arguments(context.variables, None if context.routine.job.hook else given)
-        depth = context.depth + 1
-        self.script(script, context._replace(routine=routine, variables=variables, depth=depth))
+        self.inline(inner, context._replace(variables=variables))
+
+    def inline(self, step: Step, context: Context) -> None:
+        routine = Routine(INLINE, "", Job(context.routine.job.name, [step]), step)
+        self._link(context, [routine])
+        self.script(step.script, context._replace(routine=routine, depth=context.depth + 1))
 
     def _arguments(self, words: list[str], context: Context) -> None:
         """A program that is not known may run any of its arguments, up to one that only reads."""

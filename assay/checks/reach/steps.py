@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from assay.checks import WORDS
-from assay.checks.ci import CMD, POSIX, POWERSHELL, UNKNOWN, Job, Step
+from assay.checks.ci import CMD, POSIX, POWERSHELL, UNKNOWN, Job, Step, places_of, shell_of
 from assay.checks.model import STEP
 from assay.checks.names import is_check_action
 from assay.checks.powershell import read_powershell
@@ -69,11 +69,26 @@ class Steps:
         elif "github-script" in step.uses:
             self.scripts.javascript(step.inputs.get("script", ""), context)
             self.search.loosely(step.inputs.get("script", ""), context)
+        elif known := WORDS.data["script-actions"].get(step.uses.partition("@")[0].lower()):
+            self._given_script(step, known[0], known[1], context)
         elif step.uses[:2] == "./" and jobs:
             return
         elif not _READING_ACTIONS.search(step.uses) and not is_check_action(step.uses):
             commands = given.keys() - WORDS["keys-without-commands"]
             self.search.strings((text for key in sorted(commands) for text in given[key]), context)
+
+    def _given_script(self, step: Step, key: str, shell: str, context: Context) -> None:
+        script, (path, first) = step.inputs.get(key, ""), step.start or step.place()
+        lines = enumerate(self.search.project.lines(path)[first - 1 :], first)
+        line = next(
+            (n + text.rstrip().endswith("|") for n, text in lines if f" {key}:" in text), first
+        )
+        inner = Step(
+            places_of(path, script, line), script, (shell_of(shell.split()),), name=step.name
+        )
+        self.search.inline(
+            inner, context._replace(folder=UNKNOWN) if "docker" in step.uses else context
+        )
 
     def _hook_manager(self, step: Step, context: Context) -> None:
         manager = "prek" if "prek" in step.uses else "pre-commit"

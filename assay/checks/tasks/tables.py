@@ -67,18 +67,26 @@ def read_taskfile(file: File) -> Tasks:
     top = table(next(iter(read_yaml(file)), None))
     tasks = Tasks(default=["default"], includes=list(strings_in(top.get("includes"))))
     named = table(top, "tasks")
+    shell = STRICT._replace(pipefail="pipefail" in file.text())
     for name, keys in named.items():
         texts = strings_in(keys, WORDS["task-keys-without-commands"])
         scripts = [with_variables(text) for text in texts]
         needs = [text.rpartition(":")[2] for text in scripts if " " not in text]
         needs += [text for text in scripts if ":" in text]
         for alias in (name, *listed(table(keys).get("aliases"))):
-            steps = steps_of(_commands(scripts, name, named), STRICT)
+            steps = steps_of(_commands(scripts, name, named), shell)
             for step in steps:
+                step.muted = Place(file.path, 1) if _is_ignored(keys, step.script) else None
                 step.folder = re.sub(r"\{\{.*\}\}", UNKNOWN, str(table(keys).get("dir", "")))
             tasks.add(str(alias), steps, needs)
     tasks.variables = {name: list(strings_in(v)) for name, v in table(top, "vars").items()}
     return tasks
+
+
+def _is_ignored(task: object, script: str) -> bool:
+    commands = map(table, listed(table(task).get("cmds")))
+    own = (keys for keys in commands if with_variables(str(keys.get("cmd"))) == script)
+    return any(keys.get("ignore_error") is True for keys in (table(task), *own))
 
 
 def read_project_tasks(file: File) -> Tasks:

@@ -67,7 +67,8 @@ def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> 
     )
     only_prints = not any(map(acts, steps))
     words = {*words_in(f"{job.name} {job.title}")}
-    is_named_so = words & WORDS["summary-words"] and not words & WORDS["other-work"]
+    is_empty = [step.script.strip() for step in steps] in (["true"], [":"], ["exit 0"])
+    is_named_so = is_empty or (words & WORDS["summary-words"] and not words & WORDS["other-work"])
     if not _RUNS_AFTER_A_FAILURE.search(job.condition):
         if (read and fails and _does_nothing_else(job)) or (only_prints and is_named_so):
             yield _SKIPPED

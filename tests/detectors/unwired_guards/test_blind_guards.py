@@ -262,3 +262,30 @@ def test_a_dead_condition(condition, is_dead):
 )
 def test_a_task_that_only_prints(files, is_reported):
     assert bool(places("empty-task", files)) == is_reported
+
+
+FILTER = {"id": "a", "uses": "dorny/paths-filter@v3", "with": {"filters": "web:\n- web/**\n"}}
+
+
+@pytest.mark.parametrize(
+    ("step", "output", "is_dead"),
+    [
+        (FILTER, "web", False),
+        (FILTER, "web_count", False),
+        (FILTER, "frontend", True),
+        (FILTER | {"id": "b"}, "web", True),
+        (FILTER | {"with": {"filters": ".github/filters.yml"}}, "frontend", False),
+        ({"id": "a", "run": 'echo "web=true" >> $GITHUB_OUTPUT'}, "web", False),
+        ({"id": "a", "run": 'echo "web=true" >> $GITHUB_OUTPUT'}, "frontend", True),
+        ({"id": "a", "run": 'echo "$name=true" >> $GITHUB_OUTPUT'}, "frontend", False),
+        ({"id": "a", "run": "./changes.sh"}, "frontend", False),
+    ],
+    ids=str,
+)
+def test_an_output_that_nothing_sets(step, output, is_dead):
+    first = {"steps": [step], "outputs": {"go": f"${{{{ steps.a.outputs.{output} }}}}"}}
+    second = {"needs": "a", "if": "needs.a.outputs.go == 'true'", "steps": [{"run": "pytest"}]}
+    files = {WORKFLOW: yaml.safe_dump({"jobs": {"a": first, "b": second}})}
+    assert bool(places("dead-condition", files)) == is_dead
+    own = {"if": f"steps.a.outputs.{output} == 'true'", "run": "pytest"}
+    assert bool(places("dead-condition", workflow(step, own))) == is_dead
