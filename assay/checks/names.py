@@ -77,8 +77,10 @@ def _is_another_check(name: str, words: list[str]) -> bool:
     if "*" in name and is_in_test_folder(words[0]):
         return True  # each of a folder's tests in turn
     is_unknown = name not in WORDS["readers"] and not only_serves(words)
-    if is_unknown and words[1:2] in (["test"], ["lint"]) and not names_other_work(name):
-        return True
+    first = next((program(word) for word in operands(words) if not word.isdigit()), "")
+    is_a_run = words[1:2] in (["test"], ["lint"]) or first in WORDS["test-runners"] - {"lab"}
+    if is_unknown and is_a_run and not names_other_work(name):
+        return True  # `truffle test`, `mpirun -n 2 pytest`
     is_script = "/" in words[0].replace("\\", "/") or "." in name
     return is_script and not words[0].endswith("bin/test") and names_a_check(name)
 

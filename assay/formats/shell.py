@@ -137,8 +137,8 @@ def _block(nodes: Iterable[Node]) -> Block:
     for node in nodes:
         if node.type == "&" and block:
             block[-1].background = True
-        elif node.type in _STATEMENTS:
-            block.append(_chain(node))
+        elif node.type in _STATEMENTS and (chain := _chain(node)).pipelines:
+            block.append(chain)
     return block
 
 

@@ -206,6 +206,8 @@ def _complains(node: ast.AST) -> TypeGuard[ast.Expr]:
     call = getattr(node, "value", None)
     if not isinstance(call, ast.Call) or _last_name(call) not in FACTS["printing"]:
         return False
+    if _last_name(call) == "write" and "std" not in dotted(call.func):
+        return False
     texts = (n.value for n in ast.walk(call) if isinstance(n, ast.Constant))
     return is_a_complaint(" ".join([_last_name(call), *map(str, texts)]))
 

@@ -92,6 +92,10 @@ class Flow:
             self.leaks.pop(command, None)
 
     def _block(self, block: Block, fate: _Fate) -> None:
+        if block and block[-1].pipelines[0].commands[0].words == ["exit", "1"]:
+            commands = list(commands_in(block))
+            if not any(c.words in (["exit", "0"], ["exit"]) for c in commands):
+                self._kept.update(commands)  # they only explain a failure
         for chain, following in zip(block, [*block[1:], None], strict=False):
             if chain.background:
                 self._chain(chain, _Fate("" if self.waits else _BACKGROUND, True))

@@ -40,7 +40,17 @@ class LaterVerdicts:
 
     def _commands(self, step: Step, at: int) -> None:
         has_written, lost = False, self._lost(step)
-        for command in () if step.muted else _deciding(read_shell(step.script).block):
+        commands = [] if step.muted else _deciding(read_shell(step.script).block)
+        # What is counted in a script that can give up may well be its verdict.
+        takers = commands if any(c.words[:2] == ["exit", "1"] for c in commands) else []
+        counted = {
+            c
+            for taker in takers
+            if taker.assigns
+            for b in taker.substitutions
+            for c in commands_in(b)
+        }
+        for command in commands:
             words, moment = unwrap(command.words), (at, command.line)
             name = program("".join(words[:1]))
             # The same words in another folder are another check.
@@ -54,12 +64,14 @@ class LaterVerdicts:
             if words[:2] == ["git", "diff"] and {"--exit-code", "--quiet"} & {*words}:
                 # After a program that may write files, a later step's diff is about that program.
                 self._last["diff", at if has_written else None] = moment
+            if command in counted and name in ("cat", "wc"):
+                self._reads(command.text(), name, moment, seeks_faults=True)
             if command.kind == "simple" and not is_passive(Command(0, words=command.words)):
                 self._reads(command.text(), name, moment)
                 has_written |= name not in ("", "git", "[", "test")
 
-    def _reads(self, text: str, reader: str, moment: Moment) -> None:
-        seeks_faults = bool(WORDS.pattern("seeks-faults", re.IGNORECASE).search(text))
+    def _reads(self, text: str, reader: str, moment: Moment, *, seeks_faults: bool = False) -> None:
+        seeks_faults |= bool(WORDS.pattern("seeks-faults", re.IGNORECASE).search(text))
         for name in _names(text):
             self._readers.setdefault(name, {})[reader, seeks_faults] = moment
 

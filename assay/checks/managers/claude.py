@@ -93,6 +93,10 @@ def _read(files: HookFiles, idle: str, plugin: str | None, file: File) -> list[C
     if top.get("disableAllHooks") is True:
         idle = idle or '"disableAllHooks" is true; remove that, or the hook'
     handlers = list(_handlers(top, (), ()))
+    if file.path.endswith(
+        ".md"
+    ):  # other tools keep `hooks` of their own in an agent's front matter
+        handlers = [each for each in handlers if re.search("[A-Z]", "".join(each.route[:2]))]
     if any(isinstance(keys.get("matcher"), list) for each in handlers for keys in each.outer):
         idle = idle or 'a "matcher" is a list, so Claude Code rejects the file; write "Edit|Write"'
     return [_hook(files, file.path, handler, idle, plugin) for handler in handlers]

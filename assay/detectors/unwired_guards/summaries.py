@@ -20,6 +20,9 @@ ALWAYS_GREEN = Rule("always-green", "a summary job that cannot go red")
 RULES = [ALWAYS_GREEN]
 
 _RUNS_AFTER_A_FAILURE = re.compile(r"(?:always|cancelled|failure)\(\)|!\s*success\(\)")
+_NEEDS_SUCCESS = re.compile(
+    r"^[^|]*(?:!\s*(?:failure\(|contains\(needs\.\*\.result, *'failure)|== *'success')[^|]*$"
+)
 _RESULT = re.compile(
     r"needs(?:\.([\w*-]+)|\[['\"]([\w-]+)['\"]\])\.result|to[jJ](?:SON|son)\(\s*needs"
 )
@@ -69,7 +72,7 @@ def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> 
     words = {*words_in(f"{job.name} {job.title}")}
     is_empty = [step.script.strip() for step in steps] in (["true"], [":"], ["exit 0"])
     is_named_so = is_empty or (words & WORDS["summary-words"] and not words & WORDS["other-work"])
-    if not _RUNS_AFTER_A_FAILURE.search(job.condition):
+    if not _RUNS_AFTER_A_FAILURE.search(job.condition) or _NEEDS_SUCCESS.search(job.condition):
         if (read and fails and _does_nothing_else(job)) or (only_prints and is_named_so):
             yield _SKIPPED
     elif only_prints and is_named_so and "failure()" not in job.condition:

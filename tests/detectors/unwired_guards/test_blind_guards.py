@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from tests.detectors.unwired_guards.support import WORKFLOW, package, places, workflow
+from tests.support import findings_in
 
 RUNS = {"py": "python", "sh": "bash", "js": "node"}
 COMPLAINS = "for name in names:\n    print('ERROR:', name)\n"
@@ -289,3 +290,10 @@ def test_an_output_that_nothing_sets(step, output, is_dead):
     assert bool(places("dead-condition", files)) == is_dead
     own = {"if": f"steps.a.outputs.{output} == 'true'", "run": "pytest"}
     assert bool(places("dead-condition", workflow(step, own))) == is_dead
+
+
+def test_a_summary_job_that_asks_for_success_is_skipped():
+    done = {"needs": "a", "if": "always() && !contains(needs.*.result, 'failure')", "steps": PRINTS}
+    jobs = {"a": {"steps": [{"run": "pytest"}]}, "done": done}
+    [finding] = findings_in("unwired-guards", {WORKFLOW: yaml.safe_dump({"jobs": jobs})})
+    assert "is skipped" in finding.message

@@ -83,6 +83,7 @@ CI = ".gitlab-ci.yml"
             ".claude/settings.example.json": agent(".claude/hooks/g.sh"),
             ".claude/hooks/g.sh": REFUSES,
         },
+        {".claude/agents/a.md": "---\nhooks:\n  pre_task: [echo a]\n---\n"},
         {"lefthook.yml": "lint-all: {jobs: [{run: mypy}]}"},
         {".lintstagedrc": "'*': eslint", **package(scripts={"precommit": "lint-staged"})},
         script("sh", 'cmd="${TOOL_INPUT:-$(cat)}"'),

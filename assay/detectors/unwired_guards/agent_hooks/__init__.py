@@ -40,7 +40,8 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         }
         faults[NEVER_HEARD] = None if any(faults.values()) else unheard_output(program)
         for rule, fault in faults.items():
-            if fault and (rule, fault.place()) not in reported:  # a script may serve two events
-                reported.add((rule, fault.place()))
+            # A script may serve two events, and a file may repeat one mistake in every hook.
+            if fault and (key := (fault.source.path, fault.what)) not in reported:
+                reported.add(key)
                 message = f"{program.name(fault.source)} {fault.what}"
                 yield project.finding(fault.place(), fault.word, rule, message)

@@ -125,7 +125,8 @@ def _is_nothing_staged(inventory: Inventory, call: Invocation, texts: Callable[[
     )
     jobs = [route.job for route in call.routes if route.is_sure and route.starter.kind == CI]
     is_idle = jobs and not any(FACTS.pattern("stages-files").search(texts(job)) for job in jobs)
-    is_alone = not ways and len(jobs) == len(call.routes)
+    is_given_files = "$@" in call.routine.source and call.environment.get("@") != [""]
+    is_alone = not (ways or is_given_files) and len(jobs) == len(call.routes)
     return bool(is_idle) and is_alone and _guards(inventory, call)
 
 
