@@ -155,6 +155,14 @@ def test_history_is_cut_down_to_the_lines_that_matter(repo, is_mended_later):
     assert repo.git("rev-parse", "--short=10", "HEAD") in positive["why"]
 
 
+def test_history_keeps_what_stands_around_the_fault(repo):
+    check = OPAQUE.replace("if word in line", "if word in line and chr(64) in open(f).read()")
+    body = "    a = 1\n" * 150
+    repo.commit(SOURCES | {"src/pot.py": f"@route\ndef coat():\n{body}    glaze()\n{body}"})
+    repo.commit(python_check(check) | {"src/pot.py": f"@route\ndef coat():\n{body}{body}"})
+    assert sample(learn(repo)[0]) == "@route\ndef coat():\n    glaze()\n"
+
+
 def test_a_secret_in_history_is_not_copied(repo):
     repo.commit(SOURCES | {"src/pot.py": "password = 'glaze-hunter2'\n"})
     done = repo.commit(python_check(OPAQUE) | {"src/pot.py": "password = None\n"}).assay("learn")

@@ -31,7 +31,7 @@ from assay.formats.output import has_crashed
 MOST_FILES = 300  # in one run
 MOST_OLD_FILES = 40
 LARGEST_TARGET = 300_000  # characters
-LONGEST_SAMPLE = 60  # lines
+LONGEST_SAMPLE = 100  # lines
 
 
 def lessons_of(pupil: Pupil, examiner: Examiner) -> list[Lesson]:

@@ -142,23 +142,32 @@ def cuts(mend: Mend, text: str, cited: Sequence[int]) -> Iterator[tuple[str, str
     if mend.path.endswith(".py"):
         parts += [(around, None) for number in places for around in _statements(text, number)]
     parts += [("".join(lines[max(number - 4, 0) : number + 3]), None) for number in places]
+    parts += [(_paragraph(lines, number), None) for number in places] + [(text, None)]
     for bad, good in sorted(parts, key=lambda part: (part[0].count("\n") // 4, part[1] is None)):
         if bad.strip() and not may_hold_a_secret(mend.path, bad + (good or "")):
             yield textwrap.dedent(bad), good and textwrap.dedent(good)
 
 
+def _paragraph(lines: Sequence[str], line: int) -> str:
+    """From an empty line to an empty line that the margin's text follows, such as a function."""
+    starts = [n for n in range(1, len(lines)) if not lines[n - 1].strip() and lines[n][:1].strip()]
+    start = max((n for n in starts if n < line), default=0)
+    return "".join(lines[start : min((n for n in starts if n >= line), default=len(lines))])
+
+
 def _statements(code: str, line: int) -> Iterator[str]:
-    """The statements around a line, each after the imports that it needs."""
+    """Each statement around a line, less its other parts, after the imports that it needs."""
     with suppress(SyntaxError, ValueError, RecursionError):
         tree = ast.parse(code)
         imports = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-        for node in ast.walk(tree):
-            if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0):
-                text = textwrap.dedent(ast.get_source_segment(code, node, padded=True) or "")
-                words = set(re.findall(r"\w+", text))
-                needed = (
-                    i
-                    for i in imports
-                    if i is not node and words & {a.asname or a.name for a in i.names}
-                )
-                yield "".join(f"{ast.unparse(each)}\n" for each in needed) + f"{text}\n"
+
+        def is_around(node: ast.stmt) -> bool:
+            return node.lineno <= line <= (node.end_lineno or 0)
+
+        around = [node for node in ast.walk(tree) if isinstance(node, ast.stmt) and is_around(node)]
+        for node in reversed(around):
+            if isinstance(body := getattr(node, "body", None), list):
+                body[:] = [*filter(is_around, body)] or [ast.Pass()]
+            words = set(re.findall(r"\w+", text := ast.unparse(node)))
+            needed = (i for i in imports if words & {a.asname or a.name for a in i.names})
+            yield "".join(f"{ast.unparse(i)}\n" for i in needed if i is not node) + f"{text}\n"
