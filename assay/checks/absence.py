@@ -82,10 +82,13 @@ class Absences:
         beside = [other for other in namesakes if posixpath.dirname(other) == folder]
         alike = [other for other in namesakes if other.endswith(f"/{posixpath.basename(path)}")]
         longer = [other for other in alike if folder and other.endswith(f"/{path}")]
-        # A program that moved down a folder climbs one too few to find the root.
-        steps = path.split("/")
-        shorter = ("/".join(steps[:at] + steps[at + 1 :]) for at in range(len(steps) - 1))
-        longer = longer or [other for other in shorter if other in namesakes]
+        # It is one folder further up or down. The nearest of those is the likeliest.
+        near = [
+            o
+            for o in namesakes
+            if o in _less_a_folder(path) or (folder and path in _less_a_folder(o))
+        ]
+        longer = longer or sorted(near, key=lambda o: -len(posixpath.commonprefix([o, path])))[:1]
         # A name that is used in several places, such as `utils`, says nothing of where it went.
         return (
             beside or longer or (alike if len(alike) == 1 and (folder or not _ending(path)) else [])
@@ -97,6 +100,11 @@ class Absences:
         for path in (*self._files.paths, *sorted(self._files.folders)):
             found.setdefault(_plain_name(path), []).append(path)
         return found
+
+
+def _less_a_folder(path: str) -> list[str]:
+    steps = path.split("/")
+    return ["/".join(steps[:at] + steps[at + 1 :]) for at in range(len(steps) - 1)]
 
 
 def _plain_name(path: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from assay.checks.catalog import Cause, Tool, tool_named
 from assay.checks.launchers import unwrap
-from assay.checks.script_values import UNKNOWN
+from assay.checks.script_values import UNKNOWN, OpenTable
 from assay.checks.tool_settings import SettingsReader, resolve
 from assay.errors import Unreadable
 from assay.repo.tree import Tree
@@ -52,8 +52,16 @@ def _reads_as(value: Any, pattern: str) -> bool:
     """A string is matched as it is, and any other value as JSON."""
     if value is None or value is UNKNOWN:
         return False
-    text = value if isinstance(value, str) else json.dumps(value, default=str, skipkeys=True)
+    text = value if isinstance(value, str) else json.dumps(_spelt(value), default=str)
     return bool(re.search(pattern, text))
+
+
+def _spelt(value: Any) -> Any:
+    """All that is not known reads as `Ellipsis`."""
+    if isinstance(value, dict):
+        more = {"...": UNKNOWN} if isinstance(value, OpenTable) else {}
+        return {str(key): _spelt(item) for key, item in value.items()} | more
+    return list(map(_spelt, value)) if isinstance(value, list) else value
 
 
 def _in_text(pattern: str, names: list[str], tree: Tree, folder: str) -> tuple[str, int] | None:

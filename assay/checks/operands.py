@@ -13,6 +13,11 @@ _MORE_OPTIONS = re.compile(
     r"\$\{?(?!\w*(?:tests?(?!_?(?:args|opts))|path|file|dir|suite|shard|target|output))[\w@*]+\}?",
     re.IGNORECASE,
 )
+# After an option that we do not know, tests are operands unless its name asks for a path.
+_SUITE = re.compile(r"^(?:[\w.-]+/)*(?:tests?(?:/|$)|test_\w+\.py|[\w.*-]+\.(?:test|spec)\.)")
+_TAKES_A_PATH = re.compile(
+    r"(?i)ignore|exclu|skip|dir|path|file|root|cov|data|conf(?!test)|set|^-\w$"
+)
 
 
 class Operands(NamedTuple):
@@ -35,7 +40,10 @@ def read_operands(picks: Picks, words: Sequence[str]) -> Operands:
             option = "" if takes_none else word
         elif option and not re.fullmatch(picks.operand_options, option):
             is_known = re.fullmatch(picks.options, option) or re.fullmatch(picks.lists, option)
-            found.doubtful.extend([] if is_known or not word else [word])
+            is_a_suite = picks.tests and _SUITE.search(word) and not _TAKES_A_PATH.search(option)
+            (found.sure if is_a_suite else found.doubtful).extend(
+                [word] * bool(word and not is_known)
+            )
             option = option if re.fullmatch(picks.lists, option) else ""
         elif word in subcommands and not found.sure:
             subcommands.clear()

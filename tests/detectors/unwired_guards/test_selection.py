@@ -85,6 +85,13 @@ def assert_says(files, expected, **keys):
         (package(**{"lint-staged": {"*.{py|js}": "tidy"}}), "only a comma"),
         (package(**{"lint-staged": {"*.py,*.js": "tidy"}}), "only inside braces"),
         (package(**{"lint-staged": {".{py,js}": "tidy"}}), "needs a `*`"),
+        (on_paths("top.js", "src/deep/**"), "is it now src/api/deep?"),
+        (
+            package(**{"lint-staged": {"*.{js}": "a"}}, devDependencies={"lint-staged": "^7"}),
+            "single",
+        ),
+        (ci({"uses": "dorny/paths-filter@v3", "with": {"filters": "a: [src]"}}), "needs `/**`"),
+        (ci({"uses": "tj-actions/changed-files@v45", "with": {"files": "src/"}}), ""),
         (on_paths("src/*"), "misses src/api/c.js"),
         (on_paths("src/*", "src/api/**"), ""),
         (ci({"run": "pytest", "if": "hashFiles('old/*.py') != ''"}), "the check waits for old"),
@@ -94,7 +101,7 @@ def assert_says(files, expected, **keys):
         (pre_commit(files="Dockerfile"), ""),
         (pre_commit(files=r"\.js$", types=["python"]), "leaves out src/api/c.js"),
         (pre_commit(files="^src/", types=["rust"]), ""),
-        ({"CODEOWNERS": "/src/api/ @a\n*.py @c\n* @b\n"}, "line 3 leaves no file to `/src/api/`"),
+        ({"CODEOWNERS": "/src/api/ @a\n*.py @c\n* @b\n"}, "overrides `/src/api/` (by line 3)"),
         ({"CODEOWNERS": "/src/api/ @a\n/src/ @a @b\n"}, ""),
         ({"CODEOWNERS": "/src/ @a\n/src/api/ @b\n"}, ""),
         ({".gitlab/CODEOWNERS": "/src/ @a\n[All]\n* @b\n"}, ""),
@@ -287,6 +294,10 @@ EITHER = {
     "jest.config.js": "const top = 'web'\n"
     "module.exports = wrap({testMatch: process.env.CI ? [`${top}/src/*.ts`] : ['it/*']})()"
 }
+NARROW = {
+    "web/vitest.config.ts": "export default {test: {include: ['**/*.test.*']}}",
+    "web/src/c.spec.ts": SCRIPT_TEST,
+}
 LISTED = {f"t/{name}.test.js": SCRIPT_TEST for name in "abcd"}
 LISTED["run-tests.js"] = "for (const t of ['a.test.js', 'b.test.js', 't/c.test.js']) spawn(t)"
 GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}")
@@ -356,6 +367,23 @@ GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}
             | {"tests/unit/test_c.py": PYTHON_TEST},
             "test_c.py; start it",
         ),
+        (ci("pytest --quick tests/unit"), "test_b.py"),
+        (ci("pytest --fixture-dir tests/unit"), ""),
+        (ci("pytest $SUITE") | {"tests/db/cooling.py": "import pytest\n" + PYTHON_TEST}, "cooling"),
+        (ci("pytest", "$TEST_COMMAND") | WEB | NARROW, "collects web/src/c.spec.ts"),
+        (
+            ci("pytest", "$TEST_COMMAND")
+            | WEB
+            | NARROW
+            | {"vitest.all.config.ts": "export default {}"},
+            "",
+        ),
+        (
+            ci("pytest tests") | {f"a/{n}/test_a.py": PYTHON_TEST for n in "bcdefg"},
+            "6 test files in a/",
+        ),
+        (ci("python runtests.py tests/unit") | {"runtests.py": "import pytest"}, "test_b.py"),
+        (ci("pytest") | {"tests/write_tests.py": f"TEXT = '''\n{PYTHON_TEST}'''"}, ""),
         (ci("nox") | NOXFILE, "test_b.py"),
         (ci("pytest", "react-scripts test") | {"src/a.test.js": ""} | WEB, "in web/src/"),
         (ci("pytest", "jest") | WEB | {"web/src/potTest.js": SCRIPT_TEST}, "potTest.js; rename"),
@@ -417,6 +445,7 @@ CRATES = {"Cargo.toml": "[package]\nname = 'kiln'\n[workspace]\nmembers = ['crat
         (ci("gitleaks protect --staged"), "only the staged change"),
         (pre_commit(entry="gitleaks protect --staged") | ci("pre-commit run -a"), ""),
         (ci("npx vue-tsc --noEmit") | SOLUTION, "checks nothing (tsconfig.json)"),
+        (ci("true") | {"Makefile": "typecheck:\n\ttsc --noEmit"} | SOLUTION, "checks nothing"),
         (ci("tsc --noEmit -p app") | SOLUTION, ""),
         (package(scripts={"typecheck": "tsc --noEmit"}) | SOLUTION, "checks nothing"),
         (ci("gitleaks dir") | {".gitleaks.toml": "[[rules]]\nid = 'a'"}, "replace the built-in"),

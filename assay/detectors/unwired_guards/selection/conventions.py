@@ -1,4 +1,4 @@
-"""What pytest asks of a test file wherever it is sent: a name, and perhaps a marker."""
+"""What a runner asks of a test file wherever it is sent: a name, a place, or a marker."""
 
 from __future__ import annotations
 
@@ -6,20 +6,45 @@ import posixpath
 import re
 from collections.abc import Collection
 
+from assay.checks.catalog import tool_named
 from assay.checks.launchers import option_values
 from assay.checks.pick_rules import Picks
-from assay.checks.picks import Picked
-from assay.checks.suites import configured_tests
+from assay.checks.picks import Picked, pick
+from assay.checks.suites import configured_tests, language_of
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
 from assay.detectors.unwired_guards.selection.runs import Runs
+from assay.formats.tests import is_in_test_folder
 
 
 def is_named_for_python(path: str, start: str = "test_") -> bool:
     return path.rpartition("/")[2].startswith(start) or path.endswith("_test.py")
 
 
-def misnamed(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]:
-    """Those that lie among well-named tests, and that no search finds, wherever it starts."""
+def out_of_reach(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]:
+    """Those that no search finds, even one whose operands are not known."""
+    return [*_misnamed(asked, runs, paths), *_outside_every_config(asked, runs, paths)]
+
+
+def _outside_every_config(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]:
+    """The operands of Jest and Vitest only narrow what a config includes."""
+    scripts = [path for path in paths if language_of(path) == "javascript"]
+    if not scripts or not runs.doubts["javascript"] or "javascript" in runs.unconventional:
+        return []
+    taken: set[str] = set()
+    ruled: set[str] = set()
+    for config in asked.files.paths:
+        if "est" in config and (named := WORDS.pattern("runner-configs").search(config)):
+            home, name = posixpath.split(config)
+            words, reader = [named[1], "-c", name], asked.selections.reader
+            picked = pick(tool_named(named[1]), words, home, asked.files, reader)
+            taken |= picked.files | picked.excluded
+            ruled.update(map(posixpath.dirname, picked.files) if picked.is_exact else ())
+    found = (p for p in scripts if p not in taken and posixpath.dirname(p) in ruled)
+    texts = asked.inventory.project.holding(found, b"expect(")
+    return [path for path, text in texts if not WORDS.pattern("other-runners").search(text)]
+
+
+def _misnamed(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]:
     is_run = runs.doubts["python"] or any(run.picks.tests == "python" for run in runs.runs)
     if not is_run or "python" in runs.unconventional:
         return []
@@ -30,7 +55,7 @@ def misnamed(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]:
     odd = (p for p in paths if p.endswith(".py") and not is_named_for_python(p, start))
     usual = (p for p in asked.named_tests if p.endswith(".py") and is_named_for_python(p))
     suites = {posixpath.dirname(path) for path in usual}
-    found = [path for path in odd if posixpath.dirname(path) in suites]
+    found = [path for path in odd if posixpath.dirname(path) in suites or is_in_test_folder(path)]
     texts = asked.inventory.project.holding(found, b"def test")
     found = [path for path, _ in texts if not path.endswith("__init__.py")]
     if not found or _conftests_hold(asked, "pytest_collect_file"):

@@ -101,10 +101,25 @@ def _chains(asked: Questions) -> Iterator[Sequence[Filter]]:
     hooks = (
         job for job in hooks if not WORDS.pattern("tripwires", re.S).fullmatch(job.hook.command)
     )
-    yield from ([*job.filters, *_manifest_types(job.hook)] for job in hooks)
+    yield from (
+        [*(_as_released(asked, f) for f in job.filters), *_manifest_types(job.hook)]
+        for job in hooks
+    )
     for job in inventory.ci_jobs:
         written = (filter for starter in job.starters for filter in starter.filters)
-        yield from ([filter] for filter in (*written, *_in_actions(job, inventory.project)))
+        yield from ([filter] for filter in (*written, *_in_actions(job, asked)))
+
+
+def _as_released(asked: Questions, filter: Filter) -> Filter:
+    """Only since version 11 does lint-staged mend `*.{js}`."""
+    if filter.dialect != "lint-staged" or not re.search(r"\{\w+\}", filter.include[0]):
+        return filter
+    if not re.match(
+        r"\W*(?:\d|10)\b", asked.selections.reader.release_of(filter.dialect, filter.folder)
+    ):
+        return filter
+    anywhere = "" if "/" in filter.include[0] else "**/"
+    return filter._replace(dialect="picomatch", include=[anywhere + filter.include[0]])
 
 
 def _manifest_types(hook: ConfiguredHook) -> Iterator[Filter]:
@@ -122,24 +137,20 @@ def _owners_rules(project: Project) -> list[Filter]:
 
 
 def _overridden(asked: Questions, rules: list[Filter]) -> Iterator[Finding]:
-    by_winner: dict[int, list[Filter]] = {}
+    lost: dict[int, tuple[Filter, int]] = {}
     for rule in rules:
         with suppress(BadPattern):
-            line = overridden(asked.files.tree.require(rule.path), rule, asked.files)
-            by_winner.setdefault(line, []).append(rule)
-    for line, lost in by_winner.items():
-        if line:
-            shown = some([f"`{rule.include[0]}`" for rule in lost])
-            message = (
-                f"CODEOWNERS: the last rule that matches wins, so line {line} leaves no file to "
-                f"{shown}; move that line up"
-            )
-            yield asked.finding(
-                Place(lost[0].path, lost[0].line), lost[0].include[0], NO_FILES, message
-            )
+            if line := overridden(asked.files.tree.require(rule.path), rule, asked.files):
+                lost[rule.line] = rule, line
+    if lost:
+        shown = some([f"`{rule.include[0]}` (by line {line})" for rule, line in lost.values()])
+        message = f"CODEOWNERS: the last rule that matches wins, which overrides {shown}"
+        first, _ = lost[min(lost)]
+        place = Place(first.path, first.line)
+        yield asked.finding(place, first.include[0], NO_FILES, f"{message}; put wider rules first")
 
 
-def _in_actions(job: Job, project: Project) -> Iterator[Filter]:
+def _in_actions(job: Job, asked: Questions) -> Iterator[Filter]:
     """An action that tells later steps which files changed is a filter for those steps."""
     for step in job.steps:
         key = WORDS.data["filter-actions"].get(step.uses.partition("@")[0])
@@ -147,11 +158,16 @@ def _in_actions(job: Job, project: Project) -> Iterator[Filter]:
             continue
         text, place = step.inputs[key], step.place()
         if key == "filters" and ":" not in text:  # the name of a file
-            text, place = project.text(text.removeprefix("./")), Place(text.removeprefix("./"), 1)
+            place = Place(text.removeprefix("./"), 1)
+            text = asked.inventory.project.text(place.path)
         try:
             named = next(iter(read_yaml(File(place.path, text.encode()))), None)
         except Unreadable:
             named = None
         for name, patterns in (named if isinstance(named, dict) else {key: text}).items():
             globs = re.sub(r",\s+(?![^{]*\})", " ", " ".join(strings_in(patterns))).split()
+            if key == "files":  # this action takes a folder for all that is in it
+                globs = [
+                    g + "/**" * (g in asked.files.folders) for g in (g.rstrip("/") for g in globs)
+                ]
             yield Filter("picomatch", globs, path=place.path, line=place.line, key=name)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from assay.checks.absence import Absence, Absences
-from assay.checks.ci import OUTSIDE, Place
+from assay.checks.ci import BY_HAND, OUTSIDE, Place
 from assay.checks.inventory import Inventory
 from assay.checks.model import Invocation, Route
 from assay.checks.selection import selections_of
@@ -72,8 +72,10 @@ class Questions:
 
     @cached_property
     def offered_calls(self) -> list[tuple[Invocation, str]]:
-        """The commands of package scripts that call themselves checks, which people run by hand."""
-        return list(offered_checks(self.inventory))
+        """The commands of the tasks that call themselves checks, which people run by hand."""
+        tasks = (c for c in self.inventory.by_hand if not c.place.path.endswith("package.json"))
+        placed = [(c, c.folder) for c in tasks if c.is_sure and c.folder in self.files.folders]
+        return [*offered_checks(self.inventory), *placed]
 
     def finding(self, place: Place, word: str, rule: Rule, message: str) -> Finding:
         """A baseline knows it by `word`."""
@@ -83,4 +85,6 @@ class Questions:
 
 
 def sure_routes(call: Invocation) -> list[Route]:
-    return [r for r in call.routine.routes if r.is_sure and r.starter.kind != OUTSIDE]
+    return [
+        r for r in call.routine.routes if r.is_sure and r.starter.kind not in (OUTSIDE, BY_HAND)
+    ]

@@ -52,6 +52,7 @@ class Runs:
         self.doubts: dict[str, dict[str, Invocation]] = defaultdict(dict)
         self.unconventional: set[str] = set()
         self._listed = cache(partial(listed_tests, asked))
+        self._own: list[Invocation] = []  # the project's own runners, where their tests are known
         self._unlikely: list[Invocation] = []
         calls = asked.inventory.invocations
         installs = {c.place for c in calls if c.is_sure and WORDS["installing"] & {*c.words[:4]}}
@@ -63,7 +64,8 @@ class Runs:
             is_a_command = call.is_sure or not (is_prose or call.place in installs)
             if is_a_command and not is_idle and call.routine.routes:
                 for language, folder in self._add(call):
-                    self.doubts[language].setdefault(folder, call)
+                    if not WORDS.pattern("not-for-ci").search(call.place.path):
+                        self.doubts[language].setdefault(folder, call)
         # Beside a runner that we know, a program that we do not is seldom a second one.
         served = {run.picks.tests for run in self.runs if run.call.is_sure}
         for call, language in product(self._unlikely, {*_EVERY_LANGUAGE} - served):
@@ -71,7 +73,8 @@ class Runs:
 
     @property
     def is_any_reached(self) -> bool:
-        routes = ((run.call, route) for run in self.runs for route in run.call.routes)
+        calls = (*self._own, *(run.call for run in self.runs))
+        routes = ((call, route) for call in calls for route in call.routes)
         return any(
             (route.is_sure or call.place.path == "noxfile.py") and route.starter.kind != OUTSIDE
             for call, route in routes
@@ -91,6 +94,7 @@ class Runs:
         suites = [p for p in named if is_in_test_folder(f"{p}/") and p in self._folders]
         if call.script:
             suites = suites or self._listed(call.script, folder)
+            self._own += [call] if suites else []
             if WORDS.pattern("own-discovery").search(self._project.text(call.script)):
                 self.unconventional.update(languages)
         yield from product(languages, suites or [folder])
@@ -154,8 +158,7 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     if is_program:
         return (language_of(call.script),) if _is_a_runner(call, project) else ()
     is_a_known_start = name in PROGRAMS["task-runners"] | PROGRAMS["test-runners"]
-    is_a_sample = WORDS.pattern("not-for-ci").search(call.place.path)
-    if (not call.is_sure and not is_a_known_start) or is_a_sample:
+    if not call.is_sure and not is_a_known_start:
         return ()
     if not (name in WORDS.table("runners") or _speaks_of_tests(call, name) or _is_opaque(call)):
         return ()

@@ -15,15 +15,17 @@ from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.selection.conventions import (
     is_named_for_python,
     marked,
-    misnamed,
+    out_of_reach,
 )
 from assay.detectors.unwired_guards.selection.questions import UNCOLLECTED_TESTS, WORDS, Questions
 from assay.detectors.unwired_guards.selection.runs import Runs, SuiteRun
 from assay.errors import Unreadable
-from assay.formats.tests import has_test_name, is_in_test_folder
+from assay.formats.tests import has_test_name, is_in_test_folder, tests_in
 from assay.formats.words import words_in
 from assay.gate.model import Finding
 from assay.repo.history import with_folders
+
+_MOST_FOLDERS = 5  # more that share a remedy are one fault
 
 
 def findings(asked: Questions) -> Iterator[Finding]:
@@ -39,7 +41,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
         if number > 1 or (f[1] != "shell" and is_in_test_folder(f"{f[0]}/"))
     }
     is_started = runs.is_any_reached or bool(lists)
-    if not (is_started or runs.doubts["python"]):
+    if not (is_started or any(runs.doubts.values())):
         return
     candidates = [path for path in asked.files.paths if _may_be_a_test(path)]
     collected = _collected(asked, runs.runs, candidates) | scripts
@@ -47,23 +49,33 @@ def findings(asked: Questions) -> Iterator[Finding]:
     left = [p for p in candidates if p not in collected and (has_go or language_of(p) != "go")]
     decided = [p for p in left if runs.doubts[language_of(p)].keys().isdisjoint(upwards(p))]
     surely = _collected(asked, [run for run in runs.runs if run.picked.is_exact], candidates)
-    decided = [*decided * is_started, *misnamed(asked, runs, {*candidates} - surely - scripts)]
+    decided = [*decided * is_started, *out_of_reach(asked, runs, {*candidates} - surely - scripts)]
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
     lost = [p for p in decided if not asked.inventory.reach.has_run(p, "")]
     lost = [p for p in lost if (_shape(p) in lists and _is_named_a_test(p)) or _has_tests(asked, p)]
     lost = sorted({*lost} - _imported(asked, lost, candidates))
     entered = with_folders(filter(_is_named_a_test, collected)) | {""}
+    groups: dict[tuple[str, str], list[tuple[str, list[str]]]] = {}
     for folder, paths in _by_folder(lost, entered).items():
-        if folder not in entered and WORDS.pattern("needs-a-running-system").search(folder):
-            continue
-        what = paths[0]
-        if paths[1:]:
-            shown = some([path.removeprefix(f"{folder}/") for path in paths])
-            what = f"{len(paths)} test files in {folder or '.'}/ ({shown})"
-        remedy = _remedy(paths[0], runs.runs, is_listed=_shape(paths[0]) in lists)
-        message = f"no runner in CI or a hook collects {what}; {remedy}"
-        yield asked.finding(Place(paths[0], 1), f"{folder}/", UNCOLLECTED_TESTS, message)
+        needs_more = WORDS.pattern("needs-a-running-system").search
+        if not all(
+            needs_more(p if folder not in entered else posixpath.basename(p)) for p in paths
+        ):
+            remedy = _remedy(paths[0], runs.runs, is_listed=_shape(paths[0]) in lists)
+            groups.setdefault((folder.partition("/")[0], remedy), []).append((folder, paths))
+    for (_, remedy), alike in groups.items():
+        if len(alike) > _MOST_FOLDERS:
+            alike = [(alike[0][0], [path for _, paths in alike for path in paths])]
+        for first, paths in alike:
+            message = f"no runner in CI or a hook collects {_described(paths)}; {remedy}"
+            yield asked.finding(Place(paths[0], 1), f"{first}/", UNCOLLECTED_TESTS, message)
+
+
+def _described(paths: list[str]) -> str:
+    folder = posixpath.commonpath([*map(posixpath.dirname, paths)])
+    shown = some([path.removeprefix(f"{folder}/") for path in paths])
+    return f"{len(paths)} test files in {folder or '.'}/ ({shown})" if paths[1:] else paths[0]
 
 
 def _is_named_a_test(path: str) -> bool:
@@ -119,7 +131,10 @@ def _has_tests(asked: Questions, path: str) -> bool:
         has_tests = WORDS.pattern(f"{language}-test", re.MULTILINE).search(text)
         if not has_tests and re.search(r"\.(?:test|spec)\.", path) and ".skip" not in text:
             has_tests = WORDS.pattern("javascript-named-test", re.MULTILINE).search(text)
-        return bool(has_tests) and not any(WORDS.pattern(b, re.M).search(text) for b in barred)
+        if not has_tests or any(WORDS.pattern(b, re.M).search(text) for b in barred):
+            return False
+        # Code that writes tests has them only in its strings.
+        return language != "python" or is_named_for_python(path) or bool(tests_in(file))
     return False
 
 
