@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from assay.detectors.doc_refs import records
@@ -19,14 +21,14 @@ from assay.detectors.doc_refs.files import (
     Undecided,
     parent,
 )
-from assay.detectors.doc_refs.generators import GITHUB, SPHINX, generators
+from assay.detectors.doc_refs.generators import SPHINX, generators
 from assay.detectors.doc_refs.hosting import OWN_URL, Hosting
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.mentions import INSTRUCTIONS, MANUAL, NOTES, Mentions, commands_in
-from assay.detectors.doc_refs.origins import Origins
 from assay.detectors.doc_refs.sites import RST, Sites
 from assay.detectors.doc_refs.targets import Fault, follow, is_local
 from assay.detectors.doc_refs.untouched import Untouched
+from assay.detectors.doc_refs.upkeep import Upkeep
 from assay.detectors.doc_refs.verdicts import (
     MISSING_ANCHOR,
     MISSING_DEFINITION,
@@ -65,8 +67,10 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     with inputs.tree.reading_history_ahead() if are_many else nullcontext():
         found = list(inputs.each_file_in_parallel(checker.check, documents))
         found += inputs.each_file(checker.check_untouched, checker.untouched.documents())
-        yield from Verdicts(inputs, checker.now).on([s for s in found if isinstance(s, Suspect)])
-    yield from (finding for finding in found if not isinstance(finding, Suspect))
+        suspects = [each for each in found if isinstance(each, Suspect)]
+        found = [each for each in found if not isinstance(each, Suspect)]
+        found += Verdicts(inputs, checker.now).on(suspects)
+    yield from checker.worth_telling([each for each in found if each.rule in inputs.rules])
 
 
 class DocumentChecker:
@@ -77,40 +81,13 @@ class DocumentChecker:
         self.mentions = Mentions(self.now.files)
         self.hosting = Hosting(self.now.files)
         self.customs = Customs(self.now)
-        self.origins = Origins(self.now.files)
         self.untouched = Untouched(inputs, self.now, self.before)
         self._is_record = lru_cache(1)(lambda file: records.is_record(file.path, file.text()))
 
-    def check(self, file: File) -> list[Finding]:
-        if self._is_fixture(file) or file.head.startswith(ENCRYPTED):
-            self.inputs.leave_out("fixtures" if self._is_fixture(file) else "encrypted files")
-            return []
-        found = list(self._faults(file))
-        if found and (kind := self._settled(file, found)):
-            kept = [each for each in found if isinstance(each, Suspect) and self._was_whole(each)]
-            self.inputs.leave_out(f"{kind} references", len(found) - len(kept))
-            return [*kept]
-        return found
-
-    def _settled(self, file: File, found: list[Finding]) -> str:
-        """The kind of document, if nobody keeps it up and nobody is editing it now."""
-        path, text, site = file.path, file.text(), self.now.sites.of(file.path)
-        # On a site, a namesake is as likely to be an older version, in which the link still works.
-        missing = (each for each in found if each.rule == MISSING_FILE.id and site.kind == GITHUB)
-        targets = {each.subject.partition("#")[0] for each in missing}
-        if records.is_closed(path, text, is_on_a_site=site.kind != GITHUB):
-            kind = "closed-record"
-        elif self.origins.is_generated(path, text):
-            kind = "generated-document"
-        elif self.origins.is_copied(path, text, targets):
-            kind = "copied-document"
-        else:
-            return ""
-        renamed = self.inputs.tree.change().renamed
-        old = self.inputs.tree.before(next((p for p in renamed if renamed[p] == path), path))
-        return kind if old and old.text().split() == text.split() else ""
-
-    def _faults(self, file: File) -> Iterator[Finding]:
+    def check(self, file: File) -> Iterator[Finding]:
+        if reason := self._why_not(file):
+            self.inputs.leave_out(reason)
+            return
         if self.now.sites.language(file.path) != RST:
             document = self.now.parse(file)
             if place := document.unclosed_fence:
@@ -138,12 +115,27 @@ class DocumentChecker:
         return KnownTasks(Project(self.inputs.tree))
 
     def check_untouched(self, file: File) -> Iterator[Finding]:
-        is_read = not (self._is_fixture(file) or file.head.startswith(ENCRYPTED))
-        if is_read and self.untouched.could_be_broken(file):
+        if not self._why_not(file) and self.untouched.could_be_broken(file):
             yield from self._described(filter(self._was_whole, self._suspects(file)))
 
-    def _is_fixture(self, file: File) -> bool:
-        return records.is_fixture(file.path, self.now.sites.of(file.path).root)
+    def _why_not(self, file: File) -> str:
+        """The reason for which this document is not read, if there is one."""
+        if file.head.startswith(ENCRYPTED):
+            return "encrypted files"
+        return "fixtures" * records.is_fixture(file.path, self.now.sites.of(file.path).root)
+
+    def worth_telling(self, findings: list[Finding]) -> Iterator[Finding]:
+        """Of a document that nobody keeps up, only what the change breaks."""
+        upkeep = Upkeep(self.now)
+        for path, group in groupby(sorted(findings, key=Finding.key), attrgetter("path")):
+            found = list(group)
+            missing = (each for each in found if each.rule == MISSING_FILE.id)
+            reason = upkeep.lapsed(path, {each.subject.partition("#")[0] for each in missing})
+            for each in found:
+                if not reason or (isinstance(each, Suspect) and self._was_whole(each)):
+                    yield each
+                else:
+                    self.inputs.leave_out(reason)
 
     def _described(self, suspects: Iterator[Suspect]) -> Iterator[Suspect]:
         """Word the findings on anchors now, while their documents are still parsed."""

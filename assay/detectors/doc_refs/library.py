@@ -42,6 +42,7 @@ _DEFINITION = r"\n(?:class|def|async def) +(\w+)"
 # So that memory does not grow with the number of documents.
 _MOST_PARSED = 100
 _MOST_REMEMBERED = 2000
+_MOST_TALLIED = 12  # documents of a folder, to tell how they link
 
 
 class Library:
@@ -87,7 +88,7 @@ class Library:
         documents = [p for p in self.files.children.get(folder, ()) if suffix(p) in SUFFIXES]
         names = set(map(name_of, documents))
         by_address, by_file = set[str](), set[str]()
-        for path in documents:
+        for path in documents[:: len(documents) // _MOST_TALLIED + 1]:
             for target in re.findall(r"\]\(([\w./-]+)[)#]", self.files.text(path)):
                 if name_of(target) in names and suffix(target) in ("", ".html", ".md"):
                     (by_file if suffix(target) == ".md" else by_address).add(path)

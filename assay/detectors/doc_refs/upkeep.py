@@ -1,0 +1,98 @@
+"""Documents that nobody keeps up: closed records, a program's output, and copies."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection
+from functools import cache
+
+from assay.detectors.doc_refs import records
+from assay.detectors.doc_refs.files import WORDS, above, join, parent
+from assay.detectors.doc_refs.generators import GITHUB
+from assay.detectors.doc_refs.library import Library
+from assay.repo.globs import Globs
+
+_END = 1000  # characters at either end, within which a document says where it comes from
+_MARKED = r"(?m)^([^\s#]\S*)[ \t].*?(?<!\S)([-!]?)linguist-{}(?:=(true|false))?(?!\S)"
+_MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
+
+
+class Upkeep:
+    def __init__(self, library: Library) -> None:
+        self._sites, self._files = library.sites, library.files
+        self._marked = cache(self._marked_in)
+
+    def lapsed(self, path: str, targets: Collection[str]) -> str:
+        """What to count this document's faults as, if nobody keeps it up or is editing it now."""
+        text = self._files.text(path)
+        kind = self._kind(path, text, targets)
+        return kind if kind and not self._is_edited(path, text) else ""
+
+    def _kind(self, path: str, text: str, targets: Collection[str]) -> str:
+        is_on_a_site, start = self._sites.of(path).kind != GITHUB, text[:_END].lower()
+        if records.is_closed(path, text, is_on_a_site=is_on_a_site):
+            return "closed-record faults"
+        says_so = WORDS.pattern("generated").search(f"{start}\n{text[-_END:].lower()}")
+        if says_so or self._is_marked(path, "generated"):
+            return "generated-document faults"
+        is_copied = (
+            WORDS.pattern("copied", re.M).search(start)
+            or self._is_marked(path, "vendored")
+            or any(self._is_installed(top) or self._is_superseded(path, top) for top in above(path))
+            # On a site, the namesake is as likely an older version, in which a link still works.
+            or (not is_on_a_site and self._is_moved(path, text, targets))
+        )
+        return "copied-document faults" if is_copied else ""
+
+    def _is_edited(self, path: str, text: str) -> bool:
+        tree = self._files.tree
+        renamed = tree.change().renamed
+        old = tree.before(next((name for name in renamed if renamed[name] == path), path))
+        return not old or bool(old.skipped) or "".join(old.chunks()).split() != text.split()
+
+    def _is_moved(self, path: str, text: str, targets: Collection[str]) -> bool:
+        """Whether a namesake has most of these lines, in a place from which a target exists."""
+        files = self._files
+        for other in files.by_name.get(posixpath.basename(path), ()):
+            if other != path and any(join(parent(other), each) in files.modes for each in targets):
+                lines = set(text.splitlines()) - {""}
+                shared = lines.intersection(files.text(other).splitlines())
+                if len(shared) > max(_MOST * len(lines), _TOO_FEW):
+                    return True
+        return False
+
+    def _is_superseded(self, path: str, folder: str) -> bool:
+        """Whether this folder holds one version's documents, beside those of a later one."""
+        if not (version := _version(folder)):
+            return False
+        namesakes = self._files.by_name.get(posixpath.basename(path), ())
+        tops = (other.removesuffix(path.removeprefix(folder)) for other in namesakes)
+        return any(parent(top) == parent(folder) and _version(top) > version for top in tops)
+
+    def _is_installed(self, folder: str) -> bool:
+        """Whether this is an agent's skill that came from elsewhere."""
+        outer, name = posixpath.split(folder)
+        if posixpath.basename(outer) != "skills":
+            return False
+        locks = (self._files.text(join(top, "skills-lock.json")) for top in (*above(outer), ""))
+        names = map(posixpath.basename, self._files.children.get(folder, ()))
+        is_licensed = outer[0] == "." and any(each.startswith("LICENSE") for each in names)
+        return is_licensed or any(f'"{name}"' in lock for lock in locks)
+
+    def _is_marked(self, path: str, attribute: str) -> bool:
+        tops = (*above(path), "")
+        return any(path.removeprefix(f"{top}/") in self._marked(top, attribute) for top in tops)
+
+    def _marked_in(self, folder: str, attribute: str) -> Globs:
+        """What `.gitattributes` marks. A mark on every document is only there for statistics."""
+        text = self._files.text(join(folder, ".gitattributes"))
+        marks = re.findall(_MARKED.format(attribute), text)
+        globs = Globs("!" * bool(off or value == "false") + glob for glob, off, value in marks)
+        return Globs(()) if "any.md" in globs or "docs/any.md" in globs else globs
+
+
+def _version(folder: str) -> list[int]:
+    """A bare number is more likely a chapter's or a year."""
+    found = re.fullmatch(r"(?:v|version-)\d[\d.x]*|\d+\.[\d.x]+", posixpath.basename(folder))
+    return [int(number) for number in re.findall(r"\d{1,9}", found[0])] if found else []

@@ -1,0 +1,71 @@
+"""Sites whose rules we know only in part."""
+
+import pytest
+
+from tests.detectors.doc_refs.test_doc_refs import DOCUSAURUS, MKDOCS, found, scan_of
+
+
+def book(link, pages=6):
+    texts = (" ".join(link.format(f"{page}-{n}") for n in range(3)) for page in range(pages))
+    return {"book.toml": ""} | {f"src/p{page}.md": text for page, text in enumerate(texts)}
+
+
+@pytest.mark.parametrize("link", ["[a](x{}.md)", "[a](/x{})", "[a](p0.md#x{})"])
+def test_a_style_of_link_that_mostly_fails_is_counted_and_said(link):
+    scan = scan_of(book(link))
+    assert (scan.findings(), sum(scan.left_out.values())) == ([], 19)  # with book.toml
+    assert "in src/ fail by the rules that we know" in scan.notes[0]
+    assert len(found(book(link, pages=3))) == 9
+
+
+def test_such_a_site_is_still_told_of_other_styles_and_of_deletions():
+    files = book("[a](x{}.md)") | {"src/a.md": "[a](b.md)\n![a](c.png)", "src/b.md": ""}
+    assert [each.line for each in found(files, deleted=["src/b.md"], named=["src/a.md"])] == [1, 2]
+
+
+def test_a_document_that_git_crypt_has_locked():
+    scan = scan_of({"a.md": "\0GITCRYPT\0[a](x)", "b.md": "[a](a.md#tea)"})
+    assert (scan.findings(), scan.unreadable, scan.left_out["encrypted files"]) == ([], {}, 1)
+
+
+@pytest.mark.parametrize(
+    ("site", "include"),
+    [(MKDOCS, "--8<-- 'docs/_b.md'"), (DOCUSAURUS, "import More from './_b.md'\n\n<More />")],
+)
+@pytest.mark.parametrize(("part", "lines"), [("## Warm pots", [2]), ("{{ more }}", [])])
+def test_an_include_adds_only_the_anchors_that_its_text_could_make(site, include, part, lines):
+    page = f"[a](#warm-pots)\n[a](#cups)\n\n{include}"
+    findings = found(site | {"docs/a.md": page, "docs/_b.md": part})
+    assert [finding.line for finding in findings] == lines
+
+
+def test_docusaurus_serves_pages_below_only_the_folders_that_it_names():
+    links = "[a](/tea/docs/b) [a](/docs/1.x/b)\n[a](/docs/pots/b)"
+    files = {"docusaurus.config.js": "baseUrl: '/tea/'", "docs/a.md": links, "docs/b.md": ""}
+    assert [finding.line for finding in found(files | {"docs/pots/c.md": ""})] == [2]
+
+
+@pytest.mark.parametrize(
+    ("others", "count"),
+    [
+        ({}, 1),
+        ({"docs/.vitepress/config.ts": "link: '/guide/cli/'"}, 0),
+        ({f"docs/guide/p{n}.md": "[a](/guide/cli/#run)" for n in range(4)}, 0),
+    ],
+)
+def test_an_address_that_the_menu_or_many_pages_use_is_taken_to_be_generated(others, count):
+    files = {"docs/.vitepress/config.ts": "", "docs/guide/a.md": "[a](/guide/cli)"} | others
+    assert len(found(files)) == count
+    gone = ["docs/guide/cli.md"]
+    assert len(found(files, deleted=gone, named=["docs/guide/a.md"])) >= 1
+
+
+@pytest.mark.parametrize(("rest", "count"), [("", 0), ("\n\n[1.0]: https://x.test", 1)])
+def test_brackets_in_a_changelog_are_labels_only_if_it_defines_some(rest, count):
+    assert len(found({"CHANGELOG.md": f"- [api][cli] fix{rest}"})) == count
+
+
+def test_a_relative_link_from_a_translation_stays_in_it():
+    files = {"_config.yml": "permalink: pretty", "b.md": "# Tea", "fr/b.md": "# Thé"}
+    files |= dict.fromkeys(["c.md", "d.md"], "[b](b)")  # so links may also start from the file
+    assert len(found(files | {"fr/a.md": "[a](../b/#tea) [a](../b/#thé)"})) == 1
