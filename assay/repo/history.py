@@ -6,7 +6,7 @@ import os
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, cached_property
 
-from assay.repo.git import git, names, start
+from assay.repo.git import Blobs, git, names, start
 from assay.repo.text import File
 from assay.repo.tree import Change
 
@@ -39,6 +39,7 @@ class History:
         self._to_ref = os.environ.get("PRE_COMMIT_TO_REF", "") if self._from_ref else ""
         self._walk: tuple[Popen[bytes], IO[bytes]] | None = None
         self._deleted_by: dict[str, str] = {}
+        self._blobs = Blobs(root)
         self._paths_in = cache(self._list)
         self._left_in = cache(self._departures)
         self._blob = cache(self.blob)
@@ -78,15 +79,8 @@ class History:
         return git(self.root, *command, accepted=(0, 1)).decode().strip()
 
     def blob(self, revision: str, path: str) -> File | None:
-        if not revision:
-            return None
-        request = os.fsencode(f"{revision}:{path}")
-        if b"\n" in request:  # the batch protocol is by line
-            found = git(self.root, "cat-file", "blob", f"{revision}:{path}", accepted=(0, 128))
-            return File(path, found) if found else None
-        answer = git(self.root, "cat-file", "--batch=%(objecttype)", stdin=request + b"\n")
-        kind, _, content = answer.partition(b"\n")
-        return File(path, content[:-1]) if kind == b"blob" else None
+        data = self._blobs.read(f"{revision}:{path}") if revision else None
+        return None if data is None else File(path, data)
 
     def before(self, path: str) -> File | None:
         return self.blob(self.base if self._to_ref else "HEAD", path)
