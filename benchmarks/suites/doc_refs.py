@@ -26,7 +26,8 @@ def markdown_tree(bench: Workbench, folder: Path, copies: int) -> list[str]:
     skipped = shutil.ignore_patterns(".git", "test", "tests")
     for number in range(copies):
         for source in sources:
-            shutil.copytree(source, folder / str(number) / source.name, ignore=skipped)
+            name = source.name.rpartition("-")[0]  # with its version, it would pass for a copy
+            shutil.copytree(source, folder / str(number) / name, ignore=skipped)
     Scratch(str(folder)).commit()
     return [path for path in tracked(folder) if path.endswith(".md")]
 
