@@ -13,6 +13,7 @@ from assay.checks.filters import passes
 from assay.checks.tool_settings import resolve
 from assay.detectors.audit_hooks.edits import setting_at
 from assay.detectors.audit_hooks.subjects import Subject
+from assay.detectors.audit_hooks.survey import tags_by_name
 from assay.detectors.audit_hooks.words import WORDS
 from assay.errors import Unreadable
 from assay.repo.history import with_folders
@@ -21,13 +22,16 @@ from assay.repo.tree import Tree
 _NAME = re.compile(r"\.?[\w-]+(?:\.[\w-]+)*")
 
 
+def of_chosen_kinds(subject: Subject, reached: Sequence[str], hidden: Sequence[str]) -> list[str]:
+    """Those files that the project's own filter would let through, were they in a seen folder."""
+    hook, home = subject.hook, posixpath.dirname("".join(reached[:1]))
+    written = hook._replace(filters=[each for each in hook.filters if each.key])
+    moved = {path: posixpath.join(home, posixpath.basename(path)) for path in hidden}
+    return [path for path in hidden if written.selects(moved[path], tags_by_name(path))]
+
+
 def is_scope(subject: Subject, tree: Tree, reached: Sequence[str], hidden: Sequence[str]) -> bool:
     """Whether the project excludes each of these files' folders by name, and few files in all."""
-    if any(each.key for each in subject.hook.filters):  # the project chose its kinds of file
-        kinds = {posixpath.splitext(path)[1] for path in reached}
-        hidden = [
-            path for path in hidden if subject.tool.types or posixpath.splitext(path)[1] in kinds
-        ]
     if len(hidden) > len(reached):
         return False
     named = _names_in(" ".join(_own_exclusions(subject, tree, hidden)))

@@ -15,7 +15,7 @@ from assay.detectors.audit_hooks.attempts import (
     badness,
 )
 from assay.detectors.audit_hooks.causes import Diagnosis
-from assay.detectors.audit_hooks.scope import folders_of, is_scope
+from assay.detectors.audit_hooks.scope import folders_of, is_scope, of_chosen_kinds
 from assay.detectors.audit_hooks.subjects import Subject
 from assay.detectors.audit_hooks.survey import Survey
 
@@ -107,6 +107,7 @@ def _narrow_down(verdict: Verdict, covered: set[str], survey: Survey, strict: bo
         if sight.state != PARTIAL or sight.way or not sight.hidden:
             continue
         hidden = [path for path in sight.hidden if path not in covered]
+        hidden = hidden if strict else of_chosen_kinds(verdict.subject, sight.reached, hidden)
         reached = [*sight.reached, *covered]
         is_meant = not strict and is_scope(verdict.subject, survey.tree, reached, hidden)
         if is_meant or not hidden:

@@ -230,14 +230,22 @@ def test_a_package_may_exclude_a_folder_in_settings_of_its_own(repo):
     assert (audited.grades, audited.lacks("(api/made/)")) == (["proved"], []), audited
 
 
+def test_a_kind_of_file_that_was_not_chosen_is_no_folder_left_out(repo):
+    needs("prettier")
+    files = {"a.js": "tea();\n", "docs/a.md": "# Tea\n", "docs/b.md": "# Tea\n"}
+    audited = audit(repo, [hook("prettier", args=["--write"], types=["javascript"])], files)
+    assert (audited.grades, "leaves out" in audited.said) == (["proved"], False), audited
+
+
 def test_a_hook_with_no_command_may_have_a_scope(repo):
     listed = hook("python-no-eval", r"\beval\(", language="pygrep", exclude="^vendor/", **PYTHON)
     audited = audit(repo, [listed], {"vendor/a.py": ""})
     assert (audited.grades, audited.lacks("(vendor/)")) == (["proved"], []), audited
 
 
-def test_git_does_not_name_github(repo):
-    files = {".github/a.yml": "a:\n", "a.yml": "a:\n"}
+@pytest.mark.parametrize("seen", ["a.yml", "a.yaml"])
+def test_git_does_not_name_github(repo, seen):
+    files = {".github/a.yml": "a:\n", seen: "a:\n"}
     audited = audit(repo, [hook("check-yaml", types=["yaml"], exclude=".git")], files)
     assert (audited.grades, audited.lacks("but not .github/")) == (["partial"], []), audited
 
