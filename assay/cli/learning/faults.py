@@ -45,15 +45,23 @@ def in_files() -> Iterator[Snippet]:
                     yield Snippet(COMMON, why, text, suffix=suffix)
 
 
+def may_edit(path: str) -> bool:
+    """A shell script that is cut about could do harm when it runs."""
+    return bool(re.search(FAULTS.expanded("{data}|{documents}|{programs}"), path))
+
+
 def telling_damage(texts: Mapping[str, str], clues: Sequence[Clue]) -> Iterator[list[Pair]]:
     """What a check looks for in a file that it passes is something that it requires or excuses."""
     yield _of_a_kind(texts, FAULTS.data["damage"][0])
     clues = [clue for clue in clues if clue.path not in texts]
     strings = (clue.text for clue in clues if not clue.is_pattern)
-    words = [s for s in strings if re.fullmatch(r"(?=.*\w{3}).{4,80}", s)]
+    words = [
+        s
+        for s in strings
+        if re.fullmatch(r"(?=.*\w{3}).{4,80}", s) and not may_hold_a_secret("", s)
+    ]
     marks = [clue.text for clue in clues if clue.is_pattern and not re.search(clue.text, "")][:30]
     marks += (literals := [re.escape(word) for word in sorted(words, key=len, reverse=True)])
-    is_safe = re.compile(FAULTS.expanded("{data}|{documents}|{programs}")).search
 
     def unmarked(path: str, text: str) -> Iterator[Pair]:
         for mark in marks:
@@ -66,7 +74,7 @@ def telling_damage(texts: Mapping[str, str], clues: Sequence[Clue]) -> Iterator[
                 what = "a text that the check looks for is taken out"
                 yield from islice(_damaged(path, text, what, mark, "", "gone"), 1)
 
-    found = [[*islice(unmarked(p, text), MOST_MARKS)] for p, text in texts.items() if is_safe(p)]
+    found = [[*islice(unmarked(p, text), MOST_MARKS)] for p, text in texts.items() if may_edit(p)]
     yield from ([pair for pair in turn if pair] for turn in zip_longest(*found))
 
 

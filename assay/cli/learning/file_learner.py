@@ -54,14 +54,16 @@ def lessons_of(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
 class FileLearner(Learner):
     _form: AsFiles
 
-    def _sources(self) -> tuple[list[Source], list[Source]]:
+    def _sources(self, *, is_exacting: bool) -> tuple[list[Source], list[Source]]:
         tests, made, strings = self._from_tests, self._from_patterns, self._from_strings
-        guesses = [self._from_limits, self._from_common_faults, self._from_places]
-        telling, last = self._from_telling_damage, [self._from_damage, self._from_broken_syntax]
+        limits, telling, damage = self._from_limits, self._from_telling_damage, self._from_damage
+        guesses, last = [self._from_common_faults, self._from_places], self._from_broken_syntax
+        if is_exacting:  # it would reject any new file, perhaps before it comes to its own rule
+            return [telling], []
         # Damage says little of a check that searches, and most of one that holds files to others.
         if self._pupil.sites.is_fixed:
-            return [], [telling, made, strings, self._from_damage, tests, *guesses, last[1]]
-        rest = [self._from_branches, guesses[0], strings, *guesses[1:], telling, *last]
+            return [], [telling, made, strings, limits, damage, tests, *guesses, last]
+        rest = [self._from_branches, limits, strings, *guesses, telling, damage, last]
         return [self._from_history, tests, made], rest
 
     def lessons(self) -> list[Lesson]:

@@ -62,7 +62,7 @@ class AsFiles:
             if text := self._all_in(path, snippets):
                 yield from self.beside(path, _as_one(snippets, text))
         for path in self._sites.targets:
-            text = "" if path.endswith("sh") else self._all_in(path, snippets)
+            text = self._all_in(path, snippets) if faults.may_edit(path) else ""
             if text and (snippets[0].is_broken or parses(path, f"{self._read(path)}\n{text}")):
                 yield self.in_place(faults.appended(path, snippets[0], text))
 

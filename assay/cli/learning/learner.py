@@ -45,17 +45,20 @@ class Learner:
         self._form = pupil.form
         self._has_passed_its_patterns = False
 
-    def _sources(self) -> tuple[list[Source], list[Source]]:
-        """Those that are each worth a control, and those to fall back on."""
+    def _sources(self, *, is_exacting: bool) -> tuple[list[Source], list[Source]]:
+        """Those that are each worth a control, and those to fall back on.
+
+        A check `is_exacting` if it rejects the plainest input.
+        """
         best: list[Source] = [self._from_tests, self._from_patterns]
-        return best, [self._from_branches, self._from_common_faults, self._from_strings]
+        rest: list[Source] = [self._from_branches, self._from_common_faults, self._from_strings]
+        return [] if is_exacting and isinstance(self._form, AsEvents) else best, rest
 
     def lessons(self) -> list[Lesson]:
         """Raises `CannotLearn`."""
         self._examiner.grant(2 * RUNS_OF_A_SOURCE)
         found = list(self._from_what_it_requires())
-        best, rest = self._sources()
-        best = best if not found or isinstance(self._form, AsMessages) else []
+        best, rest = self._sources(is_exacting=bool(found))
         for source in (*best, *rest, self._from_a_miss):
             if found and (source not in best or self._examiner.runs > ENOUGH_RUNS):
                 break

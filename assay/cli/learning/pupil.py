@@ -59,7 +59,7 @@ def _is_one_check(parts: Sequence[Subject], survey: Survey) -> bool:
     has_helpers = helpers == parts and re.search(r"\bexit [^0]", script)
     if all(each.is_shared and each.excuse for each in parts):
         return bool(has_helpers) or not any(each.lacks_only_controls for each in parts)
-    return bool(has_helpers) and len(parts) == 1 and parts[0].lacks_only_controls
+    return bool(script) and helpers == parts[:1] == parts and parts[0].lacks_only_controls
 
 
 class Pupil:
@@ -101,7 +101,7 @@ class Pupil:
             for path in dict.fromkeys([*named, *few])
             if path in self.project.tracked and all(path != source.path for source in sources)
             if FAULTS.pattern("data").search(path) or path.endswith(".txt") or is_helper(path)
-            if not may_hold_a_secret(path, "") and len(read(path)) < LARGEST_HELPER
+            if len(read(path)) < LARGEST_HELPER and not may_hold_a_secret(path, read(path))
         ]
         return sources + helpers
 

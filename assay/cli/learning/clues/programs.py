@@ -47,6 +47,7 @@ def in_python(text: str) -> Iterator[tuple[int, str]]:
         for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
         if isinstance(target, ast.Name)
     }
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
     for node in sorted(nodes, key=lambda node: getattr(node, "lineno", 0)):
         if isinstance(node, ast.Call) and node.args:
             called = re.fullmatch(r"(?:re|regex)\.(\w+)", ast.unparse(node.func))
@@ -57,7 +58,7 @@ def in_python(text: str) -> Iterator[tuple[int, str]]:
                 kind = PATTERN if called[1] in ("sub", "split") else SEARCH
                 yield kind, "".join(f"(?{letter})" for letter in sorted(letters)) + pattern
         elif isinstance(node, ast.Constant) and isinstance(node.value, str | bytes):
-            yield from in_string(_value(node, names))
+            yield from () if node in docstrings else in_string(_value(node, names))
         elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "ast":
             yield from ((SYNTAX, sample) for sample in WORDS.data["syntax"].get(node.attr, ()))
         elif isinstance(node, ast.FunctionDef) and node.name.startswith("visit_"):
