@@ -30,6 +30,11 @@ class Absence(NamedTuple):
         return self.was_tracked or (bool(self.successors) and not self.is_ignored)
 
     @property
+    def is_too_deep(self) -> bool:
+        """As when a program that moved down a folder climbs one too few to find the root."""
+        return any(path in self.successors for path in _less_a_folder(self.path))
+
+    @property
     def hint(self) -> str:
         return f" (is it now {self.successors[0]}?)" if len(self.successors) == 1 else ""
 
@@ -82,17 +87,14 @@ class Absences:
         beside = [other for other in namesakes if posixpath.dirname(other) == folder]
         alike = [other for other in namesakes if other.endswith(f"/{posixpath.basename(path)}")]
         longer = [other for other in alike if folder and other.endswith(f"/{path}")]
-        # It is one folder further up or down. The nearest of those is the likeliest.
-        near = [
-            o
-            for o in namesakes
-            if o in _less_a_folder(path) or (folder and path in _less_a_folder(o))
-        ]
-        longer = longer or sorted(near, key=lambda o: -len(posixpath.commonprefix([o, path])))[:1]
+        if beside or longer or folder.startswith("."):  # each tool has a dot-folder of its own
+            return beside or longer
+        # One may be a single folder further up or down. The nearest of those is the likeliest.
+        near = [o for o in namesakes if o in _less_a_folder(path) or path in _less_a_folder(o)]
+        if near and folder and not (_ending(path) and namesakes[1:]):
+            return [max(near, key=lambda other: len(posixpath.commonprefix([other, path])))]
         # A name that is used in several places, such as `utils`, says nothing of where it went.
-        return (
-            beside or longer or (alike if len(alike) == 1 and (folder or not _ending(path)) else [])
-        )
+        return alike if len(alike) == 1 and (folder or not _ending(path)) else []
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

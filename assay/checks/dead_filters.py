@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -53,10 +54,12 @@ def misses(files: Files, chains: Sequence[Sequence[Filter]]) -> Iterator[Miss]:
             for miss in (miss for miss in (misread, stale) if miss):
                 faulty.add(key)
                 yield miss
+    uses = Counter(place for chain in chains for place in {(f.path, f.line) for f in chain})
     for chain in chains:
         if all(_identity(f) not in faulty and not f.may_be_empty for f in chain):
             with suppress(BadPattern):
-                yield from _cancelled(files, chain)
+                own = [each for each in chain if uses[each.path, each.line] == 1]
+                yield from _cancelled(files, chain, own)
 
 
 def _identity(filter: Filter) -> str:
@@ -155,12 +158,29 @@ def _stale(
         pattern: absences.get(place)
         for pattern, place in dead.items()
         if _is_stale(absences.get(place), filter, files, is_empty=is_empty)
+        and not _waits(absences.get(place), filter, pattern, files)
     }
     if not stale:
         return None
     hint = "".join(absence.hint for absence in stale.values() if absence and len(stale) == 1)
     verb = "matches" if len(stale) == 1 else "match"
     return Miss(filter, list(stale), f"{verb} no tracked file{hint}")
+
+
+def _waits(absence: Absence | None, filter: Filter, pattern: str, files: Files) -> bool:
+    """Whether the project never had its folder, and has no file of the name that it asks for."""
+    if not absence or absence.was_tracked or absence.successors:
+        return False
+    if filter.folder or "*" not in pattern:
+        return bool(filter.folder)  # a config below the root is often a template
+    name = pattern.rpartition("/")[2]
+    is_regex = dialects()[filter.dialect].regex
+    try:
+        return not any(
+            files.matching(*(("regex", name) if is_regex else (_USUAL, f"**/{name or '*'}")))
+        )
+    except BadPattern:
+        return False
 
 
 def _is_stale(absence: Absence | None, filter: Filter, files: Files, *, is_empty: bool) -> bool:
@@ -181,8 +201,8 @@ def _is_stale(absence: Absence | None, filter: Filter, files: Files, *, is_empty
     return absence.was_tracked and not absence.was_dropped and (is_source or is_a_folder)
 
 
-def _cancelled(files: Files, chain: Sequence[Filter]) -> Iterator[Miss]:
-    """Filters that each have files, and between them leave none."""
+def _cancelled(files: Files, chain: Sequence[Filter], own: list[Filter]) -> Iterator[Miss]:
+    """Filters that each have files, and between them leave none. No other chain has its `own`."""
     if not chain:
         return
     last = chain[-1]  # a hook's types come after its patterns
@@ -190,7 +210,7 @@ def _cancelled(files: Files, chain: Sequence[Filter]) -> Iterator[Miss]:
         why = "takes only a file that has all of these types, and none can; use `types_or`"
         yield Miss(last._replace(key="types"), [", ".join(last.types)], why)
         return
-    if barred := _of_other_types(files, chain):
+    if barred := any(f.include for f in own) and _of_other_types(files, chain):
         why = f"leaves out {some(barred)}, which the patterns let in"
         yield Miss(last, [", ".join(last.types or last.types_or)], why, not files.select(chain))
         return
@@ -208,7 +228,7 @@ def _of_other_types(files: Files, chain: Sequence[Filter]) -> list[str]:
     """The files that a hook's types bar, if its patterns name their ending or take no others."""
     *patterns, last = chain
     types = {*last.types, *last.types_or}
-    if not types or types & _GENERAL_TYPES or not any(each.include for each in patterns):
+    if not types or types & _GENERAL_TYPES:
         return []
     wanted = files.select(patterns)
     taken = {*files.select([last._replace(exclude_types=())], wanted)}

@@ -19,6 +19,13 @@ SOURCES = {
 }
 # `old/` was there once, and the folder `api` was once at the top.
 HISTORY = [{"old/a.py": "", "api/routes.py": "", "setup.cfg": ""}]
+SHARED_FILTER = """files: '[.](py|js)$'
+repos:
+  - repo: local
+    hooks:
+      - {id: a, entry: a, types: [python]}
+      - {id: b, entry: b, types: [javascript]}
+"""
 
 
 def ci(*steps, on="push", job="check"):
@@ -82,6 +89,7 @@ def assert_says(files, expected, **keys):
         (pre_commit(files=r"^(src/|top\.js$)", types=["python"]), ""),
         (published("black", files=r"^src/api/deep/"), "its manifest's types"),
         (published("black", files=r"^src/"), ""),
+        ({".pre-commit-config.yaml": SHARED_FILTER}, ""),
         (package(**{"lint-staged": {"*.{py|js}": "tidy"}}), "only a comma"),
         (package(**{"lint-staged": {"*.py,*.js": "tidy"}}), "only inside braces"),
         (package(**{"lint-staged": {".{py,js}": "tidy"}}), "needs a `*`"),
@@ -97,6 +105,8 @@ def assert_says(files, expected, **keys):
         (ci({"run": "pytest", "if": "hashFiles('old/*.py') != ''"}), "the check waits for old"),
         (ci({"run": "pytest", "if": "hashFiles('docs/*.py') != ''"}), ""),
         (pre_commit(files=r"^\.env$", entry="sh -c 'echo \"not this\"; exit 1'"), ""),
+        (pre_commit(files=r"^stacks/.*/compose\.yml$"), ""),
+        (pre_commit(files=r"^lib/.*\.py$"), "matches no tracked file"),
         (pre_commit(files="lib"), "`lib` matches no tracked file"),
         (pre_commit(files="Dockerfile"), ""),
         (pre_commit(files=r"\.js$", types=["python"]), "leaves out src/api/c.js"),
@@ -453,6 +463,7 @@ CRATES = {"Cargo.toml": "[package]\nname = 'kiln'\n[workspace]\nmembers = ['crat
         (ci("pytest") | FLOOR, "`fail_under` is never applied"),
         (ci("coverage run -m pytest", "coverage report") | FLOOR, ""),
         (ci("pytest") | FLOOR | {"pytest.ini": "[pytest]\naddopts = --cov"}, ""),
+        (ci("pytest --cov-fail-under=80", "pytest --cov"), ""),
         (ci("pytest --cov-fail-under=80"), "does nothing without --cov"),
         (
             ci("jest") | package(jest={"coverageThreshold": {"global": {"lines": 80}}}),

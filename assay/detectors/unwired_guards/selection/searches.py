@@ -14,7 +14,7 @@ from assay.detectors.unwired_guards.selection.questions import NO_FILES, WORDS, 
 from assay.detectors.unwired_guards.selection.shell_searches import FolderSearch, ShellSearches
 from assay.detectors.unwired_guards.selection.walks import quiet_walks
 from assay.errors import Unreadable
-from assay.formats.tests import has_test_name
+from assay.formats.tests import has_test_name, is_in_test_folder
 from assay.gate.model import Finding
 
 
@@ -42,8 +42,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
 
 
 def _is_emptied(absence: Absence, search: FolderSearch) -> bool:
-    was_searched = absence.was_tracked and not (search.only_asks and absence.was_dropped)
-    return search.is_plain or was_searched or bool(absence.successors)
+    was_searched = absence.was_tracked and not absence.was_dropped
+    return search.is_plain or was_searched or (search.is_rooted and absence.is_too_deep)
 
 
 def _is_lost(absence: Absence, search: FolderSearch) -> bool:
@@ -67,12 +67,14 @@ def _in_programs(asked: Questions) -> Iterator[FolderSearch]:
     guards = (call for call in asked.inventory.checks if not names_other_work(call.script))
     programs = {call.script: call.folder for call in guards if call.script}
     tests = asked.named_tests if asked.inventory.checks else ()
-    programs |= {p: None for p in tests if not WORDS.pattern("not-for-ci").search(p.lower())}
+    programs |= {p: None for p in tests if not p.endswith("_tests.py") or is_in_test_folder(p)}
     for path, folder in programs.items():
+        if WORDS.pattern("not-for-ci").search(path.lower()):
+            continue
         with suppress(Unreadable):
             for walk in quiet_walks(asked.files.tree.open(path), folder):
                 paths = {glob_place(glob): Place(path, line) for glob, line in walk.globs.items()}
                 is_plain = not has_test_name(path) and not walk.raises
                 what = "it waits for" if walk.only_asks else "it searches"
                 is_plain &= not walk.only_asks
-                yield FolderSearch(what, paths, walk.may_be_empty, is_plain, walk.only_asks)
+                yield FolderSearch(what, paths, walk.may_be_empty, is_plain, is_rooted=True)

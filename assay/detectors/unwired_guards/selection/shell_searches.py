@@ -25,14 +25,14 @@ class FolderSearch(NamedTuple):
 
     may_be_empty  it passes when it finds no file at all
     is_plain      it is so plainly a search of the sources that no history is needed to tell
-    only_asks     it passes over a path that is not there, and searches none
+    is_rooted     the folder that its paths start in is beyond doubt
     """
 
     what: str
     paths: dict[str, Place]
     may_be_empty: bool = True
     is_plain: bool = False
-    only_asks: bool = False
+    is_rooted: bool = False
 
 
 class ShellSearches:

@@ -29,8 +29,9 @@ def findings(asked: Questions) -> Iterator[Finding]:
             is_in_settings = setting.path and not cause.given
             place = setting if is_in_settings else call.place
             beside = f" ({setting.path})" if setting.path and not is_in_settings else ""
-            if (place, cause.why) not in reported:
-                reported.add((place, cause.why))
+            fault = (folder if cause.lacking_anywhere and cause.given else place), cause.why
+            if fault not in reported:
+                reported.add(fault)
                 message = f"{call.name}: {cause.why}{beside}; {cause.fix}"
                 yield asked.finding(place, call.name, SWITCHED_OFF, message)
 
