@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import cached_property, lru_cache
@@ -126,7 +127,7 @@ class DocumentChecker:
 
     def worth_telling(self, findings: list[Finding]) -> Iterator[Finding]:
         """Of a document that nobody keeps up, only what the change breaks."""
-        upkeep = Upkeep(self.now)
+        upkeep, spared = Upkeep(self.now), Counter[str]()
         for path, group in groupby(sorted(findings, key=Finding.key), attrgetter("path")):
             found = list(group)
             missing = (each for each in found if each.rule == MISSING_FILE.id)
@@ -136,6 +137,12 @@ class DocumentChecker:
                     yield each
                 else:
                     self.inputs.leave_out(reason)
+                    spared[f"{parent(path)}/".lstrip("/") or path] += 1
+        if spared:
+            self.inputs.note(
+                "old faults in closed records, generated documents and copies are reported when "
+                f"those are edited; most are in {', '.join(p for p, _ in spared.most_common(3))}"
+            )
 
     def _described(self, suspects: Iterator[Suspect]) -> Iterator[Suspect]:
         """Word the findings on anchors now, while their documents are still parsed."""

@@ -123,5 +123,5 @@ class Mentions:
             if suffix(path) and suffix(path) not in self._files.suffixes:  # `pkg/module.Class`
                 return False
         rest = next(each for each in paths if each.startswith(known)).removeprefix(known)
-        is_pattern = "..." in path or " " in path or "[" in path or re.search("XX|NN|YY", path)
+        is_pattern = re.search(r"\.\.|[ \[]|XX|NN|YY|\d\.\d", path)  # or a version, as an example
         return not is_pattern and WORDS["placeholders"].isdisjoint(words_in(rest))

@@ -50,7 +50,8 @@ def is_closed(path: str, text: str, *, is_on_a_site: bool) -> bool:
     if is_for_agents(path) or _is_a_prompt(path):
         return False
     if name.lower().startswith("readme"):  # an index of records is none itself
-        return not WORDS["closed-records"].isdisjoint(_folder_words(folder))
+        is_dated = not is_on_a_site and WORDS.pattern("dated-paths").search(folder.lower())
+        return bool(is_dated) or not WORDS["closed-records"].isdisjoint(_folder_words(folder))
     words = _folder_words(path) if is_on_a_site else _telling_words(path)
     if not WORDS["closed-records"].isdisjoint(words):
         return True

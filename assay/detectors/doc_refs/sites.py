@@ -125,7 +125,7 @@ class Sites:
             return
         declared = [join(home, name) for name in whole.values(rules.pages_key)]
         if rules.pages == ("",):  # so the key may be one of another table
-            declared = [root for root in declared if root in self._files.folders]
+            declared = [root for root in declared if root in self._files.folders and root != sign]
         usual = [join(home, name) for name in rules.pages]
         outer, _, language = home.rpartition("/")
         for root in usual + declared if rules.adds_pages else declared[:1] or usual:

@@ -108,6 +108,7 @@ def test_a_line_counts_only_if_it_is_older_than_the_deletion(repo):
         ("```python\nopen('src/lid.py')\n```\n```\nsrc/lid.py\n```", 0),
         ("```sh\npython src/pot.py > src/out.py\nmkdir src/lids/\n```", 0),
         ("`src/foo.py` `src/my_lid.py` `src/pot.Lid` `other/lid.py` `src/lid` `src/<name>.py`", 0),
+        ("`src/v-1.2.py` `src/../src/lid.py`. Look in a project's `src/lid.py`.", 0),
         ("One file to a part, such as `src/lid.py`. Never create `src/utils.py`.", 0),
     ],
 )

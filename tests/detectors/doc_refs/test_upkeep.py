@@ -17,6 +17,7 @@ RECORD, GENERATED, COPY = "closed-record", "generated-document", "copied-documen
         (RECORD, ".planning/phases/1/a.md", "", {}),
         (RECORD, "todo/tasks/a.md", "", {}),
         (RECORD, "notes/2026-01-02 pots.md", "", {}),
+        (RECORD, "specs/2026-01-02-pots/README.md", "", {}),
         (RECORD, "POT_SUMMARY.md", "", {}),
         (RECORD, "a.md", "# Story 1.2: Pots\n", {}),
         (RECORD, "a.md", "**Status:** done\n", {}),
@@ -36,6 +37,7 @@ def test_an_old_fault_is_counted_and_an_edit_is_judged(kind, path, head, others)
     files = others | {path: f"{head}\n{DEAD}"}
     scan = scan_of(files)
     assert (scan.findings(), scan.left_out[f"{kind} faults"]) == ([], 1)
+    assert path.startswith(scan.notes[0].partition("most are in ")[2] or "nowhere")
     assert len(found(files, staged={path: files[path] + "More."})) == 1
     gone = f"{path.rpartition('/')[0]}/gone.md".lstrip("/")
     assert len(found(files, deleted=[gone], named=[path])) == 1
