@@ -153,6 +153,13 @@ def _idle_complaint(module: ModuleCalls, runs: PythonRuns) -> Flaw | None:
     for node in () if failing else nodes:
         if isinstance(node, ast.Call) and _gives_a_verdict(name := _resolved(node, module), node):
             return Flaw(node.lineno, DROPPED.format(f"{name}()"))
+    # The other side of a branch that fails is where the script has passed.
+    verdicts = (
+        n
+        for n in nodes
+        if isinstance(n, ast.If) and n.orelse and not failing.isdisjoint(ast.walk(n))
+    )
+    aside |= {inner for node in verdicts for inner in ast.walk(node)}
     handlers = [handler for node in swallowing for handler in node.handlers]
     functions = (node for node in nodes if isinstance(node, Function))
     for scope in (module.tree, *(f for f in functions if (f.end_lineno or 0) > last)):

@@ -84,6 +84,8 @@ class Exits:
         leak = self._leak(call)
         if leak or not call.command or not {"grep", "egrep", "rg"} & {*call.words[:2]}:
             is_mute = WORDS.pattern("mute-tests").fullmatch(" ".join(call.words))
+            if leak and leak.is_asked_for and not {"grep", "egrep", "rg"} & {*call.words[:2]}:
+                return False
             return bool(leak and (leak.is_negated or (is_mute and leak.is_alone)))
         pipelines = (p for chain in read_shell(call.routine.source).block for p in chain.pipelines)
         return any(p.negated and p.commands[0] is call.command for p in pipelines)

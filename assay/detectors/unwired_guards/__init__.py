@@ -10,6 +10,7 @@ import os
 import pkgutil
 from collections.abc import Iterator
 
+from assay.checks import WORDS
 from assay.checks.inventory import Inventory, read_inventory
 from assay.detectors.unwired_guards import guards
 from assay.gate.control import Control, Outcome
@@ -42,7 +43,8 @@ def ask(inputs: Scan, inventory: Inventory) -> Iterator[Finding]:
         inputs.require_some([*inventory.sources, *(guard.path for guard in found)])
         for question in QUESTIONS:
             if any(rule.id in inputs.rules for rule in question.RULES):
-                yield from question.findings(inputs, inventory)
+                findings = question.findings(inputs, inventory)
+                yield from (each for each in findings if not _is_retired(inputs, each))
     except Exception:
         inputs.reading = project.reading
         raise
@@ -55,6 +57,10 @@ def ask(inputs: Scan, inventory: Inventory) -> Iterator[Finding]:
         # An excluded file still wires guards, but its faults are not ours.
         if problem.path not in inputs.excluded:
             inputs.refuse(problem)
+
+
+def _is_retired(inputs: Scan, finding: Finding) -> bool:
+    return not inputs.settings["guards"] and bool(WORDS.pattern("archives").search(finding.path))
 
 
 def derive(real: Scan) -> Iterator[Control | Outcome]:

@@ -9,6 +9,7 @@ from itertools import takewhile
 from assay.checks import WORDS
 from assay.checks.ci import Place
 from assay.checks.conduct.model import FACTS, is_a_tool, says_it_guards, says_it_only_advises
+from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import option_values, program
 from assay.checks.model import Invocation
@@ -17,6 +18,7 @@ from assay.checks.project import Project
 from assay.formats.words import words_in
 
 _DESCRIBED = re.compile(r"(?:#!.*)?\s*(?:\"\"\"|/\*|#[^!]|//)")
+_SHORT = 20  # lines, below which a script can hardly do more than its name says
 _COMMENT = re.compile(r"\s*@?#")
 
 
@@ -55,7 +57,9 @@ def makes_a_report(call: Invocation) -> bool:
 def is_no_guard(inventory: Inventory, path: str) -> bool:
     """For a script that has only the name of one."""
     source = inventory.project.text(path)
-    if says_it_only_advises(source[:HEADER]):
+    namesakes = inventory.reach.search.paths.by_name[posixpath.basename(path)]
+    is_a_copy = any(inventory.reach.has_run(other) for other in namesakes if path.endswith(other))
+    if is_a_copy or says_it_only_advises(source[:HEADER]):
         return True
     if says_it_gates(inventory.tree, path):
         return False
@@ -64,11 +68,11 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
         return True
     if _is_documented(inventory.project, path):
         return True
-    # Many scripts that `verify` or `validate` showed once that some piece of work was done.
-    if not posixpath.basename(path).startswith(("verify", "validate")):
-        return False
     is_described = _DESCRIBED.match(source) and not says_it_guards(source[:HEADER])
-    return not conduct.inspects or bool(is_described)
+    # Many scripts that `verify` or `validate` showed once that some piece of work was done.
+    if posixpath.basename(path).startswith(("verify", "validate")):
+        return not conduct.inspects or bool(is_described)
+    return not conduct.inspects and bool(is_described) and source.count("\n") > _SHORT
 
 
 def _is_documented(project: Project, path: str) -> bool:
@@ -82,12 +86,22 @@ def _is_documented(project: Project, path: str) -> bool:
     )
 
 
-def is_made_a_warning(project: Project, call: Invocation) -> bool:
-    """What handles its failure, or reads its outcome, puts a warning on the run."""
-    step, line = call.routine.step, call.place.line
-    if any("::warning" in text for text in project.lines(call.place.path)[line - 1 : line + 2]):
+def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
+    """Those who muted it say why, or show its result in another way."""
+    step, job, line = call.routine.step, call.routine.job, loss.place.line
+    lines = project.lines(loss.place.path)
+    # Above a step's first line, a comment is about the step.
+    is_a_key = loss.muting and loss.place != step.start and loss.muting != "-"
+    own = said_at(project, loss.place) if is_a_key else lines[line - 1 : line]
+    if any(re.search(r"(?:^|\s)# *\w+ +\w|\bexpected\b", text) for text in own):
         return True
-    if "::warning" in step.script and "set +e" in step.script:
+    near = project.lines(call.place.path)[call.place.line - 1 : call.place.line + 2]
+    if "::warning" in " ".join(near) or ("::warning" in step.script and "set +e" in step.script):
         return True
-    others = call.routine.job.steps if step.id and step.muted else ()
-    return any(f"steps.{step.id}.outcome" in s.text and "::warning" in s.script for s in others)
+    later = job.steps[job.steps.index(step) + 1 :] if step.muted else []
+    return any(
+        (f"steps.{step.id}.outcome" in other.text and "::warning" in other.script)
+        or (other.script and says_it_only_advises(other.script))
+        or FACTS.pattern("comments-on-a-change").search(f"{other.uses} {other.text}")
+        for other in later
+    )

@@ -10,7 +10,7 @@ from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands
 from assay.checks.model import Invocation
-from assay.detectors.unwired_guards.intent import is_advisory, is_made_a_warning, makes_a_report
+from assay.detectors.unwired_guards.intent import is_advisory, is_explained, makes_a_report
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
@@ -30,13 +30,16 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         check = check or (call if exits.is_piped_work(call) else None)
         if not check or not exits.can_stop(call.routine):
             continue
-        for loss in exits.losses(call, check)[:1]:
+        losses = exits.losses(call, check)
+        if any(each.muting and is_explained(inventory.project, call, each) for each in losses[1:]):
+            del losses[0]  # mending it would change nothing
+        for loss in losses[:1]:
             # A command with several values, or a key over several checks, is still one fault.
             key = (loss.place, loss.muting or call.command)
             if key in reported or (loss.is_asked_for and call in by_hand):
                 continue
             reported.add(key)
-            is_shown = makes_a_report(call) or is_made_a_warning(inventory.project, call)
+            is_shown = makes_a_report(call) or is_explained(inventory.project, call, loss)
             is_meant = loss.is_asked_for or "set +e" in call.routine.source
             if (is_meant and is_shown) or is_advisory(inventory.project, call, loss.place):
                 scan.leave_out("advisory checks")

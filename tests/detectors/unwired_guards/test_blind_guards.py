@@ -25,6 +25,7 @@ LOGS = "for (const a of all) console.error(`FAIL ${a}`)\n"
         ("py", "import helpers\n" + COMPLAINS + "helpers.finish()", None),
         ("py", '"""Advisory only."""\n' + COMPLAINS, None),
         ("py", "if names:\n    print('Warning: an error is near')", None),
+        ("py", "if a:\n  exit(1)\nelse:\n  if b:\n    print('old violations')", None),
         ("py", "json.load(open('a.json'))", None),
         ("py", "def main(): return 1\nsys.exit(main())", None),
         ("py", "def main(): sys.exit(1)\napp = build(main)\napp()", None),

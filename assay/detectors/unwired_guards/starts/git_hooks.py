@@ -139,6 +139,10 @@ def lint_staged_command(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding
     runs = FORMS.pattern("runs-lint-staged").search
     if hook.folder or any(runs(other.command) for other in set_up.hooks):
         return
+    if "package.json" in set_up.tracked and "lint-staged" not in set_up.project.text(
+        "package.json"
+    ):
+        return  # the project has dropped it, and left its config
     scripts = (
         text
         for path, text in set_up.holding("staged").items()
