@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from itertools import compress
 from typing import NamedTuple
 
-from assay.checks.globs import compiled, is_negated, matcher
+from assay.checks.globs import compiled, dialects, is_negated, matcher
 from assay.formats.filetypes import has_types, tags
 from assay.repo.history import with_folders
 from assay.repo.tree import Tree
@@ -108,10 +108,21 @@ class Files:
 
     def _candidates(self, filter: Filter, among: Iterable[str] | None) -> Iterable[str]:
         positive = [p for p in filter.include if not is_negated(filter.dialect, p)]
-        if among is not None or not positive:
+        if among is not None or not positive or dialects()[filter.dialect].regex:
             return self.under(filter.folder) if among is None else among
         found = (self.matching(filter.dialect, pattern, filter.folder) for pattern in positive)
         return sorted({path for paths in found for path in paths})
+
+
+def holding(paths: Iterable[str], parts: Iterable[str]) -> list[str]:
+    """The paths that have one of these in them, found far sooner than by asking each."""
+    text, found = "\0" + "\0".join(paths) + "\0", {}
+    for part in parts:
+        end = 0
+        while (at := text.find(part, end)) >= 0:
+            start, end = text.rfind("\0", 0, at) + 1, text.find("\0", at)
+            found[start] = text[start:end]
+    return [found[start] for start in sorted(found)]
 
 
 def _as_prefix(folder: str) -> str:

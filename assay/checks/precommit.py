@@ -100,7 +100,7 @@ def hooks(files: HookFiles) -> Iterator[ConfiguredHook]:
 def _configs(files: HookFiles) -> list[Config]:
     root = root_config(files.tree, files.read)
     # `-c` takes a file of any name.
-    near = filter(_NEAR_THE_ROOT.fullmatch, files.tracked)
+    near = (p for p in files.tracked if p.endswith("ml") and _NEAR_THE_ROOT.fullmatch(p))
     others = [*files.named(_ANY_CONFIG), *(path for path in near if files.holds(path, b"repos:"))]
     others = [path for path in dict.fromkeys(others) if not root or path != root.path]
     members = _workspace(files, others)

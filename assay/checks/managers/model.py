@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from assay.checks.filters import Filter
+from assay.checks.filters import Filter, holding
 from assay.errors import Unreadable
 from assay.formats.words import WordLists
 from assay.formats.yaml import Table
@@ -71,7 +71,7 @@ class HookFiles:
         self.tracked = tree.tracked()
         self.read: Read = read or self._read
         # One quick pass, so that each reader searches a few paths and not all of them.
-        self._likely = list(filter(FACTS.pattern("likely-paths").search, self.tracked))
+        self._likely = holding(self.tracked, FACTS["likely-paths"])
 
     def named(self, pattern: str) -> list[str]:
         """The tracked paths of this form, apart from samples and other people's code."""

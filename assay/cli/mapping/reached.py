@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -89,18 +88,19 @@ class Reaching:
         by_any = set[str]().union(*(reached.files for reached in distinct))
         by_own = set[str]().union(*(r.files for r in distinct if not r.is_general))
         entered = with_folders(by_any) | {""}
-        rest = [path for path in self._files.paths if path not in by_own]
+        kind_of = {path: _kind(path) for path in self._files.paths}
+        rest = [path for path in kind_of if path not in by_own]
         # One file speaks for all with its ending, which spares opening them.
-        samples = {_kind(path) or path: path for path in rest}
+        samples = {kind_of[path] or path: path for path in rest}
         texts = {kind for kind, path in samples.items() if "text" in self._files.tags(path)}
-        rest = [path for path in rest if (_kind(path) or path) in texts]
+        rest = [path for path in rest if (kind_of[path] or path) in texts]
         folders: Counter[str] = Counter()
-        for folder, number in Counter(map(posixpath.dirname, rest)).items():
+        for folder, number in Counter(path.rpartition("/")[0] for path in rest).items():
             unentered = [above for above in upwards(folder) if above not in entered]
             if unentered and unentered[-1].count("/") < _DEEPEST_FOLDER:
                 folders[f"{unentered[-1]}/"] += number
-        seen, seen_as_such = ({*map(_kind, paths)} for paths in (by_any, by_own))
-        kinds = Counter(filter(None, map(_kind, rest))).most_common()
+        seen, seen_as_such = ({*map(kind_of.get, paths)} for paths in (by_any, by_own))
+        kinds = Counter(filter(None, map(kind_of.get, rest))).most_common()
         return Gaps(
             dict(folders.most_common()),
             {kind: number for kind, number in kinds if kind not in seen},

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection
 
 from assay.checks.catalog import tool_named
+from assay.checks.filters import holding
 from assay.checks.launchers import option_values
 from assay.checks.pick_rules import Picks
 from assay.checks.picks import Picked, pick
@@ -32,8 +33,8 @@ def _outside_every_config(asked: Questions, runs: Runs, paths: Collection[str]) 
         return []
     taken: set[str] = set()
     ruled: set[str] = set()
-    for config in asked.files.paths:
-        if "est" in config and (named := WORDS.pattern("runner-configs").search(config)):
+    for config in holding(asked.files.paths, ("jest", "vitest")):
+        if named := WORDS.pattern("runner-configs").search(config):
             home, name = posixpath.split(config)
             words, reader = [named[1], "-c", name], asked.selections.reader
             picked = pick(tool_named(named[1]), words, home, asked.files, reader)
@@ -83,5 +84,5 @@ def marked(asked: Questions, picks: Picks, picked: Picked, paths: list[str]) -> 
 
 
 def _conftests_hold(asked: Questions, word: str) -> bool:
-    paths = (p for p in asked.files.paths if p.endswith(".py") and re.search("conftest|plugin", p))
+    paths = (p for p in holding(asked.files.paths, ("conftest", "plugin")) if p.endswith(".py"))
     return any(asked.inventory.project.holding(paths, word.encode()))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from assay.checks.absence import Absence, Absences
 from assay.checks.ci import BY_HAND, OUTSIDE, Place
@@ -82,6 +82,17 @@ class Questions:
         found = self.inventory.project.finding(place, word, rule, message)
         found.subject = word
         return found
+
+
+def is_for_ci(path: str) -> bool:
+    """Not a sample, nor retired, nor meant for running by hand."""
+    folder, _, name = path.lower().rpartition("/")
+    return not (_is_set_apart(f"{folder}/") or _is_set_apart(name))
+
+
+@lru_cache(maxsize=4096)
+def _is_set_apart(part: str) -> bool:
+    return bool(WORDS.pattern("not-for-ci").search(part))
 
 
 def sure_routes(call: Invocation) -> list[Route]:

@@ -24,7 +24,7 @@ from assay.checks.suites import language_of
 from assay.checks.tool_settings import resolve, upwards
 from assay.detectors.unwired_guards.selection.lists import listed_tests
 from assay.detectors.unwired_guards.selection.packages import idle_selection
-from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
+from assay.detectors.unwired_guards.selection.questions import WORDS, Questions, is_for_ci
 from assay.formats.tests import has_test_name, is_in_test_folder
 from assay.formats.words import words_in
 
@@ -64,7 +64,7 @@ class Runs:
             is_a_command = call.is_sure or not (is_prose or call.place in installs)
             if is_a_command and not is_idle and call.routine.routes:
                 for language, folder in self._add(call):
-                    if not WORDS.pattern("not-for-ci").search(call.place.path):
+                    if is_for_ci(call.place.path):
                         self.doubts[language].setdefault(folder, call)
         # Beside a runner that we know, a program that we do not is seldom a second one.
         served = {run.picks.tests for run in self.runs if run.call.is_sure}

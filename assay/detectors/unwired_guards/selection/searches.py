@@ -10,7 +10,7 @@ from assay.checks.ci import Place
 from assay.checks.dead_filters import glob_place, some
 from assay.checks.names import names_other_work
 from assay.detectors.unwired_guards.selection.filters import findings_on
-from assay.detectors.unwired_guards.selection.questions import NO_FILES, WORDS, Questions
+from assay.detectors.unwired_guards.selection.questions import NO_FILES, WORDS, Questions, is_for_ci
 from assay.detectors.unwired_guards.selection.shell_searches import FolderSearch, ShellSearches
 from assay.detectors.unwired_guards.selection.walks import quiet_walks
 from assay.errors import Unreadable
@@ -69,7 +69,7 @@ def _in_programs(asked: Questions) -> Iterator[FolderSearch]:
     tests = asked.named_tests if asked.inventory.checks else ()
     programs |= {p: None for p in tests if not p.endswith("_tests.py") or is_in_test_folder(p)}
     for path, folder in programs.items():
-        if WORDS.pattern("not-for-ci").search(path.lower()):
+        if not is_for_ci(path):
             continue
         with suppress(Unreadable):
             for walk in quiet_walks(asked.files.tree.open(path), folder):

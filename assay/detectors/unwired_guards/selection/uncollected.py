@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from assay.checks.ci import Place
 from assay.checks.dead_filters import some
@@ -17,7 +18,12 @@ from assay.detectors.unwired_guards.selection.conventions import (
     marked,
     out_of_reach,
 )
-from assay.detectors.unwired_guards.selection.questions import UNCOLLECTED_TESTS, WORDS, Questions
+from assay.detectors.unwired_guards.selection.questions import (
+    UNCOLLECTED_TESTS,
+    WORDS,
+    Questions,
+    is_for_ci,
+)
 from assay.detectors.unwired_guards.selection.runs import Runs, SuiteRun
 from assay.errors import Unreadable
 from assay.formats.tests import has_test_name, is_in_test_folder, tests_in
@@ -79,11 +85,13 @@ def _described(paths: list[str]) -> str:
 
 
 def _is_named_a_test(path: str) -> bool:
-    name = posixpath.basename(path)
-    is_a_helper = not WORDS["helping"].isdisjoint(words_in(name))
-    return (
-        has_test_name(path) or bool(WORDS.pattern("other-tests").match(name))
-    ) and not is_a_helper
+    return _names_a_test(path.rpartition("/")[2])
+
+
+@lru_cache(maxsize=4096)
+def _names_a_test(name: str) -> bool:
+    is_named = has_test_name(name) or WORDS.pattern("other-tests").match(name)
+    return bool(is_named) and WORDS["helping"].isdisjoint(words_in(name))
 
 
 def _shape(path: str) -> tuple[str, str, bool]:
@@ -93,12 +101,11 @@ def _shape(path: str) -> tuple[str, str, bool]:
 
 
 def _may_be_a_test(path: str) -> bool:
-    if not ("test" in path or "spec" in path or "Test" in path) or not language_of(path):
+    if not (language_of(path) and ("test" in path or "spec" in path or "Test" in path)):
         return False
-    name = posixpath.basename(path)
-    is_placed = has_test_name(path) or is_in_test_folder(path)
-    is_named = is_placed or not {"test", "tests", "spec", "specs"}.isdisjoint(words_in(name))
-    return is_named and not WORDS.pattern("not-for-ci").search(path.lower())
+    is_placed = is_in_test_folder(path) or has_test_name(path)
+    is_named = is_placed or not WORDS["test-names"].isdisjoint(words_in(posixpath.basename(path)))
+    return is_named and is_for_ci(path)
 
 
 def _collected(asked: Questions, runs: list[SuiteRun], candidates: list[str]) -> set[str]:
@@ -199,5 +206,7 @@ def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool) -> str:
             "give it a marker that -m asks for" if picks.markers.options else "it has no TestCase"
         )
         return f"{lack} ({where})"
-    first = "add it to" if _is_named_a_test(path) else "rename it, or add it to"
+    first = (
+        "add it to" if has_test_name(path) or path.endswith(".go") else "rename it, or add it to"
+    )
     return f"{first} what {call.name} takes ({where}), or exclude it there"

@@ -38,7 +38,7 @@ def _may_pass_over(file: File, *, is_script: bool, is_placed: bool) -> bool:
     def holds(kind: str) -> bool:
         return file.holds(*(mark.encode() for mark in WORDS[kind]))
 
-    if not (is_placed or holds("climbs")):
+    if not (is_placed or (holds("own-script" if is_script else "own-module") and holds("climbs"))):
         return False
     if is_script and (holds("javascript-marks") or (holds("loud-searches") and holds("catching"))):
         return True
