@@ -15,16 +15,14 @@ from typing import NamedTuple
 from assay.checks.absence import Absence, Absences
 from assay.checks.filters import Files, Filter, passes
 from assay.checks.globs import BadPattern, dialects, is_negated
+from assay.checks.path_regexes import alternatives, regex_place
 from assay.checks.tool_settings import resolve
 from assay.formats.words import WordLists
 
 _SLIPS = WordLists(__file__, "slips")
 _GENERAL_TYPES = {"file", "text", "executable", "non-executable"}
 _USUAL = "picomatch"
-_MOST_ALTERNATIVES = 200
-_GROUP = re.compile(r"(?<!\\)\((?:\?:)?(?!\?)((?:\\.|[^()\\])*)\)(?![?*+{])")
 _VARIABLE = re.compile(r"\$[\w{[]")
-_LITERAL = re.compile(r"(?:(?:[\w@/-]|\\[./-]|\.(?=\w))(?![?*+{]))*")
 
 
 class Miss(NamedTuple):
@@ -75,42 +73,15 @@ def _positive(filter: Filter) -> list[str]:
 def _dead_patterns(files: Files, filter: Filter) -> dict[str, str]:
     """Each pattern, or alternative of a regular expression, that takes nothing, with its place."""
     is_regex = dialects()[filter.dialect].regex
-    parts = [p for whole in _positive(filter) for p in (_split(whole) if is_regex else [whole])]
+    parts = [
+        p for whole in _positive(filter) for p in (alternatives(whole) if is_regex else [whole])
+    ]
     try:
         dead = [p for p in parts if not any(files.matching(filter.dialect, p, filter.folder))]
     except BadPattern:
         return {}
-    places = {p: _regex_place(p) if is_regex else glob_place(p) for p in dead}
+    places = {p: regex_place(p) if is_regex else glob_place(p) for p in dead}
     return {p: resolve(filter.folder, place) for p, place in places.items() if place}
-
-
-def _split(expression: str) -> list[str]:
-    """`^(a|b)/` is `^a/` and `^b/`."""
-    if re.match(r"\s*\(\?x\)", expression):
-        expression = re.sub(r"\(\?x\)|(?<!\\)#.*|\s", "", expression)
-    found: list[str] = []
-    pending = [expression]
-    while pending and len(found) + len(pending) < _MOST_ALTERNATIVES:
-        part = pending.pop()
-        if re.search(r"\(\?[^:]|\[[^]]*[|(]|\\\|", part):
-            found.append(part)
-        elif group := _GROUP.search(part):
-            options = reversed(group[1].split("|"))
-            pending += (part[: group.start()] + option + part[group.end() :] for option in options)
-        else:
-            found += re.split(r"\|(?![^()]*\))", part)
-    return [expression] if pending else list(dict.fromkeys(found))
-
-
-def _regex_place(expression: str) -> str:
-    """The file or folder that it spells out."""
-    body = expression.removeprefix("^")
-    literal = next(_LITERAL.finditer(body))[0]
-    is_whole = body[len(literal) :] in ("$", "") and bool(
-        re.fullmatch(r"\^.*|.*/.*|[a-z_]+", expression)
-    )
-    path = literal.replace("\\", "")
-    return (path if is_whole else posixpath.dirname(path)).strip("/")
 
 
 def glob_place(glob: str) -> str:

@@ -100,7 +100,7 @@ def test_the_real_runner_loads_the_same_files(repo, tmp_path_factory, command, s
     [
         ("pytest $SUITE", {}),
         ("pytest --pyargs web", {}),
-        ("pytest --some-option tests", {}),
+        ("pytest --some-dir tests", {}),
         ("pytest -c gone.ini", {}),
         ("pytest", {"pytest.ini": "no section"}),
         ("jest $SUITE", {}),

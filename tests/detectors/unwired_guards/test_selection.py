@@ -19,6 +19,7 @@ SOURCES = {
 }
 # `old/` was there once, and the folder `api` was once at the top.
 HISTORY = [{"old/a.py": "", "api/routes.py": "", "setup.cfg": ""}]
+GUARDS = dict.fromkeys(["check-a.sh", "check-b.sh"], "grep -q a a.py")
 SHARED_FILTER = """files: '[.](py|js)$'
 repos:
   - repo: local
@@ -100,6 +101,8 @@ def assert_says(files, expected, **keys):
         ),
         (ci({"uses": "dorny/paths-filter@v3", "with": {"filters": "a: [src]"}}), "needs `/**`"),
         (ci({"uses": "tj-actions/changed-files@v45", "with": {"files": "src/"}}), ""),
+        (on_paths("src/**", run="sh check-a.sh; sh check-b.sh") | GUARDS, "check-a.sh, check-b.sh"),
+        (on_paths("src/**", "check-a.sh", run="sh check-a.sh; sh check-b.sh") | GUARDS, ""),
         (on_paths("src/*"), "misses src/api/c.js"),
         (on_paths("src/*", "src/api/**"), ""),
         (ci({"run": "pytest", "if": "hashFiles('old/*.py') != ''"}), "the check waits for old"),

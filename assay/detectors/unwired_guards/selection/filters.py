@@ -5,23 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
 
-from assay.checks.ci import Job, Place, Starter, strings_in
+from assay.checks.ci import Job, Place, strings_in
 from assay.checks.dead_filters import Miss, misses, some
 from assay.checks.filters import Filter
 from assay.checks.globs import BadPattern
 from assay.checks.managers.model import ConfiguredHook
-from assay.checks.names import is_check
 from assay.checks.owners import overridden, owners_file, read_owners
 from assay.checks.precommit import ONLY_BY_PREK
 from assay.checks.project import Project
+from assay.detectors.unwired_guards.selection import triggers
 from assay.detectors.unwired_guards.selection.questions import (
     NO_FILES,
     SHORT_GLOB,
     WORDS,
     Questions,
-    sure_routes,
 )
 from assay.errors import Unreadable
 from assay.formats.yaml import read_yaml
@@ -35,39 +33,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
     yield from found
     yield from _overridden(asked, rules)
     stale = {finding.path for finding in found}
-    yield from (finding for finding in _never_triggered(asked) if finding.path not in stale)
-
-
-def _never_triggered(asked: Questions) -> Iterator[Finding]:
-    """A check whose own files do not start any job that runs it."""
-    starters = (starter for job in asked.inventory.ci_jobs for starter in job.starters)
-    if not any(filter.include for starter in starters for filter in starter.filters):
-        return
-    watched: dict[tuple[str, frozenset[str]], list[Starter]] = {}
-    for call, folder in asked.sure_calls:
-        picked = asked.selections.picked(call, folder) if is_check(call.words) else None
-        if picked and picked.is_exact and len(picked.files) > 1:
-            own = (route.starter for route in sure_routes(call))
-            by_changes = (s for s in own if s.event not in WORDS["by-hand-events"])
-            watched.setdefault((call.name, picked.frozen), []).extend(by_changes)
-    for (name, files), found in watched.items():
-        # Another command of the same tool may take these files too.
-        others = (
-            each for (n, fs), each in watched.items() if n == name and not fs.isdisjoint(files)
-        )
-        with suppress(BadPattern):
-            if found and not any(_lets_in(asked, s, files) for s in chain(found, *others)):
-                first = found[0].filters[0]
-                message = (
-                    f"{first.key}: a change to what {name} checks ({some(sorted(files))}) starts "
-                    "no job that runs it; add those files"
-                )
-                yield asked.finding(Place(first.path, first.line), first.key, NO_FILES, message)
-
-
-def _lets_in(asked: Questions, starter: Starter, files: frozenset[str]) -> bool:
-    is_known = all(f.include and "$" not in "".join(f.include) for f in starter.filters)
-    return not is_known or bool(asked.files.select(starter.filters, files))
+    yield from (finding for finding in triggers.findings(asked) if finding.path not in stale)
 
 
 def findings_on(asked: Questions, chains: Sequence[Sequence[Filter]]) -> Iterator[Finding]:

@@ -1,0 +1,67 @@
+"""Checks whose own files start no job that runs them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+
+from assay.checks.ci import Place, Starter
+from assay.checks.dead_filters import some
+from assay.checks.globs import BadPattern
+from assay.checks.model import Invocation
+from assay.checks.names import is_check
+from assay.detectors.unwired_guards.selection.questions import (
+    NO_FILES,
+    WORDS,
+    Questions,
+    sure_routes,
+)
+from assay.gate.model import Finding
+
+
+def findings(asked: Questions) -> Iterator[Finding]:
+    """A single file is let pass, as it is often a helper that seldom changes."""
+    starters = (starter for job in asked.inventory.ci_jobs for starter in job.starters)
+    if not any(filter.include for starter in starters for filter in starter.filters):
+        return
+    lost: dict[tuple[Place, str, str], set[str]] = {}
+    for what, files, starter in _unwatched(asked):
+        first = starter.filters[0]
+        lost.setdefault((Place(first.path, first.line), first.key, what), set()).update(files)
+    for (place, key, what), paths in lost.items():
+        if len(paths) > 1 and not WORDS.pattern("shipping").search(place.path):
+            change = f"a change to {what} ({some(sorted(paths))})"
+            message = f"{key}: {change} starts no job that runs it; add those files"
+            yield asked.finding(place, key, NO_FILES, message)
+
+
+def _unwatched(asked: Questions) -> Iterator[tuple[str, frozenset[str], Starter]]:
+    watched: dict[tuple[str, frozenset[str]], list[Starter]] = {}
+    for call, folder in asked.sure_calls:
+        if own := _own_files(asked, call, folder):
+            starters = (route.starter for route in sure_routes(call))
+            by_changes = (s for s in starters if s.event not in WORDS["by-hand-events"])
+            watched.setdefault(own, []).extend(by_changes)
+    for (what, files), found in watched.items():
+        # Another command of the same tool may take these files too.
+        others = (each for (w, fs), each in watched.items() if w == what and fs & files)
+        with suppress(BadPattern):
+            if found and not any(_lets_in(asked, s, files) for s in chain(found, *others)):
+                yield what, files, found[0]
+
+
+def _own_files(
+    asked: Questions, call: Invocation, folder: str
+) -> tuple[str, frozenset[str]] | None:
+    if not is_check(call.words):
+        return None
+    if picked := asked.selections.picked(call, folder):
+        is_known = picked.is_exact and len(picked.files) > 1
+        return (f"what {call.name} checks", picked.frozen) if is_known else None
+    return ("a script that checks", frozenset([call.script])) if call.script else None
+
+
+def _lets_in(asked: Questions, starter: Starter, files: frozenset[str]) -> bool:
+    is_known = all(f.include and "$" not in "".join(f.include) for f in starter.filters)
+    return not is_known or bool(asked.files.select(starter.filters, files))
