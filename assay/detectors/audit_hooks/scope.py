@@ -37,7 +37,7 @@ def is_scope(subject: Subject, tree: Tree, reached: Sequence[str], hidden: Seque
     named = _names_in(" ".join(_own_exclusions(subject, tree, hidden)))
     in_sight = with_folders({posixpath.dirname(path) for path in reached})
     # `tests/data` leaves out the data, and says nothing of other tests that are missed.
-    for path in hidden:
+    for path in set(hidden) - tree.ignored(hidden):
         written = [
             f.exclude for f in subject.hook.filters if not passes(f._replace(include=()), path)
         ]

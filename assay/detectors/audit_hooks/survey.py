@@ -55,9 +55,11 @@ class Survey:
 
     @cached_property
     def closed_folders(self) -> set[str]:
-        """Those in which git ignores a new file, as do the tools that read `.gitignore`."""
-        new = {posixpath.join(posixpath.dirname(path), "ledger") for path in self.paths}
-        return set(map(posixpath.dirname, self.tree.ignored(new)))
+        """Those in which git, and so many a tool, ignores a new file but not the tracked ones."""
+        new = {path: posixpath.join(posixpath.dirname(path), "ledger") for path in self.paths}
+        ignored = self.tree.ignored({*new.values()})
+        beside = [path for path in new if new[path] in ignored]
+        return set(map(posixpath.dirname, set(beside) - self.tree.ignored(beside)))
 
     def selected(self, hook: Resolved) -> list[str]:
         return self.inventory.files.select(hook.filters)

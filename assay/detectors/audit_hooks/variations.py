@@ -43,6 +43,8 @@ class Variations:
         good = proof.calm.files.get(path) if proof.calm else None
         if good is None or good == bad or proof.plant.size or proof.plant.executable:
             return None  # the fault is not in the text
+        if self.trier.subject.stage == "PostToolUse":
+            return None  # its event names one file
         return self._among_good(proof, path, good) or self._as_an_edit(proof, path)
 
     def _run(self, proof: Attempt, files: dict[str, bytes], *, is_edit: bool = False) -> Attempt:

@@ -324,6 +324,16 @@ REFUSAL = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDeci
             ["proved"],
             "",
         ),
+        "a script that reads the one file of its event": (
+            agent(
+                """! grep -q GLAZE "$(grep -o '/[^"]*[.]py')" || exit 2""",
+                "Write",
+                event_name="PostToolUse",
+            )
+            | controls("guard", "GLAZE = 1\n", "CLAY = 1\n"),
+            ["proved"],
+            "",
+        ),
         "a linter whose failure the agent never hears of": (
             agent("", "", event_name="Stop", command="ruff check src"),
             ["blind"],

@@ -237,6 +237,12 @@ def test_a_kind_of_file_that_was_not_chosen_is_no_folder_left_out(repo):
     assert (audited.grades, "leaves out" in audited.said) == (["proved"], False), audited
 
 
+def test_a_tracked_folder_that_git_ignores_is_left_out_by_name(repo):
+    repo.commit({"vendor/a.py": ""})
+    audited = audit(repo, [ruff(".", **WHOLE)], {".gitignore": "vendor/\n"})
+    assert (audited.grades, audited.lacks("(vendor/)")) == (["proved"], []), audited
+
+
 def test_a_hook_with_no_command_may_have_a_scope(repo):
     listed = hook("python-no-eval", r"\beval\(", language="pygrep", exclude="^vendor/", **PYTHON)
     audited = audit(repo, [listed], {"vendor/a.py": ""})
