@@ -78,7 +78,8 @@ class Judging:
 
     def is_called_one(self, call: Invocation) -> bool:
         """Whether it is the work of a step or task which calls itself a check."""
-        return self._named(call.routine) is (call.command or call)
+        is_it = self._named(call.routine) is (call.command or call)
+        return is_it and not names.only_serves(call.words)
 
     def _is_or_runs_one(self, call: Invocation) -> bool:
         return self.is_check(call) or bool(self._inner(call))

@@ -169,9 +169,13 @@ def is_script(tree: Tree, path: str) -> bool:
 
 def usual_guards(tree: Tree) -> list[str]:
     is_usual = WORDS.pattern("usual-guards").fullmatch
-    named = filter(WORDS.pattern("likely-guards").fullmatch, tree.tracked())
+    # There are far fewer folders than files.
+    homes = {path: path.rpartition("/")[0] for path in tree.tracked()}
+    likely = {*filter(WORDS.pattern("guard-folders").search, {*homes.values()})}
+    placed = [path for path, home in homes.items() if home in likely]
+    named = filter(WORDS.pattern("likely-guards").fullmatch, placed)
     paths = {
-        *filter(is_usual, tree.tracked()),
+        *filter(is_usual, placed),
         *(path for path in named if says_it_gates(tree, path)),
     }
     return [path for path in sorted(paths) if is_script(tree, path)]

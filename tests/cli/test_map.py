@@ -97,8 +97,8 @@ def test_a_repository_with_no_checks_says_so(repo):
     assert repo.commit(SOURCES).assay("map").stdout.startswith("0 checks: no CI job")
 
 
-def test_a_workflow_that_cannot_be_read_gives_no_map(repo):
-    done = repo.commit({".github/workflows/ci.yml": "jobs: [\n"}).assay("map")
+def test_a_pipeline_that_cannot_be_read_gives_no_map(repo):
+    done = repo.commit({".gitlab-ci.yml": "jobs: [\n"}).assay("map")
     assert done.code == 3
     assert "is not valid YAML" in done.output
 

@@ -23,7 +23,7 @@ _CAUGHT = "catches every error here and only prints it, so it exits with 0; set 
 _ONLY_LOGS = "relies on `console.assert`, which only prints; use `node:assert`"
 _TRIED = re.compile(r"\btry \{[^{}]*?(\bexec(?:File)?Sync\(.*)[^{}]*\} catch")
 _PRINT = re.compile(r"console\.(?:log|error)\((.*)")
-_CATCH = re.compile(r"(?m)^(?:\S.*)?\)\s*\.catch\(")
+_ONLY_LOGGING = re.compile(r"[^;]*console\.\w+[^;]*;?[\s});]*")
 # The start of what handles a crash or a wrong command line, which is no part of the verdict.
 _ASIDE = re.compile(
     r"(?:\bcatch\b[^{}\n]*\{(?:[^{}]|\$\{[^{}]*\})*|if \(!?process\.argv[^\n{]*(?:\{[^{}]*)?)\Z"
@@ -72,12 +72,7 @@ def _idle(source: str, imported: str, fails_on_a_crash: bool) -> Flaw | None:
         if is_a_check and not FACTS.pattern("script-throws").search(source.replace(found[1], "")):
             return Flaw(_line(found), _CAUGHT)
     if FACTS.pattern("script-throws").search(source + imported):
-        caught = None if fails_on_a_crash else _CATCH.search(source)
-        is_last = caught and re.fullmatch(
-            r"[^;]*console\.\w+[^;]*;?[\s});]*", source[caught.end() :]
-        )
-        is_quiet = caught and is_last and "throw" not in source[caught.end() :]
-        return Flaw(_line(caught), _CAUGHT) if caught and is_quiet else None
+        return None if fails_on_a_crash else _caught(source)
     for found in _SPAWN.finditer(source):
         if names.is_check(" ".join(spawns.literals(found[2])).split()):
             return Flaw(_line(found), DROPPED.format(f"{found[1]}()"))
@@ -86,6 +81,16 @@ def _idle(source: str, imported: str, fails_on_a_crash: bool) -> Flaw | None:
         f for f in complaints if not _ASIDE.search(source, max(f.start() - 300, 0), f.start())
     )
     return next((Flaw(_line(found), ONLY_PRINTS) for found in complaints), None)
+
+
+def _caught(source: str) -> Flaw | None:
+    """The last thing done at the top level is a chain of promises whose `catch` only prints."""
+    before, _, after = source.rpartition(".catch(")
+    handler = _ONLY_LOGGING.match(after)
+    start = re.findall(r"(?m)^[\w(;].*", before)[-1:]
+    if not handler or "throw" in handler[0] or _STATEMENT.search(after, handler.end()):
+        return None
+    return Flaw(before.count("\n") + 1, _CAUGHT) if start and _STATEMENT.match(start[0]) else None
 
 
 def _line(found: re.Match[str]) -> int:

@@ -179,7 +179,9 @@ class Flow:
             self._compound(command, fate)
         elif command.words[:1] == ["exec"]:
             self._kept.add(command)  # it takes the shell's place
-        elif words[:1] == ["find"] and "-exec" in words and words[-1] in (";", "\\;"):
+        elif (
+            words[:1] == ["find"] and {"-exec", "-execdir"} & {*words} and words[-1] in (";", "\\;")
+        ):
             self.leaks[command] = Leak(_EXEC, [*fate.outputs])
         elif words and words[0] in self.functions:
             self._call(words[0], fate)
@@ -226,7 +228,9 @@ class Flow:
             return
         for condition, branch in zip(command.conditions, command.bodies, strict=False):
             bodies = [inner for body in command.bodies for inner in commands_in(body)]
-            lost = _IF if command.kind == "if" and not self._effects.act(bodies) else ""
+            steers = self.can_give_up and any(c.words == ["exit", "0"] for c in commands_in(branch))
+            steers &= not any(p.negated for chain in condition for p in chain.pipelines)
+            lost = _IF if command.kind == "if" and not (steers or self._effects.act(bodies)) else ""
             # Without pipefail the pipe succeeds, so only that branch sees PIPESTATUS.
             if condition and any(p.negated for p in condition[-1].pipelines):
                 branch = command.bodies[-1] if command.bodies[1:] else []

@@ -50,11 +50,11 @@ class Roots:
         other_ci = re.compile("|".join(WORDS["other-ci-files"]))
         other_builds = re.compile("|".join(WORDS["other-build-files"]))
         for path in (path for path in self.project.tracked if path not in known):
-            if other_ci.fullmatch(path):
+            if path.endswith("ml") and other_ci.fullmatch(path):
                 self._strings(path, _context(CI, path))
-            elif other_builds.fullmatch(path):
+            elif other_builds.fullmatch(path.rpartition("/")[2]):
                 self._build(path, _context(OUTSIDE, path))
-            elif _HOOK_FOLDER.fullmatch(path):
+            elif ("hooks" in path or "husky" in path) and _HOOK_FOLDER.fullmatch(path):
                 self.search.word(f"{ROOT}/{path}", _context(OUTSIDE, path))
             elif "file" in path and _DOCKERFILE.fullmatch(path):
                 self._container(path, _context(OUTSIDE, path))

@@ -73,6 +73,8 @@ class Steps:
             self._given_script(step, known[0], known[1], context)
         elif step.uses[:2] == "./" and jobs:
             return
+        elif "run" in step.inputs and not jobs:  # its shell is not known, so it is taken for strict
+            self._given_script(step, "run", "bash -eo pipefail", context)
         elif not _READING_ACTIONS.search(step.uses) and not is_check_action(step.uses):
             commands = given.keys() - WORDS["keys-without-commands"]
             self.search.strings((text for key in sorted(commands) for text in given[key]), context)
@@ -86,9 +88,7 @@ class Steps:
         inner = Step(
             places_of(path, script, line), script, (shell_of(shell.split()),), name=step.name
         )
-        self.search.inline(
-            inner, context._replace(folder=UNKNOWN) if "docker" in step.uses else context
-        )
+        self.search.inline(inner, context._replace(folder=UNKNOWN))
 
     def _hook_manager(self, step: Step, context: Context) -> None:
         manager = "prek" if "prek" in step.uses else "pre-commit"

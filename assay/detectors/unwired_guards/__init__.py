@@ -11,8 +11,10 @@ import pkgutil
 from collections.abc import Iterator
 
 from assay.checks import WORDS
+from assay.checks.github import WORKFLOW
 from assay.checks.inventory import Inventory, read_inventory
 from assay.detectors.unwired_guards import guards
+from assay.detectors.unwired_guards.starts.set_up import NEVER_STARTED
 from assay.gate.control import Control, Outcome
 from assay.gate.control_files import CASES_FOLDER, built_in_controls
 from assay.gate.model import REPOSITORY, Finding, Hook, Setting
@@ -54,8 +56,14 @@ def ask(inputs: Scan, inventory: Inventory) -> Iterator[Finding]:
     for reason, number in (*project.skipped.items(), ("unparsed", len(project.unparsed))):
         inputs.leave_out(reason, number)
     for problem in project.unreadable:
-        # An excluded file still wires guards, but its faults are not ours.
-        if problem.path not in inputs.excluded:
+        _, cause, _, line = problem.args
+        is_rejected = WORKFLOW.fullmatch(problem.path) and "not valid YAML" in cause
+        if is_rejected and NEVER_STARTED.id in inputs.rules:
+            message = f"GitHub runs nothing in this workflow, as it {cause}; correct it"
+            yield Finding(problem.path, line or 1, 1, NEVER_STARTED.id, message)
+        elif (
+            problem.path not in inputs.excluded
+        ):  # it still wires guards, but its faults are not ours
             inputs.refuse(problem)
 
 

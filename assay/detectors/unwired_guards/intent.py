@@ -59,7 +59,7 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     source = inventory.project.text(path)
     namesakes = inventory.reach.search.paths.by_name[posixpath.basename(path)]
     is_a_copy = any(inventory.reach.has_run(other) for other in namesakes if path.endswith(other))
-    if is_a_copy or says_it_only_advises(source[:HEADER]):
+    if is_a_copy or _is_listed(inventory, path) or says_it_only_advises(source[:HEADER]):
         return True
     if says_it_gates(inventory.tree, path):
         return False
@@ -73,6 +73,23 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     if posixpath.basename(path).startswith(("verify", "validate")):
         return not conduct.inspects or bool(is_described)
     return not conduct.inspects and bool(is_described) and source.count("\n") > _SHORT
+
+
+def _is_listed(inventory: Inventory, path: str) -> bool:
+    """A file that we do not follow holds a command for it, so something may run that."""
+    project, name = inventory.project, posixpath.basename(path)
+    lists = (p for p in project.tracked if p.endswith((".json", ".yml", ".yaml", ".toml")))
+    lists = (
+        p
+        for p in lists
+        if p not in inventory.sources and not p.endswith(("package.json", "action.yml"))
+    )
+    is_command = re.compile(
+        rf"(?m)^[^#\n]*(?:\b(?:python3?|node|bash|sh|tsx) \S*|\}}/){re.escape(name)}"
+    )
+    return any(
+        is_command.search(text) for _, text in project.holding(lists, name.encode(errors="replace"))
+    )
 
 
 def _is_documented(project: Project, path: str) -> bool:
@@ -94,6 +111,17 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
     is_a_key = loss.muting and loss.place != step.start and loss.muting != "-"
     own = said_at(project, loss.place) if is_a_key else lines[line - 1 : line]
     if any(re.search(r"(?:^|\s)# *\w+ +\w|\bexpected\b", text) for text in own):
+        return True
+    above = (text for p in (step.start or call.place, job.place) for text in said_at(project, p))
+    if any(
+        _COMMENT.match(text) and FACTS.pattern("explains-muting").search(text) for text in above
+    ):
+        return True
+    events = {route.starter.event for route in call.routes}
+    if events <= {"schedule", "workflow_dispatch"}:
+        return True  # it watches something, and has no change to stop
+    following = project.lines(call.place.path)[call.place.line : call.place.line + 5]
+    if "condition" in loss.how and says_it_only_advises(" ".join(following)):
         return True
     near = project.lines(call.place.path)[call.place.line - 1 : call.place.line + 2]
     if "::warning" in " ".join(near) or ("::warning" in step.script and "set +e" in step.script):

@@ -85,6 +85,8 @@ LOGS = "for (const a of all) console.error(`FAIL ${a}`)\n"
             "async function main() { throw a }\nmain().catch((e) => {\n  console.error(e);\n});",
             2,
         ),
+        ("js", "a()\n  .then(() => { throw b })\n  .catch(console.error);\nfunction a() {}", 3),
+        ("js", "function a() {\n  b().catch(console.error);\n  throw c\n}\na()", None),
         ("js", "console.assert(a === 1)", 1),
         ("js", "try {\n  execSync('eslint .')\n} catch {\n  console.log('no')\n}", 3),
         ("js", "try {\n  execSync('eslint .')\n} catch (e) {\n  throw e\n}", None),
