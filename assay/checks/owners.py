@@ -33,6 +33,12 @@ def read_owners(file: File, tracked: Collection[str]) -> Iterator[Filter]:
             yield Filter(dialect, [rule[1]], path=file.path, line=number, key="CODEOWNERS")
 
 
+def without_pattern(file: File) -> int:
+    """A line that starts with an owner, which is then taken for a pattern."""
+    lines = enumerate(file.lines(), 1)
+    return next((n for n, line in lines if re.match(r"\s*@[\w-]+(?:\s+@|\s*$)", line)), 0)
+
+
 def overridden(file: File, rule: Filter, files: Files) -> int:
     """The line of a later rule, for other owners, that takes all of this one's files.
 

@@ -103,6 +103,7 @@ def assert_says(files, expected, **keys):
         (ci({"uses": "tj-actions/changed-files@v45", "with": {"files": "src/"}}), ""),
         (on_paths("src/**", run="sh check-a.sh; sh check-b.sh") | GUARDS, "check-a.sh, check-b.sh"),
         (on_paths("src/**", "check-a.sh", run="sh check-a.sh; sh check-b.sh") | GUARDS, ""),
+        ({"CODEOWNERS": "@a @b\n"}, "put `*` before it"),
         (on_paths("src/*"), "misses src/api/c.js"),
         (on_paths("src/*", "src/api/**"), ""),
         (ci({"run": "pytest", "if": "hashFiles('old/*.py') != ''"}), "the check waits for old"),
@@ -397,6 +398,8 @@ GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}
         ),
         (ci("python runtests.py tests/unit") | {"runtests.py": "import pytest"}, "test_b.py"),
         (ci("pytest") | {"tests/write_tests.py": f"TEXT = '''\n{PYTHON_TEST}'''"}, ""),
+        (ci("sh tests/sh/test_a.sh; sh tests/sh/test_b.sh") | SHELL_TESTS, "test_c.sh"),
+        (ci("pytest --pyargs kiln") | {"kiln/potTest.py": PYTHON_TEST}, "potTest.py; rename"),
         (ci("nox") | NOXFILE, "test_b.py"),
         (ci("pytest", "react-scripts test") | {"src/a.test.js": ""} | WEB, "in web/src/"),
         (ci("pytest", "jest") | WEB | {"web/src/potTest.js": SCRIPT_TEST}, "potTest.js; rename"),
@@ -436,6 +439,7 @@ SOLUTION = {
     "tsconfig.json": '{"files": [], "references": [{"path": "app"}],}',
     "app/tsconfig.json": "{}",
 }
+PACKAGES = {"a/pyproject.toml": FLOOR["pyproject.toml"], "b/b.py": ""}
 ADDED = "addopts =\n  --cov\n  --cov-fail-under=80\n"
 CRATES = {"Cargo.toml": "[package]\nname = 'kiln'\n[workspace]\nmembers = ['crates/*']\n"}
 
@@ -459,6 +463,9 @@ CRATES = {"Cargo.toml": "[package]\nname = 'kiln'\n[workspace]\nmembers = ['crat
         (pre_commit(entry="gitleaks protect --staged") | ci("pre-commit run -a"), ""),
         (ci("npx vue-tsc --noEmit") | SOLUTION, "checks nothing (tsconfig.json)"),
         (ci("true") | {"Makefile": "typecheck:\n\ttsc --noEmit"} | SOLUTION, "checks nothing"),
+        (package(scripts={"build": "tsc && vite build"}) | SOLUTION, "checks nothing"),
+        (ci("cd a; pytest", "cd b; pytest --cov") | PACKAGES, "`fail_under` is never applied"),
+        (ci("cd a; pytest", "pytest --cov") | PACKAGES, ""),
         (ci("tsc --noEmit -p app") | SOLUTION, ""),
         (package(scripts={"typecheck": "tsc --noEmit"}) | SOLUTION, "checks nothing"),
         (ci("gitleaks dir") | {".gitleaks.toml": "[[rules]]\nid = 'a'"}, "replace the built-in"),

@@ -14,7 +14,6 @@ from assay.checks.picks import Picked, pick
 from assay.checks.suites import configured_tests, language_of
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
 from assay.detectors.unwired_guards.selection.runs import Runs
-from assay.formats.tests import is_in_test_folder
 
 
 def is_named_for_python(path: str, start: str = "test_") -> bool:
@@ -56,7 +55,7 @@ def _misnamed(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]
     odd = (p for p in paths if p.endswith(".py") and not is_named_for_python(p, start))
     usual = (p for p in asked.named_tests if p.endswith(".py") and is_named_for_python(p))
     suites = {posixpath.dirname(path) for path in usual}
-    found = [path for path in odd if posixpath.dirname(path) in suites or is_in_test_folder(path)]
+    found = [path for path in odd if posixpath.dirname(path) in suites or "test" in path.lower()]
     texts = asked.inventory.project.holding(found, b"def test")
     found = [path for path, _ in texts if not path.endswith("__init__.py")]
     if not found or _conftests_hold(asked, "pytest_collect_file"):

@@ -11,7 +11,7 @@ from assay.checks.dead_filters import Miss, misses, some
 from assay.checks.filters import Filter
 from assay.checks.globs import BadPattern
 from assay.checks.managers.model import ConfiguredHook
-from assay.checks.owners import overridden, owners_file, read_owners
+from assay.checks.owners import overridden, owners_file, read_owners, without_pattern
 from assay.checks.precommit import ONLY_BY_PREK
 from assay.checks.project import Project
 from assay.detectors.unwired_guards.selection import triggers
@@ -31,7 +31,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
     rules = _owners_rules(asked.inventory.project)
     found = list(findings_on(asked, [*_chains(asked), *([rule] for rule in rules)]))
     yield from found
-    yield from _overridden(asked, rules)
+    yield from _idle_owners(asked, rules)
     stale = {finding.path for finding in found}
     yield from (finding for finding in triggers.findings(asked) if finding.path not in stale)
 
@@ -102,7 +102,11 @@ def _owners_rules(project: Project) -> list[Filter]:
     return project.read(path, lambda file: list(read_owners(file, project.tracked))) or []
 
 
-def _overridden(asked: Questions, rules: list[Filter]) -> Iterator[Finding]:
+def _idle_owners(asked: Questions, rules: list[Filter]) -> Iterator[Finding]:
+    path = owners_file(asked.inventory.project.tracked)
+    if line := asked.inventory.project.read(path, without_pattern):
+        message = "CODEOWNERS: the first owner is read as a pattern, which matches no file"
+        yield asked.finding(Place(path, line), "@", NO_FILES, f"{message}; put `*` before it")
     lost: dict[int, tuple[Filter, int]] = {}
     for rule in rules:
         with suppress(BadPattern):

@@ -29,7 +29,8 @@ def offered_checks(inventory: Inventory) -> Iterator[tuple[Invocation, str]]:
             continue
         for name, script in table(reader.values(path), "scripts").items():
             is_plain = isinstance(script, str) and not re.search(r"\bcd |\$", script)
-            if is_plain and names_a_check(name) and (path, script) not in started:
+            is_trusted = name == "build" or names_a_check(name)  # a build often starts with tsc
+            if is_plain and is_trusted and (path, script) not in started:
                 place = Place(path, reader.line_of(path, f"scripts.{name}"))
                 yield from _commands(name, Step([place], script), posixpath.dirname(path))
 

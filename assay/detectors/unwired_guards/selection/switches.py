@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from assay.checks.catalog import COMMIT, STEP, Cause, Tool, tool_of
 from assay.checks.causes import where_it_holds
 from assay.checks.ci import CI, Job, Place, strings_in
 from assay.checks.model import Invocation, Route
 from assay.checks.selection import tool_in
+from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.selection.questions import (
     SWITCHED_OFF,
     WORDS,
@@ -40,6 +41,7 @@ class _Switches:
     def __init__(self, asked: Questions) -> None:
         self._asked = asked
         self._reader = asked.selections.reader
+        self._line = cache(self._line_of)
 
     def first_causes(self, call: Invocation, folder: str) -> Iterator[tuple[Cause, Place]]:
         """One for its tool, and one for a launcher that is a tool too, as `nyc` is."""
@@ -72,32 +74,41 @@ class _Switches:
         """Whether another command may do what this one does not."""
         if cause.lacking_anywhere:
             is_known = not any("$" in word for word in call.words if not word.startswith("-"))
-            return not is_known or self._is_anywhere(cause.lacking_anywhere)
+            return not is_known or self._is_anywhere(cause.lacking_anywhere, call.folder or "")
         jobs = {route.job for route in sure_routes(call)} if cause.lacking_in_job else ()
         lines = (line for job in jobs for line in self._lines_by_job[job])
         return any(re.search(WORDS.expanded(cause.lacking_in_job), line) for line in lines)
 
-    def _is_anywhere(self, pattern: str) -> bool:
-        """The text of steps and scripts counts too, as a variable may hand an option on."""
-        routines = {call.routine for call in self._asked.inventory.invocations}
+    def _is_anywhere(self, pattern: str, folder: str) -> bool:
+        """Short of other packages. A script's text counts, as a variable may hand an option on."""
+        calls = [c for c in self._asked.inventory.invocations if _may_share_settings(c, folder)]
+        routines = {call.routine for call in calls}
         texts = [routine.step.text or routine.source for routine in routines]
-        scripts = {call.script for call in self._asked.inventory.invocations if call.script}
-        texts += map(self._asked.inventory.project.text, scripts)
-        lines = (line for lines in self._lines_by_job.values() for line in lines)
+        texts += map(self._asked.inventory.project.text, {call.script for call in calls} - {""})
         is_partly_elsewhere = any(
             WORDS.pattern("remote-workflows").match(r.step.uses) for r in routines
         )
-        return is_partly_elsewhere or any(re.search(pattern, text) for text in (*texts, *lines))
+        return is_partly_elsewhere or any(
+            re.search(pattern, text) for text in (*texts, *map(self._line, calls))
+        )
+
+    def _line_of(self, call: Invocation) -> str:
+        launchers = call.written[: len(call.written) - len(call.words)]
+        return " ".join([*launchers, *self._words(call, tool_in(call), call.folder or "")])
 
     @cached_property
     def _lines_by_job(self) -> dict[Job, set[str]]:
         found: dict[Job, set[str]] = {}
         for call in self._asked.inventory.invocations:
-            launchers = call.written[: len(call.written) - len(call.words)]
-            line = " ".join([*launchers, *self._words(call, tool_in(call), call.folder or "")])
             for route in call.routine.routes:
-                found.setdefault(route.job, set()).add(line)
+                found.setdefault(route.job, set()).add(self._line(call))
         return found
+
+
+def _may_share_settings(call: Invocation, folder: str) -> bool:
+    own = call.folder or ""
+    is_near = not call.is_sure or own in upwards(folder) or folder in upwards(own)
+    return is_near and call.name != "cd"
 
 
 def _rewriting(tool: Tool) -> Iterator[Cause]:

@@ -46,8 +46,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
         for f, number in Counter(map(_shape, listed)).items()
         if number > 1 or (f[1] != "shell" and is_in_test_folder(f"{f[0]}/"))
     }
-    is_started = runs.is_any_reached or bool(lists)
-    if not (is_started or any(runs.doubts.values())):
+    is_reached = runs.is_any_reached
+    if not (is_reached or lists or any(runs.doubts.values())):
         return
     candidates = [path for path in asked.files.paths if _may_be_a_test(path)]
     collected = _collected(asked, runs.runs, candidates) | scripts
@@ -55,7 +55,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
     left = [p for p in candidates if p not in collected and (has_go or language_of(p) != "go")]
     decided = [p for p in left if runs.doubts[language_of(p)].keys().isdisjoint(upwards(p))]
     surely = _collected(asked, [run for run in runs.runs if run.picked.is_exact], candidates)
-    decided = [*decided * is_started, *out_of_reach(asked, runs, {*candidates} - surely - scripts)]
+    decided = [p for p in decided if is_reached or any(language_of(p) == of[1] for of in lists)]
+    decided += out_of_reach(asked, runs, {*candidates} - surely - scripts)
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
     lost = [p for p in decided if not asked.inventory.reach.has_run(p, "")]
