@@ -400,6 +400,7 @@ GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}
         (ci("pytest") | {"tests/write_tests.py": f"TEXT = '''\n{PYTHON_TEST}'''"}, ""),
         (ci("sh tests/sh/test_a.sh; sh tests/sh/test_b.sh") | SHELL_TESTS, "test_c.sh"),
         (ci("pytest --pyargs kiln") | {"kiln/potTest.py": PYTHON_TEST}, "potTest.py; rename"),
+        (ci("pytest") | MISNAMED | {"tests/allTests.py": "from api.cooling import *"}, "cooling"),
         (ci("nox") | NOXFILE, "test_b.py"),
         (ci("pytest", "react-scripts test") | {"src/a.test.js": ""} | WEB, "in web/src/"),
         (ci("pytest", "jest") | WEB | {"web/src/potTest.js": SCRIPT_TEST}, "potTest.js; rename"),

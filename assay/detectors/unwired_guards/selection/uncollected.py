@@ -59,9 +59,17 @@ def findings(asked: Questions) -> Iterator[Finding]:
     decided += out_of_reach(asked, runs, {*candidates} - surely - scripts)
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
-    lost = [p for p in decided if not asked.inventory.reach.has_run(p, "")]
-    lost = [p for p in lost if (_shape(p) in lists and _is_named_a_test(p)) or _has_tests(asked, p)]
-    lost = sorted({*lost} - _imported(asked, lost, candidates))
+    unrun = {p for p in decided if not asked.inventory.reach.has_run(p, "")}
+    lost = [
+        p for p in unrun if (_shape(p) in lists and _is_named_a_test(p)) or _has_tests(asked, p)
+    ]
+    # A test that is not run brings in no others, though a helper may.
+    importers = [
+        p
+        for p in candidates
+        if p not in unrun or "test" not in _module(p).rpartition("/")[2].lower()
+    ]
+    lost = sorted({*lost} - _imported(asked, lost, importers))
     entered = with_folders(filter(_is_named_a_test, collected)) | {""}
     groups: dict[tuple[str, str], list[tuple[str, list[str]]]] = {}
     for folder, paths in _by_folder(lost, entered).items():
@@ -146,13 +154,13 @@ def _has_tests(asked: Questions, path: str) -> bool:
     return False
 
 
-def _imported(asked: Questions, lost: list[str], candidates: list[str]) -> set[str]:
+def _imported(asked: Questions, lost: list[str], importers: list[str]) -> set[str]:
     """Those that another test file takes its tests from."""
     modules = {path: _module(path) for path in lost if not _is_named_a_test(path) or "base" in path}
     if not modules:
         return set()
     literals = {posixpath.basename(module).encode() for module in modules.values()}
-    texts = asked.inventory.project.holding(candidates, *literals)
+    texts = asked.inventory.project.holding(importers, *literals)
     imported = {(by, name) for by, text in texts for name in _imports(text)}
     return {
         path
