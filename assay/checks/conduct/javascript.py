@@ -85,12 +85,15 @@ def _idle(source: str, imported: str, fails_on_a_crash: bool) -> Flaw | None:
 
 def _caught(source: str) -> Flaw | None:
     """The last thing done at the top level is a chain of promises whose `catch` only prints."""
-    before, _, after = source.rpartition(".catch(")
-    handler = _ONLY_LOGGING.match(after)
-    start = re.findall(r"(?m)^[\w(;].*", before)[-1:]
-    if not handler or "throw" in handler[0] or _STATEMENT.search(after, handler.end()):
-        return None
-    return Flaw(before.count("\n") + 1, _CAUGHT) if start and _STATEMENT.match(start[0]) else None
+    for found in re.finditer(r"\.catch\(", source):
+        handler = _ONLY_LOGGING.match(source, found.end())
+        start = re.findall(r"(?m)^[\w(;].*", source[: found.start()])[-1:]
+        is_last = (
+            handler and "throw" not in handler[0] and not _STATEMENT.search(source, handler.end())
+        )
+        if is_last and start and _STATEMENT.match(start[0]):
+            return Flaw(_line(found), _CAUGHT)
+    return None
 
 
 def _line(found: re.Match[str]) -> int:
