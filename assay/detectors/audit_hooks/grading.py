@@ -7,6 +7,7 @@ import posixpath
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from assay.checks.launchers import program
 from assay.checks.managers.model import LEFTHOOK, LINT_STAGED, PREK
@@ -99,28 +100,23 @@ class Grader:
     folders: int
 
     def verdict(self) -> Verdict:
-        subject, bench = self.subject, self.bench
+        subject, tree = self.subject, self.survey.tree
         named = " ".join([subject.hook.command, *subject.call.launched])
+        bring_environments = partial(self.bench.bring_environments, named, subject.folder)
         if subject.needs_environments:
-            bench.bring_environments(named, subject.folder)
+            bring_environments()
         verdict = self._tried()
         # Settings can point into an environment too, as mypy's `python_executable` does.
         is_late = verdict.sights and verdict.worst[1].attempt.run.code is None
-        if (
-            verdict.grade == BROKEN
-            and not is_late
-            and bench.bring_environments(named, subject.folder)
-        ):
+        if verdict.grade == BROKEN and not is_late and bring_environments():
             verdict = self._tried()
         diagnose = Diagnoser(self.survey)
         for mode, sight in verdict.sights.items() if verdict.grade == BLIND else ():
             if sight.state == BLIND and (found := diagnose(self._trier(mode), sight.attempt)):
                 verdict.diagnoses[mode] = found
-        if verdict.grade == BROKEN and verdict.sights and is_untouched(subject, self.survey.tree):
+        if verdict.grade == BROKEN and verdict.sights and is_untouched(subject, tree):
             mode, sight = verdict.worst
-            verdict.is_blamed = not failed_before(
-                self._trier(mode), sight.attempt, self.survey.tree
-            )
+            verdict.is_blamed = not failed_before(self._trier(mode), sight.attempt, tree)
         return self._doubted(verdict) if verdict.sights else verdict
 
     def _trier(self, mode: str) -> Trier:
@@ -132,6 +128,7 @@ class Grader:
             alone = Edited(subject.hook.running(subject.self_test))
             run = self.bench.run(subject.trial(subject.modes[0], alone), Plant())
             if run.code != 0:
+                verdict.is_blamed = True  # nothing else would ever tell of it
                 fix = f"mend it until `{shlex.join(subject.self_test)}` passes"
                 return verdict.settle(BROKEN, "its own --self-test fails", gist(run.output), fix)
         if subject.positives:
@@ -190,9 +187,7 @@ class Grader:
             what = f"it was not seen to work with {subject.stranger} left out of its hook"
             add = f"add controls for all of the hook in {user_path(subject.hook.listed.id)}"
         elif verdict.grade == BROKEN and self._trips_on_our_sample(mode, sight.attempt):
-            what = (
-                f"it exits {sight.attempt.run.code} on our sample, which does not fit its options"
-            )
+            what = "it stops at our sample, which does not fit its options"
         elif verdict.grade != BLIND or subject.source:
             return verdict
         elif sight.attempt.run.skipped and self._is_for_other_files(sight):

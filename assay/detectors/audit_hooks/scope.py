@@ -63,11 +63,8 @@ def _own_exclusions(subject: Subject, tree: Tree, hidden: Sequence[str]) -> Iter
     folders = {subject.folder, *with_folders(map(posixpath.dirname, hidden))}
     # Many tools take their settings under a dozen names, which all begin with their own.
     own = re.compile(rf"\.?{re.escape(subject.tool.name)}(?:[.-]|rc|ignore)")
-    names = {
-        *subject.tool.settings_files,
-        *filter(own.match, map(posixpath.basename, tree.tracked())),
-    }
-    for folder, name in product(folders, names):
+    alike = filter(own.match, map(posixpath.basename, tree.tracked()))
+    for folder, name in product(folders, {*subject.tool.settings_files, *alike}):
         with suppress(Unreadable):
             file = tree.find(resolve(folder, name))
             lines = file.text().split("\n") if file else []

@@ -49,7 +49,7 @@ class Verdict:
     settled: str = ""
     why: Remark | None = None
     was_tried: bool = False
-    is_blamed: bool = False  # it was shown to work, or to fail otherwise, before the change in hand
+    is_blamed: bool = False  # it is broken, and that may be due to the change in hand
     scope: Sequence[str] = ()  # the folders that it is meant to leave out
     stand_in: str = ""  # what ran it in place of its manager
     accepted: str = ""

@@ -350,6 +350,12 @@ def test_a_broken_hook_blocks_only_the_change_that_broke_it(repo, before, staged
     assert (audited.rules, "not by this change" in audited.said) == (["broken"] * code, not code)
 
 
+def test_a_failing_self_test_blocks_any_change(repo):
+    repo.commit(config(hook("own", "sh own.sh")) | {"own.sh": SELF_TEST.format(1)})
+    repo.stage({"pyproject.toml": ""})
+    assert Audited(repo, as_a_hook=True).rules == ["broken"]
+
+
 def test_poetry_runs_from_the_environment_that_it_keeps_elsewhere(repo, tmp_path, monkeypatch):
     needs("poetry")
     monkeypatch.delenv("VIRTUAL_ENV", raising=False)

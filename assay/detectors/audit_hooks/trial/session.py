@@ -162,10 +162,8 @@ class Session:
 
     def _outside_environment(self, question: str, folder: str) -> dict[str, str]:
         """It is found by the project's path, so in a copy the launcher would make another."""
-        answer = self.runner.execute(
-            question.split(), os.path.join(self.origin.root, folder), self.env
-        )
-        path = answer.stdout.strip()
+        project = os.path.join(self.origin.root, folder)
+        path = self.runner.execute(question.split(), project, self.env).stdout.strip()
         return {"VIRTUAL_ENV": path} if is_virtualenv(path) else {}
 
     @contextmanager
