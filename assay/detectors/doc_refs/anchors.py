@@ -15,8 +15,10 @@ from assay.formats.markdown import Markdown
 
 # Patterns are compiled when a document first needs them, to keep a commit quick.
 # `{#id}`, `{: #id .class }`, `{ id="id" }`, MDX's `{/* #id */}` and Nextra's `[#id]`.
-_ID = r"""\{(?:[^{}\n#]*?[\s:*])??(?:#|id=["']?)([^\s{}"'*]+)[^{}\n]*+\}"""
-_ID += r"|\[#([^\s\[\]]+)\](?![(\[:])"
+_ID = {
+    "{": r"""\{(?:[^{}\n#]*?[\s:*])??(?:#|id=["']?)([^\s{}"'*]+)[^{}\n]*+\}""",
+    "[": r"\[#([^\s\[\]]+)\](?![(\[:])",
+}
 _TRAILING_ATTRIBUTES = r"\\?\{(?::|\s*[#.]|/\*|\s*[\w-]+=)[^{}]*+\}\s*$|\[#[^\]]*\]$"
 _BADGE = r"\[[^\[\]]*+\]$"  # which a plug-in may take out of a heading
 _TIGHT_HEADING = r"\n#{1,6}([^#\s].*)"  # which Python-Markdown allows
@@ -38,8 +40,8 @@ def labels(text: str) -> set[str]:
 
 
 def _ids(text: str, starts: str = "{") -> set[str]:
-    found = re.finditer(_ID, text) if "{" in text or "[#" in text else ()
-    return {(each[1] or each[2]).replace("\\", "") for each in found if each[0][0] in starts}
+    found = (name for start in starts if start in text for name in re.findall(_ID[start], text))
+    return {name.replace("\\", "") for name in found}
 
 
 class Anchors:

@@ -62,6 +62,7 @@ class TrackedFiles:
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
+        self.find = lru_cache(maxsize=4096)(self._find)
         self._target_of = lru_cache(maxsize=None)(self._link_target)
 
     @cached_property
@@ -83,12 +84,16 @@ class TrackedFiles:
         return grouped(self.modes, parent)
 
     @cached_property
+    def symlinks(self) -> list[str]:
+        return [path for path, mode in self.modes.items() if mode == SYMLINK]
+
+    @cached_property
     def suffixes(self) -> set[str]:
         return {".md", ".sh", ".py", *map(suffix, self.modes)}
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
-        return grouped(self.modes, posixpath.basename)
+        return grouped(self.modes, lambda path: path.rpartition("/")[2])
 
     @cached_property
     def by_lower_case(self) -> dict[str, str]:
@@ -98,7 +103,7 @@ class TrackedFiles:
     def by_stem(self) -> dict[str, list[str]]:
         return grouped(self.modes, lambda path: posixpath.splitext(path)[0])
 
-    def find(self, path: str) -> str | None:
+    def _find(self, path: str) -> str | None:
         """The file or folder that is at this path, with symlinks followed."""
         if len(path) > _LONGEST_PATH:
             return None
@@ -106,11 +111,12 @@ class TrackedFiles:
             if path in self.folders or self.modes.get(path, SYMLINK) != SYMLINK:
                 return path
             entry = path
-            while entry and entry not in self.modes:
-                entry = parent(entry)
-            if self.modes.get(entry) == SUBMODULE:
+            while entry not in self.modes:
+                if (entry := entry.rpartition("/")[0]) in self.folders and entry not in self.modes:
+                    return None
+            if self.modes[entry] == SUBMODULE:
                 raise Undecided("submodule links")
-            if not entry or not self._is_symlink(entry):
+            if not self._is_symlink(entry):
                 return None
             target = self._target_of(entry)
             path = join(parent(entry), target + path[len(entry) :])

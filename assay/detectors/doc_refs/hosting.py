@@ -28,7 +28,9 @@ class Hosting:
         self._files = files
 
     def is_in(self, text: str) -> bool:
-        return any(sign in text for sign in _SIGNS) and bool(self._url.search(text))
+        """The signs are only there to spare a commit asking git for the remote."""
+        is_likely = "_url" in vars(self) or any(sign in text for sign in _SIGNS)
+        return is_likely and bool(self._url.search(text))
 
     def urls_in(self, prose: str) -> Iterator[Reference]:
         """Those of files on the default branch. Any other branch or commit has files of its own."""

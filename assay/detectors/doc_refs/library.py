@@ -26,7 +26,6 @@ from assay.formats.dialects import MDX
 from assay.formats.markdown import SUFFIXES, Markdown
 from assay.formats.words import words_in
 from assay.repo.text import File
-from assay.repo.tree import SYMLINK
 
 # Three searches that each start with a literal are quicker than one for all.
 _INCLUDES = [
@@ -97,9 +96,8 @@ class Library:
     def _is_in_a_menu(self, path: str) -> bool:
         """Whether a data file among the pages lists this one without its suffix."""
         stem = re.escape(posixpath.splitext(posixpath.basename(path))[0])
-        listed = re.compile(rf"""["'/ ]{stem}(?:\.html|/)?(?:["',}}]|$)""", re.M).search
         return any(
-            listed(self.files.text(menu))
+            re.search(rf"""(?m)["'/ ]{stem}(?:\.html|/)?(?:["',}}]|$)""", self.files.text(menu))
             for folder in above(path)
             for menu in self.files.children.get(folder, ())
             if suffix(menu) in WORDS["data-suffixes"]
@@ -168,15 +166,8 @@ class Library:
 
     def _includers(self, part: str) -> list[str]:
         """The pages that this document is part of, by an include or a symlink."""
-        found = []
-        for page, mode in self.files.modes.items():
-            if (
-                mode == SYMLINK
-                and self.sites.of(page).kind != GITHUB
-                and self._leads_to(page, part)
-            ):
-                found.append(page)
-        return found + self._inclusions.get(part, [])
+        pages = (page for page in self.files.symlinks if self.sites.of(page).kind != GITHUB)
+        return [p for p in pages if self._leads_to(p, part)] + self._inclusions.get(part, [])
 
     @cached_property
     def _inclusions(self) -> dict[str, list[str]]:

@@ -71,8 +71,7 @@ class Mentions:
     def _faults(self, folder: str, purpose: str, code: str) -> list[tuple[str, Fault]]:
         if purpose == MANUAL and "/" not in code and not self._going:
             return []
-        found = ((path, self._follow(folder, purpose, path)) for path in paths_in(code))
-        return [(path, fault) for path, fault in found if fault]
+        return [(p, fault) for p in paths_in(code) if (fault := self._follow(folder, purpose, p))]
 
     @cached_property
     def _going(self) -> set[str]:

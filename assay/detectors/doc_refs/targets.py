@@ -20,6 +20,7 @@ _TEMPLATE = re.compile(
     r"[{}<>|*]|^\[$|\$[A-Z_(]|%[s(]|^[$@~!…]\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\]|[A-Z_]+_URL)$"
 )
 _FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"
+_ROUTES = {FILE: routes.of_directive, PAGE: routes.of_directive, NAME: routes.of_name}
 
 
 class Fault(NamedTuple):
@@ -93,8 +94,7 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
     if kind == OWN_URL:
         candidates = Candidates([link.beside])
     else:
-        of_kind = {FILE: routes.of_directive, PAGE: routes.of_directive, NAME: routes.of_name}
-        candidates = of_kind.get(kind, routes.of_link)(link)
+        candidates = _ROUTES.get(kind, routes.of_link)(link)
     for candidate in candidates.paths:
         if library.files.find(candidate) is not None:
             rivals = candidates.paths if candidates.are_rivals else [candidate]

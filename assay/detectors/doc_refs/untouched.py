@@ -91,9 +91,8 @@ class Untouched:
     def _signs(self) -> tuple[set[str], tuple[str, ...]]:
         """Words, one of which any reference to the damage holds; and folders where none need."""
         files, sites = self._now.files, self._before.sites
-        symlinks = [path for path, mode in files.modes.items() if mode == SYMLINK]
         words, folders = set(), set()
-        for path in (*self._damaged, *symlinks):
+        for path in (*self._damaged, *files.symlinks):
             folder, name = posixpath.split(path)
             stem = posixpath.splitext(name)[0]
             words.add(stem)
