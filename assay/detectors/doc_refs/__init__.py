@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.customs import Customs
@@ -26,7 +27,7 @@ from assay.detectors.doc_refs.generators import SPHINX, generators
 from assay.detectors.doc_refs.hosting import OWN_URL, Hosting
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.mentions import INSTRUCTIONS, MANUAL, NOTES, Mentions, commands_in
-from assay.detectors.doc_refs.sites import RST, Sites
+from assay.detectors.doc_refs.sites import RST
 from assay.detectors.doc_refs.targets import Fault, follow, is_local
 from assay.detectors.doc_refs.untouched import Untouched
 from assay.detectors.doc_refs.upkeep import Upkeep
@@ -55,6 +56,12 @@ if TYPE_CHECKING:
 _SUFFIXES = "|".join(ending[1:] for ending in (*markdown.SUFFIXES, *rst.SUFFIXES, ".txt"))
 _MOST_SUGGESTIONS = 20  # in one document: each compares a fragment with every anchor of a page
 MANY_DOCUMENTS = 200  # among which some inline code is sure to need git's history
+_LIBRARIES: WeakKeyDictionary[Scan, Library] = WeakKeyDictionary()
+
+
+def _library_of(inputs: Scan) -> Library:
+    """One for choosing the controls and for the scan, as finding the sites reads every name."""
+    return _LIBRARIES.setdefault(inputs, Library(TrackedFiles(inputs.tree)))
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
@@ -77,7 +84,7 @@ def scan(inputs: Scan) -> Iterator[Finding]:
 class DocumentChecker:
     def __init__(self, inputs: Scan) -> None:
         self.inputs = inputs
-        self.now = Library(TrackedFiles(inputs.tree))
+        self.now = _library_of(inputs)
         self.before = Library(FilesBefore(inputs.tree))
         self.mentions = Mentions(self.now.files)
         self.hosting = Hosting(self.now.files)
@@ -225,7 +232,7 @@ class DocumentChecker:
 
 def derive(real: Scan) -> Iterator[Control]:
     """The controls for each kind of document that the repository has, or all for a self-test."""
-    sites = Sites(TrackedFiles(real.tree))
+    sites = _library_of(real).sites
     kinds = {site.kind for site in sites.all}
     kinds |= {sites.of(path).kind for path in real.tree.tracked() if path.endswith(".mdx")}
     if SPHINX in kinds or any(path.endswith(rst.SUFFIXES) for path in real.tree.tracked()):

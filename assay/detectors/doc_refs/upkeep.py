@@ -54,7 +54,7 @@ class Upkeep:
     def _is_moved(self, path: str, text: str, targets: Collection[str]) -> bool:
         """Whether a namesake has most of these lines, in a place from which a target exists."""
         files = self._files
-        for other in files.by_name.get(posixpath.basename(path), ()):
+        for other in files.by_name.get(posixpath.basename(path), ()) if targets else ():
             if other != path and any(join(parent(other), each) in files.modes for each in targets):
                 lines = set(text.splitlines()) - {""}
                 shared = lines.intersection(files.text(other).splitlines())
