@@ -20,6 +20,8 @@ MARKUP = ("html", "htm", "xhtml", "vue", "svelte", "astro")
 # In these, and in files with no extension, a row of `=` underlines or rules off at any length.
 PROSE = {*MARKDOWN, "rst", "adoc", "asciidoc", "rdoc", "txt", "log", "out", "snap", "golden"}
 PROSE |= {"in", "inc", "j2", "jinja", "tmpl"}
+# How a model is told to write an edit, as for Aider. Git would not give both sides these names.
+EDIT_BLOCK = ("<<<<<<< SEARCH", ">>>>>>> REPLACE")
 SIGNS = (b"<<<<<<<", b">>>>>>>", b"|||||||")
 MARKDOWN_SIGNS = (*SIGNS, disguised.QUOTED.encode(), disguised.ESCAPED.encode())
 CODE_SIGNS = (*SIGNS, b"=======", *map(str.encode, disguised.OPERATORS))
@@ -60,7 +62,8 @@ def conflicts(file: File, is_prose: bool) -> Iterator[Finding]:
                 divided.add(size)
                 continue
             if size == USUAL_SIZE:
-                if sign != "=" or not (is_prose or is_heading_rule(passage.text, offset)):
+                is_rule = sign == "=" and (is_prose or is_heading_rule(passage.text, offset))
+                if not is_rule and not passage.text.startswith(EDIT_BLOCK, offset):
                     yield finding(file, line, sign)
             elif sign == ">" and size in divided:
                 # Longer runs are mostly decoration, so only a whole conflict of one size counts.
