@@ -32,6 +32,8 @@ SUFFIXES = tuple(GRAMMARS)
 FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "method_definition"}
 FUNCTIONS |= {"generator_function", "generator_function_declaration"}
 _TRANSPARENT = {f"{kind}_expression" for kind in ("parenthesized", "as", "satisfies", "non_null")}
+# The grammar fails on this type among a call's type arguments, so a name stands in for it.
+_MODULE_TYPE = re.compile(rb"""<typeof import\(["'][^"'\n]*["']\)(?=>\()""")
 
 
 class Script:
@@ -84,9 +86,10 @@ class Script:
 
 def read_javascript(file: File) -> Script:
     source = file.text(SIZE_LIMIT).encode()
+    known = _MODULE_TYPE.sub(lambda found: b"<".ljust(len(found[0]), b"T"), source)
     attempts = []
     for grammar in GRAMMARS.get("." + file.path.rpartition(".")[2], GRAMMARS[".js"]):
-        attempts.append(Script(file.path, source, _parser(grammar).parse(source).root_node))
+        attempts.append(Script(file.path, source, _parser(grammar).parse(known).root_node))
         if not attempts[-1].gaps:
             return attempts[-1]
     readable = [script for script in attempts if _brackets_pair_up(script.root)]

@@ -1,0 +1,8 @@
+from assay.formats.javascript import read_javascript
+from assay.repo.text import File
+
+
+def test_a_module_as_the_type_argument_of_a_call():
+    source = b'const tea = await importOriginal<typeof import("./tea")>(); brew();\n'
+    script = read_javascript(File("a.test.tsx", source))
+    assert (script.gaps, script.locate(script.root.named_children[1])) == ([], (1, 61))
