@@ -110,8 +110,9 @@ def _less_a_folder(path: str) -> list[str]:
 
 
 def _plain_name(path: str) -> str:
-    """The same for `keyStore.js` and `key-store.ts`, and for `ci.yml` and `ci.yaml`."""
+    """The same for `keyStore.js` and `key-store.ts`, `ci.yml` and `ci.yaml`, `test` and `tests`."""
     name = path.rpartition("/")[2].lower().replace("-", "").replace("_", "")
+    name = name if "." in name else name.removesuffix("s")
     return re.sub(r"\.[cm]?[jt]sx?$", ".js", name).replace(".yaml", ".yml")
 
 

@@ -45,6 +45,8 @@ def unwrap(words: Sequence[str], *, task_runners: bool = False) -> list[str]:
     rest, launchers = list(words), _launchers(task_runners)
     while rest:
         head = (program(rest[0]), *rest[1:3])
+        if head[0] == "node" and (tool := _installed_tool(rest)):
+            return tool
         if head[0] not in _first_words() and "=" not in rest[0]:
             break
         launcher = next((head[:n] for n in (3, 2, 1) if head[:n] in launchers), None)
@@ -66,6 +68,12 @@ def _after_options(words: list[str], with_value: set[str]) -> list[str]:
     while at < len(words) and (words[at][:1] == "-" or _PREAMBLE.fullmatch(words[at])):
         at += 2 if words[at] in with_value else 1
     return words[at:]
+
+
+def _installed_tool(words: list[str]) -> list[str]:
+    """`node --experimental-vm-modules node_modules/jest/bin/jest.js` is Jest."""
+    at = next((at for at, word in enumerate(words) if at and word[:1] != "-"), 0)
+    return words[at:] if re.search(r"node_modules/(?:.*/)?\.?bin/", words[at]) else []
 
 
 def _module(words: list[str]) -> list[str]:

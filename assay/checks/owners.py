@@ -36,7 +36,9 @@ def read_owners(file: File, tracked: Collection[str]) -> Iterator[Filter]:
 def without_pattern(file: File) -> int:
     """A line that starts with an owner, which is then taken for a pattern."""
     lines = enumerate(file.lines(), 1)
-    return next((n for n, line in lines if re.match(r"\s*@[\w-]+(?:\s+@|\s*$)", line)), 0)
+    return next(
+        (n for n, line in lines if re.match(r"\s*@[\w-]+(?:\s+@|(?:/[\w-]+)?\s*$)", line)), 0
+    )
 
 
 def overridden(file: File, rule: Filter, files: Files) -> int:

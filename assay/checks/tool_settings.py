@@ -100,6 +100,8 @@ class SettingsReader:
         return self._values[path]
 
     def _parse(self, file: File, depth: int) -> Any:
+        if file.path.endswith(".opts"):  # Mocha's, before version 8: more of its command line
+            return {"spec": re.sub(r"(?m)^#.*", "", file.text())}
         if file.path.endswith(".toml"):
             return read_toml(file)
         if file.path.endswith((".yaml", ".yml", ".yamllint", ".nycrc", ".c8rc")):

@@ -104,6 +104,10 @@ def assert_says(files, expected, **keys):
         (on_paths("src/**", run="sh check-a.sh; sh check-b.sh") | GUARDS, "check-a.sh, check-b.sh"),
         (on_paths("src/**", "check-a.sh", run="sh check-a.sh; sh check-b.sh") | GUARDS, ""),
         ({"CODEOWNERS": "@a @b\n"}, "put `*` before it"),
+        (on_paths("top.js", "src/apis/**"), "is it now src/api?"),
+        (on_paths("top.js", "ci/*.yml") | {"ci/a.yaml": ""}, "different endings"),
+        ({"CODEOWNERS": "*.{py,js} @a"}, "knows no braces"),
+        (pre_commit(files="^(\n src/|\n lib/\n)"), "a line break"),
         (on_paths("src/*"), "misses src/api/c.js"),
         (on_paths("src/*", "src/api/**"), ""),
         (ci({"run": "pytest", "if": "hashFiles('old/*.py') != ''"}), "the check waits for old"),
@@ -312,6 +316,7 @@ NARROW = {
     "web/vitest.config.ts": "export default {test: {include: ['**/*.test.*']}}",
     "web/src/c.spec.ts": SCRIPT_TEST,
 }
+NESTED = dict.fromkeys(["test/a.js", "test/deep/b.js"], SCRIPT_TEST)
 LISTED = {f"t/{name}.test.js": SCRIPT_TEST for name in "abcd"}
 LISTED["run-tests.js"] = "for (const t of ['a.test.js', 'b.test.js', 't/c.test.js']) spawn(t)"
 GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}")
@@ -401,6 +406,9 @@ GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}
         (ci("sh tests/sh/test_a.sh; sh tests/sh/test_b.sh") | SHELL_TESTS, "test_c.sh"),
         (ci("pytest --pyargs kiln") | {"kiln/potTest.py": PYTHON_TEST}, "potTest.py; rename"),
         (ci("pytest") | MISNAMED | {"tests/allTests.py": "from api.cooling import *"}, "cooling"),
+        (ci("pytest", "mocha") | NESTED | {"test/mocha.opts": "-R dot"}, "test/deep/b.js"),
+        (ci("pytest", "mocha") | NESTED | {"test/mocha.opts": "--recursive"}, ""),
+        (ci("pytest", "tape test/*.js") | NESTED, "test/deep/b.js"),
         (ci("nox") | NOXFILE, "test_b.py"),
         (ci("pytest", "react-scripts test") | {"src/a.test.js": ""} | WEB, "in web/src/"),
         (ci("pytest", "jest") | WEB | {"web/src/potTest.js": SCRIPT_TEST}, "potTest.js; rename"),
@@ -467,6 +475,15 @@ CRATES = {"Cargo.toml": "[package]\nname = 'kiln'\n[workspace]\nmembers = ['crat
         (package(scripts={"build": "tsc && vite build"}) | SOLUTION, "checks nothing"),
         (ci("cd a; pytest", "cd b; pytest --cov") | PACKAGES, "`fail_under` is never applied"),
         (ci("cd a; pytest", "pytest --cov") | PACKAGES, ""),
+        (ci("black --diff ."), "add --check"),
+        (ci("# no --cov yet\npytest") | FLOOR, "never applied"),
+        (ci("coverage run -m unittest") | FLOOR, "never applied"),
+        (ci("pylint a.py") | {".pylintrc": "[MESSAGES CONTROL]\ndisable=all"}, "is disabled"),
+        (ci("golangci-lint run") | {".golangci.yml": "linters: {default: none}"}, "no linter"),
+        (
+            ci("golangci-lint run") | {".golangci.yml": "run: {issues-exit-code: 0}"},
+            "makes it pass",
+        ),
         (ci("tsc --noEmit -p app") | SOLUTION, ""),
         (package(scripts={"typecheck": "tsc --noEmit"}) | SOLUTION, "checks nothing"),
         (ci("gitleaks dir") | {".gitleaks.toml": "[[rules]]\nid = 'a'"}, "replace the built-in"),

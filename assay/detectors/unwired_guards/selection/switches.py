@@ -85,6 +85,7 @@ class _Switches:
         routines = {call.routine for call in calls}
         texts = [routine.step.text or routine.source for routine in routines]
         texts += map(self._asked.inventory.project.text, {call.script for call in calls} - {""})
+        texts = [re.sub(r"(?m)^\s*(?:#|//).*", "", text) for text in texts]
         is_partly_elsewhere = any(
             WORDS.pattern("remote-workflows").match(r.step.uses) for r in routines
         )
@@ -116,7 +117,7 @@ def _rewriting(tool: Tool) -> Iterator[Cause]:
     if tool.checks_with:
         program = re.escape(tool.commands[0].split()[0])
         yield Cause(
-            "it formats CI's copy of the files, and passes whatever it finds",
+            "it formats CI's copy of the files or prints a diff, and passes whatever it finds",
             f"add {tool.checks_with.split('|')[0].strip()}, or follow it with git diff --exit-code",
             mode=STEP,
             certain=True,
