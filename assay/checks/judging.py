@@ -122,6 +122,7 @@ class Judging:
         is_other_work = not WORDS["package-commands"].isdisjoint(operands(call.words)[:2])
         named = " ".join(call.words[:2]) if call.script or call.starts else ""
         is_other_work |= names.names_other_work(named) and "check" not in named
+        is_other_work |= any(name in routine.step.uses for name in WORDS["keeping-actions"])
         return None if is_other_work or names.is_no_run(call.words) else command
 
 

@@ -22,6 +22,7 @@ from assay.checks.reach.paths import Paths, join
 _CAUGHT = "catches every error here and only prints it, so it exits with 0; set `process.exitCode`"
 _ONLY_LOGS = "relies on `console.assert`, which only prints; use `node:assert`"
 _TRIED = re.compile(r"\btry \{[^{}]*?(\bexec(?:File)?Sync\(.*)[^{}]*\} catch")
+_BORROWS = re.compile(r"""(?:from |require\()["']\.""")
 _PRINT = re.compile(r"console\.(?:log|error)\((.*)")
 _ONLY_LOGGING = re.compile(r"[^;]*console\.\w+[^;]*;?[\s});]*")
 # The start of what handles a crash or a wrong command line, which is no part of the verdict.
@@ -50,7 +51,8 @@ def conduct(path: str, project: Project, paths: Paths) -> Conduct:
     flaw = _uncalled(source)
     if not flaw and not exits:
         flaw = _idle(source, "\n".join(map(project.text, imported)), bool(every_exit))
-    return Conduct(False, exits and bool(reads) and not writes, flaw)
+    fails = every_exit or FACTS.pattern("script-throws").search(source) or _BORROWS.search(source)
+    return Conduct(False, exits and bool(reads) and not writes, flaw, bool(fails))
 
 
 def _uncalled(source: str) -> Flaw | None:

@@ -72,7 +72,10 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     # Many scripts that `verify` or `validate` showed once that some piece of work was done.
     if posixpath.basename(path).startswith(("verify", "validate")):
         return not conduct.inspects or bool(is_described)
-    return not conduct.inspects and bool(is_described) and source.count("\n") > _SHORT
+    is_a_report = not conduct.fails and not conduct.flaw
+    return (
+        not conduct.inspects and bool(is_described or is_a_report) and source.count("\n") > _SHORT
+    )
 
 
 def _is_listed(inventory: Inventory, path: str) -> bool:

@@ -300,3 +300,25 @@ def test_a_summary_job_that_asks_for_success_is_skipped():
     jobs = {"a": {"steps": [{"run": "pytest"}]}, "done": done}
     [finding] = findings_in("unwired-guards", {WORKFLOW: yaml.safe_dump({"jobs": jobs})})
     assert "is skipped" in finding.message
+
+
+GUARD = {"scripts/check_a.sh": "grep -q EUR prices.csv\n"}
+SIZES = "console.log(fs.readFileSync('a').length)\n" * 30
+
+
+@pytest.mark.parametrize(
+    ("files", "is_reported"),
+    [
+        (GUARD, True),
+        (GUARD | {"README.md": "    ./scripts/check_a.sh"}, False),
+        (GUARD | {"README.md": "    ./scripts/check_a.sh  # as CI does"}, True),
+        (GUARD | {"gates.json": '["bash scripts/check_a.sh"]'}, False),
+        ({"scripts/check_size.js": SIZES}, False),
+        ({"scripts/check_size.js": SIZES + "process.exit(1)"}, True),
+        ({"scripts/archive/check_a.sh": "# A CI gate.\ngrep -q EUR prices.csv"}, False),
+        ({"scripts/prices/check_a.sh": "# A CI gate.\ngrep -q EUR prices.csv"}, True),
+    ],
+    ids=lambda value: str(value)[:120],
+)
+def test_a_script_that_has_only_the_name_of_a_guard(files, is_reported):
+    assert bool(places("never-run", files | workflow("true"))) == is_reported

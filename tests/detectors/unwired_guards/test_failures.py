@@ -517,6 +517,11 @@ def test_what_is_no_check_or_is_meant_to_advise(files):
         (workflow("find . -name go.mod -execdir go vet \\;"), True),
         (workflow({"uses": "some/wrap@v1", "with": {"run": "flake8 --exit-zero"}}), True),
         (workflow("for n in 1 2; do if pytest; then exit 0; fi; done\nexit 1"), False),
+        (
+            workflow({"name": "Coverage", "uses": "coverallsapp/a@v2", "continue-on-error": True}),
+            False,
+        ),
+        (workflow("pytest || true", top={"on": "schedule"}), False),
         ({"Jenkinsfile": "sh './test.sh'", "test.sh": TWO}, True),
         (workflow("true") | {"test.sh": TWO}, False),
         (workflow("true") | {"a/Makefile.am": "check-local:\n\tpytest; echo done"}, True),
