@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from assay.checks.exits.statuses import (
     assigned,
+    fails_on_purpose,
     is_passive,
     is_passive_itself,
     overwritten,
@@ -20,11 +21,12 @@ class Effects:
         self._commands = list(commands_in(block))
         self._functions = functions
         self._idle = {*stale_exits(block), *overwritten(block)}
+        ends = (c for c in self._commands if c.words[:1] in (["exit"], ["return"]))
+        self._last_failure = max((c.line for c in ends if fails_on_purpose(c)), default=-1)
         for command in reversed(self._commands):
             bodies = (inner for body in command.bodies for inner in commands_in(body))
-            if command.kind == "if" and all(
-                is_passive_itself(c) or c in self._idle for c in bodies
-            ):
+            idle = (self._is_idle(c) or c in self._idle for c in bodies)
+            if command.kind == "if" and all(idle):
                 conditions = (c for each in command.conditions for c in commands_in(each))
                 self._idle.update(c for c in conditions if c.words[:1] == ["test"])
         # A variable that is only printed decides nothing.
@@ -37,6 +39,15 @@ class Effects:
         self._used = {
             w for c in users for w in re.findall(r"\w+", c.text()) if w not in assigned(c)
         }
+
+    def _is_idle(self, command: Command) -> bool:
+        return is_passive_itself(command) and not self.escapes(command)
+
+    def escapes(self, command: Command) -> bool:
+        """It leaves with a success, before a failure further on."""
+        return (
+            command.words in (["exit", "0"], ["return", "0"]) and command.line <= self._last_failure
+        )
 
     def act(self, commands: Iterable[Command], called: tuple[str, ...] = ()) -> bool:
         for command in (c for outer in commands for c in within(outer) if c not in self._idle):

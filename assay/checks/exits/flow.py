@@ -228,7 +228,7 @@ class Flow:
             return
         for condition, branch in zip(command.conditions, command.bodies, strict=False):
             bodies = [inner for body in command.bodies for inner in commands_in(body)]
-            steers = self.can_give_up and any(c.words == ["exit", "0"] for c in commands_in(branch))
+            steers = any(map(self._effects.escapes, commands_in(branch)))
             steers &= not any(p.negated for chain in condition for p in chain.pipelines)
             lost = _IF if command.kind == "if" and not (steers or self._effects.act(bodies)) else ""
             # Without pipefail the pipe succeeds, so only that branch sees PIPESTATUS.

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 
 from assay.checks import WORDS
 from assay.checks.ci import Job, Step
-from assay.checks.exits.statuses import fails_on_purpose, is_passive
+from assay.checks.exits.statuses import fails_on_purpose, is_passive, is_passive_itself
 from assay.checks.launchers import operands, program, unwrap
 from assay.formats.shell import Block, Command, commands_in, read_shell, within
 
@@ -130,9 +130,7 @@ def acts(step: Step) -> bool:
     block = read_shell(step.script).block
     outermost = (c for chain in block for pipeline in chain.pipelines for c in pipeline.commands)
     asserts = any(command.words[:1] == ["test"] for command in outermost)
-    shows = all(
-        is_passive(c) or c.words[:1] == ["test"] for c in commands_in(block) if c.kind == "simple"
-    )
+    shows = all(is_passive_itself(c) or c.words[:1] == ["test"] for c in commands_in(block))
     return bool(step.uses) or asserts or not shows
 
 

@@ -128,6 +128,8 @@ SCRIPTS = [
     "if ! pytest; then bad=$((bad + 1)); fi\necho $bad",
     "if ! pytest; then bad=$((bad + 1)); fi\nexit ${bad:-0}",
     "out=$(pytest || true)\necho $out",
+    "n=0\nif ! pytest; then n=$((n + 1)); fi\nif [ $n = 0 ]; then exit 0; fi\nexit 1",
+    "run() {\n  if pytest; then return 0; fi\n  return 1\n}\nrun",
     "[ -f gone ]\necho done",
     "grep -q coffee menu\necho done",
     "[ -f gone ]\nexit $?",
