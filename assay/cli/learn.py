@@ -54,7 +54,7 @@ def main(argv: list[str]) -> int:
             learned.append(_learn(pupil, examiner))
     advice = "; read the new files, commit them, and run `assay audit`" if any(learned) else ""
     say(f"learned {sum(map(bool, learned))} of {plural(len(pupils), 'checks')}{advice}")
-    is_blind = any(lesson.is_missed for lessons in learned for lesson in lessons)
+    is_blind = any(lesson.snippet.miss for lessons in learned for lesson in lessons)
     return EXIT_FINDINGS if is_blind else EXIT_SILENT
 
 
@@ -125,12 +125,9 @@ def _learn(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
     if not pupil.tree.exists(path):
         text = _tool_table(pupil, lessons) + text
     save(os.path.join(pupil.tree.root, path), with_controls(pupil.tree, path, text))
-    sources = " and ".join(dict.fromkeys(lesson.source for lesson in lessons))
-    what = (
-        "blind: it passes text that its only pattern matches"
-        if lessons[0].is_missed
-        else f"learned from {sources}"
-    )
+    sources = " and ".join(dict.fromkeys(lesson.snippet.source for lesson in lessons))
+    miss = max(lesson.snippet.miss for lesson in lessons)
+    what = f"blind: {miss}" if miss else f"learned from {sources}"
     say(f"{pupil.id}: {what}; wrote {path} after {plural(examiner.runs, 'runs')}")
     return lessons
 
@@ -147,15 +144,15 @@ def _controls(pupil: Pupil, lessons: Sequence[Lesson], *, disguised: bool = Fals
     existing = user_controls(pupil.tree, pupil.id)
     taken = {control.name for control in existing.controls} if existing else set()
     for lesson in lessons:
-        good = f"the sample from {lesson.source}, without its fault"
-        for kind, specimen, why in (
-            (POSITIVE, lesson.bad, lesson.why),
-            (VACUUM, lesson.good, good),
+        source, why, miss = lesson.snippet.source, lesson.snippet.why, lesson.snippet.miss
+        for kind, specimen, reason in (
+            (POSITIVE, lesson.bad, f"{miss}; {why}" if miss else why),
+            (VACUUM, lesson.good, f"like the sample from {source}, without its fault"),
         ):
-            name = re.sub(r"\W+", "-", f"{kind} from {lesson.source}")
+            name = re.sub(r"\W+", "-", f"{kind} from {source}")
             while name in taken:
                 name += "-again"
             taken.add(name)
             if specimen:
-                keys = {"name": name, "kind": kind, "why": why, **specimen.keys()}
+                keys = {"name": name, "kind": kind, "why": reason, **specimen.keys()}
                 yield control_text(keys, disguised=disguised)

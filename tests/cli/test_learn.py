@@ -197,6 +197,14 @@ def test_the_control_of_a_blind_check_is_kept(repo, files):
     assert (done.code, "blind" in done.stdout) == (1, True), done
 
 
+@pytest.mark.parametrize("grep", ["grep -H", "grep -q"])
+def test_a_check_that_loses_its_first_file_is_blind(repo, grep):
+    files = local(f"""sh -c '! {grep} -e glaze -e slip "$@" </dev/null'""", types=["python"])
+    assert "passes it alone" in learn(repo.commit(SOURCES | files), code=1)[0]["why"]
+    done = repo.assay("audit")
+    assert (done.code, "blind" in done.stdout) == (1, True), done
+
+
 def test_a_check_that_reads_every_file_passes_its_own_controls(repo):
     positive = learn(repo.commit(SOURCES | shell_check('! grep -n "DO NOT [C]OMMIT" "$@"')))[0]
     assert "DO NOT COMMIT" in sample(positive)

@@ -29,7 +29,9 @@ class Examiner:
     def __init__(self, try_sample: Callable[[Control], Reaction], seconds: float) -> None:
         self.most_files = 1  # in one run
         self.tidied: Callable[[Pair], Pair] = lambda pair: pair  # before it is tried alone
+        self.companions: Callable[[Specimen], list[Specimen]] = lambda _: []
         self.runs = 0
+        self._has_tried_company = False
         self._try_sample = try_sample
         self._surround: Callable[[Control], Control] = lambda control: control
         self._answers: dict[tuple[Specimen, ...], Reaction] = {}
@@ -76,17 +78,17 @@ class Examiner:
     def passes(self, *specimens: Specimen) -> bool:
         return self.answer(*specimens).state in (PASSES, SKIPPED)
 
-    def rejects(self, pair: Pair) -> bool:
+    def rejects(self, pair: Pair, *company: Specimen) -> bool:
         """A crash is no sign that it has seen anything, unless a parser's is all that it does."""
-        answer = self.answer(pair.bad)
+        answer = self.answer(pair.bad, *company)
         is_parsers = pair.snippet.is_broken and WORDS.pattern("parse-errors", re.M).search(
             answer.output
         )
         return answer.state == FAILS and bool(is_parsers or not _has_broken_down(answer.output))
 
-    def first_passing(self, specimens: Iterable[Specimen], most: int = 3) -> Specimen | None:
-        self.grant(most)
-        return next(filter(self.passes, islice(dict.fromkeys(specimens), most)), None)
+    def first_passing(self, specimens: Iterable[Specimen]) -> Specimen | None:
+        self.grant(3)
+        return next(filter(self.passes, islice(dict.fromkeys(specimens), 3)), None)
 
     def rejected(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
         """Those whose bad specimen the check rejects when it is given alone."""
@@ -94,12 +96,28 @@ class Examiner:
             if group[1:] and not self.passes(*(pair.bad for pair in group)):
                 is_in_time = self.runs < MOST_RUNS and not self.is_out_of_time
                 self.grant(len(group).bit_length() + 2 if is_in_time else 0)
-            yield from self._search(group)
+            yield from (
+                self._search(group) if group[1:] else filter(self.rejects, map(self.tidied, group))
+            )
+
+    def _confirmed(self, suspects: Iterable[Pair]) -> Iterator[Pair]:
+        """One that is seen only in company is kept too: `sh -c` loses the first of its files."""
+        for pair in map(self.tidied, suspects):
+            if self.rejects(pair):
+                yield pair
+            elif self.passes(pair.bad) and not self._has_tried_company:
+                self._has_tried_company = True
+                self.grant(3)
+                for good in self.companions(pair.bad):
+                    if self.rejects(pair, good) and self.passes(*self.companions(pair.bad)):
+                        miss = "it rejects a file beside another, and passes it alone"
+                        yield pair._replace(snippet=pair.snippet._replace(miss=miss))
+                        break
 
     def _search(self, pairs: Sequence[Pair], *, is_sure: bool = False) -> Iterator[Pair]:
         """What the check prints points to the files at fault. Failing that, they are halved."""
         if len(pairs) <= 1:
-            yield from filter(self.rejects, map(self.tidied, pairs))
+            yield from self._confirmed(pairs)
             return
         specimens = [pair.bad for pair in pairs]
         if not is_sure and self.passes(*specimens):
@@ -108,7 +126,7 @@ class Examiner:
         named = [pair for pair in pairs if _names(said, pair.bad.path)]
         if len(named) == len(pairs):  # some list all that they read
             named.sort(key=lambda pair: -said.count(pair.bad.path))
-        yield from filter(self.rejects, map(self.tidied, named[: 2 - _has_broken_down(said)]))
+        yield from self._confirmed(named[: 1 if _has_broken_down(said) else 2])
         if 0 < len(named) < len(pairs) and _has_broken_down(said):
             yield from self._search([pair for pair in pairs if pair not in named])
             return

@@ -48,6 +48,8 @@ def lessons_of(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
         return Learner(pupil, examiner).lessons()
     examiner.most_files = 1 if pupil.subject.is_agents else MOST_FILES
     examiner.tidied = pupil.form.tidied
+    if pupil.subject.hook.pass_filenames:
+        examiner.companions = pupil.form.companions
     return FileLearner(pupil, examiner).lessons()
 
 
@@ -160,8 +162,9 @@ class FileLearner(Learner):
         return self._from_rounds(faults.telling_damage(self._targets, self._pupil.clues))
 
     def _from_damage(self) -> Iterator[Lesson]:
-        is_a_test = any(map(WORDS.pattern("test-paths").search, self._pupil.scripts))
-        return self._from_rounds(faults.other_damage(self._targets, is_a_test=is_a_test))
+        return self._from_rounds(
+            faults.other_damage(self._targets, is_a_test=self._pupil.is_a_test)
+        )
 
     def _from_rounds(self, rounds: Iterable[list[Pair]]) -> Iterator[Lesson]:
         for pairs in rounds:

@@ -114,6 +114,14 @@ class AsFiles:
             good = [*self.plain()[:1], *self.everyday()[:2]]
             yield Pair(snippet, Specimen(FILE, plain_text(path), path), good)
 
+    def companions(self, specimen: Specimen) -> list[Specimen]:
+        """Plain files whose names sort before and after its own."""
+        folder, name = posixpath.split(specimen.path)
+        paths = filter(
+            self._sites.is_free, (posixpath.join(folder, a + name) for a in ("a_", "z_"))
+        )
+        return [Specimen(FILE, plain_text(path), path) for path in paths]
+
     def tidied(self, pair: Pair) -> Pair:
         """Under a name with no number, as it is to be kept."""
         path = re.sub(r"(?<=sample)\d+", "", pair.bad.path)

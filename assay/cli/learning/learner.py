@@ -60,7 +60,8 @@ class Learner:
         found = list(self._from_what_it_requires())
         best, rest = self._sources(is_exacting=bool(found))
         for source in (*best, *rest, self._from_a_miss):
-            if found and (source not in best or self._examiner.runs > ENOUGH_RUNS):
+            is_enough = source not in best or self._examiner.runs > ENOUGH_RUNS
+            if found and (is_enough or found[0].snippet.miss):
                 break
             self._examiner.begin(RUNS_OF_A_SOURCE)
             with suppress(OutOfRuns):
@@ -88,7 +89,7 @@ class Learner:
         examiner.grant(RUNS_OF_A_SOURCE)
         with suppress(OutOfRuns):
             for pair in islice(examiner.rejected(Pair(LACKING, b) for b in bad), 1):
-                yield Lesson(PATTERNS, LACKING.why, pair.bad, calm)
+                yield Lesson(LACKING, pair.bad, calm)
         if isinstance(form, AsMessages):
             form.start = calm.text
 
@@ -109,9 +110,9 @@ class Learner:
         for pair in examiner.rejected(islice(pairs, most)):
             plain = pair.good[-1]
             if good := examiner.first_passing(pair.good):
-                yield Lesson(pair.snippet.source, pair.snippet.why, pair.bad, good)
+                yield Lesson(pair.snippet, pair.bad, good)
             elif plain.path == pair.bad.path != "" and examiner.rejects(Pair(LACKING, plain)):
-                yield Lesson(PATTERNS, LACKING.why, plain, self._calm())
+                yield Lesson(LACKING, plain, self._calm())
 
     def _from_tests(self) -> Iterator[Lesson]:
         found = fixtures.from_tests(self._pupil.project, self._pupil.scripts)
@@ -171,9 +172,9 @@ class Learner:
         for pair in map(self._examiner.tidied, islice(given, 1)):
             self._examiner.grant(1)
             if self._examiner.answer(pair.bad).state == PASSES:
-                why = f"it matches the check's only pattern, and was passed; {pair.snippet.why}"
+                miss = "it passes text that its only pattern matches"
                 good = self._examiner.first_passing(pair.good)
-                yield Lesson(PATTERNS, why, pair.bad, good, is_missed=True)
+                yield Lesson(pair.snippet._replace(miss=miss), pair.bad, good)
 
 
 def _fewest(

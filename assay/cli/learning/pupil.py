@@ -87,6 +87,8 @@ class Pupil:
         else:
             alone = listed._replace(command="", script="", shell=("sh",))
             sources = sources_of(alone, self.project.tracked, read, [call.script])
+        if self._opened and not self.subject.is_agents:  # the rest are only spoken of
+            sources = [each for each in sources if each.depth <= 1 or each.path in self._opened]
         # What it looks for may be in a file that it is given as an option, or that it opens.
         named = [word.rpartition("=")[2] for word in call.words[1:]]
         homes = {posixpath.dirname(source.path) for source in sources[1:]}
@@ -118,6 +120,11 @@ class Pupil:
         return clues_in(self.sources)
 
     @property
+    def is_a_test(self) -> bool:
+        """Whether the code that it runs is what it judges, and no part of itself."""
+        return any(map(WORDS.pattern("test-files").search, self.scripts))
+
+    @property
     def is_about_secrets(self) -> bool:
         patterns = (clue.text for clue in self.clues if clue.is_pattern)
         return is_about_secrets(" ".join([self.id, *self.scripts, *patterns]))
@@ -125,6 +132,9 @@ class Pupil:
     @cached_property
     def sites(self) -> SampleSites:
         own = [self.config, *(source.path for source in self.sources if source.depth <= 1)]
+        homes = tuple(f"{posixpath.dirname(script)}/" for script in self.scripts)
+        code = (source.path for source in self.sources if source.language != OTHER)
+        own += [] if self.is_a_test else [path for path in code if path.startswith(homes)]
         patterns = (clue.text for clue in self.clues if clue.is_pattern and clue.path in own)
         sieves = [re.compile(each) for each in filter(WORDS.pattern("sieves").search, patterns)]
         files, hook = self.inventory.files, self.subject.hook

@@ -36,6 +36,7 @@ class Snippet(NamedTuple):
     is_sure    it matches the only thing that the check searches for, so a pass is blindness
     suffix     that of the files in which it means something, if not in all
     is_broken  it is meant not to parse, so a parser's exception is the check's verdict
+    miss       how the check was shown to be blind to it, if it was
     """
 
     source: str
@@ -46,6 +47,7 @@ class Snippet(NamedTuple):
     size: int = 0
     suffix: str = ""
     is_broken: bool = False
+    miss: str = ""
 
 
 class Pair(NamedTuple):
@@ -57,9 +59,9 @@ class Pair(NamedTuple):
 
 
 class Lesson(NamedTuple):
-    source: str
-    why: str
+    """`code` is that with which the check answered the bad specimen."""
+
+    snippet: Snippet
     bad: Specimen
     good: Specimen | None
-    is_missed: bool = False
-    code: int | None = None  # with which the check answered
+    code: int | None = None
