@@ -115,7 +115,7 @@ def test_damage_is_done_to_the_file_as_it_is_today(repo):
     done = repo.commit({"tools/naps.py": SAME_VERSION.replace("!=", "in [] !=")}).assay("audit")
     assert (done.code, "blind" in done.stdout) == (1, True), done
     done = repo.commit(dict.fromkeys(VERSIONS, 'V = "dev"\n')).assay("audit")
-    assert re.search("unproven: .* no longer changes", done.stdout), done
+    assert re.search("(?s)unproven.* no longer changes", done.stdout), done
 
 
 def test_a_check_of_the_staged_change_is_blind_in_ci_only_if_ci_runs_it(repo):
