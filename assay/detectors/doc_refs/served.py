@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -31,7 +32,9 @@ def by_address(link: Link) -> Candidates:
         ]
     for look_up in (table.page_at, table.page_that_claims) if link.is_address else ():
         if pages := list(filter(None, map(look_up, map(plain, addresses)))):
-            if site.original and path[0] == "/":  # which leads to the current version
+            # From a copy, that leads to the current version; `/docs/v6/a` leads to a copy.
+            is_versioned = site.rules.copies and re.match(r"(?:/[^/]+)?/v?\d[^/]*/", path)
+            if path[0] == "/" and (site.original or is_versioned):
                 raise Undecided(SITE_ROUTES)
             is_plain = path[0] != "/" and table.is_folder(link.source)
             is_settled = site.rules.falls_back or (is_plain and not site.rules.may_drop_slash)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
@@ -81,13 +82,12 @@ class Verdicts:
             else:
                 suspect.fault = suspect.fault._replace(is_certain=not known)
                 accused.append((suspect, (known or paths)[0]))
-        asked = {
-            p + end for _, p in accused if not is_outside(p) and "://" not in p for end in ("", "/")
-        }
+        asked = {p + end for each in accused for p in _may_be_built(*each) for end in ("", "/")}
         built = {path.rstrip("/") for path in self._tree.ignored(asked)} if asked else set()
         for suspect, path in accused:
             is_lost = path in self._deleted and not self._tree.exists(path)
-            if path in built and not is_lost and not self._in_other_case(path):
+            is_built = not built.isdisjoint(_may_be_built(suspect, path))
+            if is_built and not is_lost and not self._in_other_case(path):
                 self._scan.leave_out("git-ignored targets")
             else:
                 suspect.message = self._about_file(suspect, path)
@@ -159,6 +159,14 @@ class Verdicts:
         if site.kind in (GITHUB, SPHINX) or kind not in (LINK, HTML) or suffix(path) != ".md":
             return False
         return suffix(written.partition("#")[0]) != ".md" or not site.rules.links_to_sources
+
+
+def _may_be_built(suspect: Suspect, path: str) -> list[str]:
+    """The path, and where else a site would take that page from, such as its first language."""
+    name = posixpath.basename(path)
+    pages = (p for p in suspect.fault.paths if suffix(name) == ".md" and p.endswith(f"/{name}"))
+    others = () if suspect.reference.kind == CODE else pages
+    return [p for p in (path, *others) if not is_outside(p) and "://" not in p]
 
 
 def about_anchor(library: Library, fault: Fault, *, suggest: bool) -> str:

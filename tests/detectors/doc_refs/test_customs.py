@@ -69,3 +69,20 @@ def test_a_relative_link_from_a_translation_stays_in_it():
     files = {"_config.yml": "permalink: pretty", "b.md": "# Tea", "fr/b.md": "# Thé"}
     files |= dict.fromkeys(["c.md", "d.md"], "[b](b)")  # so links may also start from the file
     assert len(found(files | {"fr/a.md": "[a](../b/#tea) [a](../b/#thé)"})) == 1
+
+
+@pytest.mark.parametrize(("ignored", "count"), [("content/en/b.md", 0), ("*.html", 1)])
+def test_a_page_that_a_build_writes_in_the_first_language(ignored, count):
+    files = {"hugo.toml": "baseURL = '/'", ".gitignore": ignored, "content/en/a.md": "[b](/b/)"}
+    assert len(found(files)) == count
+
+
+def test_a_link_to_another_version_is_not_held_against_this_one():
+    links = "[b](/docs/v6/b#tea)\n[b](/docs/b#tea)"
+    findings = found(DOCUSAURUS | {"docs/a.md": links, "docs/b.md": ""})
+    assert [finding.line for finding in findings] == [2]
+
+
+def test_middleman_is_a_site_whose_rules_we_do_not_know():
+    files = {"source/a/a.html.md": "[b](../b/pots)", "source/b/pots.html.md": ""}
+    assert found(files | {"config.rb": "activate :directory_indexes"}) == []
