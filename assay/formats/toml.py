@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 
 from assay.errors import Unreadable
-from assay.repo.text import File
+from assay.repo.text import UTF_8, File
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def read_bundled(*parts: str) -> dict[str, Any]:
         source, tables = marshal.loads(stream.read())
         if source == data:
             return dict(tables)
-    tables = read_toml(File(path, data))
+    tables = read_toml(File(path, data).read_as(UTF_8))
     if not sys.dont_write_bytecode:
         with suppress(OSError, ValueError):  # a read-only installation, or a table with a date
             os.makedirs(os.path.dirname(kept), exist_ok=True)
