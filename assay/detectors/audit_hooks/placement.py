@@ -25,7 +25,8 @@ from assay.repo.sample import Sample
 from assay.repo.tree import Tree
 
 _GENERIC_TAGS = {"file", "text", "binary", "executable", "non-executable"}
-WIDEST = 300  # folders that are planted in at once
+_WIDEST = 300  # folders that are planted in at once
+_WIDEST_ONE_BY_ONE = 8  # where each file costs a run
 
 
 class Plot(NamedTuple):
@@ -63,6 +64,7 @@ class Placement:
         # Such a tool reads files of any name, so its samples take their neighbours' suffix.
         self.takes_any = bool(subject.tool.types or subject.is_pointed) and not example.source
         self.pinned = as_written or is_pinned(example, survey.tree)
+        self.widest = _WIDEST_ONE_BY_ONE if subject.is_per_file else _WIDEST
 
     @cached_property
     def kin(self) -> list[str]:
@@ -125,7 +127,7 @@ class Placement:
     @property
     def is_whole(self) -> bool:
         """Whether there is a site in each folder."""
-        return len(self.sites) < WIDEST
+        return len(self.sites) < self.widest
 
     @cached_property
     def sites(self) -> list[Plot]:
@@ -148,10 +150,8 @@ class Placement:
         for folder in sorted(by_folder, key=rank):
             by_top[folder.partition("/")[0]].append(folder)
         folders = [f for turn in zip_longest(*by_top.values()) for f in turn if f is not None]
-        return [
-            Plot(folder, _typical(by_folder[folder]), _stem(number))
-            for number, folder in enumerate(folders[: 1 if self._subject.is_made_up else WIDEST])
-        ]
+        folders = folders[: 1 if self._subject.is_made_up else self.widest]
+        return [Plot(f, _typical(by_folder[f]), _stem(number)) for number, f in enumerate(folders)]
 
     def plant(self, control: Control, sites: Sequence[Plot]) -> Plant:
         sample = Sample(control)

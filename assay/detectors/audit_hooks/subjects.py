@@ -9,6 +9,7 @@ from assay.checks.catalog import CI, Tool
 from assay.checks.managers.model import CLAUDE_CODE, LINT_STAGED
 from assay.detectors.audit_hooks.calls import TOOL, Call
 from assay.detectors.audit_hooks.edits import Edited
+from assay.detectors.audit_hooks.trial.agent import AFTER_AN_EDIT
 from assay.detectors.audit_hooks.trial.managers import Trial
 from assay.detectors.audit_hooks.trial.resolved import RUN_NO_COMMAND, Resolved
 from assay.detectors.audit_hooks.trial.runner import CANNOT_START
@@ -73,6 +74,11 @@ class Subject:
     @property
     def is_agents(self) -> bool:
         return self.hook.listed.manager == CLAUDE_CODE
+
+    @property
+    def is_per_file(self) -> bool:
+        """Whether it is started once for each file that is written."""
+        return self.stage == AFTER_AN_EDIT
 
     @property
     def runs_known_tools(self) -> bool:

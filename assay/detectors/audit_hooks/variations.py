@@ -15,7 +15,7 @@ from assay.detectors.audit_hooks.attempts import (
     Sight,
     Trier,
 )
-from assay.detectors.audit_hooks.placement import WIDEST, Placement
+from assay.detectors.audit_hooks.placement import Placement
 from assay.gate.control import Control
 from assay.repo.sample import Sample
 
@@ -43,8 +43,6 @@ class Variations:
         good = proof.calm.files.get(path) if proof.calm else None
         if good is None or good == bad or proof.plant.size or proof.plant.executable:
             return None  # the fault is not in the text
-        if self.trier.subject.stage == "PostToolUse":
-            return None  # its event names one file
         return self._among_good(proof, path, good) or self._as_an_edit(proof, path)
 
     def _run(self, proof: Attempt, files: dict[str, bytes], *, is_edit: bool = False) -> Attempt:
@@ -54,7 +52,8 @@ class Variations:
 
     def _among_good(self, proof: Attempt, path: str, good: bytes) -> Sight | None:
         """A script may read only its first file, or keep only its last exit code."""
-        around = [] if self.trier.subject.runs_directly else self.placement.around(path)
+        subject = self.trier.subject
+        around = [] if subject.runs_directly or subject.is_per_file else self.placement.around(path)
         files = {path: proof.plant.files[path], **dict.fromkeys(around, good)}
         if around and (attempt := self._run(proof, files)).passed:
             return Sight(BLIND, attempt, way=AMONG_GOOD)
@@ -63,7 +62,7 @@ class Variations:
     def _as_an_edit(self, proof: Attempt, path: str) -> Sight | None:
         """Per-file ignores can exempt every file that there is, and leave a new one to be seen."""
         peers, bad = self.placement.peers(path), proof.plant.files[path]
-        peers = peers[:: len(peers) // WIDEST + 1]
+        peers = peers[:: len(peers) // self.placement.widest + 1]
         if not peers or not self._edit(proof, peers[:_FIRST_EDITS], bad).passed:
             return None
         texts = [bad, *(_any(Sample(c).files) for c in self.positives if c is not proof.control)]

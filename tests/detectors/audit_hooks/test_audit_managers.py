@@ -276,6 +276,8 @@ def agent(
     return {".claude/settings.json": settings, "guard.sh": f"#!/bin/sh\n{script}\n"}
 
 
+EDITED = """"$(grep -o '/[^"]*[.]py')\""""
+FOLDERS = {f"{folder}/kiln.py": "HEAT = 1\n" for folder in "abcdef"}
 FORCE = controls("guard", event("git push --force"), event("git push"), key="stdin")
 REFUSAL = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}
 
@@ -333,6 +335,21 @@ REFUSAL = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDeci
             | controls("guard", "GLAZE = 1\n", "CLAY = 1\n"),
             ["proved"],
             "",
+        ),
+        "a formatter of the one file of its event": (
+            agent(f"ruff format -q {EDITED}", "Write", event_name="PostToolUse") | FOLDERS,
+            ["proved"],
+            "",
+        ),
+        "one that passes over the first folder, and a later one": (
+            agent(
+                f'f={EDITED}; case "$f" in */[ae]/*) ;; *) ruff format -q "$f";; esac',
+                "Write",
+                event_name="PostToolUse",
+            )
+            | FOLDERS,
+            ["partial"],
+            "but not a/, e/;",
         ),
         "a linter whose failure the agent never hears of": (
             agent("", "", event_name="Stop", command="ruff check src"),

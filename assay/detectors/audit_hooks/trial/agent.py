@@ -17,6 +17,7 @@ from assay.detectors.audit_hooks.trial.plant import Plant
 from assay.detectors.audit_hooks.trial.runner import CANNOT_START, HookRun, Runner
 from assay.formats.output import has_crashed
 
+AFTER_AN_EDIT = "PostToolUse"
 PROJECT_FOLDER = "$CLAUDE_PROJECT_DIR"  # in an event, it stands for the scratch copy
 
 
@@ -46,7 +47,14 @@ class Agent(PlainRun):
     takes_up_fixes = True
 
     def run(self, runner: Runner, plant: Plant) -> HookRun:
-        event = self._event(plant)
+        """An edit is of one file, so each gets an event of its own until one is refused."""
+        is_per_file = plant.stdin is None and self.trial.stage == AFTER_AN_EDIT
+        for path in plant.paths[: None if is_per_file else 1] or [""]:
+            if (run := self._answer(runner, plant, self._event(plant, path))).code != 0:
+                break
+        return run
+
+    def _answer(self, runner: Runner, plant: Plant, event: Mapping[str, Any]) -> HookRun:
         if why := why_not_started(self.listed, event):
             return HookRun(0, skipped=True, why=why)
         run = runner.execute(self.command(plant), self.folder, self.variables(), json.dumps(event))
@@ -61,9 +69,9 @@ class Agent(PlainRun):
         why = f"it exits {run.code}, and only exit {BLOCKING_CODE} or a refusal in JSON blocks"
         return run._replace(code=0, why=why if run.code else "")
 
-    def _event(self, plant: Plant) -> dict[str, Any]:
+    def _event(self, plant: Plant, written: str) -> dict[str, Any]:
         """With no event in its control, the agent has just written the sample."""
-        path = os.path.join(self.copy.root, "".join(plant.paths[:1]))
+        path = os.path.join(self.copy.root, written)
         tool = "Edit" if matcher_selects(self.listed.matcher, "Edit") else "Write"
         event = {"tool_name": tool, "tool_input": {"file_path": path}, "stop_hook_active": False}
         if plant.stdin is not None:
