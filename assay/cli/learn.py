@@ -31,6 +31,7 @@ from assay.repo.worktree import WorkTree
 from assay.rules import is_inside
 
 ONLY_FOR_COMMITS = "it reads the staged change, and no CI job runs it; if one comes to, delete this"
+_NOT_HOME_MADE = "it is not home-made, so it is learned only when you name it"
 
 
 def main(argv: list[str]) -> int:
@@ -85,7 +86,7 @@ def _chosen(pupils: Sequence[Pupil], ids: Sequence[str]) -> Iterator[Pupil]:
             if not (reason := _why_not(pupil, is_named=bool(ids))):
                 seen.add(key)
                 yield pupil
-            elif ids:
+            elif ids or reason == _NOT_HOME_MADE:
                 say(f"{pupil.id}: left out: {reason}")
 
 
@@ -95,8 +96,9 @@ def _why_not(pupil: Pupil, *, is_named: bool) -> str:
         return subject.excuse or "it has controls already"
     if not is_inside(pupil.id):
         return "its id cannot be the name of a file"
-    if not is_named and (subject.hook.has_manifest or subject.runs_known_tools):
-        return "it is someone else's"
+    is_published = subject.hook.has_manifest or (subject.runs_known_tools and not pupil.runs_tests)
+    if is_published and not is_named:
+        return _NOT_HOME_MADE
     return "" if pupil.can_refuse else "it never refuses anything"
 
 

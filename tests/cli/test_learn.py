@@ -10,6 +10,7 @@ from functools import partial
 import pytest
 import tomli
 
+from tests.detectors.audit_hooks.support import Audited, needs
 from tests.support import BIN
 
 SOURCES = {"src/kiln.py": "HEAT = 1\n", "README.md": "# Kiln\n"}
@@ -28,6 +29,7 @@ found = [f"{f}:{n}: no" for f in sys.argv[1:] for n, line in enumerate(open(f), 
 print(*found, sep="\\n")
 sys.exit(bool(found))
 """
+UNITTEST = "from unittest import *\nclass Kiln(TestCase):\n    def test_heat(self): pass\n"
 
 
 def local(entry, **keys):
@@ -135,6 +137,23 @@ def test_what_is_learned_from_a_checks_code_proves_it(repo, files, bad):
     assert "wiring" in positive["why"]
     done = repo.assay("audit")
     assert (done.code, "proved 1 of 1" in done.stdout) == (0, True), done
+
+
+@pytest.mark.parametrize(
+    ("entry", "path", "test"),
+    [
+        ("pytest", "tests/test_kiln.py", "def test_heat():\n    pass\n"),
+        ("python -m unittest", "test_kiln.py", UNITTEST),
+        ("jest", "src/kiln.test.js", "it('heats', () => {});\n"),
+        ("node --test", "kiln.test.mjs", "import 'node:test';\n"),
+    ],
+)
+def test_a_test_runner_is_proved_by_a_test_that_fails(repo, entry, path, test):
+    needs(entry.split()[0])
+    repo.commit(local(entry, pass_filenames=False) | {path: test, "package.json": "{}"})
+    bad, good = map(sample, learn(repo))
+    assert bad.replace("3", "2") == good != bad
+    assert Audited(repo).grades == ["proved"]
 
 
 def test_a_proved_check_turns_blind_when_it_is_broken(repo):

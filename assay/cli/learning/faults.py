@@ -45,6 +45,14 @@ def in_files() -> Iterator[Snippet]:
                     yield Snippet(COMMON, why, text, suffix=suffix)
 
 
+def failing_tests(path: str) -> Iterator[Snippet]:
+    """For a test file such as this one, each with the same test passing."""
+    for suffixes, forms in FAULTS.data["tests"].items():
+        for form in forms if path.endswith(tuple(suffixes.split())) else ():
+            why = f"a test that fails; {WIRING}"
+            yield Snippet(COMMON, why, form.replace("{}", "3"), form.replace("{}", "2"))
+
+
 def may_edit(path: str) -> bool:
     """A shell script that is cut about could do harm when it runs."""
     return bool(re.search(FAULTS.expanded("{data}|{documents}|{programs}"), path))

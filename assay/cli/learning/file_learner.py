@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -26,6 +27,7 @@ from assay.cli.learning.specimens import (
 )
 from assay.cli.learning.words import WORDS
 from assay.detectors.audit_hooks.quoting import gist
+from assay.detectors.audit_hooks.sampling import FAILS
 from assay.formats.output import has_crashed
 
 MOST_FILES = 300  # in one run
@@ -36,6 +38,8 @@ LONGEST_SAMPLE = 100  # lines
 
 def lessons_of(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
     """A first run shows what the check reads, and so where to try it. Raises `CannotLearn`."""
+    if lessons := list(islice(_from_a_failing_test(pupil, examiner), 1)):
+        return lessons
     if not (plain := pupil.form.plain()):
         if isinstance(pupil.form, AsEvents):
             raise CannotLearn("we know no event of the tools that it is for")
@@ -51,6 +55,22 @@ def lessons_of(pupil: Pupil, examiner: Examiner) -> list[Lesson]:
     if pupil.subject.hook.pass_filenames:
         examiner.companions = pupil.form.companions
     return FileLearner(pupil, examiner).lessons()
+
+
+def _from_a_failing_test(pupil: Pupil, examiner: Examiner) -> Iterator[Lesson]:
+    """A test runner rejects other faults only because it cannot load them."""
+    if not pupil.runs_tests or not isinstance(pupil.form, AsFiles):
+        return
+    tests = filter(WORDS.pattern("test-files").search, pupil.sites.selected)
+    for path in islice({posixpath.dirname(path): path for path in tests}.values(), 2):
+        for snippet in faults.failing_tests(path):
+            for pair in map(pupil.form.tidied, pupil.form.beside(path, snippet)):
+                examiner.grant(2)
+                if examiner.passes(pair.good[0]):
+                    if (answer := examiner.answer(pair.bad)).state == FAILS:
+                        yield Lesson(snippet, pair.bad, pair.good[0], answer.code)
+                elif examiner.answer(pair.good[0]).code is None:
+                    return  # it does not finish
 
 
 class FileLearner(Learner):

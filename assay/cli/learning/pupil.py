@@ -125,6 +125,11 @@ class Pupil:
         return any(map(WORDS.pattern("test-files").search, self.scripts))
 
     @property
+    def runs_tests(self) -> bool:
+        picks = self.subject.tool.picks
+        return bool(picks and picks.tests)
+
+    @property
     def is_about_secrets(self) -> bool:
         patterns = (clue.text for clue in self.clues if clue.is_pattern)
         return is_about_secrets(" ".join([self.id, *self.scripts, *patterns]))

@@ -213,6 +213,8 @@ class SampleSites:
         ]
         if re.match("test_", stem):
             names.insert(0, f"test_{word}{suffix}")
+        elif WORDS.pattern("test-files").search(name):
+            names.insert(0, f"{word}{end}{suffix}")
         paths = [posixpath.join(folder, each) for each in names]
         again = [posixpath.join(f"{folder}_{word}", name), posixpath.join(folder, word, name)]
         paths = (
