@@ -1,8 +1,11 @@
 """Adopt the hooks in a copy of a clone, replay its last commits, and judge each block.
 
-    python -m benchmarks.replay CLONE... [--commits 30]
+    python -m benchmarks.replay CLONE... [--commits 30] [--skip HOOK]
 
-Only our hooks run: under pre-commit where `init` lists them there, and else as `assay check`.
+Each commit is a real one, and starts all the hooks that `init` selects: under pre-commit or prek
+where it lists them there, and else as `assay check`. The project's own hooks are not started, but
+audit-hooks runs them, so skip it on a clone that you do not trust.
+
 A block is right if the commit raised the number of such findings in the whole repository. The
 finding is then recorded, as the real history went on without mending it. Exits 1 if adoption
 fails, or if any block is for an old fault or gives no verdict.
@@ -40,9 +43,9 @@ class Failed(Exception):
 class Replay:
     def __init__(self, folder: Path, given: argparse.Namespace) -> None:
         self.root, self.hooks = folder / "clone", folder / "hooks"
-        self.skips = [] if given.audit else ["--skip", "audit-hooks"]
+        self.skips = [f"--skip={hook_id}" for hook_id in given.skip]
         self.source = ["--repo", given.repo, "--rev", given.rev] if given.repo else []
-        self.env = os.environ | {"SKIP": ",".join(self.skips[1:])}
+        self.env = os.environ | {"SKIP": ",".join(given.skip)}
         self.env["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
         for role in ("AUTHOR", "COMMITTER"):
             self.env |= {f"GIT_{role}_{key}": value for key, value in _IDENTITY.items()}
@@ -154,7 +157,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="benchmarks.replay", description=__doc__.split("\n")[0])
     parser.add_argument("clones", nargs="+", metavar="CLONE")
     parser.add_argument("--commits", type=int, default=30, help="with 0, only adopt")
-    parser.add_argument("--audit", action="store_true", help="also audit-hooks: runs their hooks")
+    parser.add_argument("--skip", action="append", default=[], metavar="HOOK")
     parser.add_argument("--repo", help="as for `assay init`")
     parser.add_argument("--rev")
     given, is_wrong = parser.parse_args(), False
