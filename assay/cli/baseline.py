@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
-from importlib.metadata import version
 from pathlib import Path
 
+from assay.cli.adoption.fit import Fit
+from assay.cli.adoption.own_hooks import own_hooks
 from assay.cli.adoption.proposal import Proposal
 from assay.cli.adoption.survey import run_hook, survey, with_progress
 from assay.detectors import hook_ids
 from assay.errors import Blind, UsageError
+from assay.gate import gate
 from assay.gate.arguments import Parser
-from assay.gate.baseline.file import Baseline, Recorded, as_text, read_baseline
+from assay.gate.baseline.file import Baseline, Recorded, as_text, read_baseline, this_release
 from assay.gate.baseline.matching import entries_for, match
 from assay.gate.control_files import BASELINE_PATH
-from assay.gate.gate import Request
 from assay.gate.model import MESSAGE, Finding
 from assay.gate.reports import render
 from assay.gate.selection import ALL_FILES
@@ -29,9 +30,10 @@ KEYS_HOOK = "private-keys"
 
 def main(argv: list[str]) -> int:
     parser = Parser("assay baseline", __doc__)
+    parser.add_argument("own", nargs="*", metavar="SCRIPT", help="or module, with an `assay.Hook`")
     parser.add_argument("--prune", action="store_true", help="only drop what has been mended")
     parser.add_argument("--skip", action="append", default=[], metavar="HOOK", choices=hook_ids())
-    given = parser.parse_args(argv)
+    given = parser.parse_intermixed_args(argv)
     tree = Proposal(current_repository().root)  # what `init` has just written is part of it
     if not tree.tracked():
         raise Blind("has-input", "git lists no tracked file", "add files with `git add`")
@@ -39,23 +41,26 @@ def main(argv: list[str]) -> int:
     if given.prune and old is None:
         raise UsageError(f"there is no {BASELINE_PATH} to prune; run `assay baseline`")
     old = old or Baseline(stamp, [])
-    request = Request(mode=ALL_FILES, folder=tree.root, tree=tree, emit=progress)
+    request = gate.Request(mode=ALL_FILES, folder=tree.root, tree=tree, emit=progress)
     request.baseline, request.exhaustive = False, True
     fits = {hook_id: fit for hook_id, fit in survey(tree).items() if hook_id not in given.skip}
     is_adopted = any(fit.is_listed for fit in fits.values())
+    own = {hook.id: hook for hook in own_hooks(tree, given.own) if hook.id not in hook_ids()}
+    fits |= {hook.id: Fit("", hook.takes, is_listed=True) for hook in own.values()}
     # What a hook that has ceased to apply once found is gone.
     entries = [e for e in old.entries if e.hook not in fits or not fits[e.hook].why_not]
     wanted = {entry.hook for entry in entries} if given.prune else set(fits)
     chosen = [i for i, f in fits.items() if i in wanted and not f.why_not and f.takes != MESSAGE]
     own_stamp, added, code = "" if old.stamp in ("", stamp) else stamp, 0, 0
     for hook_id in with_progress(chosen):
-        report = run_hook(hook_id, fits[hook_id], request)
+        hook = own.get(hook_id)
+        report = gate.run(hook, request) if hook else run_hook(hook_id, fits[hook_id], request)
         if report.findings is None:  # so its entries stay as they are
             write(render(report, "text"))
             if fits[hook_id].is_listed or not is_adopted:  # else it blocks no commit
                 code = max(code, report.exit_code)
             continue
-        matches = match(tree, hook_id, report.findings, entries)
+        matches = match(tree, hook_id, report.findings, old)
         new = [] if given.prune else matches.new
         entries = [entry for entry in entries if entry.hook != hook_id] + matches.held
         entries += (entry._replace(stamp=own_stamp) for entry in entries_for(tree, hook_id, new))
@@ -76,7 +81,7 @@ def main(argv: list[str]) -> int:
 def _stamp(tree: WorkTree) -> str:
     commit = tree.history.resolve("HEAD")
     when = f"at commit {commit}" if commit else "before the first commit"
-    return f"written {date.today()} by assay {version('assay-hooks')} {when}"
+    return f"written {date.today()} by {this_release()} {when}"
 
 
 def _announce(hook_id: str, findings: Sequence[Finding]) -> None:

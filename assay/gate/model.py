@@ -31,7 +31,7 @@ class Finding:
     """One fault, at a line and column that both count from 1.
 
     The baseline knows it by its `subject`, such as a link's target, or else by the text of its
-    line. A subject is never shown, and only its digest is saved.
+    line. A subject is never shown, and only its digest is saved, so a released one must not change.
     """
 
     __slots__ = ("column", "line", "message", "path", "rule", "subject")

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -79,6 +80,17 @@ def test_a_finding_on_a_whole_file_outlives_its_first_line(repo):
     assert "1 never-run" in repo.assay("baseline").output
     repo.commit().stage({"scripts/check_todo.sh": guard.replace("/bin/sh", "/bin/bash")})
     assert repo.assay("run", "unwired-guards").code == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "is_older", "code"), [("a todo", False, 0), ("todo", True, 0), ("todo", False, 1)]
+)
+def test_a_reworded_finding(repo, text, is_older, code):
+    rule = "[[rule]]\nid = 'later'\npattern = 'to[d]o'\npositive = ['todo']\nvacuum = ['done']\n"
+    repo.commit({"assay.toml": f"{rule}message = 'do it'\n", "a.txt": text}).assay("baseline")
+    baseline = re.sub(r"by assay \S+", "by assay 0.0.1", saved(repo)) if is_older else saved(repo)
+    repo.commit({"assay.toml": f"{rule}message = 'finish it'\n", BASELINE_PATH: baseline})
+    assert repo.assay("run", "later", "a.txt").code == code
 
 
 def test_a_deleted_file_s_entry_holds_nothing_else(project):

@@ -108,3 +108,45 @@ def test_a_published_one_blocks_a_commit(repo, hook_repository, tmp_path):
     done = repo.call("git", "commit", "-m", "oven")
     assert (done.code, FOUND in done.output) == (1, True), done
     assert repo.assay("run", "conflict-markers").code == 0
+
+
+def listed(entry):
+    hook = {"id": "long-sleep", "name": "sleep", "entry": entry, "language": "system"}
+    return {".pre-commit-config.yaml": yaml.dump({"repos": [{"repo": "local", "hooks": [hook]}]})}
+
+
+@pytest.mark.parametrize(
+    ("files", "named"),
+    [
+        (listed(f"python {SCRIPT}"), []),
+        ({".husky/pre-commit": f"npm test\npython {SCRIPT} --all-files\n"}, []),
+        ({}, [SCRIPT]),
+        ({}, ["checks.long_sleep"]),
+    ],
+)
+def test_the_baseline_records_and_prunes_it(own, files, named):
+    assert "long-sleep: recorded 1 long-sleep" in own.commit(files).assay("baseline", *named).output
+    assert run(own.commit(), "--all-files").code == 0
+    assert run(own.stage({"test_till.py": "time.sleep(5)\n"}), "test_till.py").code == 1
+    own.commit({"test_oven.py": ""})
+    assert "0 added, 1 dropped" in own.assay("baseline", "--prune", *named).output
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("import re", "import not_installed", "No module named 'not_installed'"),
+        ('if __name__ == "__main__"', "if True", "exits when it is imported"),
+        ("HOOK = assay.Hook(", "HOOK = lambda: assay.Hook(", "declares no `assay.Hook`"),
+    ],
+)
+def test_one_that_the_baseline_cannot_import_is_named(own, old, new, words):
+    done = edit(own.commit(listed(f"python {SCRIPT}")), SCRIPT, old, new).assay("baseline")
+    assert (done.code, f"not recorded: {SCRIPT}" in done.output) == (0, True), done
+    done = own.assay("baseline", SCRIPT)
+    assert (done.code, words in done.output) == (2, True), done
+
+
+def test_the_baseline_does_not_hide_its_blindness(own):
+    done = edit(own, SCRIPT, "bsleep", "bslept").assay("baseline", SCRIPT)
+    assert (done.code, 'positive control "a-minute"' in done.output) == (3, True), done

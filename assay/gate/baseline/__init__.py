@@ -25,7 +25,7 @@ def settle(scan: Scan, findings: list[Finding], *, is_whole: bool, baseline: boo
     recorded = read_baseline(tree) if baseline else None
     if recorded is None:
         return findings
-    matches = match(tree, hook.id, findings, recorded.entries)
+    matches = match(tree, hook.id, findings, recorded)
     scan.leave_out(IN_THE_BASELINE, len(matches.held))
     switched_off = {rule.id for rule in hook.all_rules(scan.settings)} - scan.rules
     if is_whole and (stale := sum(entry.rule not in switched_off for entry in matches.stale)):

@@ -47,6 +47,15 @@ class Baseline(NamedTuple):
     stamp: str
     entries: list[Recorded]
 
+    def is_of_another_release(self, entry: Recorded) -> bool:
+        return f" by {this_release()} " not in (entry.stamp or self.stamp)
+
+
+def this_release() -> str:
+    from importlib.metadata import version
+
+    return f"assay {version('assay-hooks')}"
+
 
 def read_baseline(tree: Tree, *, mid_merge: bool = False) -> Baseline | None:
     """With `mid_merge`, a file with conflicts has the entries of both sides."""

@@ -6,12 +6,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from assay.errors import Unreadable
-from assay.gate.baseline.file import Recorded
+from assay.gate.baseline.file import Baseline, Recorded
 from assay.gate.baseline.moves import Moves, added_lines
 from assay.gate.model import Finding
 from assay.repo.worktree import WorkTree
@@ -39,28 +40,35 @@ def entries_for(tree: WorkTree, hook_id: str, findings: Iterable[Finding]) -> It
             yield Recorded(path, hook_id, found.rule, _digest(about, 14), _digest(wording, 4))
 
 
-def match(
-    tree: WorkTree, hook_id: str, findings: Sequence[Finding], entries: Sequence[Recorded]
-) -> Matches:
+def match(tree: WorkTree, hook_id: str, findings: Sequence[Finding], baseline: Baseline) -> Matches:
     """Each entry holds one finding at most, so a second copy of a fault is new."""
     waiting: dict[tuple[str, str], dict[str, list[Recorded]]] = defaultdict(dict)
-    left = Counter(entry for entry in entries if entry.hook == hook_id)
+    left = Counter(entry for entry in baseline.entries if entry.hook == hook_id)
     for entry in left:
         for digest in (entry.fault, entry.wording):
             waiting[entry.rule, digest].setdefault(entry.path, []).append(entry)
     if not left:
         return Matches(list(findings), [], [])
     todays = dict(zip(findings, entries_for(tree, hook_id, findings), strict=True))
-    unmatched, held, moves = _oldest_first(tree, todays, entries), [], Moves(tree)
+    unmatched, held, moves = _oldest_first(tree, todays, baseline.entries), [], Moves(tree)
+
+    def candidates(today: Recorded, has_moved: bool, digest: str) -> Iterator[Recorded]:
+        by_path = waiting[today.rule, digest]
+        paths = moves.sources_of(today.path, by_path) if has_moved else [today.path]
+        return (entry for path in paths for entry in by_path.get(path, ()) if left[entry])
+
+    alike: Iterator[Recorded]
     for has_moved, is_loose in ((False, False), (False, True), (True, False), (True, True)):
         for finding, today in list(unmatched.items()):
-            # Loosely, one of the two digests is enough: the line's, or for a finding at the first
-            # character, which may be about the whole file, the message's.
-            is_of_file = (finding.line, finding.column) == (1, 1) and not finding.subject
-            by_path = waiting[today.rule, today.wording if is_loose and is_of_file else today.fault]
-            paths = moves.sources_of(today.path, by_path) if has_moved else [today.path]
-            alike = (entry for path in paths for entry in by_path.get(path, ()) if left[entry])
-            if found := next((e for e in alike if is_loose or e.wording == today.wording), None):
+            near = partial(candidates, today, has_moved)
+            if not is_loose:
+                alike = (e for e in near(today.fault) if e.wording == today.wording)
+            elif finding.subject or (finding.line, finding.column) != (1, 1):
+                alike = near(today.fault)
+            else:  # it may be about the whole file, and then only its message tells it from another
+                reworded = (e for e in near(today.fault) if baseline.is_of_another_release(e))
+                alike = chain(near(today.wording), reworded)
+            if found := next(alike, None):
                 left[found] -= 1
                 held.append(found._replace(path=today.path))
                 del unmatched[finding]
