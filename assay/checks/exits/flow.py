@@ -2,48 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from assay.checks import WORDS
 from assay.checks.ci import Shell
+from assay.checks.exits import leaks as ways
 from assay.checks.exits.effects import Effects
-from assay.checks.exits.statuses import fails_on_purpose, is_filter, mentions, overrules
+from assay.checks.exits.leaks import Leak
+from assay.checks.exits.sourcing import shell_after
+from assay.checks.exits.statuses import (
+    fails_on_purpose,
+    is_filter,
+    mentions,
+    overrules,
+    runs_once,
+    steers,
+)
 from assay.checks.launchers import program, unwrap
 from assay.formats.shell import Block, Chain, Command, Pipeline, commands_in, runs_arguments, within
-
-_PIPE = "is piped into `{}` without pipefail, so its failure is lost; add `set -o pipefail`"
-_OR = "is followed by `|| {}`, so its failure is lost; remove that, or end it with `exit 1`"
-_AND = "stands before `&&`, where `set -e` does not stop the script; give it a line of its own"
-_NEGATED = "is negated and not last, and `set -e` ignores a negated command; add `|| exit 1`"
-_CARRIES_ON = "runs without `set -e` and the script carries on; add `set -e`, or `|| exit 1`"
-_TESTED = (
-    "is in a function or group whose status is tested, where `set -e` does not stop it; "
-    "add `|| return 1`"
-)
-_IF = "is a condition whose branches only print, so its failure is lost; add `exit 1`"
-_TRAP = "is followed by a trap that ends with `exit 0`, so its failure is lost; remove that"
-_LOOP = "runs in a loop, which keeps only the status of its last round; add `|| exit 1`"
-_BACKGROUND = "runs in the background, and nothing waits for its status; add `wait $!`"
-_EXEC = "is run by `find -exec ... ;`, which drops its status; end that with `+`, or use xargs"
-
-
-class Leak(NamedTuple):
-    """`outputs` are the files that the command writes, which something later may still judge."""
-
-    how: str
-    outputs: list[str]
-    is_negated: bool = False
-    is_alone: bool = False  # a statement by itself, and no part of a chain
-
-    @property
-    def is_logged(self) -> bool:
-        return self.how in (_PIPE.format(name) for name in WORDS["loggers"])
-
-    @property
-    def is_asked_for(self) -> bool:
-        return self.how.startswith((_OR[:15], _IF, "cannot fail"))
 
 
 class _Fate(NamedTuple):
@@ -87,7 +64,7 @@ class Flow:
         self.lost_exits: set[Command] = set()
         substituted = self.captured - self._effects.only_printed()
         is_overruled = any(overrules(command, self.functions) for command in everything)
-        self._block(block, _Fate(_TRAP, True) if is_overruled else _Fate())
+        self._block(block, _Fate(ways.TRAP, True) if is_overruled else _Fate())
         for command in self._kept | substituted:
             self.leaks.pop(command, None)
 
@@ -98,7 +75,7 @@ class Flow:
                 self._kept.update(commands)  # they only explain a failure
         for chain, following in zip(block, [*block[1:], None], strict=False):
             if chain.background:
-                self._chain(chain, _Fate("" if self.waits else _BACKGROUND, True))
+                self._chain(chain, _Fate("" if self.waits else ways.BACKGROUND, True))
             else:
                 self._chain(chain, self._before(following, fate) if following else fate)
 
@@ -108,7 +85,7 @@ class Flow:
         is_read = self.traps or (mentions(commands, "$?") and self._effects.act(commands))
         is_read |= any(c.words in (["exit"], ["return"], ["exit", "1"]) for c in commands[:1])
         reads_pipestatus = mentions(commands, "PIPESTATUS") and self._effects.act(commands)
-        lost = _TESTED if fate.ignores_errexit and self.shell.errexit else _CARRIES_ON
+        lost = ways.TESTED if fate.ignores_errexit and self.shell.errexit else ways.CARRIES_ON
         lost = fate.lost if fate.lost and fate.ignores_errexit else lost
         return fate._replace(lost="" if is_read else lost, reads_pipestatus=reads_pipestatus)
 
@@ -116,15 +93,19 @@ class Flow:
         fates, handled, acts = [fate], None, False
         # `check && break` and `check && ok=1` steer a script that gives its verdict further on.
         on_success = _commands(p for p in chain.pipelines if p.operator == "&&")
-        if self.can_give_up and any(_steers(c) for outer in on_success for c in within(outer)):
+        if self.can_give_up and any(steers(c) for outer in on_success for c in within(outer)):
             return
         # From the right: a failure skips each `&&` and runs what follows the next `||`.
         for pipeline in reversed(chain.pipelines[1:]):
             acts = acts or self._effects.act(pipeline.commands)
             if pipeline.operator == "||":
                 handler = " ".join(pipeline.commands[0].words[:1]) or "{ ... }"
-                handled = "" if acts else _OR.format(handler.replace("exit", "exit 0"))
-            lost = _AND if fate.lost in (_CARRIES_ON, _LOOP) and self.shell.errexit else fate.lost
+                handled = "" if acts else ways.OR.format(handler.replace("exit", "exit 0"))
+            lost = (
+                ways.AND
+                if fate.lost in (ways.CARRIES_ON, ways.LOOP) and self.shell.errexit
+                else fate.lost
+            )
             # `|| true` runs only after a failure, and then it is the last pipe.
             reads = fate.reads_pipestatus and not (handled and self.shell.pipefail)
             reads |= pipeline.operator != "||" and mentions(pipeline.commands, "PIPESTATUS")
@@ -138,11 +119,11 @@ class Flow:
         outputs = [name for command in pipeline.commands for name in command.writes]
         outputs += (w for c in pipeline.commands if c.words[:1] == ["tee"] for w in c.words[1:])
         fate = fate._replace(outputs=tuple(dict.fromkeys([*fate.outputs, *outputs])))
-        if pipeline.negated and (ends_chain or fate.lost.startswith(_OR[:15])):
+        if pipeline.negated and (ends_chain or _is_forgiven(fate)):
             first = program("".join(unwrap(pipeline.commands[0].words)[:1]))
             if fate.lost and (upstream or first not in WORDS["clean-up"] | WORDS["passive"]):
-                is_ignored = fate.lost in (_CARRIES_ON, _LOOP) and self.shell.errexit
-                how = _NEGATED if is_ignored else fate.lost
+                is_ignored = fate.lost in (ways.CARRIES_ON, ways.LOOP) and self.shell.errexit
+                how = ways.NEGATED if is_ignored else fate.lost
                 self.leaks[pipeline.commands[0]] = Leak(how, outputs, is_negated=True)
             self.forgiven.update(pipeline.commands)
             return
@@ -154,8 +135,8 @@ class Flow:
                 fate if self.shell.pipefail else _Fate(ignores_errexit=True, is_a_condition=True)
             )
         elif upstream and not self.shell.pipefail and not fate.reads_pipestatus:
-            how = _PIPE.format(" ".join(last.words[:1]) or "a loop")
-            how = fate.lost if fate.lost.startswith(_OR[:15]) else how
+            how = ways.PIPE.format(" ".join(last.words[:1]) or "a loop")
+            how = fate.lost if _is_forgiven(fate) else how
             piped = _Fate(how, True, outputs=fate.outputs)
         for command in pipeline.commands:
             own = fate if command is last else piped
@@ -174,7 +155,7 @@ class Flow:
             self.forgiven.add(command)
         for block in command.substitutions:
             # Only a plain assignment takes the status of what it substitutes.
-            self._apart(block, fate if not command.words else _Fate(_CARRIES_ON, True))
+            self._apart(block, fate if not command.words else _Fate(ways.CARRIES_ON, True))
         if command.kind != "simple":
             self._compound(command, fate)
         elif command.words[:1] == ["exec"]:
@@ -182,17 +163,17 @@ class Flow:
         elif (
             words[:1] == ["find"] and {"-exec", "-execdir"} & {*words} and words[-1] in (";", "\\;")
         ):
-            self.leaks[command] = Leak(_EXEC, [*fate.outputs])
+            self.leaks[command] = Leak(ways.EXEC, [*fate.outputs])
         elif words and words[0] in self.functions:
             self._call(words[0], fate)
             if lost and self._only_hands_on(self.functions[words[0]]):
                 self.leaks[command] = Leak(lost, [*fate.outputs])
         elif lost:
-            is_alone = lost == _CARRIES_ON and not fate.ignores_errexit
+            is_alone = lost == ways.CARRIES_ON and not fate.ignores_errexit
             self.leaks[command] = Leak(lost, [*fate.outputs], is_alone=is_alone)
         else:
             self._kept.add(command)
-        self._set_options(command)
+        self.shell = shell_after(command, self.shell, self._sourced)
 
     def _only_hands_on(self, function: Command) -> bool:
         """Whether it runs its arguments, and does nothing about their failure."""
@@ -209,28 +190,18 @@ class Flow:
             self._calls.add((name, fate, self.shell))
             self._block(self.functions[name].bodies[0], fate)
 
-    def _set_options(self, command: Command, depth: int = 0) -> None:
-        words = command.words
-        if words[:1] == ["set"]:
-            self.shell = self.shell.given(words)
-        elif words[:1] == ["shopt"] and "pipefail" in words:
-            is_off = any("u" in word for word in words if word[:1] == "-")
-            self.shell = self.shell._replace(pipefail=not is_off)
-        elif command in self._sourced and depth < 4:  # files may read each other
-            for inner in commands_in(self._sourced[command]):
-                if inner.words[:1] != ["set"] or "+" not in inner.text():  # it may be in a function
-                    self._set_options(inner, depth + 1)
-        elif words[:1] in (["source"], ["."]):
-            self.shell = self.shell._replace(errexit=True, pipefail=True)  # the file may set either
-
     def _compound(self, command: Command, fate: _Fate) -> None:
         if command.kind == "function":  # its callers decide what its status means
             return
         for condition, branch in zip(command.conditions, command.bodies, strict=False):
             bodies = [inner for body in command.bodies for inner in commands_in(body)]
-            steers = any(map(self._effects.escapes, commands_in(branch)))
-            steers &= not any(p.negated for chain in condition for p in chain.pipelines)
-            lost = _IF if command.kind == "if" and not (steers or self._effects.act(bodies)) else ""
+            escapes = any(map(self._effects.escapes, commands_in(branch)))
+            escapes &= not any(p.negated for chain in condition for p in chain.pipelines)
+            lost = (
+                ways.IF
+                if command.kind == "if" and not (escapes or self._effects.act(bodies))
+                else ""
+            )
             # Without pipefail the pipe succeeds, so only that branch sees PIPESTATUS.
             if condition and any(p.negated for p in condition[-1].pipelines):
                 branch = command.bodies[-1] if command.bodies[1:] else []
@@ -239,8 +210,8 @@ class Flow:
                 [_affirmed(c) for c in condition],
                 _Fate(lost, True, reads, fate.outputs, not mentions(bodies, "$?")),
             )
-        if command.kind in ("for", "while") and not fate.lost and not _runs_once(command):
-            fate = fate._replace(lost=_LOOP)
+        if command.kind in ("for", "while") and not fate.lost and not runs_once(command):
+            fate = fate._replace(lost=ways.LOOP)
         for body in command.bodies:
             (self._apart if command.kind == "subshell" else self._block)(body, fate)
 
@@ -249,17 +220,8 @@ def _commands(pipelines: Iterable[Pipeline]) -> Iterator[Command]:
     return (command for pipeline in pipelines for command in pipeline.commands)
 
 
-def _steers(command: Command) -> bool:
-    if not command.words:
-        return bool(command.assigns)
-    return command.words[0] in ("break", "continue") or command.words[1:] == ["0"]
-
-
-def _runs_once(loop: Command) -> bool:
-    """A loop over one plain word, or one that tries again until it can leave."""
-    values = [value for values in loop.assigns.values() for value in values]
-    leaves = any(c.words[:1] == ["break"] for c in within(loop))
-    return leaves or (len(values) == 1 and not re.search(r"[$*{]", values[0]))
+def _is_forgiven(fate: _Fate) -> bool:
+    return ways.is_by(ways.OR, fate.lost) or fate.lost == ways.TRAP
 
 
 def _affirmed(chain: Chain) -> Chain:

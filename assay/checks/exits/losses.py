@@ -22,7 +22,8 @@ from assay.checks.ci import (
     Step,
 )
 from assay.checks.exits import ARRIVES, LOST, UNDECIDED, windows
-from assay.checks.exits.flow import Flow, Leak
+from assay.checks.exits.flow import Flow
+from assay.checks.exits.leaks import AFTER, OPTION, Leak
 from assay.checks.exits.sourcing import sourced
 from assay.checks.exits.verdicts import LaterVerdicts
 from assay.checks.judging import Judging
@@ -33,8 +34,6 @@ from assay.checks.project import Project
 from assay.checks.reach.paths import Paths
 from assay.checks.reach.python_runs import PythonRuns
 from assay.formats.shell import commands_in, read_shell
-
-_AFTER = "runs in `after_script`, which cannot fail a job; move it to `script`"
 
 
 class Loss(NamedTuple):
@@ -123,12 +122,12 @@ class Exits:
         if call.command is None:
             return None
         if call.routine.step.is_cleanup:
-            return Leak(_AFTER, call.command.writes)
+            return Leak(AFTER, call.command.writes)
         leaks = self._leaks(call.routine.step)
         leak = leaks.get(call.command) or leaks.get((call.command.line, *call.command.words[:1]))
         leak = leak or leaks.get(call.site)
         if not leak and (option := exit_zero_option(call.words)):
-            return Leak(f"cannot fail with `{option}`; remove the option", call.command.writes)
+            return Leak(OPTION.format(option), call.command.writes)
         return leak
 
     def _all_leaks(self, step: Step) -> dict[object, Leak]:

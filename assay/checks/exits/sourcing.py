@@ -1,10 +1,12 @@
-"""What a script reads in with `source`, which may set options and define functions for it."""
+"""The files that a script reads with `source`, and the options that it and they set."""
 
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Mapping
 
 from assay.checks import WORDS
+from assay.checks.ci import Shell
 from assay.checks.project import Project
 from assay.checks.reach.paths import Paths
 from assay.formats.shell import Block, Command, commands_in, read_shell
@@ -29,3 +31,21 @@ def sourced(
         elif not named and WORDS.pattern("set-up-scripts").search(command.words[1]):
             found[command] = []
     return found
+
+
+def shell_after(
+    command: Command, shell: Shell, read: Mapping[Command, Block], depth: int = 0
+) -> Shell:
+    """The options that hold after a command. `read` is what `sourced` gave."""
+    words = command.words
+    if words[:1] == ["set"]:
+        return shell.given(words)
+    if words[:1] == ["shopt"] and "pipefail" in words:
+        return shell._replace(pipefail=not any("u" in word for word in words if word[:1] == "-"))
+    if command in read and depth < 4:  # files may read each other
+        for inner in commands_in(read[command]):
+            if inner.words[:1] != ["set"] or "+" not in inner.text():  # it may be in a function
+                shell = shell_after(inner, shell, read, depth + 1)
+    elif words[:1] in (["source"], ["."]):
+        return shell._replace(errexit=True, pipefail=True)  # the file may set either
+    return shell

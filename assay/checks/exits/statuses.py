@@ -50,6 +50,20 @@ def fails_on_purpose(command: Command) -> bool:
     )
 
 
+def steers(command: Command) -> bool:
+    """It sets a variable, or leaves a loop or the script with a success."""
+    if not command.words:
+        return bool(command.assigns)
+    return command.words[0] in ("break", "continue") or command.words[1:] == ["0"]
+
+
+def runs_once(loop: Command) -> bool:
+    """A loop over one plain word, or one that tries again until it can leave."""
+    values = [value for values in loop.assigns.values() for value in values]
+    leaves = any(c.words[:1] == ["break"] for c in within(loop))
+    return leaves or (len(values) == 1 and not re.search(r"[$*{]", values[0]))
+
+
 def assigned(command: Command) -> list[str]:
     """The variables that a command sets, where it does nothing else."""
     if counted := re.match(r"test \(\(\s*(\w+)\s*(?:\+\+|\+=)", " ".join(command.words)):
