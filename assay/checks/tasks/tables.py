@@ -68,10 +68,15 @@ def read_taskfile(file: File) -> Tasks:
     tasks = Tasks(default=["default"], includes=list(strings_in(top.get("includes"))))
     named = table(top, "tasks")
     shell = STRICT._replace(pipefail="pipefail" in file.text())
+    known = {
+        *named,
+        *(str(a) for keys in named.values() for a in listed(table(keys).get("aliases"))),
+    }
     for name, keys in named.items():
         texts = strings_in(keys, WORDS["task-keys-without-commands"])
         scripts = [with_variables(text) for text in texts]
         needs = [text.rpartition(":")[2] for text in scripts if " " not in text]
+        needs = [need for need in needs if need in known or tasks.includes or "$" in need]
         needs += [text for text in scripts if ":" in text]
         for alias in (name, *listed(table(keys).get("aliases"))):
             steps = steps_of(_commands(scripts, name, named), shell)

@@ -534,6 +534,27 @@ def test_a_failure_is_followed_into_containers_and_sourced_files(files, is_repor
     assert bool(found(files)) == is_reported
 
 
+@pytest.mark.parametrize(
+    ("steps", "is_chosen"),
+    [
+        (["ruff check .", "mypy . || true"], True),
+        (["ruff check .", soft("mypy .")], True),
+        (["pytest unit", soft("pytest e2e")], True),
+        (["ruff check .", "mypy . || echo has remarks"], True),
+        (["mypy . || true"], False),
+        (["ruff check .", soft("npm test")], False),
+        (["ruff check .", 'mypy . || echo "mypy is not installed"'], False),
+        (["ruff check .", soft("mypy .", name="Type gate")], False),
+        (["ruff check .", "mypy . || true\ntest $? = 0"], False),
+    ],
+    ids=str,
+)
+def test_muting_that_is_chosen_waits_for_enable(steps, is_chosen):
+    files = workflow(*steps)
+    assert bool(found(files)) != is_chosen
+    assert bool(places("muted-check", files, settings={"enable": ["muted-check"]})) == is_chosen
+
+
 def test_an_audit_that_is_muted_on_purpose_waits_for_enable():
     files = workflow("npm audit || true", "pip-audit | tee log")
     assert found(files) == [f"{WORKFLOW}:6"]
