@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from assay.checks import WORDS
 from assay.checks.filters import Files
 from assay.repo.history import with_folders
 from assay.repo.tree import SUBMODULE, SYMLINK
@@ -64,9 +65,16 @@ class Absences:
         moved = [new.removesuffix(rest) if new.endswith(rest) else new for rest, new in rests]
         is_moved = 3 * len(moved) > len(left)
         still_there = [new for new in dict.fromkeys(moved) if is_moved and self._files.has(new)]
-        successors = still_there or self._namesakes(path)
-        was_dropped = bool(left) and not (any(moved) or successors or self._is_replaced(path))
+        heirs = (new for new in self._namesakes(path) if self._may_be_heir(new, path, left))
+        successors = list(filter(_is_in_use, still_there or heirs))
+        is_kept = successors or any(map(_is_in_use, moved)) or self._is_replaced(path)
+        was_dropped = bool(left) and not is_kept
         return absence._replace(successors=successors, was_dropped=was_dropped)
+
+    def _may_be_heir(self, namesake: str, path: str, left: Collection[str]) -> bool:
+        """Where history tells what a folder held, one with none of that is another folder."""
+        held = {_plain_name(old) for old in left if old != path}
+        return not held or not held.isdisjoint(map(_plain_name, self._files.under(namesake)))
 
     def _is_replaced(self, path: str) -> bool:
         """Whether one beside it has a part of its name, as `trainer.py` of `old_trainer.py`."""
@@ -102,6 +110,10 @@ class Absences:
         for path in (*self._files.paths, *sorted(self._files.folders)):
             found.setdefault(_plain_name(path), []).append(path)
         return found
+
+
+def _is_in_use(path: str) -> bool:
+    return not WORDS.pattern("archives").search(f"{path}/")
 
 
 def _less_a_folder(path: str) -> list[str]:

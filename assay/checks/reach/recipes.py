@@ -16,7 +16,7 @@ from assay.checks.launchers import program
 from assay.checks.model import TASK
 from assay.checks.reach import runners, spawns
 from assay.checks.reach.context import Context
-from assay.checks.reach.paths import as_glob, is_known
+from assay.checks.reach.paths import as_glob, is_known, join
 from assay.checks.reach.python_runs import PythonRuns
 from assay.checks.reach.runners import MAKE, NOX, PACKAGE, TOX, TaskCall
 from assay.checks.reach.search import Search
@@ -28,6 +28,7 @@ from assay.errors import Unreadable
 from assay.repo.text import File
 
 _MOST_VARIANTS = 50
+_DEEPEST_MODULE = 12
 _READERS: dict[str, Callable[[File], Tasks]] = {
     TOX: tox.read_tox,
     PACKAGE: tables.read_package,
@@ -101,7 +102,7 @@ class Recipes:
             return
         tasks = self.read(call, path, context)
         home = posixpath.dirname(path)
-        folder = call.folders[0] if call.files and call.kind == MAKE else home
+        folder = call.folders[0] if call.files and call.kind in (MAKE, runners.TASKFILE) else home
         variables = with_arguments(context.variables | tasks.variables, call.arguments)
         variables |= {name: [value] for name, value in call.overrides}
         # A tox.ini with no list of environments runs its base.
@@ -124,6 +125,23 @@ class Recipes:
         for word in tasks.includes if call.tasks and context.depth < 4 else ():
             for other in self.search.paths.named(word, [home]):
                 self.run(call, other, context._replace(depth=context.depth + 1))
+        if call.kind == runners.TASKFILE and context.depth < _DEEPEST_MODULE:
+            self._modules(call, tasks, home, folder, context._replace(depth=context.depth + 1))
+
+    def _modules(
+        self, call: TaskCall, tasks: Tasks, home: str, folder: str, context: Context
+    ) -> None:
+        """`web:lint` is a task of an included file, and `:lint` one of the root's."""
+        if at_root := [name[1:] for name in call.tasks if name[:1] == ":"]:
+            self._command([call.runner, *at_root], context._replace(folder=""))
+        for prefix, word, own in tasks.modules:
+            asked = (name for name in call.tasks if f"{name}:".startswith((prefix, "$")))
+            wanted = ["default" if f"{n}:" == prefix else n.removeprefix(prefix) for n in asked]
+            paths = self.search.paths
+            files = paths.in_folders(WORDS.in_order("task-files"), [join(home, word)])
+            for other in (files or paths.named(word, [home])) if wanted else ():
+                moved = [join(home, own) if own else folder]
+                self.run(call._replace(folders=moved, tasks=wanted, files=[other]), other, context)
 
     def _job(self, call: TaskCall, path: str, name: str, task: Task) -> Job:
         """A package manager adds its further arguments to the end of the script."""

@@ -59,7 +59,7 @@ def task_calls(words: list[str], folder: str, variables: Variables) -> Iterator[
         tasks = list(dict.fromkeys(tasks))
         yield TaskCall(PROJECT, name, [folder], tasks)
         if name == "task":
-            yield TaskCall(TASKFILE, name, _moved(words, folder, "-d", "--dir"), tasks)
+            yield TaskCall(TASKFILE, name, _moved(words, folder, "-d", "--dir"), operands(words))
 
 
 def _moved(words: list[str], folder: str, *options: str) -> list[str]:

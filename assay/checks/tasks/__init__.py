@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from assay.checks.ci import POSIX, UNKNOWN, Place, Shell, Step, Variables, places_of
 
@@ -23,11 +24,20 @@ class Task:
     is_only_named: bool = False  # as phony, with no rule
 
 
+class Module(NamedTuple):
+    """A file whose tasks have a prefix. They run in `folder`, from where their includer's do."""
+
+    prefix: str
+    path: str
+    folder: str
+
+
 @dataclass
 class Tasks:
     named: dict[str, Task] = field(default_factory=dict)
     default: list[str] = field(default_factory=list)
     includes: list[str] = field(default_factory=list)
+    modules: list[Module] = field(default_factory=list)
     variables: Variables = field(default_factory=dict)
     package: str = ""
     workspaces: list[str] = field(default_factory=list)

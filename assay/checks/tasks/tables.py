@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 
 from assay.checks import WORDS
 from assay.checks.ci import (
@@ -17,6 +17,7 @@ from assay.checks.ci import (
 )
 from assay.checks.tasks import (
     STRICT,
+    Module,
     Tasks,
     steps_of,
     with_variables,
@@ -24,7 +25,7 @@ from assay.checks.tasks import (
 )
 from assay.errors import Unreadable
 from assay.formats.toml import read_toml
-from assay.formats.yaml import listed, read_yaml
+from assay.formats.yaml import Table, listed, read_yaml
 from assay.repo.text import File
 
 
@@ -65,7 +66,7 @@ def _key_lines(text: str) -> dict[tuple[str, str], int]:
 
 def read_taskfile(file: File) -> Tasks:
     top = table(next(iter(read_yaml(file)), None))
-    tasks = Tasks(default=["default"], includes=list(strings_in(top.get("includes"))))
+    tasks = Tasks(default=["default"], modules=list(_modules(table(top, "includes"))))
     named = table(top, "tasks")
     shell = STRICT._replace(pipefail="pipefail" in file.text())
     known = {
@@ -75,9 +76,8 @@ def read_taskfile(file: File) -> Tasks:
     for name, keys in named.items():
         texts = strings_in(keys, WORDS["task-keys-without-commands"])
         scripts = [with_variables(text) for text in texts]
-        needs = [text.rpartition(":")[2] for text in scripts if " " not in text]
-        needs = [need for need in needs if need in known or tasks.includes or "$" in need]
-        needs += [text for text in scripts if ":" in text]
+        words = [text for text in scripts if " " not in text]
+        needs = [w for w in words if w in known or tasks.modules or {"$", ":"} & {*w}]
         for alias in (name, *listed(table(keys).get("aliases"))):
             steps = steps_of(_commands(scripts, name, named), shell)
             for step in steps:
@@ -86,6 +86,16 @@ def read_taskfile(file: File) -> Tasks:
             tasks.add(str(alias), steps, needs)
     tasks.variables = {name: list(strings_in(v)) for name, v in table(top, "vars").items()}
     return tasks
+
+
+def _modules(includes: Table) -> Iterator[Module]:
+    for name, value in includes.items():
+        keys = table(value)
+        path, folder = (
+            with_variables(str(v)) for v in (keys.get("taskfile", value), keys.get("dir", ""))
+        )
+        for space in (name, *listed(keys.get("aliases"))):
+            yield Module("" if keys.get("flatten") is True else f"{space}:", path, folder)
 
 
 def _is_ignored(task: object, script: str) -> bool:

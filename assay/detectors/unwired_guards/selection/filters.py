@@ -44,7 +44,9 @@ def findings_on(asked: Questions, chains: Sequence[Sequence[Filter]]) -> Iterato
         path, pattern = miss.filter.path, miss.patterns[0]
         top = pattern.lstrip("^/").partition("/")[0]
         cause = path, pattern if asked.files.has(top) else top
-        if cause not in told or path in hooks:
+        if not miss.is_total:  # one misunderstanding of the tool's globs
+            cause = path, miss.why.partition(": ")[2] or pattern
+        if cause not in told or (path in hooks and miss.is_total):
             told.add(cause)
             yield _finding_of(asked, miss)
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from assay.checks.ci import Place
 from assay.checks.dead_filters import some
+from assay.checks.launchers import program
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.selection.conventions import (
@@ -77,7 +78,10 @@ def findings(asked: Questions) -> Iterator[Finding]:
         if not all(
             needs_more(p if folder not in entered else posixpath.basename(p)) for p in paths
         ):
-            remedy = _remedy(paths[0], runs.runs, is_listed=_shape(paths[0]) in lists)
+            is_foreign = "bun:test" in asked.inventory.project.text(paths[0])
+            remedy = _remedy(
+                paths[0], runs.runs, is_listed=_shape(paths[0]) in lists, is_foreign=is_foreign
+            )
             groups.setdefault((folder.partition("/")[0], remedy), []).append((folder, paths))
     for (_, remedy), alike in groups.items():
         if len(alike) > _MOST_FOLDERS:
@@ -193,7 +197,7 @@ def _by_folder(lost: Iterable[str], entered: set[str]) -> dict[str, list[str]]:
     return {posixpath.commonpath([*map(posixpath.dirname, g)]): g for g in groups.values()}
 
 
-def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool) -> str:
+def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool, is_foreign: bool) -> str:
     def nearness(run: SuiteRun) -> tuple[int, int]:
         shared = (len(posixpath.commonpath([path, other])) for other in run.picked.files)
         return max(shared, default=-1), len(run.picked.files)
@@ -207,7 +211,7 @@ def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool) -> str:
     if not own:
         return "start a runner there"
     call, picks, picked = max({id(run.picked): run for run in reversed(own)}.values(), key=nearness)
-    if call.folder not in [*upwards(path)]:
+    if call.folder not in [*upwards(path)] or is_foreign:
         return "start a runner there"
     where = "{}:{}".format(*call.place) + (f" and {picked.settings}" if picked.settings else "")
     if path in picked.files:
@@ -218,4 +222,4 @@ def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool) -> str:
     first = (
         "add it to" if has_test_name(path) or path.endswith(".go") else "rename it, or add it to"
     )
-    return f"{first} what {call.name} takes ({where}), or exclude it there"
+    return f"{first} what {program(call.words[0])} takes ({where}), or exclude it there"
