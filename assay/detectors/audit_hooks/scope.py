@@ -67,10 +67,18 @@ def _own_exclusions(subject: Subject, tree: Tree, hidden: Sequence[str]) -> Iter
     for folder, name in product(folders, {*subject.tool.settings_files, *alike}):
         with suppress(Unreadable):
             file = tree.find(resolve(folder, name))
-            lines = file.text().split("\n") if file else []
+            lines = _own_part(subject.tool.name, name, file.text() if file else "").split("\n")
             for number, line in enumerate(lines):
                 if name.endswith("ignore") or leaves_out.search(line.partition("#")[0]):
                     yield from lines[setting_at(lines, number)]
+
+
+def _own_part(tool: str, name: str, text: str) -> str:
+    """A file that tools share, such as pyproject.toml, less the tables of the others."""
+    family = tool.partition("-")[0]
+    tables = re.split(r"^(?=\[)", text, flags=re.MULTILINE)
+    own = (t for t in tables if not t.startswith("[") or family in t.partition("]")[0])
+    return text if family in name else "".join(own)
 
 
 def folders_of(paths: Iterable[str], others: Iterable[str]) -> list[str]:

@@ -208,6 +208,16 @@ def test_a_narrow_linter_with_no_other_beside_it_is_blind(repo):
     {
         "by the filter": (ruff(exclude="^(vendor|gone)/"), {}, "proved"),
         "by the tool's settings": (ruff(), {"ruff.toml": 'exclude = [\n"vendor",\n]\n'}, "proved"),
+        "by its table in a shared file": (
+            ruff(),
+            {"pyproject.toml": '[project]\n[tool.ruff]\nexclude = ["vendor"]\n'},
+            "proved",
+        ),
+        "by another tool's table": (
+            ruff(files="^src/"),
+            {"pyproject.toml": '[tool.mypy]\nexclude = ["vendor"]\n'},
+            "partial",
+        ),
         "by a pattern that takes more": (ruff(exclude="vend"), {}, "partial"),
         "by naming only the others": (ruff(files="^src/"), {}, "partial"),
         "with most of the files": (
