@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import os
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
 from assay.cli.adoption.fit import Fit
+from assay.cli.adoption.git_hooks import GitHooks, manager_in_use
+from assay.cli.adoption.listed import Listed
 from assay.cli.adoption.own_hooks import own_hooks
 from assay.cli.adoption.proposal import Proposal
 from assay.cli.adoption.survey import run_hook, survey, with_progress
+from assay.cli.adoption.wiring import install_command
 from assay.detectors import hook_ids
 from assay.errors import Blind, UsageError
 from assay.gate import gate
@@ -21,7 +26,9 @@ from assay.gate.control_files import BASELINE_PATH
 from assay.gate.model import MESSAGE, Finding
 from assay.gate.reports import render
 from assay.gate.selection import ALL_FILES
+from assay.gate.settings import read_settings_file
 from assay.gate.terminal import plural, progress, say, write
+from assay.repo.git import git, names
 from assay.repo.workplace import current_repository
 from assay.repo.worktree import WorkTree
 
@@ -73,9 +80,19 @@ def main(argv: list[str]) -> int:
     if code:
         say("a baseline cannot hold UNSOUND; mend what is named above, and run this again")
     else:
-        force = "--force " if tree.ignored([BASELINE_PATH]) else ""
-        say(f"next: git add {force}{BASELINE_PATH}, and commit")
+        say(f"next: {_next_step(tree) if is_adopted else 'assay init'}")
     return code
+
+
+def _next_step(tree: WorkTree) -> str:
+    """All that is still missing before a commit runs the hooks, as `init` may have been skimmed."""
+    manager = manager_in_use(tree, Listed(tree), GitHooks(tree.root))
+    files = (manager.path, read_settings_file(tree).path)
+    listing = ("ls-files", "-z", "--modified", "--others", "--exclude-standard", "--", *files)
+    paths = (os.path.join(tree.root, p) for p in (*names(git(tree.root, *listing)), BASELINE_PATH))
+    force = ["--force"] if tree.ignored([BASELINE_PATH]) else []
+    add = shlex.join(["git", "add", *force, *map(os.path.relpath, paths)])
+    return " && ".join(filter(None, [install_command(tree, manager), add])) + ", and commit"
 
 
 def _stamp(tree: WorkTree) -> str:

@@ -174,6 +174,20 @@ def test_a_custom_rule_does_not_report_its_own_entry(repo):
     assert repo.stage().assay("run", "no-todo", "--all-files").code == 0
 
 
+def test_its_last_line_is_all_that_a_pipx_user_still_has_to_do(repo, tmp_path):
+    (tools := tmp_path / "tools").mkdir()
+    for name in ("git", "bash", "dirname"):
+        (tools / name).symlink_to(shutil.which(name))
+    pipx = {"PATH": str(tools)}
+    repo.commit({"a.txt": ""})
+    assert repo.assay("baseline", env=pipx).output.endswith("next: assay init\n")
+    repo.assay("init", env=pipx)
+    commands = re.search("next: (.*), and commit", repo.assay("baseline", env=pipx).output)[1]
+    assert repo.call("bash", "-c", commands, env=pipx).code == 0
+    assert repo.git("status", "--short") == f"A  {BASELINE_PATH}\nA  .pre-commit-config.yaml"
+    assert repo.assay("doctor", env=pipx).code == 0
+
+
 def test_nothing_to_record_or_prune(repo):
     assert "git lists no tracked file" in repo.assay("baseline").output
     assert repo.commit({"a.txt": ""}).assay("baseline", "--prune").code == 2

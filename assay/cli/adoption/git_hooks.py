@@ -5,6 +5,9 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+import shlex
+import shutil
+import sys
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -100,6 +103,8 @@ class Manager(NamedTuple):
             HUSKY: "npx husky" + ("" if self.path == _HUSKY_FOLDER else f" {self.path}"),
             GIT: f"git config core.hooksPath {self.path}",
         }
+        if self.name == PRE_COMMIT and not shutil.which(PRE_COMMIT):  # pipx exposes only `assay`
+            return f"{shlex.quote(sys.executable)} -m pre_commit install"
         return commands.get(self.name, f"{self.name} install")
 
 
