@@ -262,7 +262,8 @@ def test_only_checks_with_no_controls_are_run(repo):
     assert repo.assay("learn", "--timeout", "0").code == 2
 
 
-def test_ctrl_c_leaves_nothing_behind(repo, tmp_path, monkeypatch):
+@pytest.mark.parametrize("is_held_down", [False, True])
+def test_ctrl_c_leaves_nothing_behind(repo, tmp_path, monkeypatch, is_held_down):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
     repo.commit(SOURCES | shell_check(f"git add -A; git tag t; touch {tmp_path}/ran; sleep 60"))
@@ -274,5 +275,9 @@ def test_ctrl_c_leaves_nothing_behind(repo, tmp_path, monkeypatch):
         while run.poll() is None and not (tmp_path / "ran").exists():
             time.sleep(0.05)
         run.send_signal(signal.SIGINT)
-        assert b"Traceback" not in run.communicate(timeout=30)[1]
-    assert (run.returncode, repo.state(), list(scratch.iterdir())) == (130, before, [])
+        while is_held_down and run.poll() is None:
+            time.sleep(0.005)
+            run.send_signal(signal.SIGINT)
+        said = run.communicate(timeout=30)[1]
+    assert (repo.state(), list(scratch.iterdir())) == (before, [])
+    assert is_held_down or (run.returncode, b"Traceback" in said) == (130, False)

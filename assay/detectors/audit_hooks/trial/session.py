@@ -196,14 +196,30 @@ def open_session(tree: Tree, timeout: float) -> Iterator[Session]:
     if _INSIDE_AN_AUDIT in os.environ:
         cause = "a hook that is being audited started another audit"
         raise Blind("not-inside-an-audit", cause, "give `assay audit` a hook of its own")
+    endings = list(_endings())
+
+    def deafen() -> None:
+        for number in endings:  # a second Ctrl-C would leave a copy behind
+            signal.signal(number, signal.SIG_IGN)
+
+    def interrupt(*_: object) -> None:
+        deafen()
+        raise KeyboardInterrupt
+
     with ExitStack() as stack:
         # Workers are out of reach of the terminal's signals, so each must end in our clean-up.
-        for name in ("SIGTERM", "SIGHUP"):
-            number = getattr(signal, name, None)
-            is_ours = threading.current_thread() is threading.main_thread()
-            if number and is_ours and signal.getsignal(number) == signal.SIG_DFL:
-                signal.signal(number, signal.default_int_handler)
-                stack.callback(signal.signal, number, signal.SIG_DFL)
+        for number in endings:
+            stack.callback(signal.signal, number, signal.signal(number, interrupt))
         session = Session(AuditedRepository(tree, *stack.enter_context(tree.on_disk())), timeout)
         stack.callback(session.close)
+        stack.callback(deafen)
         yield session
+
+
+def _endings() -> Iterator[int]:
+    """The signals that would end this process, if it is for us to handle them."""
+    if threading.current_thread() is threading.main_thread():
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
+                yield number
