@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import compress
+from itertools import compress, filterfalse
 from typing import NamedTuple
 
 from assay.checks.globs import compiled, dialects, is_negated, matcher
@@ -43,14 +43,15 @@ def passes(filter: Filter, path: str) -> bool:
     return bool(_passing(filter, [path]))
 
 
-def _passing(filter: Filter, paths: Iterable[str]) -> list[str]:
-    start = _as_prefix(filter.folder)
-    found = [path for path in paths if path.startswith(start)] if start else list(paths)
-    for patterns, wanted in ((filter.include, True), (filter.exclude, False)):
-        if patterns:
-            takes = matcher(filter.dialect, *patterns)
-            found = [path for path in found if bool(takes(path[len(start) :])) is wanted]
-    return found
+def _passing(by: Filter, paths: Iterable[str]) -> list[str]:
+    if start := _as_prefix(by.folder):
+        inside = (path.removeprefix(start) for path in paths if path.startswith(start))
+        return [start + path for path in _passing(by._replace(folder=""), inside)]
+    if by.include:
+        paths = filter(matcher(by.dialect, *by.include), paths)
+    if by.exclude:
+        paths = filterfalse(matcher(by.dialect, *by.exclude), paths)
+    return list(paths)
 
 
 class Files:
@@ -80,7 +81,8 @@ class Files:
     def matching(self, dialect: str, pattern: str, folder: str = "") -> Iterator[str]:
         """The files that one pattern takes, when it is read in `folder`."""
         glob, start = compiled(dialect, pattern), _as_prefix(folder)
-        return (p for p in self.starting(start + glob.prefix) if glob.matches(p[len(start) :]))
+        matches = (lambda path: glob.matches(path[len(start) :])) if start else glob.matches
+        return filter(matches, self.starting(start + glob.prefix))
 
     def select(self, filters: Iterable[Filter], among: Iterable[str] | None = None) -> list[str]:
         """The files that pass all of these filters."""

@@ -270,6 +270,7 @@ def _split(text: str) -> list[str]:
 
 
 def _taken(dialect: str, patterns: Sequence[Any], paths: Iterable[str], folder: str) -> set[str]:
-    start = posixpath.join(folder, "")
-    takes = matcher(dialect, *patterns)
-    return {path for path in paths if takes(path.removeprefix(start))} if patterns else set()
+    if not patterns:
+        return set()
+    start, takes = posixpath.join(folder, ""), matcher(dialect, *patterns)
+    return set(filter((lambda path: takes(path.removeprefix(start))) if start else takes, paths))

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from typing import TypeVar
 
 from assay.checks.ci import Place
+from assay.checks.reach.paths import Paths
 from assay.errors import Unreadable
 from assay.gate.model import Finding, Rule
 from assay.repo.text import File
@@ -28,6 +30,10 @@ class Project:
         self.unreadable: list[Unreadable] = []
         self.reading = ""
         self._lines: dict[str, list[str]] = {}
+
+    @cached_property
+    def paths(self) -> Paths:
+        return Paths(self.tracked)
 
     def open(self, path: str) -> File | None:
         """A tracked text file."""

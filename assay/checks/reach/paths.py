@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 
 from assay.checks import WORDS
 from assay.checks.ci import UNKNOWN
+from assay.checks.filters import holding
 from assay.formats.shell import ROOT
 
 VARIABLE = re.compile(r"\$\{[^{}]*\}|\$(?:env:)?\w+|\$[@*#?]|%\w+%")
@@ -145,7 +146,7 @@ class Paths:
         return [
             path
             for ending in endings
-            for path in self.by_name.get(posixpath.basename(ending), ())
+            for path in holding(self.by_name.get(posixpath.basename(ending), ()), [f"/{ending}"])
             if path.endswith(f"/{ending}")
             and path[: -len(ending)] + "__init__.py" not in self.tracked
         ]

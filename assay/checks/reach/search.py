@@ -14,7 +14,7 @@ from assay.checks.project import Project
 from assay.checks.reach import spawns
 from assay.checks.reach.carriers import carried_script
 from assay.checks.reach.context import Context
-from assay.checks.reach.paths import Paths, is_known, join
+from assay.checks.reach.paths import is_known, join
 from assay.checks.reach.routines import Routines
 from assay.checks.reach.variables import command_lines, from_folder, listings, with_arguments
 from assay.checks.reach.walk import Walk
@@ -30,7 +30,7 @@ class Search(Routines):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self.project = project
-        self.paths = Paths(project.tracked)
+        self.paths = project.paths
         self.invocations: list[Invocation] = []
         self.on_command: list[Callable[[list[str], Context], None]] = []
         self.launched: Callable[[list[str], Context], list[tuple[list[str], str]]]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
 from assay.checks.catalog import Tool, tool_of
@@ -96,7 +97,7 @@ class Reaching:
         rest = [path for path in rest if (kind_of[path] or path) in texts]
         folders: Counter[str] = Counter()
         for folder, number in Counter(path.rpartition("/")[0] for path in rest).items():
-            unentered = [above for above in upwards(folder) if above not in entered]
+            unentered = list(takewhile(lambda above: above not in entered, upwards(folder)))
             if unentered and unentered[-1].count("/") < _DEEPEST_FOLDER:
                 folders[f"{unentered[-1]}/"] += number
         seen, seen_as_such = ({*map(kind_of.get, paths)} for paths in (by_any, by_own))

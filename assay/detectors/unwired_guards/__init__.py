@@ -31,7 +31,7 @@ def inventory_for(inputs: Scan) -> Inventory:
     entries = [*inputs.settings["entry-points"], *inputs.settings["must-run"]]
     tracked = inputs.tree.tracked()
     entry_points = [found for entry in entries for found in guards.matching(entry, tracked)]
-    declared = guards.find_guards(inputs) if inputs.settings["guards"] else []
+    declared = guards.declared_guards(inputs)
     return read_inventory(inputs.tree, entry_points, {g.path for g in declared if not g.function})
 
 
@@ -40,7 +40,7 @@ def scan(inputs: Scan) -> Iterator[Finding]:
 
 
 def ask(inputs: Scan, inventory: Inventory) -> Iterator[Finding]:
-    project, found = inventory.project, guards.find_guards(inputs)
+    project, found = inventory.project, guards.find_guards(inputs, inventory)
     try:
         inputs.require_some([*inventory.sources, *(guard.path for guard in found)])
         for question in QUESTIONS:
@@ -80,7 +80,8 @@ def derive(real: Scan) -> Iterator[Control | Outcome]:
 
 def applies(inputs: Scan) -> bool:
     is_set = inputs.settings["guards"] or inputs.settings["must-run"]
-    return bool(is_set or guards.find_guards(inputs) or read_inventory(inputs.tree).sources)
+    inventory = read_inventory(inputs.tree)
+    return bool(is_set or inventory.guards or inventory.sources)
 
 
 HOOK = Hook(

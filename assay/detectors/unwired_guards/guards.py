@@ -6,7 +6,8 @@ import shlex
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from assay.checks.names import is_script, usual_guards
+from assay.checks.inventory import Inventory
+from assay.checks.names import is_script
 from assay.checks.reach.calls import ModuleCalls
 from assay.formats.python import read_python
 from assay.gate.control import INPUT_PARSE, POSITIVE, VACUUM, Control, Outcome
@@ -45,10 +46,12 @@ def matching(entry: str, tracked: Collection[str]) -> list[Guard]:
     return [Guard(path, function) for path in tracked if path in globs]
 
 
-def find_guards(scan: Scan) -> list[Guard]:
+def find_guards(scan: Scan, inventory: Inventory) -> list[Guard]:
+    return declared_guards(scan) if scan.settings["guards"] else list(map(Guard, inventory.guards))
+
+
+def declared_guards(scan: Scan) -> list[Guard]:
     entries = scan.settings["guards"]
-    if not entries:
-        return list(map(Guard, usual_guards(scan.tree)))
     taken_out = Globs([entry[1:] for entry in entries if entry[:1] == "!"])
     guards = (guard for entry in entries for guard in selected(scan, entry))
     return list(dict.fromkeys(guard for guard in guards if guard.path not in taken_out))
@@ -73,7 +76,7 @@ def derive(scan: Scan) -> Iterator[Control | Outcome]:
         advice = [f"remedy: correct `{key}`, or restore what moved"] if fault else []
         detail = fault and f'{key} names "{entry}", {fault}'
         yield Outcome(f"{key}-finds-{entry}", INPUT_PARSE, detail, advice)
-    guards = find_guards(scan) if scan.settings["guards"] else []
+    guards = declared_guards(scan)
     for guard in {bool(guard.function): guard for guard in guards}.values():
         yield from _controls(guard)
 

@@ -23,7 +23,9 @@ _REMEDY = "or name what runs it in `entry-points`"
 
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
-    guards = [guard for guard in find_guards(scan) if not inventory.reach.has_run(*guard)]
+    guards = [
+        guard for guard in find_guards(scan, inventory) if not inventory.reach.has_run(*guard)
+    ]
     if not scan.settings["guards"]:
         tools = [guard for guard in guards if is_no_guard(inventory, guard.path)]
         scan.leave_out("tools for people", len(tools))

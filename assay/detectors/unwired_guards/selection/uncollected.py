@@ -114,7 +114,7 @@ def _shape(path: str) -> tuple[str, str, bool]:
 
 
 def _may_be_a_test(path: str) -> bool:
-    if not (language_of(path) and ("test" in path or "spec" in path or "Test" in path)):
+    if not (("test" in path or "spec" in path or "Test" in path) and language_of(path)):
         return False
     is_placed = is_in_test_folder(path) or has_test_name(path)
     is_named = is_placed or not WORDS["test-names"].isdisjoint(words_in(posixpath.basename(path)))
