@@ -8,6 +8,7 @@ from functools import cache
 
 from assay.checks import WORDS
 from assay.checks.launchers import (
+    SHELLS,
     operands,
     option_values,
     program,
@@ -46,9 +47,13 @@ def is_check(words: Sequence[str]) -> bool:
     if name in WORDS["task-runners"]:
         return _runs_a_checking_task(name, words, given)
     if name in WORDS["interpreters"]:
-        is_script = (
-            bool(given) and WORDS["check-mode"].isdisjoint(words[1:2]) and "-" not in words[:3]
+        is_inline = (
+            given
+            and {"-e", "-p", "-EncodedCommand"} & {*words[: words.index(given[0])]}
+            and name not in SHELLS
         )
+        is_script = bool(given) and WORDS["check-mode"].isdisjoint(words[1:2])
+        is_script &= not is_inline and "-" not in words[:3]
         return "--test" in words[:3] or (is_script and is_check(["./" + given[0], *given[1:]]))
     return _is_another_check(name, words)
 

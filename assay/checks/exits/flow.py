@@ -31,6 +31,7 @@ class _Fate(NamedTuple):
     reads_pipestatus: bool = False
     outputs: tuple[str, ...] = ()
     is_a_condition: bool = False
+    is_tested: bool = False
 
 
 class Flow:
@@ -87,7 +88,10 @@ class Flow:
         reads_pipestatus = mentions(commands, "PIPESTATUS") and self._effects.act(commands)
         lost = ways.TESTED if fate.ignores_errexit and self.shell.errexit else ways.CARRIES_ON
         lost = fate.lost if fate.lost and fate.ignores_errexit else lost
-        return fate._replace(lost="" if is_read else lost, reads_pipestatus=reads_pipestatus)
+        is_tested = is_read and mentions(commands, "$?")
+        return fate._replace(
+            lost="" if is_read else lost, reads_pipestatus=reads_pipestatus, is_tested=is_tested
+        )
 
     def _chain(self, chain: Chain, fate: _Fate) -> None:
         fates, handled, acts = [fate], None, False
@@ -110,7 +114,8 @@ class Flow:
             reads = fate.reads_pipestatus and not (handled and self.shell.pipefail)
             reads |= pipeline.operator != "||" and mentions(pipeline.commands, "PIPESTATUS")
             lost = lost if handled is None else handled
-            fates.append(_Fate(lost, True, reads, fate.outputs, pipeline.operator == "&&"))
+            is_and = pipeline.operator == "&&"
+            fates.append(_Fate(lost, True, reads, fate.outputs, is_and, handled == ""))
         for pipeline, own in zip(chain.pipelines, reversed(fates), strict=False):
             self._pipeline(pipeline, own, ends_chain=pipeline is chain.pipelines[-1])
 
@@ -137,7 +142,8 @@ class Flow:
         elif upstream and not self.shell.pipefail and not fate.reads_pipestatus:
             how = ways.PIPE.format(" ".join(last.words[:1]) or "a loop")
             how = fate.lost if _is_forgiven(fate) else how
-            piped = _Fate(how, True, outputs=fate.outputs)
+            is_tested = fate.is_tested and "".join(last.words[:1]) in WORDS["loggers"]
+            piped = _Fate(how, True, outputs=fate.outputs, is_tested=is_tested)
         for command in pipeline.commands:
             own = fate if command is last else piped
             self._command(command, own)
@@ -170,7 +176,9 @@ class Flow:
                 self.leaks[command] = Leak(lost, [*fate.outputs])
         elif lost:
             is_alone = lost == ways.CARRIES_ON and not fate.ignores_errexit
-            self.leaks[command] = Leak(lost, [*fate.outputs], is_alone=is_alone)
+            self.leaks[command] = Leak(
+                lost, [*fate.outputs], is_alone=is_alone, is_tested=fate.is_tested
+            )
         else:
             self._kept.add(command)
         self.shell = shell_after(command, self.shell, self._sourced)
@@ -208,10 +216,11 @@ class Flow:
             reads = mentions(commands_in(branch), "PIPESTATUS")
             self._block(
                 [_affirmed(c) for c in condition],
-                _Fate(lost, True, reads, fate.outputs, not mentions(bodies, "$?")),
+                _Fate(lost, True, reads, fate.outputs, not mentions(bodies, "$?"), not lost),
             )
         if command.kind in ("for", "while") and not fate.lost and not runs_once(command):
             fate = fate._replace(lost=ways.LOOP)
+        fate = fate._replace(is_tested=False)
         for body in command.bodies:
             (self._apart if command.kind == "subshell" else self._block)(body, fate)
 

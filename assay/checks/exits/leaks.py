@@ -36,6 +36,7 @@ class Leak(NamedTuple):
     outputs: list[str]
     is_negated: bool = False
     is_alone: bool = False  # a statement by itself, and no part of a chain
+    is_tested: bool = False  # the script asks for the status, and gets that of another command
 
     @property
     def is_logged(self) -> bool:

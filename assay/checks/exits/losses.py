@@ -29,7 +29,7 @@ from assay.checks.exits.verdicts import LaterVerdicts
 from assay.checks.judging import Judging
 from assay.checks.launchers import operands, option_values, program, unwrap
 from assay.checks.model import TASK, Invocation, Route, Routine
-from assay.checks.names import exit_zero_option, is_no_run
+from assay.checks.names import exit_zero_option, is_check, is_no_run, names_a_check, only_serves
 from assay.checks.project import Project
 from assay.checks.reach.paths import Paths
 from assay.checks.reach.python_runs import PythonRuns
@@ -44,6 +44,7 @@ class Loss(NamedTuple):
     muting: str = ""
     is_negated: bool = False
     is_asked_for: bool = True  # by `|| true` or its like, and no slip
+    is_tested: bool = False
 
 
 class Exits:
@@ -94,12 +95,20 @@ class Exits:
         leak, step = self._leak(call), call.routine.step
         if not leak or not leak.is_logged or re.search(r"failure\(\)|always\(\)", step.condition):
             return False
+        if leak.is_tested:
+            return not only_serves(call.words)
         if call.script:
             return self.judging.conduct(call.script).fails
         named = " ".join([program(call.words[0]), *operands(call.words)[:1]])
         is_work = not WORDS["builders"].isdisjoint((named, named.partition(" ")[0]))
         is_work |= any(r.kind == TASK for r in call.starts) and "install" not in call.words
         return is_work and not is_no_run(call.words)
+
+    def is_a_fixing_check(self, call: Invocation) -> bool:
+        """With `--fix` a linter still fails on the rest, which a task called `lint` is to tell."""
+        leak, words = self._leak(call), [word for word in call.words if word != "--fix"]
+        is_a_slip = leak and not leak.is_asked_for and words != call.words
+        return bool(is_a_slip) and names_a_check(call.routine.job.name) and is_check(words)
 
     def losses(self, call: Invocation, check: Invocation) -> list[Loss]:
         """How the failure of a check is lost at a command that is it, or leads to it."""
@@ -108,7 +117,9 @@ class Exits:
         if leak and not self._is_judged(call, check, leak.outputs, not leak.is_asked_for):
             is_at_site = call.site and leak is self._leaks(step).get(call.site)
             place = step.place(call.site.line) if call.site and is_at_site else call.place
-            found.append(Loss(place, leak.how, "", leak.is_negated, leak.is_asked_for))
+            found.append(
+                Loss(place, leak.how, "", leak.is_negated, leak.is_asked_for, leak.is_tested)
+            )
         if step.muted and not self._later(job).act_on(step):
             writes = call.command.writes if call.command else []
             if not self._is_judged(call, check, writes):

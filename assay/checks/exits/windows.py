@@ -10,6 +10,7 @@ from assay.checks.powershell import PowerShellStatement, read_powershell
 
 _READS_STATUS = re.compile(r"lastexitcode|\$\?|errorlevel", re.IGNORECASE)
 _STOPS = re.compile(r"PSNativeCommandUseErrorActionPreference\s*=\s*\$true", re.IGNORECASE)
+_CMDLET = re.compile(r"(?:[A-Z][a-z]+){1,2}-[A-Z]\w+|(?:write|get|set|new|out)-\w+")
 _CARRIES_ON = (
     "can fail while {} carries on and keeps only the last exit code; "
     "give it a step of its own, or use `shell: bash`"
@@ -31,7 +32,9 @@ def losses(script: str, language: str) -> Iterator[tuple[PowerShellStatement, st
         elif not _READS_STATUS.search(text):
             pending.append(statement)
             continue
-        yield from ((check, how) for check in pending if how)
+        yield from (
+            (check, how) for check in pending if how and not _CMDLET.fullmatch(check.words[0])
+        )
         pending = [statement]
 
 
@@ -40,7 +43,7 @@ def _is_program(statement: PowerShellStatement) -> bool:
     first = statement.words[2 * is_assignment]
     if is_assignment and not first.isalpha():
         return False
-    is_cmdlet = re.fullmatch(r"(?:[A-Z][a-z]+){1,2}-[A-Z]\w+|(?:write|get|set|new|out)-\w+", first)
+    is_cmdlet = _CMDLET.fullmatch(first)
     is_command = re.match(r"[\w&]|\.[/\\]", first) and not first.lower().endswith(".ps1")
     return (
         bool(is_command)

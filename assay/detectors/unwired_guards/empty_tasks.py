@@ -34,7 +34,9 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             for task in (r for r in call.starts if r.kind == TASK and r.step is r.job.steps[0]):
                 if (why := _idle_target(inventory, call, task)) and inventory.exits.can_stop(task):
                     yield project.finding(task.job.place, task.job.name, EMPTY_TASK, why)
-        elif "--if-present" in call.words and (why := _missing_script(inventory, call)):
+    for call in (*inventory.invocations, *inventory.by_hand):
+        is_lenient = call.is_sure and "--if-present" in call.words and call.folder is not None
+        if is_lenient and (why := _missing_script(inventory, call)):
             yield project.finding(call.place, "--if-present", EMPTY_TASK, why)
 
 
@@ -72,7 +74,8 @@ def _idle_target(inventory: Inventory, call: Invocation, routine: Routine) -> st
 def _missing_script(inventory: Inventory, call: Invocation) -> str:
     given = operands(call.words, "-w", *WORDS["package-options"])
     name = next((word for word in given if word not in WORDS["run-words"]), "$")
-    if call.starts or "$" in name or not names.names_a_check(name):
+    others = [started for started in call.starts if started.job.task is not call.routine.job.task]
+    if others or "$" in name or not names.names_a_check(name):
         return ""
     if not inventory.exits.can_stop(call.routine) or not inventory.reach.search.paths.by_name.get(
         "package.json"

@@ -96,10 +96,18 @@ def _is_listed(inventory: Inventory, path: str) -> bool:
 
 
 def is_counted_on(inventory: Inventory, path: str) -> bool:
-    """It is said to be run for people, or has only its status to show, which is for a machine."""
+    """Whether it is unlikely that people run it by hand.
+
+    It is said to be run for them, or nothing tells them of it, or it has only a status to show.
+    """
     project = inventory.project
     is_said = FACTS.pattern("is-run-for-them").search
-    if says_it_gates(inventory.tree, path) or any(map(is_said, _lines_about(project, path))):
+    lines = _lines_about(project, path)
+    if says_it_gates(inventory.tree, path) or any(map(is_said, lines)):
+        return True
+    name = posixpath.basename(path).encode(errors="replace")
+    menus = (other for other in project.tracked if FACTS.pattern("menus").search(other))
+    if inventory.exits.judging.conduct(path).inspects and not any(project.holding(menus, name)):
         return True
     return not FACTS.pattern("speaks").search(project.text(path))
 

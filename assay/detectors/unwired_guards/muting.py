@@ -23,19 +23,20 @@ class Muting:
         """People mute a check beside others that hold. These cases they do not mean."""
         if _is_meant_for_another_case(call, loss) or self._is_relied_on(call, loss):
             return True
+        step, job = call.routine.step, call.routine.job
+        named = " ".join([*call.words, *check.words, step.name, job.name, job.title])
+        if not FACTS["unsteady-suites"].isdisjoint(re.findall(r"[a-z0-9]+", named.lower())):
+            return False
         if _runs_tests(check):
-            return not any(_runs_tests(c) and c.folder == check.folder for c in self._strict)
-        return bool(_homes(call) - self._homes_that_can_fail)
-
-    @cached_property
-    def _strict(self) -> list[Invocation]:
-        inventory = self._inventory
-        checks = (check for check in inventory.checks if check.is_sure)
-        return [check for check in checks if inventory.exit_path(check) != LOST]
+            return True
+        # A job that may fail still shows red.
+        return loss.place != job.muted and bool(_homes(call) - self._homes_that_can_fail)
 
     @cached_property
     def _homes_that_can_fail(self) -> set[str]:
-        return {home for check in self._strict for home in _homes(check)}
+        inventory = self._inventory
+        strict = (c for c in inventory.checks if c.is_sure and inventory.exit_path(c) != LOST)
+        return {home for check in strict for home in _homes(check)}
 
     def _is_relied_on(self, call: Invocation, loss: Loss) -> bool:
         """Its step calls itself a gate, or something asks for the status that was thrown away."""
@@ -44,7 +45,7 @@ class Muting:
             return True
         if not loss.muting:
             return leaks.is_by(leaks.OR, loss.how) and "$?" in _line(call, 1)
-        asked = f"needs.{job.name}.result" if loss.place == job.muted else f"steps.{step.id}.concl"
+        asked = f"needs.{job.name}.result" if loss.place == job.muted else f"steps.{step.id}."
         return asked in self._inventory.project.text(loss.place.path)
 
 

@@ -29,7 +29,9 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         if not (call.is_sure and exits.may_lose(call)):
             continue
         check = call if exits.asserts(call) else exits.judging.check_behind(call)
-        check = check or (call if exits.is_piped_work(call) else None)
+        check = check or (
+            call if exits.is_piped_work(call) or exits.is_a_fixing_check(call) else None
+        )
         if not check or not exits.can_stop(call.routine):
             continue
         losses = exits.losses(call, check)
@@ -42,7 +44,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
                 continue
             reported.add(key)
             is_shown = makes_a_report(call) or is_explained(inventory.project, call, loss)
-            is_meant = loss.is_asked_for or "set +e" in call.routine.source
+            is_meant = loss.is_asked_for or ("set +e" in call.routine.source and not loss.is_tested)
             if (is_meant and is_shown) or is_advisory(inventory.project, call, loss.place):
                 scan.leave_out("advisory checks")
             else:

@@ -542,7 +542,7 @@ def test_a_failure_is_followed_into_containers_and_sourced_files(files, is_repor
         (["pytest unit", soft("pytest e2e")], True),
         (["ruff check .", "mypy . || echo has remarks"], True),
         (["mypy . || true"], False),
-        (["ruff check .", soft("npm test")], False),
+        (["pytest unit", soft("npm test")], False),
         (["ruff check .", 'mypy . || echo "mypy is not installed"'], False),
         (["ruff check .", soft("mypy .", name="Type gate")], False),
         (["ruff check .", "mypy . || true\ntest $? = 0"], False),
@@ -553,6 +553,24 @@ def test_muting_that_is_chosen_waits_for_enable(steps, is_chosen):
     files = workflow(*steps)
     assert bool(found(files)) != is_chosen
     assert bool(places("muted-check", files, settings={"enable": ["muted-check"]})) == is_chosen
+
+
+@pytest.mark.parametrize(
+    ("files", "is_reported"),
+    [
+        (workflow("if ! ./kiln fire | tee log; then exit 1; fi"), True),
+        (workflow("./kiln fire | tee log || exit 1"), True),
+        (workflow("set +e\n./kiln fire | tee log\n[ $? = 0 ] || echo ::warning::cold"), True),
+        (workflow("./kiln fire | tee log"), False),
+        (workflow("echo a | sudo tee settings || exit 1"), False),
+        (workflow("make lint") | {"Makefile": "lint:\n\teslint --fix .; echo ok\n"}, True),
+        (workflow("make tidy") | {"Makefile": "tidy:\n\teslint --fix .; echo ok\n"}, False),
+        (workflow("node -p \"require('vitest/package.json').version\" || true"), False),
+    ],
+    ids=str,
+)
+def test_a_status_that_is_wanted_though_its_command_is_no_known_check(files, is_reported):
+    assert bool(found(files)) == is_reported
 
 
 def test_an_audit_that_is_muted_on_purpose_waits_for_enable():

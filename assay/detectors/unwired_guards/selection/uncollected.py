@@ -154,7 +154,8 @@ def _has_tests(asked: Questions, path: str) -> bool:
         if not has_tests or any(WORDS.pattern(b, re.M).search(text) for b in barred):
             return False
         # Code that writes tests has them only in its strings.
-        return language != "python" or is_named_for_python(path) or bool(tests_in(file))
+        is_plain = is_named_for_python(path) if language == "python" else has_test_name(path)
+        return is_plain or language == "go" or bool(tests_in(file))
     return False
 
 
