@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
-from itertools import islice
 
 from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.files import WORDS, TrackedFiles, join, parent, suffix
@@ -15,12 +13,6 @@ from assay.detectors.doc_refs.generators import UNKNOWN
 from assay.detectors.doc_refs.sites import LANGUAGE, Site
 from assay.formats.markdown import SUFFIXES, split_front_matter
 from assay.repo.history import with_folders
-
-_WILDCARD = (
-    r"(?::\w+)?\((?P<choice>[\w|/-]+)\)|(?P<rest>(?:/?\*|/?:\w+[*+]|:\w+\(|\(|/?\[+\.\.\.).*)"
-    r"|(?P<name>:\w+|\[\w+\])|."
-)
-_MANY_PAGES = 5
 
 
 def plain(address: str) -> str:
@@ -42,15 +34,15 @@ class Addresses:
 
     def __init__(self, files: TrackedFiles, sites: Sequence[Site]) -> None:
         self._files, self._sites = files, sites
-        self._site, self._rules = sites[0], sites[0].rules
+        self.site, self._rules = sites[0], sites[0].rules
         self.of = cache(self._of)
-        self.base = re.sub(r"^\w*:?//[^/]*", "", self._site.value(self._rules.base_key)).strip("/")
-        first = self._site.value("defaultContentLanguage") or self._site.value("defaultLocale")
+        self.base = re.sub(r"^\w*:?//[^/]*", "", self.site.value(self._rules.base_key)).strip("/")
+        first = self.site.value("defaultContentLanguage") or self.site.value("defaultLocale")
         first = first if LANGUAGE.fullmatch(first) else "en"
         self.first_language = first if self.is_language(first) else ""
 
     def page_at(self, address: str) -> str | None:
-        page = self._by_path.get(address)
+        page = self.by_path.get(address)
         return page if page and address in self.of(page) else None
 
     def page_that_claims(self, address: str) -> str | None:
@@ -69,61 +61,18 @@ class Addresses:
         others = (each for page in self.named_like(address) for each in self.of(page))
         return any(other.endswith(f"/{address}") for other in others)
 
-    def may_be_served(self, address: str) -> bool:
-        """By a redirect of the site or its host, or by a page that a program makes."""
-        return address in self._unseen or any(fits(address) for fits in self._patterns)
-
-    def is_well_known(self, written: str) -> bool:
-        """Whether the menu or many pages lead here, so that a dead end would have been noticed."""
-        address = written.rstrip("/")
-        in_menu = re.search(rf"""["']{re.escape(address)}/?["']""", self._site.config)
-        return bool(in_menu) or self._linked[address] >= _MANY_PAGES
-
-    @cached_property
-    def _linked(self) -> Counter[str]:
-        texts = (self._files.text(page) for page in self._roots if suffix(page) in SUFFIXES)
-        links = (set(re.findall(r"\]\((/[^\s#)]*?)/?[#)]", text)) for text in texts)
-        return Counter(address for each in links for address in each)
-
-    def may_be_moved(self, page: str) -> bool:
-        """Whether a pattern gives the page its address, as one does for each post of a blog."""
-        folders = {name.lstrip("_") for name in page.removeprefix(self._site.root).split("/")[:-1]}
-        return "/_posts/" in f"/{page}" or not self._moved_folders.isdisjoint(folders)
-
-    @cached_property
-    def _moved_folders(self) -> set[str]:
-        tails = (self._site.config.partition(word)[2] for word in self._rules.moves_pages)
-        # A table ends with a line that is no further in than its start.
-        tables = (
-            re.split(r"\n(?:\[(?!\[?(?:permalinks|module))|[\w-]+:)", tail)[0] for tail in tails
-        )
-        return {name for table in tables for name in re.findall(r"[\w-]+", table)} - {"en"}
+    def is_index(self, page: str) -> bool:
+        return self._from_path(page)[2]
 
     def is_folder(self, page: str) -> bool:
         """Whether the page's address ends in `/`, so that a link starts from inside it."""
         rules = self._rules
-        if rules.folder_addresses or self._from_path(page)[2]:
+        if rules.folder_addresses or self.is_index(page):
             return True
         text = split_front_matter(self._files.text(page))[0] if rules.address_keys else ""
         own = [value for key in rules.address_keys for value in _values(text, key)]
-        patterns = own or [each for key in rules.address_keys for each in self._site.values(key)]
+        patterns = own or [each for key in rules.address_keys for each in self.site.values(key)]
         return any(pattern.endswith(("/", "pretty")) for pattern in patterns)
-
-    def links_from_files(self, source: str) -> bool:
-        """Whether other pages too link to a neighbour as if from its file, which suggests that
-        something makes that work."""
-        return any(page != source for page in self._linking_from_files)
-
-    @cached_property
-    def _linking_from_files(self) -> list[str]:
-        def does(page: str) -> bool:
-            links = re.findall(r"\]\((?:\./)?([\w-]+)/?[)#]", self._files.text(page))
-            return any(
-                join(parent(page), name + suffix(page)) in self._files.modes for name in links
-            )
-
-        pages = (p for p in self._roots if suffix(p) in SUFFIXES and not self._from_path(p)[2])
-        return list(islice(filter(does, pages), 2))
 
     def is_language(self, name: str) -> bool:
         is_code = self._rules.has_languages and LANGUAGE.fullmatch(name)
@@ -138,27 +87,27 @@ class Addresses:
     @cached_property
     def _words(self) -> set[str]:
         """A site with one language may still keep it in `content/en`."""
-        return {"en", *re.findall(r"[\w-]+", self._site.config.lower())}
+        return {"en", *re.findall(r"[\w-]+", self.site.config.lower())}
 
     @cached_property
-    def _roots(self) -> dict[str, str]:
+    def pages(self) -> dict[str, str]:
         """Each page, with the folder of sources that holds it."""
         endings = (*SUFFIXES, *WORDS["page-suffixes"])
         return {
             path: site.root
             for site in self._sites
             for path in self._files.modes
-            if site.holds(path) and (self._site.kind == UNKNOWN or path.endswith(endings))
+            if site.holds(path) and (self.site.kind == UNKNOWN or path.endswith(endings))
         }
 
     def _from_path(self, page: str) -> tuple[str, str, bool]:
         """The folder and name in a page's address, and whether it stands for that folder."""
-        rules, root = self._rules, self._roots.get(page, self._site.root)
+        rules, root = self._rules, self.pages.get(page, self.site.root)
         stem = posixpath.splitext(page.removeprefix(f"{root}/"))[0]
         if self.is_language(language := suffix(stem)[1:]):
             stem = f"{language}/{stem[: -len(language) - 1]}"
         if root.endswith("content"):
-            stem = join(self._site.value(rules.mount_key).strip("/"), stem)
+            stem = join(self.site.value(rules.mount_key).strip("/"), stem)
         if rules.unserved:
             stem = re.sub(rules.unserved, "", stem)
         *folders, name = stem.split("/")
@@ -190,9 +139,9 @@ class Addresses:
         return [plain(join("", address)) for address in (*(whole or own), *aliases)]
 
     @cached_property
-    def _by_path(self) -> dict[str, str]:
+    def by_path(self) -> dict[str, str]:
         found: dict[str, str] = {}
-        for page in self._roots:
+        for page in self.pages:
             folder, name, is_index = self._from_path(page)
             address = folder if is_index else join(folder, name)
             if address not in found or name == "index":
@@ -201,55 +150,20 @@ class Addresses:
 
     @cached_property
     def _claimed(self) -> dict[str, str]:
-        return {address: page for page in self._roots for address in self.of(page)}
+        return {address: page for page in self.pages for address in self.of(page)}
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for page in self._roots:
+        for page in self.pages:
             for name in {name_of(page), *map(name_of, self.of(page))}:
                 found.setdefault(name, []).append(page)
         return found
 
     @cached_property
     def _sections(self) -> set[str]:
-        documents = (address for address, page in self._by_path.items() if suffix(page) in SUFFIXES)
+        documents = (address for address, page in self.by_path.items() if suffix(page) in SUFFIXES)
         return with_folders(map(parent, documents))
-
-    @cached_property
-    def _unseen(self) -> set[str]:
-        """The addresses, some with wildcards, that are served with no page of their own."""
-        # A catch-all of this name is how Nextra serves the documents themselves.
-        found = {
-            address for address in self._by_path if "[" in address and "mdxPath" not in address
-        }
-        found |= {f"{parent(a)}/*" for a, page in self._by_path.items() if page.endswith(".gotmpl")}
-        sources = re.findall(r"""(?<![\w/.*)])/[^\s"'`,#?]+""", "\n".join(self._redirects()))
-        return found | {plain(source) for source in sources if not re.match(r"/[*:(]", source)}
-
-    @cached_property
-    def _patterns(self) -> list[Callable[[str], object]]:
-        wild = (each for each in self._unseen if re.search(r"[*:(\[]", each))
-        return [re.compile(re.sub(_WILDCARD, _as_regex, each)).fullmatch for each in wild]
-
-    def _redirects(self) -> Iterator[str]:
-        """The text that may set them. Where one leads is left out, as that may be what is gone."""
-        home = self._site.home
-        folders = {
-            "",
-            home,
-            *(join(home, name) for name in (*self._rules.static, "src", "layouts")),
-        }
-        paths = (path for folder in folders for path in self._files.children.get(folder, ()))
-        hosts = [p for p in paths if any(word in p.lower() for word in WORDS["redirect-files"])]
-        own = re.split("(?i)redirect|rewrites", self._site.config, maxsplit=1)[1:]
-        for text in (*own, *map(self._files.text, hosts)):
-            yield re.sub(r"""\b(?:to|destination|link|url)["']?\s*[:=]\s*\S+""", "", text)
-
-
-def _as_regex(found: re.Match[str]) -> str:
-    forms = {"choice": f"(?:{found['choice']})", "rest": ".*", "name": "[^/]+"}
-    return forms.get(found.lastgroup or "", re.escape(found[0]))
 
 
 def _values(front_matter: str, key: str) -> list[str]:

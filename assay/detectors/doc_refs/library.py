@@ -21,6 +21,7 @@ from assay.detectors.doc_refs.files import (
 )
 from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.sites import RST, Site, Sites
+from assay.detectors.doc_refs.unseen import Unseen
 from assay.errors import Unreadable
 from assay.formats.dialects import MDX
 from assay.formats.markdown import SUFFIXES, Markdown
@@ -54,6 +55,7 @@ class Library:
         self._anchor_names = lru_cache(_MOST_REMEMBERED)(self._names)
         self.labels = cache(self._labels)
         self.addresses = cache(self._addresses)
+        self.unseen = cache(lambda site: Unseen(files, self.addresses(site)))
         self.wiki_pages = cache(self._wiki_pages)
         self.includers = cache(self._includers)
         self._links_by_address = cache(self._tally_links)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from assay.detectors.doc_refs.files import join, parent, suffix
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.sites import Site
+from assay.detectors.doc_refs.unseen import Unseen
 
 SITE_ROUTES = "site routes"
 
@@ -43,6 +44,10 @@ class Link(NamedTuple):
         """Whether this leads to a built page, rather than to a file."""
         ending = suffix(self.path)
         return ending in ("", ".html", ".htm") or ending[1:2].isdigit()
+
+    @property
+    def unseen(self) -> Unseen:
+        return self.library.unseen(self.site)
 
     def exists(self, paths: list[str]) -> bool:
         return any(self.library.files.find(path) is not None for path in paths)

@@ -126,10 +126,8 @@ def _in_mkdocs(link: Link) -> Candidates:
     is_listed = targets[0].removeprefix(f"{site.root}/") in site.config
     may_be_made = site.makes_pages and (is_new or is_listed)
     may_be_made |= posixpath.basename(path) in rules.made
-    address = re.escape(plain(targets[0].removeprefix(site.root)))
-    redirected = rf"""(?m)^[ \t"']*{address}(?:/index|/README)?\.md["']?:"""
     may_be_moved = not site.holds(targets[0]) or site.mentions(*rules.moves_pages)
-    may_be_moved |= bool(re.search(redirected, site.config))
+    may_be_moved |= plain(targets[0].removeprefix(site.root)) in site.redirected
     is_elsewhere = path.startswith("/") and (is_new or suffix(path) not in SUFFIXES)
     is_open = is_elsewhere or may_be_made or (link.is_address and may_be_moved)
     return Candidates(paths, not is_open)

@@ -66,7 +66,7 @@ def _to_a_source(link: Link) -> Candidates:
     address = plain(posixpath.splitext(paths[0].removeprefix(site.root))[0])
     if site.rules.has_languages and (page := table.page_at(address)):
         return Candidates([page])  # such as `a.en.md`, `a.mdx` or `a/index.md`
-    if any(map(table.may_be_moved, table.named_like(path))):
+    if any(map(link.unseen.may_be_moved, table.named_like(path))):
         raise Undecided(SITE_ROUTES)
     is_new = parent(paths[0]) not in library.files.folders and site.holds(paths[0])
     return Candidates(paths, not (is_new and site.makes_pages and not table.named_like(path)))
@@ -88,7 +88,7 @@ def _addresses(link: Link, table: Addresses) -> list[str]:
     if not table.is_folder(source):
         return [beside, inside] if site.rewrites_links else [beside]
     is_either = rules.may_drop_slash or (
-        site.mentions(*rules.may_link_from_files) and table.links_from_files(source)
+        site.mentions(*rules.may_link_from_files) and link.unseen.links_from_files(source)
     )
     return [inside, beside] if is_either else [inside]
 
@@ -134,13 +134,13 @@ def _is_served_unseen(link: Link, table: Addresses, addresses: list[str]) -> boo
     if rules.lists_sections and any(map(table.is_section, tops)):
         return True
     written = [plain(join("", link.path))] if link.path[0] == "/" else []
-    if any(map(table.may_be_served, (*written, *addresses))):
+    if any(map(link.unseen.may_be_served, (*written, *addresses))):
         return True
     fits = table.named_like(address) if link.is_address else link.library.named(link.path)
     if not written and parent(link.source) in map(parent, fits) and "_posts/" not in link.source:
         return False  # a pattern moves neighbours alike
     is_mounted = rules.unknown_folders and not all(map(link.site.holds, fits))
-    return bool(is_mounted) or any(map(table.may_be_moved, fits))
+    return bool(is_mounted) or any(map(link.unseen.may_be_moved, fits))
 
 
 def _is_certainly_dead(
@@ -156,7 +156,7 @@ def _is_certainly_dead(
         return not is_relative and bool(in_site)
     if site.rewrites_links and "/" not in path and not _is_a_name_of_a_file(link):
         return False  # such as `items.struct`, the id of something
-    if link.is_address and not is_relative and table.is_well_known(path):
+    if link.is_address and not is_relative and link.unseen.is_well_known(path):
         return False
     if not site.makes_pages:
         return True
@@ -207,7 +207,7 @@ def by_any_rules(link: Link) -> Candidates:
     table, address = library.addresses(site), plain(join("", path))
     if page := table.page_that_claims(address):
         return Candidates([page])
-    if table.named_like(address) or table.may_be_served(address) or not name_of(address):
+    if table.named_like(address) or link.unseen.may_be_served(address) or not name_of(address):
         raise Undecided(SITE_ROUTES)
     folders = map(parent, targets if parent(address) else targets[: path[0] != "/"])
     neighbours = (other for folder in folders for other in library.files.children.get(folder, ()))

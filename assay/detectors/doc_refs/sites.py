@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from assay.detectors.doc_refs.files import TrackedFiles, above, join, parent, suffix
 from assay.detectors.doc_refs.generators import MKDOCS, SPHINX, Generator, generators
@@ -33,6 +33,11 @@ class Site:
 
     def value(self, key: str) -> str:
         return "".join(self.values(key)[:1])
+
+    @cached_property
+    def redirected(self) -> set[str]:
+        """The addresses of the pages that are keys of a table, as in MkDocs' `redirect_maps`."""
+        return set(re.findall(r"""(?m)^[ \t"']*(.+?)(?:/index|/README)?\.md["']?:""", self.config))
 
     def holds(self, path: str) -> bool:
         return not self.root or f"{path}/".startswith(f"{self.root}/")

@@ -4,18 +4,47 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import groupby
+from operator import attrgetter
 
 from assay.detectors.doc_refs import records
+from assay.detectors.doc_refs.blame import Blame
 from assay.detectors.doc_refs.files import WORDS, above, join, parent
 from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.library import Library
+from assay.detectors.doc_refs.verdicts import MISSING_FILE, Suspect
+from assay.gate.model import Finding
+from assay.gate.scan import Scan
 from assay.repo.globs import Globs
 
 _END = 1000  # characters at either end, within which a document says where it comes from
 _MARKED = r"(?m)^([^\s#]\S*)[ \t].*?(?<!\S)([-!]?)linguist-{}(?:=(true|false))?(?!\S)"
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
+
+
+def worth_telling(
+    scan: Scan, library: Library, blame: Blame, findings: list[Finding]
+) -> Iterator[Finding]:
+    """Of a document that nobody keeps up, only what the change breaks."""
+    upkeep, spared = Upkeep(library), Counter[str]()
+    for path, group in groupby(sorted(findings, key=Finding.key), attrgetter("path")):
+        found = list(group)
+        missing = (each for each in found if each.rule == MISSING_FILE.id)
+        reason = upkeep.lapsed(path, {each.subject.partition("#")[0] for each in missing})
+        for each in found:
+            if not reason or (isinstance(each, Suspect) and blame.was_whole(each)):
+                yield each
+            else:
+                scan.leave_out(reason)
+                spared[f"{parent(path)}/".lstrip("/") or path] += 1
+    if spared:
+        scan.note(
+            "old faults in closed records, generated documents and copies are reported when "
+            f"those are edited; most are in {', '.join(p for p, _ in spared.most_common(3))}"
+        )
 
 
 class Upkeep:

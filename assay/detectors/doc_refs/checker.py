@@ -1,0 +1,130 @@
+"""Finds what may be wrong in one document. verdicts.py then asks git about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from assay.detectors.doc_refs import records
+from assay.detectors.doc_refs.blame import Blame
+from assay.detectors.doc_refs.customs import Customs
+from assay.detectors.doc_refs.definitions import undefined_labels
+from assay.detectors.doc_refs.files import ENCRYPTED, WORDS, Undecided, parent
+from assay.detectors.doc_refs.hosting import OWN_URL, Hosting
+from assay.detectors.doc_refs.library import Library
+from assay.detectors.doc_refs.mentions import INSTRUCTIONS, MANUAL, NOTES, Mentions, commands_in
+from assay.detectors.doc_refs.references import references_in
+from assay.detectors.doc_refs.sites import RST
+from assay.detectors.doc_refs.targets import Fault, follow, is_local
+from assay.detectors.doc_refs.untouched import Untouched
+from assay.detectors.doc_refs.verdicts import (
+    MISSING_DEFINITION,
+    MISSING_FILE,
+    UNCLOSED_FENCE,
+    Suspect,
+    about_anchor,
+)
+from assay.formats import markdown
+from assay.formats.markup import CODE, Reference
+from assay.gate.model import Finding
+from assay.gate.scan import Scan
+from assay.repo.text import File
+
+if TYPE_CHECKING:
+    from assay.checks.known_tasks import KnownTasks
+
+_MOST_SUGGESTIONS = 20  # in one document: each compares a fragment with every anchor of a page
+
+
+class DocumentChecker:
+    def __init__(self, scan: Scan, now: Library, blame: Blame) -> None:
+        self._scan, self._now, self._blame = scan, now, blame
+        self._mentions = Mentions(now.files)
+        self._hosting = Hosting(now.files)
+        self._customs = Customs(now)
+        self._is_record = lru_cache(1)(lambda file: records.is_record(file.path, file.text()))
+
+    def check(self, file: File) -> Iterator[Finding]:
+        if reason := self._why_not(file):
+            self._scan.leave_out(reason)
+            return
+        if self._now.sites.language(file.path) != RST:
+            document = self._now.parse(file)
+            if place := document.unclosed_fence:
+                message = "this fence is never closed, so all that follows is code; close it"
+                yield Finding(file.path, *place, UNCLOSED_FENCE.id, message)
+            for _, label, line, column in undefined_labels(self._now, file.path, document):
+                message = f"[{label}] is not defined, so this is no link; add `[{label}]: URL`"
+                yield Finding(file.path, line, column, MISSING_DEFINITION.id, message, label)
+            if records.is_for_agents(file.path):
+                yield from self._missing_tasks(file.path, document)
+        yield from self._described(self._suspects(file))
+
+    def _missing_tasks(self, path: str, document: markdown.Markdown) -> Iterator[Finding]:
+        for _, command, line, column in commands_in(document):
+            words = command.split()
+            is_ours = words[0] in WORDS["task-runners"] and self._tasks.has_files_for(words)
+            if is_ours and (fault := self._tasks.fault(words)):
+                yield Finding(path, line, column, MISSING_FILE.id, fault, command)
+
+    @cached_property
+    def _tasks(self) -> KnownTasks:
+        from assay.checks.known_tasks import KnownTasks
+        from assay.checks.project import Project
+
+        return KnownTasks(Project(self._scan.tree))
+
+    def check_untouched(self, untouched: Untouched, file: File) -> Iterator[Finding]:
+        if not self._why_not(file) and untouched.could_be_broken(file):
+            yield from self._described(filter(self._blame.was_whole, self._suspects(file)))
+
+    def _why_not(self, file: File) -> str:
+        """The reason for which this document is not read, if there is one."""
+        if file.head.startswith(ENCRYPTED):
+            return "encrypted files"
+        return "fixtures" * records.is_fixture(file.path, self._now.sites.of(file.path).root)
+
+    def _described(self, suspects: Iterator[Suspect]) -> Iterator[Suspect]:
+        """Word the findings on anchors now, while their documents are still parsed."""
+        for number, suspect in enumerate(suspects):
+            if suspect.fault.fragment:
+                suggest = number < _MOST_SUGGESTIONS
+                suspect.message = about_anchor(self._now, suspect.fault, suggest=suggest)
+            yield suspect
+
+    def _suspects(self, file: File) -> Iterator[Suspect]:
+        path, folder = file.path, parent(file.path)
+        is_page = self._now.sites.of(path).root or path.endswith(".mdx")
+        purpose = INSTRUCTIONS if records.is_for_agents(path) else MANUAL if is_page else NOTES
+        for reference in references_in(file, self._now, self._hosting):
+            kind, target, line, column = reference
+            if kind == CODE:
+                for mention, doubt in self._mentions.faults(folder, purpose, target):
+                    if self._is_record(file):
+                        self._scan.leave_out("recorded paths")
+                    else:
+                        yield Suspect(path, Reference(kind, mention, line, column), doubt)
+            elif kind == OWN_URL and self._is_record(file):  # the branch has moved on since
+                self._scan.leave_out("recorded paths")
+            elif is_local(reference) and (fault := self._follow(path, reference)):
+                yield Suspect(path, reference, fault)
+
+    def _follow(self, path: str, reference: Reference) -> Fault | None:
+        self._scan.count("references")
+        try:
+            fault = follow(self._now, path, reference)
+            if (
+                fault
+                and fault.is_certain
+                and (doubt := self._customs.doubt(path, reference, fault))
+            ):
+                self._scan.note(doubt)
+                fault = fault._replace(is_certain=False)
+            is_doubted = fault and fault.fragment and not fault.is_certain
+            if fault and is_doubted and not self._blame.is_dropped(fault):
+                raise Undecided("generated anchors")
+        except Undecided as reason:
+            self._scan.leave_out(str(reason))
+            return None
+        return fault

@@ -1,0 +1,30 @@
+"""The references that a document holds, whatever its language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from assay.detectors.doc_refs.hosting import Hosting
+from assay.detectors.doc_refs.library import Library
+from assay.detectors.doc_refs.mentions import commands_in
+from assay.detectors.doc_refs.records import is_for_agents
+from assay.detectors.doc_refs.sites import RST
+from assay.formats import rst
+from assay.formats.markup import Reference, rendered, without_code_spans
+from assay.repo.text import File
+
+
+def references_in(file: File, library: Library, hosting: Hosting) -> Iterator[Reference]:
+    if library.sites.language(file.path) == RST:
+        text = file.as_saved().text()
+        yield from rst.references(text)
+        if hosting.is_in(text):
+            yield from hosting.urls_in(re.sub("``.*?``", "", "\n".join(rst.prose_lines(text))))
+        return
+    document = library.parse(file)
+    yield from document.references
+    if hosting.is_in(document.text):
+        yield from hosting.urls_in(without_code_spans(rendered(document.prose)))
+    if is_for_agents(file.path):
+        yield from commands_in(document)

@@ -1,0 +1,112 @@
+"""Signs that a site's build or host serves more than its sources show."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import islice
+
+from assay.detectors.doc_refs.addresses import Addresses, plain
+from assay.detectors.doc_refs.files import WORDS, TrackedFiles, join, parent, suffix
+from assay.formats.markdown import SUFFIXES
+
+_WILDCARD = (
+    r"(?::\w+)?\((?P<choice>[\w|/-]+)\)|(?P<rest>(?:/?\*|/?:\w+[*+]|:\w+\(|\(|/?\[+\.\.\.).*)"
+    r"|(?P<name>:\w+|\[\w+\])|."
+)
+_MANY_PAGES = 5
+
+
+class Unseen:
+    def __init__(self, files: TrackedFiles, table: Addresses) -> None:
+        self._files, self._table = files, table
+        self._site, self._rules = table.site, table.site.rules
+
+    def may_be_served(self, address: str) -> bool:
+        """By a redirect of the site or its host, or by a page that a program makes."""
+        return address in self._served or any(fits(address) for fits in self._patterns)
+
+    def is_well_known(self, written: str) -> bool:
+        """Whether the menu or many pages lead here, so that a dead end would have been noticed."""
+        address = written.rstrip("/")
+        in_menu = re.search(rf"""["']{re.escape(address)}/?["']""", self._site.config)
+        return bool(in_menu) or self._linked[address] >= _MANY_PAGES
+
+    @cached_property
+    def _linked(self) -> Counter[str]:
+        texts = (self._files.text(page) for page in self._table.pages if suffix(page) in SUFFIXES)
+        links = (set(re.findall(r"\]\((/[^\s#)]*?)/?[#)]", text)) for text in texts)
+        return Counter(address for each in links for address in each)
+
+    def may_be_moved(self, page: str) -> bool:
+        """Whether a pattern gives the page its address, as one does for each post of a blog."""
+        folders = {name.lstrip("_") for name in page.removeprefix(self._site.root).split("/")[:-1]}
+        return "/_posts/" in f"/{page}" or not self._moved_folders.isdisjoint(folders)
+
+    @cached_property
+    def _moved_folders(self) -> set[str]:
+        tails = (self._site.config.partition(word)[2] for word in self._rules.moves_pages)
+        # A table ends with a line that is no further in than its start.
+        tables = (
+            re.split(r"\n(?:\[(?!\[?(?:permalinks|module))|[\w-]+:)", tail)[0] for tail in tails
+        )
+        return {name for table in tables for name in re.findall(r"[\w-]+", table)} - {"en"}
+
+    def links_from_files(self, source: str) -> bool:
+        """Whether other pages too link to a neighbour as if from its file, which suggests that
+        something makes that work."""
+        return any(page != source for page in self._linking_from_files)
+
+    @cached_property
+    def _linking_from_files(self) -> list[str]:
+        def does(page: str) -> bool:
+            links = re.findall(r"\]\((?:\./)?([\w-]+)/?[)#]", self._files.text(page))
+            return any(
+                join(parent(page), name + suffix(page)) in self._files.modes for name in links
+            )
+
+        pages = (
+            p for p in self._table.pages if suffix(p) in SUFFIXES and not self._table.is_index(p)
+        )
+        return list(islice(filter(does, pages), 2))
+
+    @cached_property
+    def _served(self) -> set[str]:
+        """The addresses, some with wildcards, that are served with no page of their own."""
+        # A catch-all of this name is how Nextra serves the documents themselves.
+        found = {
+            address
+            for address in self._table.by_path
+            if "[" in address and "mdxPath" not in address
+        }
+        found |= {
+            f"{parent(a)}/*" for a, page in self._table.by_path.items() if page.endswith(".gotmpl")
+        }
+        sources = re.findall(r"""(?<![\w/.*)])/[^\s"'`,#?]+""", "\n".join(self._redirects()))
+        return found | {plain(source) for source in sources if not re.match(r"/[*:(]", source)}
+
+    @cached_property
+    def _patterns(self) -> list[Callable[[str], object]]:
+        wild = (each for each in self._served if re.search(r"[*:(\[]", each))
+        return [re.compile(re.sub(_WILDCARD, _as_regex, each)).fullmatch for each in wild]
+
+    def _redirects(self) -> Iterator[str]:
+        """The text that may set them. Where one leads is left out, as that may be what is gone."""
+        home = self._site.home
+        folders = {
+            "",
+            home,
+            *(join(home, name) for name in (*self._rules.static, "src", "layouts")),
+        }
+        paths = (path for folder in folders for path in self._files.children.get(folder, ()))
+        hosts = [p for p in paths if any(word in p.lower() for word in WORDS["redirect-files"])]
+        own = re.split("(?i)redirect|rewrites", self._site.config, maxsplit=1)[1:]
+        for text in (*own, *map(self._files.text, hosts)):
+            yield re.sub(r"""\b(?:to|destination|link|url)["']?\s*[:=]\s*\S+""", "", text)
+
+
+def _as_regex(found: re.Match[str]) -> str:
+    forms = {"choice": f"(?:{found['choice']})", "rest": ".*", "name": "[^/]+"}
+    return forms.get(found.lastgroup or "", re.escape(found[0]))
