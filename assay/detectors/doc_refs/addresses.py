@@ -35,8 +35,11 @@ class Addresses:
     def __init__(self, files: TrackedFiles, sites: Sequence[Site]) -> None:
         self._files, self._sites = files, sites
         self.site, self._rules = sites[0], sites[0].rules
+        self.roots = [site.root for site in sites]
         self.of = cache(self._of)
-        self.base = re.sub(r"^\w*:?//[^/]*", "", self.site.value(self._rules.base_key)).strip("/")
+        self.base = re.sub(r"^\w*:?//[^/]*", "", self.site.own_value(self._rules.base_key)).strip(
+            "/"
+        )
         first = self.site.value("defaultContentLanguage") or self.site.value("defaultLocale")
         first = first if LANGUAGE.fullmatch(first) else "en"
         self.first_language = first if self.is_language(first) else ""
@@ -61,6 +64,11 @@ class Addresses:
         others = (each for page in self.named_like(address) for each in self.of(page))
         return any(other.endswith(f"/{address}") for other in others)
 
+    def sets_address(self, page: str) -> bool:
+        """Whether its front matter has a say in it."""
+        folder, name, is_index = self._from_path(page)
+        return self.of(page) != [folder if is_index else join(folder, name)]
+
     def is_index(self, page: str) -> bool:
         return self._from_path(page)[2]
 
@@ -81,7 +89,7 @@ class Addresses:
     def may_be_a_mount(self, name: str) -> bool:
         """Whether the configuration could put all pages below a folder of this name."""
         is_usual = name in ("docs", "blog", "next") or re.search(r"\d", name)
-        is_a_root = any(name in site.root.split("/") for site in self._sites)
+        is_a_root = any(name in root.split("/") for root in self.roots)
         return bool(is_usual) or is_a_root or name.lower() in self._words
 
     @cached_property

@@ -31,6 +31,8 @@ class Blame:
             if suspect.reference.kind == CODE:
                 return any(self._before.files.find(path) for path in suspect.fault.paths)
             fault = follow(self._before, suspect.path, suspect.reference)
+            if fault and fault.namesake:
+                return not suspect.fault.namesake
             return fault is None or bool(fault.fragment and not fault.is_certain)
         except Undecided:
             # It found a file then. A page that the change adds had no anchors, though.

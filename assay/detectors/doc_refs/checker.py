@@ -113,16 +113,12 @@ class DocumentChecker:
     def _follow(self, path: str, reference: Reference) -> Fault | None:
         self._scan.count("references")
         try:
-            fault = follow(self._now, path, reference)
-            if (
-                fault
-                and fault.is_certain
-                and (doubt := self._customs.doubt(path, reference, fault))
-            ):
-                self._scan.note(doubt)
-                fault = fault._replace(is_certain=False)
-            is_doubted = fault and fault.fragment and not fault.is_certain
-            if fault and is_doubted and not self._blame.is_dropped(fault):
+            if not (fault := follow(self._now, path, reference)):
+                return None
+            fault, note = self._customs.weigh(path, reference, fault)
+            if note:
+                self._scan.note(note)
+            if fault.fragment and not fault.is_certain and not self._blame.is_dropped(fault):
                 raise Undecided("generated anchors")
         except Undecided as reason:
             self._scan.leave_out(str(reason))

@@ -1,67 +1,125 @@
-"""Evidence that a site is served by rules which we do not know: most links of a style fail ours."""
+"""What a site's other links show of its rules.
+
+Where most links of a style fail by our rules, the site has its own. Where nearly all hold to the
+letter, it has no laxer ones.
+"""
 
 from __future__ import annotations
 
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
+from zlib import crc32
 
 from assay.detectors.doc_refs.files import Undecided, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, WIKI
 from assay.detectors.doc_refs.library import Library
+from assay.detectors.doc_refs.links import SITE_ROUTES
 from assay.detectors.doc_refs.sites import Site
 from assay.detectors.doc_refs.targets import Fault, follow, is_local
 from assay.errors import Unreadable
 from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import HTML, LINK, Reference
 
-# The same pages are sampled in every run, so a verdict does not depend on which are checked.
-_MOST_PAGES = 24
-# With fewer, it may as well be one writer's mistake.
-_FEWEST_PAGES, _FEWEST_TARGETS = 4, 10
+# Pages are sampled in a fixed order, so a verdict does not depend on which are checked.
+_MOST_PAGES, _ENOUGH_PAGES = 100, 8
+_TO_DOUBT, _TO_BE_SURE = 30, 100  # targets
+# With fewer, it may as well be one writer's way.
+_FEWEST_PAGES, _FEWEST_TARGETS, _FEWEST_ANCHORS = 4, 10, 3
+_NEARLY_ALL = 0.9
 _ANCHORS = "links to anchors"
+
+
+class Tally(NamedTuple):
+    """Targets as they are written, each with a page that does so."""
+
+    alive: dict[str, str]
+    dead: dict[str, str]
+    misplaced: dict[str, str]
+
+    @property
+    def size(self) -> int:
+        return len(self.alive) + len(self.dead) + len(self.misplaced)
+
+    def mostly_fails(self) -> bool:
+        return _is_widespread(self.dead) and len(self.dead) > len(self.alive)
+
+    def is_exact(self) -> bool:
+        """A link to a neighbour holds by any rules, so only those through a folder tell."""
+        telling = {to: page for to, page in self.alive.items() if "/" in to.lstrip("./")}
+        return _is_widespread(telling) and len(self.alive) >= _NEARLY_ALL * self.size
+
+
+def _is_widespread(targets: dict[str, str]) -> bool:
+    return len(targets) >= _FEWEST_TARGETS and len(set(targets.values())) >= _FEWEST_PAGES
 
 
 class Customs:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._mostly_fail = cache(self._tally)
+        self._tally = cache(self._count)
 
-    def doubt(self, source: str, reference: Reference, fault: Fault) -> str:
-        """A sentence, if this fault is more likely ours than the writer's."""
+    def weigh(self, source: str, reference: Reference, fault: Fault) -> tuple[Fault, str]:
+        """The fault as sure as the site's other links make it, and any note. Raises `Undecided`."""
         site = self._library.sites.of(source)
+        top = site.root or source.partition("/")[0] * ("/" in source and site.kind == GITHUB)
         style = _ANCHORS if fault.fragment else _style(reference)
+        if fault.namesake:
+            if self._tally(site, top, style, _TO_BE_SURE).is_exact():
+                return fault._replace(is_certain=True), ""
+            raise Undecided(SITE_ROUTES)
         is_known = site.kind in (GITHUB, WIKI, MKDOCS, SPHINX)
         # With no sign of a site, only links that GitHub could never follow suggest one.
-        if (is_known and style == _ANCHORS) or (site.kind == GITHUB and "pages" not in style):
-            return ""
-        top = site.root or source.partition("/")[0] * ("/" in source and site.kind == GITHUB)
-        if reference.kind not in (LINK, HTML) or not self._mostly_fail(site, top, style):
-            return ""
-        return (
-            f"most {style} in {top or '.'}/ fail by the rules that we know, so the site may have "
+        is_ours = (is_known and style == _ANCHORS) or (site.kind == GITHUB and "pages" not in style)
+        if is_ours or not fault.is_certain or reference.kind not in (LINK, HTML):
+            return fault, ""
+        if fault.fragment and (address := self._of_another_page(site, source, reference)):
+            links = f"links to anchors of {address}"
+        elif self._tally(site, top, style, _TO_DOUBT).mostly_fails():
+            links = f"{style} in {top or '.'}/"
+        else:
+            return fault, ""
+        return fault._replace(is_certain=False), (
+            f"most {links} fail by the rules that we know, so the site may have "
             "its own; they are reported only where a target was deleted"
         )
 
-    def _tally(self, site: Site, top: str, style: str) -> bool:
-        library = self._library
+    def _of_another_page(self, site: Site, source: str, reference: Reference) -> str:
+        """The address, if many pages link to its anchors and the page that we see has none."""
+        address = reference.target.partition("#")[0]
+        links = self._library.unseen(site).links_to(address) if address[:1] == "/" else []
+        targets = {target for _, target in links if "#" in target}
+        if len(targets) < _FEWEST_ANCHORS or len(dict(links)) < _FEWEST_PAGES:
+            return ""
+        with suppress(Undecided):
+            if all(follow(self._library, source, reference._replace(target=t)) for t in targets):
+                return address
+        return ""
+
+    def _count(self, site: Site, top: str, style: str, enough: int) -> Tally:
+        library, tally, linking = self._library, Tally({}, {}, {}), 0
         pages = [
             path
             for path in library.files.modes
             if path.endswith(SUFFIXES) and path.startswith(top and f"{top}/")
             if library.sites.of(path) is site
         ]
-        dead: dict[str, str] = {}
-        alive = set()
-        for page in pages[:: len(pages) // _MOST_PAGES + 1]:
-            for reference in self._links(page, style):
+        pages.sort(key=lambda path: crc32(path.encode(errors="replace")))
+        for page in pages[:_MOST_PAGES]:
+            links = self._links(page, style)
+            for reference in links:
                 with suppress(Undecided, Unreadable):
                     fault = follow(library, page, reference)
-                    if not fault or bool(fault.fragment) != (style == _ANCHORS):
-                        alive.add(reference.target)
+                    if fault and fault.namesake:
+                        tally.misplaced[reference.target] = page
+                    elif not fault or bool(fault.fragment) != (style == _ANCHORS):
+                        tally.alive[reference.target] = page
                     elif fault.is_certain:
-                        dead[reference.target] = page
-        is_widespread = len(set(dead.values())) >= _FEWEST_PAGES and len(dead) >= _FEWEST_TARGETS
-        return is_widespread and len(dead) > len(alive)
+                        tally.dead[reference.target] = page
+            linking += bool(links)
+            if linking >= _ENOUGH_PAGES and tally.size >= enough:
+                break
+        return tally
 
     def _links(self, page: str, style: str) -> list[Reference]:
         try:

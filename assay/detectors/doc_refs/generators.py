@@ -58,6 +58,7 @@ class Generator:
     folder_addresses = False  # `a.md` is `a/`, so that a link starts from inside it
     may_drop_slash = False  # the address of an index need not end in `/`
     links_to_sources = True  # a link to `a.md` becomes one to its page
+    imports_files = False  # so that `a/b.png` may start from its home, as a module does
     adds_base = False  # a link that starts with `/` gets the base
     rewrites_links: When = ()  # these may not hold
     may_link_from_files: When = ()  # `b` may lead from `a/` to `b/`, if other pages rely on that

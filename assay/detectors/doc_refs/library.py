@@ -20,6 +20,7 @@ from assay.detectors.doc_refs.files import (
     suffix,
 )
 from assay.detectors.doc_refs.generators import GITHUB
+from assay.detectors.doc_refs.scripts import Scripts
 from assay.detectors.doc_refs.sites import RST, Site, Sites
 from assay.detectors.doc_refs.unseen import Unseen
 from assay.errors import Unreadable
@@ -56,6 +57,7 @@ class Library:
         self.labels = cache(self._labels)
         self.addresses = cache(self._addresses)
         self.unseen = cache(lambda site: Unseen(files, self.addresses(site)))
+        self.scripts = Scripts(files)
         self.wiki_pages = cache(self._wiki_pages)
         self.includers = cache(self._includers)
         self._links_by_address = cache(self._tally_links)

@@ -18,11 +18,13 @@ class Candidates(NamedTuple):
     """Any one of `paths` will do. Unless `is_certain`, the site may also make the target itself.
 
     If they `are_rivals`, there is no telling which is served, so any may have the anchor.
+    A `namesake` is a page in another folder, at which a site with laxer rules would arrive.
     """
 
     paths: list[str]
     is_certain: bool = True
     are_rivals: bool = False
+    namesake: str = ""
 
 
 class Link(NamedTuple):

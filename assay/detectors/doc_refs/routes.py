@@ -123,14 +123,20 @@ def _in_mkdocs(link: Link) -> Candidates:
     inside = [p.removeprefix(f"{site.root}/") for p in paths]
     paths = paths + [join(root, p) for root in (site.original, overrides) if root for p in inside]
     is_new = parent(targets[0]) not in library.files.folders
-    is_listed = targets[0].removeprefix(f"{site.root}/") in site.config
-    may_be_made = site.makes_pages and (is_new or is_listed)
+    is_listed = site.makes_pages and site.lists(targets[0].removeprefix(f"{site.root}/"))
+    is_a_stray = suffix(path) in SUFFIXES and _has_a_namesake(link)
+    may_be_made = is_listed or (site.makes_pages and is_new and not is_a_stray)
     may_be_made |= posixpath.basename(path) in rules.made
     may_be_moved = not site.holds(targets[0]) or site.mentions(*rules.moves_pages)
     may_be_moved |= plain(targets[0].removeprefix(site.root)) in site.redirected
     is_elsewhere = path.startswith("/") and (is_new or suffix(path) not in SUFFIXES)
     is_open = is_elsewhere or may_be_made or (link.is_address and may_be_moved)
     return Candidates(paths, not is_open)
+
+
+def _has_a_namesake(link: Link) -> bool:
+    is_an_index = posixpath.basename(link.path).partition(".")[0].lower() in WORDS["index-stems"]
+    return not is_an_index and any(map(link.site.holds, link.library.named(link.path)))
 
 
 def _translations(site: Site, target: str) -> list[str]:

@@ -45,7 +45,8 @@ def by_address(link: Link) -> Candidates:
     addresses = list(map(plain, addresses))
     if _is_served_unseen(link, table, addresses):
         raise Undecided(SITE_ROUTES)
-    stems = [join(site.root, each.lstrip("./")) for each in addresses] if link.is_address else ()
+    roots = dict.fromkeys([site.root, *table.roots]) if link.is_address else ()
+    stems = [join(root, each.lstrip("./")) for root in roots for each in addresses]
     # A source that is there is served at some other address.
     pages = [p for stem in stems for p in sources(stem)[:-1] if p not in library.files.modes]
     paths = pages + files or [join(site.root, f"{addresses[0]}/index.md")]
@@ -122,7 +123,9 @@ def _files(link: Link, addresses: list[str]) -> list[str]:
     # What is bundled, and what a reader of the source on GitHub reaches.
     is_page = link.is_address and site.holds(link.beside) and site.root
     beside = [] if is_page else [link.beside, join(site.home, path)]
-    return paths + beside if path[0] == "/" or link.is_address else beside[:1] + paths
+    if path[0] == "/" or link.is_address:
+        return paths + beside
+    return beside[:1] + paths + (beside[1:] if site.rules.imports_files and path[0] != "." else [])
 
 
 def _is_served_unseen(link: Link, table: Addresses, addresses: list[str]) -> bool:
@@ -139,8 +142,7 @@ def _is_served_unseen(link: Link, table: Addresses, addresses: list[str]) -> boo
     fits = table.named_like(address) if link.is_address else link.library.named(link.path)
     if not written and parent(link.source) in map(parent, fits) and "_posts/" not in link.source:
         return False  # a pattern moves neighbours alike
-    is_mounted = rules.unknown_folders and not all(map(link.site.holds, fits))
-    return bool(is_mounted) or any(map(link.unseen.may_be_moved, fits))
+    return any(map(link.unseen.may_be_moved, fits))
 
 
 def _is_certainly_dead(
@@ -182,8 +184,32 @@ def _is_a_name_of_a_file(link: Link) -> bool:
     return ending in link.library.files.suffixes | WORDS["asset-suffixes"]
 
 
+def _is_misplaced(link: Link, table: Addresses, roots: list[str], fits: list[str]) -> bool:
+    """Whether the link names other folders than those of the pages that have its name, and no
+    usual way to give addresses would account for that."""
+    folders, path = link.library.files.folders, link.path
+    first = path.strip("/").partition("/")[0] if path[0] == "/" else "."
+    root = next((root for root in roots if join(root, first) in folders), None)
+    if root is None or is_outside(target := join(root, path)):
+        return False  # it may be some other site's
+    is_served = link.unseen.may_be_served(plain(target.removeprefix(link.site.root)))
+    if is_served or link.library.scripts.may_make(target.removesuffix(".html")):
+        return False
+    if any(table.sets_address(page) or link.unseen.may_be_moved(page) for page in fits):
+        return False
+    is_the_same = (_telling_names(page) == _telling_names(target) for page in fits)
+    return not table.sets_address(link.source) and not any(is_the_same)
+
+
+def _telling_names(path: str) -> set[str]:
+    """An address may leave out a language, a version, a number, an index or a `(group)`."""
+    names = (name for name in path.split("/") if not LANGUAGE.fullmatch(name))
+    names = (name_of(name) for name in names if not re.match(r"v?\d[\d.x]*$|[(_]", name))
+    return set(names) - WORDS["index-stems"]
+
+
 def by_any_rules(link: Link) -> Candidates:
-    """On a site that we do not know, a link that fits an existing page is not broken."""
+    """On a site that we do not know, a link that fits an existing page need not be broken."""
     library, site, source, path, _ = link
     if path.startswith("@/") and site.root:  # from the folder of pages, as in Zola
         return Candidates([join(site.root, path[2:])], suffix(path) == ".md")
@@ -207,8 +233,12 @@ def by_any_rules(link: Link) -> Candidates:
     table, address = library.addresses(site), plain(join("", path))
     if page := table.page_that_claims(address):
         return Candidates([page])
-    if table.named_like(address) or link.unseen.may_be_served(address) or not name_of(address):
+    if link.unseen.may_be_served(address) or not name_of(address):
         raise Undecided(SITE_ROUTES)
+    if fits := table.named_like(address):
+        if not _is_misplaced(link, table, roots, fits):
+            raise Undecided(SITE_ROUTES)
+        return Candidates(paths, is_certain=False, namesake=fits[0])
     folders = map(parent, targets if parent(address) else targets[: path[0] != "/"])
     neighbours = (other for folder in folders for other in library.files.children.get(folder, ()))
     return Candidates(paths, not suffix(path) and any(suffix(p) in SUFFIXES for p in neighbours))

@@ -34,10 +34,21 @@ class Site:
     def value(self, key: str) -> str:
         return "".join(self.values(key)[:1])
 
+    def own_value(self, key: str) -> str:
+        """One that is in no list, where a plug-in or a menu may have a setting of the same name."""
+        outside, count = self.config, 1
+        while count and key and key in outside:
+            outside, count = re.subn(r"\[[^\[\]]*\]", "", outside)
+        return next(_values(outside, key), "")
+
     @cached_property
     def redirected(self) -> set[str]:
         """The addresses of the pages that are keys of a table, as in MkDocs' `redirect_maps`."""
         return set(re.findall(r"""(?m)^[ \t"']*(.+?)(?:/index|/README)?\.md["']?:""", self.config))
+
+    def lists(self, path: str) -> bool:
+        """Whether the configuration has this path, and not only as the end of a longer one."""
+        return any(before[-1:] in " \"'[,\n" for before in self.config.split(path or "\0")[:-1])
 
     def holds(self, path: str) -> bool:
         return not self.root or f"{path}/".startswith(f"{self.root}/")

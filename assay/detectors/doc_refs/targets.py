@@ -11,7 +11,7 @@ from assay.detectors.doc_refs.files import WORDS, Undecided, is_outside, join, s
 from assay.detectors.doc_refs.generators import GITHUB, SPHINX
 from assay.detectors.doc_refs.hosting import OWN_URL, path_in
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.links import Candidates, Link
+from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link
 from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
 from assay.formats.markup import FILE, NAME, PAGE, Reference
 
@@ -27,12 +27,13 @@ class Fault(NamedTuple):
     """None of `paths` exists; or, with a `fragment`, the only one lacks that anchor.
 
     One that is not certain is reported only if git once tracked one of the paths, or if the change
-    takes the anchor away.
+    takes the anchor away. One with a `namesake` is none, unless the site's links are exact.
     """
 
     paths: Sequence[str]
     fragment: str = ""
     is_certain: bool = True
+    namesake: str = ""
 
 
 def is_local(reference: Reference) -> bool:
@@ -69,9 +70,12 @@ def follow(library: Library, source: str, reference: Reference) -> Fault | None:
         fault = _follow_from(library, site, "", reference) and fault
     # What is included in another page may be written for that page. A README is also read alone.
     is_relative = not reference.target.startswith("/")
-    if fault and (fault.is_certain or fault.fragment) and is_relative and not _is_readme(source):
+    may_be_told = fault and (fault.is_certain or fault.fragment or fault.namesake)
+    if fault and may_be_told and is_relative and not _is_readme(source):
         for page in library.includers(source):
             there = _follow_from(library, library.sites.of(page), page, reference)
+            if there and there.namesake:
+                raise Undecided(SITE_ROUTES)
             if there is None or (there.fragment and not there.is_certain and fault.is_certain):
                 return there
     if fault and site.kind != GITHUB and _is_readme(source) and not site.root:
@@ -108,7 +112,10 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
     if site.kind == GITHUB or is_outside(link.beside):
         _rule_out_other_places(library, path, link.beside)
     paths = [p for p in candidates.paths if p and not is_outside(p)] or candidates.paths[:1]
-    return Fault(list(dict.fromkeys(paths)), is_certain=candidates.is_certain)
+    is_certain = candidates.is_certain and (
+        site.kind == GITHUB or not library.scripts.may_make(paths[0])
+    )
+    return Fault(list(dict.fromkeys(paths)), "", is_certain, candidates.namesake)
 
 
 def _rule_out_other_places(library: Library, path: str, target: str) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
@@ -16,6 +15,12 @@ _WILDCARD = (
     r"(?::\w+)?\((?P<choice>[\w|/-]+)\)|(?P<rest>(?:/?\*|/?:\w+[*+]|:\w+\(|\(|/?\[+\.\.\.).*)"
     r"|(?P<name>:\w+|\[\w+\])|."
 )
+# Under its key, after its source on one line, or as the second of a pair in a list of pairs.
+_DESTINATION = (
+    r"""\b(?:to|destination|link|url)["']?\s*[:=]\s*\S+|(?m:^)([ \t"']*/\S*[^\s,])[ \t]+["']?/\S*"""
+    r"""|((?m:^)[ \t]*\[\s*["']/\S+,)\s*["']/\S*?["'],?\s*\]"""
+)
+_DATE = r"\d{4}[-/]\d\d?[-/]\d"
 _MANY_PAGES = 5
 
 
@@ -32,18 +37,26 @@ class Unseen:
         """Whether the menu or many pages lead here, so that a dead end would have been noticed."""
         address = written.rstrip("/")
         in_menu = re.search(rf"""["']{re.escape(address)}/?["']""", self._site.config)
-        return bool(in_menu) or self._linked[address] >= _MANY_PAGES
+        return bool(in_menu) or len(dict(self.links_to(address))) >= _MANY_PAGES
+
+    def links_to(self, written: str) -> list[tuple[str, str]]:
+        """Each page that links to this absolute address, and its target with any fragment."""
+        return self._links.get(written.rstrip("/"), [])
 
     @cached_property
-    def _linked(self) -> Counter[str]:
-        texts = (self._files.text(page) for page in self._table.pages if suffix(page) in SUFFIXES)
-        links = (set(re.findall(r"\]\((/[^\s#)]*?)/?[#)]", text)) for text in texts)
-        return Counter(address for each in links for address in each)
+    def _links(self) -> dict[str, list[tuple[str, str]]]:
+        found: dict[str, list[tuple[str, str]]] = {}
+        for page in self._table.pages:
+            text = self._files.text(page) if suffix(page) in SUFFIXES else ""
+            for target in re.findall(r"\]\((/[^\s)]*)\)", text):
+                found.setdefault(target.partition("#")[0].rstrip("/"), []).append((page, target))
+        return found
 
     def may_be_moved(self, page: str) -> bool:
         """Whether a pattern gives the page its address, as one does for each post of a blog."""
         folders = {name.lstrip("_") for name in page.removeprefix(self._site.root).split("/")[:-1]}
-        return "/_posts/" in f"/{page}" or not self._moved_folders.isdisjoint(folders)
+        is_a_post = "/_posts/" in f"/{page}" or re.search(_DATE, page)
+        return bool(is_a_post) or not self._moved_folders.isdisjoint(folders)
 
     @cached_property
     def _moved_folders(self) -> set[str]:
@@ -76,14 +89,9 @@ class Unseen:
     def _served(self) -> set[str]:
         """The addresses, some with wildcards, that are served with no page of their own."""
         # A catch-all of this name is how Nextra serves the documents themselves.
-        found = {
-            address
-            for address in self._table.by_path
-            if "[" in address and "mdxPath" not in address
-        }
-        found |= {
-            f"{parent(a)}/*" for a, page in self._table.by_path.items() if page.endswith(".gotmpl")
-        }
+        pages = self._table.by_path
+        found = {address for address in pages if "[" in address and "mdxPath" not in address}
+        found |= {f"{parent(a)}/*" for a, page in pages.items() if page.endswith(".gotmpl")}
         sources = re.findall(r"""(?<![\w/.*)])/[^\s"'`,#?]+""", "\n".join(self._redirects()))
         return found | {plain(source) for source in sources if not re.match(r"/[*:(]", source)}
 
@@ -94,17 +102,15 @@ class Unseen:
 
     def _redirects(self) -> Iterator[str]:
         """The text that may set them. Where one leads is left out, as that may be what is gone."""
-        home = self._site.home
-        folders = {
-            "",
-            home,
-            *(join(home, name) for name in (*self._rules.static, "src", "layouts")),
-        }
-        paths = (path for folder in folders for path in self._files.children.get(folder, ()))
-        hosts = [p for p in paths if any(word in p.lower() for word in WORDS["redirect-files"])]
+        home, files = self._site.home, self._files
+        folders = {"", *(join(home, name) for name in ("", *self._rules.static, "src", "layouts"))}
+        paths = (path for folder in folders for path in files.children.get(folder, ()))
+        hosts = {p for p in paths if any(word in p.lower() for word in WORDS["redirect-files"])}
+        tables = (p for p in files.modes if "redirects" in p and p.startswith(home))
+        hosts.update(path for path in tables if suffix(path) in WORDS["data-suffixes"])
         own = re.split("(?i)redirect|rewrites", self._site.config, maxsplit=1)[1:]
-        for text in (*own, *map(self._files.text, hosts)):
-            yield re.sub(r"""\b(?:to|destination|link|url)["']?\s*[:=]\s*\S+""", "", text)
+        for text in (*own, *map(files.text, hosts)):
+            yield re.sub(_DESTINATION, lambda found: found[1] or found[2] or "", text)
 
 
 def _as_regex(found: re.Match[str]) -> str:

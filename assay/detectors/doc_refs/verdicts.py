@@ -150,7 +150,8 @@ class Verdicts:
         else:
             advice = "does not exist" if suspect.fault.is_certain else "no longer exists"
         if advice == "does not exist" and self._is_an_address(suspect, path):
-            return f"{written} is not the address of any page of this site"
+            hint = suspect.fault.namesake and f"; did you mean {suspect.fault.namesake}?"
+            return f"{written} is not the address of any page of this site{hint}"
         return f"{path} {advice}" + ("" if written in path else f" (written as {written})")
 
     def _is_an_address(self, suspect: Suspect, path: str) -> bool:

@@ -86,3 +86,87 @@ def test_a_link_to_another_version_is_not_held_against_this_one():
 def test_middleman_is_a_site_whose_rules_we_do_not_know():
     files = {"source/a/a.html.md": "[b](../b/pots)", "source/b/pots.html.md": ""}
     assert found(files | {"config.rb": "activate :directory_indexes"}) == []
+
+
+def test_a_style_is_sampled_until_it_has_been_seen_enough():
+    quiet = {f"src/q{page}.md": "" for page in range(80)}
+    assert found(book("[a](/x{})") | quiet) == []
+
+
+def exact_site(links="[a](../pots/p{}.html)", config=""):
+    """Of a generator that we do not know. Twenty pages each link to one in another folder."""
+    pages = {f"docs/cups/c{n}.md": links.format(n) for n in range(20)}
+    return {"docs/_toctree.yml": config} | pages | {f"docs/pots/p{n}.md": "" for n in range(20)}
+
+
+def test_where_links_are_exact_a_page_in_another_folder_will_not_do():
+    (finding,) = found(exact_site() | {"docs/cups/a.md": "[a](p1.html)"})
+    assert finding.message.endswith("did you mean docs/pots/p1.md?")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        exact_site("[a](p{}.html)"),
+        exact_site("[a](c{}.html)"),
+        exact_site(config="redirects:\n- /cups/p1"),
+        exact_site() | {"docs/pots/p1.md": "---\npermalink: /cups/p1\n---\n"},
+        exact_site() | {"Makefile": "cp x docs/cups/p1.md"},
+        exact_site() | {"docs/cups/a.md": "[a](../fr/pots/p1.html)"},
+        exact_site("[a](/pots/p{})") | {"docs/cups/a.md": "[a](/shop/p1)"},
+    ],
+)
+def test_a_page_in_another_folder_will_do_if_anything_could_lead_there(files):
+    assert found({"docs/cups/a.md": "[a](p1.html)"} | files) == []
+
+
+def test_a_move_is_told_to_untouched_pages_that_it_breaks_and_no_others():
+    files = exact_site() | {"docs/cups/a.md": "[a](p1.html) [b](b.html)"}
+    findings = found(files, deleted=["docs/cups/b.md"], staged={"docs/pots/b.md": ""})
+    assert [finding.subject for finding in findings] == ["b.html"]
+
+
+@pytest.mark.parametrize(("heading", "count"), [("", 0), ("# x0", 3)])
+def test_a_page_with_none_of_the_anchors_that_many_link_to_is_not_the_one_served(heading, count):
+    pages = {f"src/p{n}.md": f"[a](/shop.html#x{n})" for n in range(4)}
+    assert len(found({"book.toml": "", "src/shop.md": heading} | pages)) == count
+
+
+@pytest.mark.parametrize(
+    ("script", "count"),
+    [
+        ("cp x.md docs/news.md", 1),
+        ("make-api --out docs/api", 1),
+        ("cp x.md docs/newsletter.md", 2),
+        ("curl https://x.test/docs/news.md", 2),
+    ],
+)
+def test_what_a_script_names_may_be_made_for_a_site_but_not_for_github(script, count):
+    files = {"docs/a.md": "[a](news.md) [a](api/b.md)", "scripts/site.sh": script}
+    assert (len(found(MKDOCS | files)), len(found(files))) == (count, 2)
+
+
+def test_a_script_does_not_excuse_a_deletion():
+    files = MKDOCS | {"docs/a.md": "[a](b.md)", "Makefile": "lint docs/b.md"}
+    assert len(found(files, deleted=["docs/b.md"], named=["docs/a.md"])) == 1
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"_redirects": "/a/old /a/gone 301"},
+        {"docs/config/redirects.json": '[{"source": "/a/old", "destination": "/a/gone"}]'},
+        {"docs/redirects.ts": "redirects: {\n  '/a/old': '/a/gone',\n}"},
+        {"docs/redirects.ts": "redirects: [\n  [\n  '/a/old',\n  '/a/gone',\n  ],\n]"},
+        {"docs/redirects.ts": "redirects: [{\n  from: ['/a/x', '/a/old'],\n}]"},
+    ],
+)
+def test_a_redirect_serves_its_source_and_not_its_destination(table):
+    files = {"docs/.vitepress/config.ts": "", "docs/a/b.md": "[a](/a/old) [a](/a/gone)"}
+    assert [finding.subject for finding in found(files | table)] == ["/a/gone"]
+
+
+def test_a_post_is_told_of_a_deleted_page_of_the_manual():
+    files = DOCUSAURUS | {"blog/2020-01-02-a.md": "[a](/docs/pots/b) [a](/blog/2020/01/02/a)"}
+    findings = found(files, deleted=["docs/pots/b.md"], named=["blog/2020-01-02-a.md"])
+    assert [finding.subject for finding in findings] == ["/docs/pots/b"]

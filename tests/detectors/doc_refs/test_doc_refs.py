@@ -140,6 +140,8 @@ SILENT = [
     {"next.config.js": "nextra", "pages/a.mdx": "[a](/b/c) [a](/d)"}
     | dict.fromkeys(["pages/b/[name].tsx", "pages/d.tsx"], ""),
     page("", **{".claude/commands/a.md": "[a](docs/b.md#tea)"}),
+    {"next.config.js": "nextra", "pages/a.md": "![a](img/p.png)", "img/p.png": ""},
+    {"docs.json": '{"navigation": {}}', "a.md": "<Tab>\n```\na\n\nb\n```\n</Tab>"},
     {"vendor/tea/README.md": "[a](x)"},
     {"hugo.toml": "[languages.fr]", "content/en/a.md": "# Tea", "content/fr/a.md": "[a](/a#tea)"},
     {"docusaurus.config.js": "", "versioned_docs/v1/a.md": "[a](/docs/a#x) [a](./a)"},
@@ -153,6 +155,7 @@ LABEL = "missing-definition"
 REPORTED = [
     ({"next.config.js": "nextra", "pages/a.md": "# A {#b}\n[a](#a-b) [a](#b)"}, ANCHOR, "2:11"),
     ({"next.config.js": "nextra", "pages/a.md": "# A [#b]\n[a](#b) [a](#a)"}, ANCHOR, "2:9"),
+    ({"next.config.js": "nextra", "pages/a.md": "![a](./p.png)", "p.png": ""}, FILE, "1:1"),
     (page("[a](./b)", MKDOCS), FILE, "1:1"),
     (page("[a](/x.md)", MKDOCS), FILE, "1:1"),
     ({"config.toml": "", "content/a.md": "[a](@/a.md) [a](@/x.md)"}, FILE, "1:13"),

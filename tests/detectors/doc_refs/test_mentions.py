@@ -57,6 +57,8 @@ def test_in_any_document_about_the_present(path, text, others):
         ("`seed.sh` `bin/seed.py`", MKDOCS),
         ("`bin/seed.py`", {".gitignore": "bin/\n"}),
         ("Create a file called `.github/workflows/test.yml`.", {}),
+        ("Do not create a separate `seed.sh`.", {}),
+        ("`bin/seed.py` was merged into it.", {}),
         ("Put this in your `seed.sh`.", {}),
         ("`bin/seed.py` has been\nremoved.", {}),
         ("- [x] Speed up `bin/seed.py`", {}),

@@ -1,0 +1,30 @@
+"""The scripts that may copy or write files into a site before it is built."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from assay.detectors.doc_refs.files import WORDS, TrackedFiles, above
+
+_MOST_SCRIPTS = 200
+
+
+class Scripts:
+    def __init__(self, files: TrackedFiles) -> None:
+        self._files = files
+
+    def may_make(self, path: str) -> bool:
+        """Whether one names this file, or the first folder on its way that is not there."""
+        missing = [path, *(top for top in above(path) if top not in self._files.folders)][-1]
+        ending = "/".join(missing.removesuffix(".md").split("/")[-2:])
+        if "/" not in ending or ending not in self._text:
+            return False
+        return bool(re.search(rf"(?<![\w-]){re.escape(ending)}(?![\w-])", self._text))
+
+    @cached_property
+    def _text(self) -> str:
+        """Without web addresses, which make nothing here."""
+        is_a_script = WORDS.pattern("build-scripts").search
+        paths = sorted(filter(is_a_script, self._files.modes), key=lambda path: path.count("/"))
+        return re.sub(r"://\S+", "", "\n".join(map(self._files.text, paths[:_MOST_SCRIPTS])))
