@@ -106,6 +106,9 @@ def main() -> int:
     parser.add_argument("--list", action="store_true", help="only print the candidates")
     parser.add_argument("--alive", type=Path, help="a file of the candidates that are no fixes")
     arguments = parser.parse_args()
+    for clone in arguments.clones:
+        if not (clone / ".git").exists() and not (clone / "HEAD").exists():
+            parser.error(f"{clone} is not a git clone")
     alive = arguments.alive.read_text(encoding="utf-8") if arguments.alive else ""
     verdicts = []
     for clone in arguments.clones:
@@ -124,7 +127,7 @@ def main() -> int:
     if arguments.list:
         return 0
     print(f"doc-refs reported {sum(verdicts)} of {len(verdicts)} mended links")
-    return int(sum(verdicts) < TARGET * len(verdicts))
+    return int(not verdicts or sum(verdicts) < TARGET * len(verdicts))
 
 
 if __name__ == "__main__":
