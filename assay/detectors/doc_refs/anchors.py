@@ -96,7 +96,8 @@ class Anchors:
 
     def _is_misspelt(self, fragment: str) -> bool:
         """Whether only case and punctuation part this from a heading, and no API may do that."""
-        return self._site.kind not in (MKDOCS, SPHINX) and slugs.letters(fragment) in self._letters
+        has_an_api = self._site.kind == SPHINX or any(m.startswith(":::") for m in self._makers)
+        return not has_an_api and slugs.letters(fragment) in self._letters
 
     def has_dropped(self, fragment: str, older: Anchors) -> bool:
         """Whether an older version spelt this anchor out, and nothing new could generate it."""

@@ -24,6 +24,8 @@ def undefined_labels(library: Library, path: str, document: Markdown) -> Iterato
     defined = {" ".join(label.split()).casefold() for label in labels}
     if "]:" not in document.text and is_record(path, document.text):
         return  # a changelog quotes the subjects of commits, as in `[api][cli] fix`
+    if "]:" not in document.text:
+        found = [each for each in found if not _is_notation(each.target, document.prose)]
     is_numbered = re.search(r"(?m)^\[\d+\]:", document.text)
     found = [
         each
@@ -34,3 +36,9 @@ def undefined_labels(library: Library, path: str, document: Markdown) -> Iterato
     is_assembled = site.rules.makes_anchors and re.search(_INCLUDES, document.prose)
     if found and not is_assembled and not library.includers(path):
         yield from found
+
+
+def _is_notation(label: str, prose: str) -> bool:
+    """Whether this follows several single words, as in `[key-a][slot-0]` and `[key-b][slot-0]`."""
+    texts = set(re.findall(rf"\[([^\[\]]*)\]\[{re.escape(label)}\]", prose))
+    return len(texts) > 1 and not any(" " in text for text in texts)

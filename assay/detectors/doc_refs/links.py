@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from assay.detectors.doc_refs.files import join, parent, suffix
+from assay.detectors.doc_refs.files import WORDS, join, parent, suffix
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.sites import Site
 from assay.detectors.doc_refs.unseen import Unseen
+from assay.formats.markdown import SUFFIXES
 
 SITE_ROUTES = "site routes"
 
@@ -42,10 +43,18 @@ class Link(NamedTuple):
         return join("" if self.path[0] == "/" else parent(self.source), self.path)
 
     @property
-    def is_address(self) -> bool:
-        """Whether this leads to a built page, rather than to a file."""
+    def looks_built(self) -> bool:
         ending = suffix(self.path)
         return ending in ("", ".html", ".htm") or ending[1:2].isdigit()
+
+    @property
+    def is_address(self) -> bool:
+        """Whether this leads to a built page, rather than to a file."""
+        if self.looks_built:
+            return True
+        # A page's name may have a dot of its own, as in `class.Pot.md`.
+        is_a_file = self.path.endswith((*SUFFIXES, *WORDS["asset-suffixes"]))
+        return not is_a_file and any(self.library.named(self.path + end) for end in SUFFIXES)
 
     @property
     def unseen(self) -> Unseen:

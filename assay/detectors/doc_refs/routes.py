@@ -18,7 +18,7 @@ _SPHINX_SUFFIXES = (".rst", ".md", ".txt", ".ipynb", ".rest", ".myst")
 
 
 def of_link(link: Link) -> Candidates:
-    is_file = link.path[0] != "/" and not link.is_address and link.site.rules.links_to_sources
+    is_file = link.path[0] != "/" and not link.looks_built and link.site.rules.links_to_sources
     if is_file and link.beside in link.library.files.modes:
         return Candidates([link.beside])  # as most links are
     return _BY_KIND.get(link.site.kind, served.by_address)(link)

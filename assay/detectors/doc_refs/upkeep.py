@@ -100,8 +100,10 @@ class Upkeep:
         return any(parent(top) == parent(folder) and _version(top) > version for top in tops)
 
     def _is_installed(self, folder: str) -> bool:
-        """Whether this is an agent's skill that came from elsewhere."""
+        """Whether this is a site's theme or an agent's skill that came from elsewhere."""
         outer, name = posixpath.split(folder)
+        if posixpath.basename(outer) == "themes":
+            return join(folder, "theme.toml") in self._files.modes
         if posixpath.basename(outer) != "skills":
             return False
         locks = (self._files.text(join(top, "skills-lock.json")) for top in (*above(outer), ""))

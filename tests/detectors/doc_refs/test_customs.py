@@ -170,3 +170,8 @@ def test_a_post_is_told_of_a_deleted_page_of_the_manual():
     files = DOCUSAURUS | {"blog/2020-01-02-a.md": "[a](/docs/pots/b) [a](/blog/2020/01/02/a)"}
     findings = found(files, deleted=["docs/pots/b.md"], named=["blog/2020-01-02-a.md"])
     assert [finding.subject for finding in findings] == ["/docs/pots/b"]
+
+
+@pytest.mark.parametrize("text", ["[the pot][pot] [a][pot]", "[a][pot] [b][pot]\n\n[cup]: a.md"])
+def test_a_label_that_several_links_share_is_still_undefined(text):
+    assert len(found({"a.md": text})) == 2

@@ -59,6 +59,7 @@ def test_in_any_document_about_the_present(path, text, others):
         ("Create a file called `.github/workflows/test.yml`.", {}),
         ("Do not create a separate `seed.sh`.", {}),
         ("`bin/seed.py` was merged into it.", {}),
+        ("Do not create or edit `seed.sh`. Store it in `bin/seed.py`.", {}),
         ("Put this in your `seed.sh`.", {}),
         ("`bin/seed.py` has been\nremoved.", {}),
         ("- [x] Speed up `bin/seed.py`", {}),
