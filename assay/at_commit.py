@@ -8,6 +8,7 @@ import sys
 from assay.errors import Blind
 from assay.repo.git import find_root
 from assay.repo.memory import Memory
+from assay.repo.tree import SYMLINK
 from assay.repo.worktree import WorkTree
 
 UNAFFECTED = "nothing that it reads has changed since it last passed"
@@ -16,29 +17,47 @@ UNAFFECTED = "nothing that it reads has changed since it last passed"
 def main(hook_id: str, argv: list[str] | None = None, *, without_names: str = "named") -> int:
     """As `assay.main`. A hook that judges the whole repository remembers that it has passed."""
     has_arguments = sys.argv[1:] if argv is None else argv
-    memory = None if has_arguments else _memory(hook_id, as_staged=without_names == "staged")
-    if memory and memory.recall():
+    tree = None if has_arguments else _tree(as_staged=without_names == "staged")
+    memory = Memory(tree, hook_id) if tree else None
+    if tree and memory and _is_unaffected(tree, memory.recall()):
         print(f"{hook_id}: {UNAFFECTED}; nothing scanned")
         return 0
     from assay.detectors import load_hook
     from assay.gate import entry
-    from assay.gate.model import REPOSITORY
+    from assay.gate.model import FILES_AND_CHANGE, REPOSITORY
+    from assay.gate.settings import read_settings_file
 
     hook = load_hook(hook_id)
-    if not memory or hook.takes != REPOSITORY or hook.files:
-        return entry.main(hook, argv, without_names=without_names)
-    code = entry.main(hook, argv, without_names=without_names, tree=memory.watched())
-    if code == 0:
+    watched = memory.watched() if memory and hook.takes == REPOSITORY and not hook.files else None
+    code = entry.main(hook, argv, without_names=without_names, tree=watched)
+    if code == 0 and memory and watched:
         memory.keep(True)
+    elif code == 0 and memory and hook.takes == FILES_AND_CHANGE:
+        read_settings_file(memory.watched(), hook_id)
+        memory.keep(hook.files)
     return code
 
 
-def _memory(hook_id: str, *, as_staged: bool) -> Memory | None:
+def _is_unaffected(tree: WorkTree, remembered: bool | str | None) -> bool:
+    """A hook that judges a change remembers its `files`. Of other paths it minds only the loss."""
+    if not isinstance(remembered, str):
+        return bool(remembered)
+    import re
+
+    try:
+        change = tree.change()
+    except Blind:
+        return False
+    if not change or change.deleted or any(re.search(remembered, p) for p in change.written):
+        return False
+    return SYMLINK not in map(tree.tracked().get, change.written)
+
+
+def _tree(*, as_staged: bool) -> WorkTree | None:
     """None unless a runner has started us on someone's own machine: CI is always given a scan."""
     if "PRE_COMMIT" not in os.environ or "CI" in os.environ:
         return None
     try:
-        root = find_root(os.path.realpath(os.curdir))
-        return Memory(WorkTree(root, as_staged=as_staged), hook_id)
+        return WorkTree(find_root(os.path.realpath(os.curdir)), as_staged=as_staged)
     except Blind:
         return None  # the gate will say what is wrong

@@ -6,8 +6,11 @@ told of each untouched document that it breaks.
 See docs/hooks/doc-refs.md.
 """
 
-from assay import main
+from assay.at_commit import main
+
+if __name__ == "__main__":  # first, since most commits need not import the detector
+    raise SystemExit(main("doc-refs"))
+
 from assay.detectors.doc_refs import HOOK
 
-if __name__ == "__main__":
-    raise SystemExit(main(HOOK))
+__all__ = ["HOOK"]

@@ -48,6 +48,27 @@ def test_it_always_scans_when_asked_by_name_and_in_ci(repo, env, arguments):
     assert "controls pass" in done.output
 
 
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        (lambda repo: repo.stage({"a.py": "x = 3\n", "b.py": ""}), None),
+        (lambda repo: repo.git("rm", "a.py"), 1),
+        (lambda repo: repo.git("mv", "a.py", "b.py"), 1),
+        (lambda repo: repo.stage({"guide.md": "# Renamed\n"}), 1),
+        (lambda repo: repo.stage({"assay.toml": "[doc-refs]\nignor = []\n"}), 2),
+        (lambda repo: (os.symlink("gone", repo.root / "link"), repo.git("add", "link")), 0),
+        (lambda repo: None, 0),
+    ],
+)
+def test_doc_refs_is_spared_a_change_that_only_writes_other_files(repo, change, code):
+    command = sys.executable, "-I", "-m", "hooks.doc_refs"
+    repo.commit(FILES | {"README.md": "[a](a.py) [b](guide.md#use)\n", "guide.md": "# Use\n"})
+    assert "controls pass" in repo.stage({"a.py": ""}).call(*command, env=RUNNER).output
+    change(repo.commit())
+    done = repo.call(*command, env=RUNNER)
+    assert (done.code, UNAFFECTED in done.output) == (code or 0, code is None)
+
+
 def fork():
     if (child := os.fork()) == 0:
         os._exit(0)

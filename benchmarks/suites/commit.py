@@ -18,9 +18,20 @@ from benchmarks.workbench import PROJECT, Workbench
 
 # Its source distribution has documents, tests and CI, so that `init` selects the usual hooks.
 CORPUS = "attrs==25.3.0"
-CHANGED = ("src/attr/filters.py", "tests/test_filters.py", "docs/why.md")
+CHANGES = {
+    "two modules and a test": (
+        "src/attr/filters.py",
+        "src/attr/setters.py",
+        "tests/test_filters.py",
+    ),
+    "a module, a test and a document": (
+        "src/attr/filters.py",
+        "tests/test_filters.py",
+        "docs/why.md",
+    ),
+}
 # Each run is of a new change, so that nothing gains by having seen this very one.
-EDIT = ["sh", "-c", 'for path; do echo >>"$path"; done; git add "$@"', "-", *CHANGED]
+EDIT = ("sh", "-c", 'for path; do echo >>"$path"; done; git add "$@"', "-")
 STOCK = "pre-commit-hooks==6.0.0"
 STOCK_HOOKS = (
     ("check-merge-conflict", "text"),
@@ -41,14 +52,19 @@ def measure(bench: Workbench) -> Iterator[Row]:
         source = (f"--{key}={value}" for key, value in _our_repository(folder).items())
         for command in (["assay", "init", *source], ["assay", "baseline"]):
             subprocess.run(command, cwd=root, env=env, check=True, capture_output=True)
-        Scratch(str(root)).commit()
         ids = [hook["id"] for hook in yaml.safe_load(config.read_bytes())["repos"][0]["hooks"]]
-        ours = [EDIT, ["pre-commit", "run"]]
-        stock = [EDIT, ["pre-commit", "run", "--config", _stock_config(folder)]]
-        name = f"pre-commit run on three files, our {len(ids)} hooks beside 3 stock ones"
-        yield compare(name, ours, stock, root, target=1.5, rounds=21, env=env, peer_verdicts=[0])
+        stock_config = _stock_config(folder)
+        for kinds, paths in CHANGES.items():
+            Scratch(str(root)).commit()
+            edit = [*EDIT, *paths]
+            ours = [edit, ["pre-commit", "run"]]
+            stock = [edit, ["pre-commit", "run", "--config", stock_config]]
+            name = f"pre-commit run on {kinds}, our {len(ids)} hooks beside 3 stock ones"
+            yield compare(
+                name, ours, stock, root, target=1.5, rounds=21, env=env, peer_verdicts=[0]
+            )
         name = "assay check on three files, beside its hooks one by one"
-        check, singly = [EDIT, ["assay", "check"]], [EDIT, *(["assay", "run", i] for i in ids)]
+        check, singly = [edit, ["assay", "check"]], [edit, *(["assay", "run", i] for i in ids)]
         env["PRE_COMMIT"] = "1"  # so that single hooks too pass over what cannot affect them
         yield compare(name, check, singly, root, target=1.0, rounds=21, env=env)
 
