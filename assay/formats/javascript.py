@@ -33,7 +33,9 @@ FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "m
 FUNCTIONS |= {"generator_function", "generator_function_declaration"}
 _TRANSPARENT = {f"{kind}_expression" for kind in ("parenthesized", "as", "satisfies", "non_null")}
 # The grammar fails on this type among a call's type arguments, so a name stands in for it.
-_MODULE_TYPE = re.compile(rb"""<typeof import\(["'][^"'\n]*["']\)(?=>\()""")
+_MODULE_TYPE = rb"""<typeof import\(["'][^"'\n]*["']\)(?=>\()"""
+# It also takes `using` for a keyword where that declares nothing.
+_USING_AS_A_NAME = rb"\busing\b(?![ \t]+(?!(?:of|in|as)\b)[\w$])"
 
 
 class Script:
@@ -86,18 +88,26 @@ class Script:
 
 def read_javascript(file: File) -> Script:
     source = file.text(SIZE_LIMIT).encode()
-    known = _MODULE_TYPE.sub(lambda found: b"<".ljust(len(found[0]), b"T"), source)
     attempts = []
-    for grammar in GRAMMARS.get("." + file.path.rpartition(".")[2], GRAMMARS[".js"]):
-        attempts.append(Script(file.path, source, _parser(grammar).parse(known).root_node))
-        if not attempts[-1].gaps:
-            return attempts[-1]
+    for spelling in _spellings(source):
+        for grammar in GRAMMARS.get("." + file.path.rpartition(".")[2], GRAMMARS[".js"]):
+            attempts.append(Script(file.path, source, _parser(grammar).parse(spelling).root_node))
+            if not attempts[-1].gaps:
+                return attempts[-1]
     readable = [script for script in attempts if _brackets_pair_up(script.root)]
     if not readable:
         line, _ = attempts[0].locate(attempts[0].gaps[0])
         cause = "does not parse: a bracket or a quote is not closed"
         raise Unreadable(file.path, cause, f"correct it, or {EXCLUDE_IT}", line)
     return min(readable, key=lambda script: sum(g.end_byte - g.start_byte for g in script.gaps))
+
+
+def _spellings(source: bytes) -> Iterator[bytes]:
+    """The source, and then with stand-ins of the same length for what the grammars fail on."""
+    yield source
+    known = re.sub(_MODULE_TYPE, lambda found: b"<".ljust(len(found[0]), b"T"), source)
+    if (known := re.sub(_USING_AS_A_NAME, b"usinG", known)) != source:
+        yield known
 
 
 @cache

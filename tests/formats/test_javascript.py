@@ -6,3 +6,8 @@ def test_a_module_as_the_type_argument_of_a_call():
     source = b'const tea = await importOriginal<typeof import("./tea")>(); brew();\n'
     script = read_javascript(File("a.test.tsx", source))
     assert (script.gaps, script.locate(script.root.named_children[1])) == ([], (1, 61))
+
+
+def test_a_variable_called_using():
+    source = b"for (const using of ways) { brew({ using }); }\n{ using pot = kettle(); }\n"
+    assert read_javascript(File("a.test.ts", source)).gaps == []
