@@ -198,6 +198,14 @@ def test_not_knowing_is_unproven(repo, listed, files, words):
     assert (audited.grades, audited.lacks(words)) == (["proved", "unproven"], []), audited
 
 
+def test_an_option_that_takes_the_file_names_is_the_cause(repo):
+    needs("markdownlint")
+    listed = hook("markdownlint", args=["--disable", "MD013", "MD033"], types=["markdown"])
+    audited = audit(repo, [listed])
+    words = "takes the file names for more rules", "add -- to its args (tried"
+    assert (audited.rules, audited.lacks(*words)) == (BOTH, []), audited
+
+
 def test_a_narrow_linter_with_no_other_beside_it_is_blind(repo):
     audited = audit(repo, [hook("flake8", args=["--select=W505"], **PYTHON)])
     assert (audited.rules, audited.lacks("kept to rules")) == (BOTH, []), audited
