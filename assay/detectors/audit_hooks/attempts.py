@@ -22,6 +22,7 @@ SEES, PARTIAL, UNCLEAR, BLIND, NOISY, BROKEN = STATES
 
 # The ways in which a sample that was seen is tried again.
 ALONE, AMONG_GOOD, AS_AN_EDIT = "alone", "between two good files", "as an edit"
+BEFORE_A_GOOD = "as the first of two files"
 _BEFORE_A_NAME = re.compile(r"[^\w./-](?:[.ab]/)?\Z")
 _IN_A_NAME = re.compile(r"[\w/]")
 

@@ -75,7 +75,7 @@ def _remark(verdict: Verdict, mode: str, sight: Sight) -> Remark | None:
 
 def _blind(subject: Subject, mode: str, sight: Sight, found: Diagnosis | None) -> Remark:
     attempt, plant = sight.attempt, sight.attempt.plant
-    what = f"{'is not run on' if attempt.run.skipped else 'passes'} {_sample(attempt, sight.way)}"
+    what = f"{'is not run on' if attempt.run.skipped else 'passes'} {_sample(attempt)}"
     what += f" {sight.way}" if sight.way else ""
     if plant.paths and not plant.branch and not subject.is_agents:
         what += f" {_WHEN[mode]}"
@@ -141,7 +141,7 @@ def _broken(subject: Subject, attempt: Attempt) -> Remark:
     return Remark(BROKEN, what, gist(run.output), fix)
 
 
-def _sample(attempt: Attempt, way: str = "") -> str:
+def _sample(attempt: Attempt) -> str:
     plant, name = attempt.plant, attempt.control.name
     if plant.message is not None:
         return f'the message "{plant.message.strip():.40}"'
@@ -149,7 +149,7 @@ def _sample(attempt: Attempt, way: str = "") -> str:
         return f"the {json.loads(plant.stdin).get('tool_name', 'agent')} event ({name})"
     if plant.branch:
         return f"a commit to {plant.branch}"
-    paths = plant.paths[len(plant.paths) // 2 :] if way else [*plant.files, *plant.links]
+    paths = [*plant.files, *plant.links]
     about = f"{plant.size // 1024:,} KB" if plant.size else name
     return f"{next(iter(paths), 'the sample')} ({about})"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from assay.detectors.audit_hooks.trial.runner import CANNOT_START
 from assay.gate.control import Control
 
 NO_SAMPLE = "it has no known-bad sample, so it was not run"
+_ENDS_IN_A_SCRIPT = re.compile(r"""sh\s(?:.*\s)?-\w*c\s.*\$.*["']\s*$""", re.DOTALL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +93,11 @@ class Subject:
         call = self.call
         is_bare = call.words == call.launched and "/" not in "".join(call.words[:1])
         return self.runs_known_tools and is_bare and not call.is_inner
+
+    @property
+    def loses_a_name(self) -> bool:
+        """Whether its first file may become a shell's `$0`, as after `sh -c '…'`."""
+        return self.hook.pass_filenames and bool(_ENDS_IN_A_SCRIPT.search(self.hook.command))
 
     @property
     def needs_environments(self) -> bool:

@@ -9,6 +9,7 @@ from assay.detectors.audit_hooks.attempts import (
     ALONE,
     AMONG_GOOD,
     AS_AN_EDIT,
+    BEFORE_A_GOOD,
     BLIND,
     PARTIAL,
     Attempt,
@@ -54,9 +55,13 @@ class Variations:
         """A script may read only its first file, or keep only its last exit code."""
         subject = self.trier.subject
         around = [] if subject.runs_directly or subject.is_per_file else self.placement.around(path)
-        files = {path: proof.plant.files[path], **dict.fromkeys(around, good)}
-        if around and (attempt := self._run(proof, files)).passed:
-            return Sight(BLIND, attempt, way=AMONG_GOOD)
+        ways = [(AMONG_GOOD, around)] if around else []
+        # Given no name at all, a tool may read the whole tree. A runner may reorder the names.
+        ways += [(BEFORE_A_GOOD, [other]) for other in around if subject.loses_a_name]
+        for way, others in ways:
+            files = {path: proof.plant.files[path], **dict.fromkeys(others, good)}
+            if (attempt := self._run(proof, files)).passed:
+                return Sight(BLIND, attempt, way=way)
         return None
 
     def _as_an_edit(self, proof: Attempt, path: str) -> Sight | None:

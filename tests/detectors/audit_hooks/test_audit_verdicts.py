@@ -51,6 +51,18 @@ def audit(repo, hooks, files=None, **settings):
             BOTH,
             "add -- to its args",
         ),
+        "one that then reads the whole tree": (
+            hook("ruff", "sh -c 'ruff check \"$@\"'", **PYTHON),
+            {},
+            BOTH,
+            "as the first of two files",
+        ),
+        "and with its files in order": (
+            hook("ruff", "sh -c 'ruff check \"$@\"'", require_serial=True, **PYTHON),
+            {},
+            BOTH,
+            "add -- to its args (tried",
+        ),
         "it steps aside in CI": (
             own('[ -n "$CI" ] || ! grep GLAZE "$@"'),
             GLAZE,
