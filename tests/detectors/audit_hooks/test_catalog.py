@@ -109,6 +109,7 @@ HOOKS = {
     "nbstripout": (None, {"types": ["jupyter"]}),
     "no-commit-to-branch": (None, {"pass_filenames": False, "always_run": True}),
     "poetry-check": ("poetry check", PYPROJECT | {"pass_filenames": False}),
+    "poetry-lock": ("poetry lock", PYPROJECT | {"pass_filenames": False}),
     "prettier": ("prettier --write --ignore-unknown", TEXT),
     "pretty-format-json": ("pretty-format-json", {"types": ["json"]}),
     "pretty-format-toml": (None, {"types": ["toml"]}),
@@ -163,6 +164,7 @@ HOOKS = {
     "tsc": ("tsc --noEmit", {"types": ["ts"]}),
     "ty": ("ty check", PYTHON),
     "typos": ("typos --force-exclude", TEXT),
+    "uv-export": ("uv export --frozen -o requirements.txt", PYPROJECT | {"pass_filenames": False}),
     "uv-lock": ("uv lock --offline", PYPROJECT | {"pass_filenames": False}),
     "vacuous-tests": (OURS + "vacuous_tests", {"files": r"(^|/)test_.*\.py$"}),
     "validate-cff": ("cffconvert --validate", {"files": "^CITATION", "pass_filenames": False}),
@@ -191,6 +193,7 @@ FILES = {
     },
     "file-contents-sorter": {".gitignore": "build\n"},
     "requirements-txt-fixer": {"requirements/base.in": "six\n"},
+    "uv-export": {"requirements.txt": "six\n"},
     "stylelint": {".stylelintrc.json": '{"rules": {"block-no-empty": true}}'},
     "commitlint": {".commitlintrc.json": '{"rules": {"type-empty": [2, "never"]}}'},
     "insert-license": {"NOTICE": "Copyright Kiln\n"},
@@ -234,7 +237,8 @@ def test_the_real_tool_fails_on_the_sample_and_passes_its_vacuum(name, repo):
     listed = hook(name, entry, **keys)
     if listed["language"] == "system":
         needs(listed["entry"].split()[0])
-        assert tool_of(unwrap(listed["entry"].split())) or OURS in listed["entry"]
+        is_known_by_id = OURS in listed["entry"] or not TOOLS[name].commands
+        assert is_known_by_id or tool_of(unwrap(listed["entry"].split()))
     repo.commit(config(listed) | (FILES.get(name, {})))
     audited = Audited(repo)
     assert audited.grades == ["proved"], audited
