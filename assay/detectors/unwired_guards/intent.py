@@ -19,6 +19,7 @@ from assay.formats.words import words_in
 
 _DESCRIBED = re.compile(r"(?:#!.*)?\s*(?:\"\"\"|/\*|#[^!]|//)")
 _SHORT = 20  # lines, below which a script can hardly do more than its name says
+_USUALLY = 3  # wired guards in a folder, for each that is not
 _COMMENT = re.compile(r"\s*@?#")
 
 
@@ -98,12 +99,17 @@ def _is_listed(inventory: Inventory, path: str) -> bool:
 def is_counted_on(inventory: Inventory, path: str) -> bool:
     """Whether it is unlikely that people run it by hand.
 
-    It is said to be run for them, or nothing tells them of it, or it has only a status to show.
+    It is said to be run for them, or its neighbours are, or nothing tells them of it, or it has
+    only a status to show.
     """
     project = inventory.project
     is_said = FACTS.pattern("is-run-for-them").search
     lines = _lines_about(project, path)
     if says_it_gates(inventory.tree, path) or any(map(is_said, lines)):
+        return True
+    beside = [p for p in inventory.guards if posixpath.dirname(p) == posixpath.dirname(path)]
+    wired = sum(map(inventory.reach.has_run, beside))
+    if wired >= _USUALLY * (len(beside) - wired):
         return True
     name = posixpath.basename(path).encode(errors="replace")
     menus = (other for other in project.tracked if FACTS.pattern("menus").search(other))

@@ -23,6 +23,9 @@ _RUNS_AFTER_A_FAILURE = re.compile(r"(?:always|cancelled|failure)\(\)|!\s*succes
 _NEEDS_SUCCESS = re.compile(
     r"^[^|]*(?:!\s*(?:failure\(|contains\(needs\.\*\.result, *'failure)|== *'success')[^|]*$"
 )
+_AFTER_A_MERGE = re.compile(
+    r"[^|]*(?:event_name == 'push|ref == 'refs/|(?<!!)startsWith\(github\.ref)[^|]*"
+)
 _RESULT = re.compile(
     r"needs(?:\.([\w*-]+)|\[['\"]([\w-]+)['\"]\])\.result|to[jJ](?:SON|son)\(\s*needs"
 )
@@ -55,11 +58,12 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
 
 
 def _is_required(inventory: Inventory, job: Job) -> bool:
+    """One that runs only after a merge, or that works something out for others, is not."""
     said = " ".join(said_at(inventory.project, job.place))
     is_said = WORDS.pattern("says-it-is-required", re.IGNORECASE).search(said)
-    return not job.muted and bool(
-        is_said or any(each.event in WORDS["merge-events"] for each in job.starters)
-    )
+    is_apart = _AFTER_A_MERGE.fullmatch(job.condition) or "steps." in job.hands_on
+    is_awaited = not is_apart and any(each.event in WORDS["merge-events"] for each in job.starters)
+    return not job.muted and bool(is_said or is_awaited)
 
 
 def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> Iterator[str]:

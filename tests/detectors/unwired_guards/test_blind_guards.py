@@ -1,5 +1,6 @@
 """cannot-fail, broken-search, empty-task, always-green and dead-condition."""
 
+import json
 import shutil
 import subprocess
 
@@ -323,3 +324,40 @@ SIZES = "console.log(fs.readFileSync('a').length)\n" * 30
 def test_a_script_that_has_only_the_name_of_a_guard(files, is_reported):
     settings = {"enable": ["unused-guard"]}
     assert bool(places(None, files | workflow("true"), settings=settings)) == is_reported
+
+
+TALKS = "if grep -r TODO src; then echo found; exit 1; fi"
+TOLD = {"README.md": "Try `scripts/check_a.sh`.", "scripts/check_a.sh": TALKS, "src/a.py": ""}
+WIRED = {f"scripts/check_{name}.sh": TALKS for name in "bcd"}
+
+
+@pytest.mark.parametrize(
+    ("files", "is_counted_on"),
+    [
+        (TOLD | workflow("true"), False),
+        (TOLD | workflow("true") | {"README.md": "Tea"}, True),
+        (TOLD | WIRED | workflow(*(f"sh {path}" for path in WIRED)), True),
+        (workflow("true") | {"app/scripts/validate-no-todo.sh": TALKS, "src/a.py": ""}, True),
+    ],
+    ids=["told-of", "orphan", "odd-one-out", "forbids"],
+)
+def test_an_unused_script_is_reported_if_it_is_counted_on(files, is_counted_on):
+    assert bool(places("never-run", files)) == is_counted_on
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_reported"),
+    [
+        ({}, True),
+        ({"if": "github.event_name == 'push'"}, False),
+        ({"if": "startsWith(github.ref, 'refs/tags/v')"}, False),
+        ({"if": "github.event_name == 'push' || github.event_name == 'pull_request'"}, True),
+        ({"outputs": {"fresh": "${{ steps.a.outputs.fresh }}"}}, False),
+    ],
+    ids=str,
+)
+def test_a_job_that_no_merge_waits_for_is_no_summary(keys, is_reported):
+    jobs = {"unit": {"steps": [{"run": "pytest"}]}}
+    jobs["gate"] = {"needs": "unit", "steps": [{"run": "echo ok"}], **keys}
+    files = {WORKFLOW: json.dumps({"on": ["push", "pull_request"], "jobs": jobs}, indent=1)}
+    assert bool(places("always-green", files)) == is_reported
