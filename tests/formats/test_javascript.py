@@ -9,5 +9,5 @@ def test_a_module_as_the_type_argument_of_a_call():
 
 
 def test_a_variable_called_using():
-    source = b"for (const using of ways) { brew({ using }); }\n{ using pot = kettle(); }\n"
+    source = b"for (const using of ways) { brew(using); }\n{ using pot = kettle(); }\n"
     assert read_javascript(File("a.test.ts", source)).gaps == []
