@@ -22,8 +22,8 @@ from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import HTML, LINK, Reference
 
 # Pages are sampled in a fixed order, so a verdict does not depend on which are checked.
-_MOST_PAGES, _ENOUGH_PAGES = 100, 8
-_TO_DOUBT, _TO_BE_SURE = 30, 100  # targets
+_MOST_PAGES, _ENOUGH_PAGES = 100, 6
+_TO_DOUBT, _TO_BE_SURE = 12, 80  # targets that hold, or that fail
 # With fewer, it may as well be one writer's way.
 _FEWEST_PAGES, _FEWEST_TARGETS, _FEWEST_ANCHORS = 4, 10, 3
 _NEARLY_ALL = 0.9
@@ -117,7 +117,7 @@ class Customs:
                     elif fault.is_certain:
                         tally.dead[reference.target] = page
             linking += bool(links)
-            if linking >= _ENOUGH_PAGES and tally.size >= enough:
+            if linking >= _ENOUGH_PAGES and max(map(len, tally)) >= enough:
                 break
         return tally
 

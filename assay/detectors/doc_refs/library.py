@@ -60,6 +60,7 @@ class Library:
         self.scripts = Scripts(files)
         self.wiki_pages = cache(self._wiki_pages)
         self.includers = cache(self._includers)
+        self._menus = cache(self._menus_in)
         self._links_by_address = cache(self._tally_links)
 
     @cached_property
@@ -92,8 +93,8 @@ class Library:
         names = set(map(name_of, documents))
         by_address, by_file = set[str](), set[str]()
         for path in documents[:: len(documents) // _MOST_TALLIED + 1]:
-            for target in re.findall(r"\]\(([\w./-]+)[)#]", self.files.text(path)):
-                if name_of(target) in names and suffix(target) in ("", ".html", ".md"):
+            for target in set(re.findall(r"\]\(([\w./-]+)[)#]", self.files.text(path))):
+                if suffix(target) in ("", ".html", ".md") and name_of(target) in names:
                     (by_file if suffix(target) == ".md" else by_address).add(path)
         return by_address, by_file
 
@@ -101,12 +102,18 @@ class Library:
         """Whether a data file among the pages lists this one without its suffix."""
         stem = re.escape(posixpath.splitext(posixpath.basename(path))[0])
         return any(
-            re.search(rf"""(?m)["'/ ]{stem}(?:\.html|/)?(?:["',}}]|$)""", self.files.text(menu))
+            re.search(rf"""(?m)["'/ ]{stem}(?:\.html|/)?(?:["',}}]|$)""", menu)
             for folder in above(path)
-            for menu in self.files.children.get(folder, ())
-            if suffix(menu) in WORDS["data-suffixes"]
-            and not WORDS["menu-words"].isdisjoint(words_in(posixpath.basename(menu)))
+            for menu in self._menus(folder)
         )
+
+    def _menus_in(self, folder: str) -> list[str]:
+        return [
+            self.files.text(path)
+            for path in self.files.children.get(folder, ())
+            if suffix(path) in WORDS["data-suffixes"]
+            and not WORDS["menu-words"].isdisjoint(words_in(posixpath.basename(path)))
+        ]
 
     def named(self, path: str) -> list[str]:
         """The files anywhere that have this one's name."""
@@ -216,7 +223,8 @@ class Library:
         return {name for text in texts for name in re.findall(_DEFINITION, "\n" + text)}
 
     def pages(self, site: Site) -> Iterator[str]:
-        return (path for path in self.files.modes if site.holds(path) and self.sites.language(path))
+        top = site.root and f"{site.root}/"
+        return (p for p in self.files.modes if p.startswith(top) and self.sites.language(p))
 
     def _labels(self, site: Site) -> set[str]:
         texts = map(self.files.text, self.pages(site))

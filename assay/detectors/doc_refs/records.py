@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from assay.detectors.doc_refs.files import WORDS, parent
 from assay.formats.words import words_in
@@ -11,6 +12,7 @@ _HEAD = 600  # characters, within which a document says what it is
 _ENDS_A_SENTENCE = r"(?<!e\.g)(?<!i\.e)[.!?](?=\s)|\n\s*(?:\n|[-*+|#]|\d+\.\s)"
 
 
+@lru_cache(maxsize=4096)
 def is_for_agents(path: str) -> bool:
     name = path.rpartition("/")[2]
     return name in WORDS["agent-files"] or parent(path).endswith(WORDS.in_order("agent-folders"))

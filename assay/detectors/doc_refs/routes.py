@@ -19,8 +19,8 @@ _SPHINX_SUFFIXES = (".rst", ".md", ".txt", ".ipynb", ".rest", ".myst")
 
 def of_link(link: Link) -> Candidates:
     is_file = link.path[0] != "/" and not link.looks_built and link.site.rules.links_to_sources
-    if is_file and link.beside in link.library.files.modes:
-        return Candidates([link.beside])  # as most links are
+    if is_file and (target := link.beside) in link.library.files.modes:
+        return Candidates([target])  # as most links are
     return _BY_KIND.get(link.site.kind, served.by_address)(link)
 
 

@@ -59,8 +59,9 @@ def follow(library: Library, source: str, reference: Reference) -> Fault | None:
             library, on_github(), "", reference._replace(target=path_in(reference.target))
         )
     site = library.sites.of(source)
-    fault = _follow_from(library, site, source, reference)
-    if fault and site.kind == GITHUB and reference.kind != FILE and library.is_built(source):
+    if not (fault := _follow_from(library, site, source, reference)):
+        return None
+    if site.kind == GITHUB and reference.kind != FILE and library.is_built(source):
         fault = _follow_from(library, unknown_site(), source, reference)
     if (
         fault
@@ -101,6 +102,8 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
         candidates = _ROUTES.get(kind, routes.of_link)(link)
     for candidate in candidates.paths:
         if library.files.find(candidate) is not None:
+            if not fragment:
+                return None
             rivals = candidates.paths if candidates.are_rivals else [candidate]
             faults = [_anchor(library, site, source, each, fragment) for each in rivals]
             return faults[0] if all(faults) else None
