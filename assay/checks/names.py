@@ -189,7 +189,5 @@ def usual_guards(tree: Tree) -> list[str]:
 def says_it_gates(tree: Tree, path: str) -> bool:
     if is_in_test_folder(path) or not is_script(tree, path):
         return False
-    if WORDS.pattern("named-as-a-gate").search(path):
-        return True
     start = tree.open(path).head[:HEADER].decode(errors="replace")
     return bool(WORDS.pattern("says-it-gates").search(start))

@@ -19,7 +19,6 @@ from assay.formats.words import words_in
 
 _DESCRIBED = re.compile(r"(?:#!.*)?\s*(?:\"\"\"|/\*|#[^!]|//)")
 _SHORT = 20  # lines, below which a script can hardly do more than its name says
-_USUALLY = 3  # wired guards in a folder, for each that is not
 _COMMENT = re.compile(r"\s*@?#")
 
 
@@ -97,24 +96,11 @@ def _is_listed(inventory: Inventory, path: str) -> bool:
 
 
 def is_counted_on(inventory: Inventory, path: str) -> bool:
-    """Whether it is unlikely that people run it by hand.
-
-    It is said to be run for them, or its neighbours are, or nothing tells them of it, or it has
-    only a status to show.
-    """
+    """It is said to be run for people, or has only its status to show, which is for a machine."""
     project = inventory.project
     is_said = FACTS.pattern("is-run-for-them").search
-    lines = _lines_about(project, path)
-    if says_it_gates(inventory.tree, path) or any(map(is_said, lines)):
-        return True
-    beside = [p for p in inventory.guards if posixpath.dirname(p) == posixpath.dirname(path)]
-    wired = sum(map(inventory.reach.has_run, beside))
-    if wired >= _USUALLY * (len(beside) - wired):
-        return True
-    name = posixpath.basename(path).encode(errors="replace")
-    menus = (other for other in project.tracked if FACTS.pattern("menus").search(other))
-    if inventory.exits.judging.conduct(path).inspects and not any(project.holding(menus, name)):
-        return True
+    if says_it_gates(inventory.tree, path) or any(map(is_said, _lines_about(project, path))):
+        return not FACTS.pattern("asks-a-service").search(project.text(path))
     return not FACTS.pattern("speaks").search(project.text(path))
 
 

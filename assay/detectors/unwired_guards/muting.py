@@ -30,13 +30,12 @@ class Muting:
         if _runs_tests(check):
             return True
         # A job that may fail still shows red.
-        return loss.place != job.muted and bool(_homes(call) - self._homes_that_can_fail)
+        return loss.place != job.muted and not self._has_a_strict_check
 
     @cached_property
-    def _homes_that_can_fail(self) -> set[str]:
+    def _has_a_strict_check(self) -> bool:
         inventory = self._inventory
-        strict = (c for c in inventory.checks if c.is_sure and inventory.exit_path(c) != LOST)
-        return {home for check in strict for home in _homes(check)}
+        return any(c.is_sure and inventory.exit_path(c) != LOST for c in inventory.checks)
 
     def _is_relied_on(self, call: Invocation, loss: Loss) -> bool:
         """Its step calls itself a gate, or something asks for the status that was thrown away."""
@@ -47,11 +46,6 @@ class Muting:
             return leaks.is_by(leaks.OR, loss.how) and "$?" in _line(call, 1)
         asked = f"needs.{job.name}.result" if loss.place == job.muted else f"steps.{step.id}."
         return asked in self._inventory.project.text(loss.place.path)
-
-
-def _homes(call: Invocation) -> set[str]:
-    """The workflows and hook configs that start it."""
-    return {route.starter.place.path for route in call.routes if route.is_sure}
 
 
 def _runs_tests(check: Invocation) -> bool:

@@ -327,22 +327,22 @@ def test_a_script_that_has_only_the_name_of_a_guard(files, is_reported):
 
 
 TALKS = "if grep -r TODO src; then echo found; exit 1; fi"
-TOLD = {"README.md": "Try `scripts/check_a.sh`.", "scripts/check_a.sh": TALKS, "src/a.py": ""}
-WIRED = {f"scripts/check_{name}.sh": TALKS for name in "bcd"}
+SAID = {"README.md": "CI runs `scripts/check_a.sh`."}
 
 
 @pytest.mark.parametrize(
-    ("files", "is_counted_on"),
+    ("files", "rule"),
     [
-        (TOLD | workflow("true"), False),
-        (TOLD | workflow("true") | {"README.md": "Tea"}, True),
-        (TOLD | WIRED | workflow(*(f"sh {path}" for path in WIRED)), True),
-        (workflow("true") | {"app/scripts/validate-no-todo.sh": TALKS, "src/a.py": ""}, True),
+        ({"scripts/check_a.sh": TALKS}, "unused-guard"),
+        ({"app/scripts/validate-no-todo.sh": TALKS}, "unused-guard"),
+        ({"scripts/check_a.sh": TALKS} | SAID, "never-run"),
+        ({"scripts/check_a.sh": f"# A CI Check.\n{TALKS}"}, "never-run"),
+        ({"scripts/check_a.sh": "# Also for CI.\ncurl -f localhost:80/a"}, "unused-guard"),
     ],
-    ids=["told-of", "orphan", "odd-one-out", "forbids"],
+    ids=str,
 )
-def test_an_unused_script_is_reported_if_it_is_counted_on(files, is_counted_on):
-    assert bool(places("never-run", files)) == is_counted_on
+def test_an_unused_script_is_a_fault_if_it_is_counted_on(files, rule):
+    assert places(rule, files | workflow("true"), settings={"enable": ["unused-guard"]})
 
 
 @pytest.mark.parametrize(

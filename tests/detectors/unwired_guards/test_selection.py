@@ -127,7 +127,7 @@ def assert_says(files, expected, **keys):
         (ci("pnpm --filter old test") | package(name="kiln"), "no package is called `old`"),
         (ci("turbo run lint") | package(scripts={"test": "a"}), "no package has a script `lint`"),
         (
-            {"lefthook.yml": "pre-commit: {jobs: [{glob: 'src/**/*.js', run: a}]}"},
+            {"lefthook.yml": "pre-commit: {jobs: [{glob: 'src/**/*.js', run: 'a {files}'}]}"},
             "misses src/app.js",
         ),
         ({"lefthook.yml": "pre-commit: {jobs: [{glob: ['*.js', '**/*.js'], run: a}]}"}, ""),
@@ -572,3 +572,10 @@ def test_history_tells_a_move_from_a_deletion(repo, command, expected):
     repo.git("commit", "-m", "Tidy")
     findings = repo.run("unwired-guards").report["findings"]
     assert ["is it now engine?" in finding["message"] for finding in findings] == [True] * expected
+
+
+@pytest.mark.parametrize(("run", "count"), [("eslint {staged_files}", 1), ("eslint .", 0)])
+def test_a_short_glob_that_only_starts_a_hook_is_left_alone(run, count):
+    config = f"pre-commit:\n  commands:\n    a:\n      glob: web/**/*.js\n      run: {run}\n"
+    files = {"lefthook.yml": config, "web/a.js": "a", "web/src/b.js": "b"}
+    assert len(said(files)) == count

@@ -40,7 +40,12 @@ def findings_on(asked: Questions, chains: Sequence[Sequence[Filter]]) -> Iterato
     """A folder that moved is told of once in a file, unless each filter is a hook of its own."""
     told = set()
     hooks = {job.place.path for job in asked.inventory.hook_jobs if job.filters}
+    # Such a hook checks the same files whichever starts it, and its other files still do.
+    whole = (job for job in asked.inventory.hook_jobs if not job.hook.takes_files)
+    only_starting = {(each.path, each.line) for job in whole for each in job.filters}
     for miss in misses(asked.files, chains):
+        if not miss.is_total and (miss.filter.path, miss.filter.line) in only_starting:
+            continue
         path, pattern = miss.filter.path, miss.patterns[0]
         top = pattern.lstrip("^/").partition("/")[0]
         cause = path, pattern if asked.files.has(top) else top

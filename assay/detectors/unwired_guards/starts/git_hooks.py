@@ -34,7 +34,10 @@ def git_hook(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
             yield set_up.finding(hook, NEVER_STARTED, message)
     elif set_up.lacks_executable_bit(hook.path):
         is_linked = any("ln -" in text for text in set_up.holding(hook.path).values())
-        if is_linked or re.search(r"git.?hooks$", folder) or folder in set_up.hook_folders:
+        # Git has one folder of hooks, and where husky is in use that is husky's.
+        has_husky = any(other.path.startswith(".husky/") for other in set_up.hooks)
+        is_usual = re.search(r"git.?hooks$", folder) and not has_husky
+        if is_linked or is_usual or folder in set_up.hook_folders:
             yield set_up.not_executable(hook, hook.path, PASSED_OVER)
     elif re.fullmatch(r"\.?git.?hooks", folder) and not set_up.holding(folder):
         remedy = f"run `git config core.hooksPath {folder}` where the project is set up"
