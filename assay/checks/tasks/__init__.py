@@ -24,7 +24,7 @@ class Task:
     is_only_named: bool = False  # as phony, with no rule
 
 
-class Module(NamedTuple):
+class IncludedTasks(NamedTuple):
     """A file whose tasks have a prefix. They run in `folder`, from where their includer's do."""
 
     prefix: str
@@ -37,7 +37,7 @@ class Tasks:
     named: dict[str, Task] = field(default_factory=dict)
     default: list[str] = field(default_factory=list)
     includes: list[str] = field(default_factory=list)
-    modules: list[Module] = field(default_factory=list)
+    modules: list[IncludedTasks] = field(default_factory=list)
     variables: Variables = field(default_factory=dict)
     package: str = ""
     workspaces: list[str] = field(default_factory=list)

@@ -17,7 +17,7 @@ from assay.checks.ci import (
 )
 from assay.checks.tasks import (
     STRICT,
-    Module,
+    IncludedTasks,
     Tasks,
     steps_of,
     with_variables,
@@ -88,14 +88,14 @@ def read_taskfile(file: File) -> Tasks:
     return tasks
 
 
-def _modules(includes: Table) -> Iterator[Module]:
+def _modules(includes: Table) -> Iterator[IncludedTasks]:
     for name, value in includes.items():
         keys = table(value)
         path, folder = (
             with_variables(str(v)) for v in (keys.get("taskfile", value), keys.get("dir", ""))
         )
         for space in (name, *listed(keys.get("aliases"))):
-            yield Module("" if keys.get("flatten") is True else f"{space}:", path, folder)
+            yield IncludedTasks("" if keys.get("flatten") is True else f"{space}:", path, folder)
 
 
 def _is_ignored(task: object, script: str) -> bool:

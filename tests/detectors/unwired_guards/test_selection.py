@@ -579,3 +579,9 @@ def test_a_short_glob_that_only_starts_a_hook_is_left_alone(run, count):
     config = f"pre-commit:\n  commands:\n    a:\n      glob: web/**/*.js\n      run: {run}\n"
     files = {"lefthook.yml": config, "web/a.js": "a", "web/src/b.js": "b"}
     assert len(said(files)) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("run_tests.py", 0), ("tea_tests.py", 1)])
+def test_a_runner_is_no_uncollected_test(name, count):
+    files = dict.fromkeys(["tests/test_a.py", f"tests/{name}"], PYTHON_TEST)
+    assert len(said(files | ci("pytest"))) == count

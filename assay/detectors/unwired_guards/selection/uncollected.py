@@ -146,8 +146,8 @@ def _has_tests(asked: Questions, path: str) -> bool:
         is_named = re.search("test|spec", posixpath.basename(path).lower())
         if not (is_named or WORDS.pattern("uses-a-framework", re.MULTILINE).search(text)):
             return False  # sample code, which only lies among tests
-        if WORDS["running"] & {*words_in(posixpath.basename(path))} and not has_test_name(path):
-            return False  # it starts tests
+        if WORDS.pattern("starts-tests").fullmatch(posixpath.basename(path)):
+            return False
         is_usual = has_test_name(path) and is_in_test_folder(path)
         barred = [f"{language}-other", *([] if is_usual else [f"{language}-script"])]
         has_tests = WORDS.pattern(f"{language}-test", re.MULTILINE).search(text)

@@ -53,11 +53,7 @@ class SetUp:
         above = {self.tracked.get("/".join(parts[:end])) for end in range(1, len(parts))}
         if self.inventory.files.has(path) or above & {SYMLINK, SUBMODULE} or tree.exists(path):
             return False
-        if FACTS.pattern("sample-folders").search(path):
-            return False
-        # Where files are tracked though they are ignored, being ignored says nothing.
-        beside = [*self.inventory.files.under(posixpath.dirname(path) or path)][:1]
-        return not (ignored := tree.ignored([path, *beside])) or not ignored.isdisjoint(beside)
+        return not FACTS.pattern("sample-folders").search(path) and not tree.ignored([path])
 
     def lacks_executable_bit(self, path: str) -> bool:
         """Unless a script sets it. A document can only ask for that."""
