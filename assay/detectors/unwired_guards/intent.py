@@ -95,24 +95,11 @@ def _is_listed(inventory: Inventory, path: str) -> bool:
     )
 
 
-def is_counted_on(inventory: Inventory, path: str) -> bool:
-    """It is said to be run for people, or has only its status to show, which is for a machine."""
-    project = inventory.project
-    is_said = FACTS.pattern("is-run-for-them").search
-    if says_it_gates(inventory.tree, path) or any(map(is_said, _lines_about(project, path))):
-        return not FACTS.pattern("asks-a-service").search(project.text(path))
-    return not FACTS.pattern("speaks").search(project.text(path))
-
-
-def _lines_about(project: Project, path: str) -> list[str]:
-    documents = (other for other in project.tracked if other.endswith(".md"))
-    texts = (text for _, text in project.holding(documents, path.encode(errors="replace")))
-    return [line for text in texts for line in text.split("\n") if path in line]
-
-
 def _is_documented(project: Project, path: str) -> bool:
     """A document tells people how to run it, and none says that it is run for them."""
-    lines = _lines_about(project, path)
+    documents = (other for other in project.tracked if other.endswith(".md"))
+    texts = (text for _, text in project.holding(documents, path.encode(errors="replace")))
+    lines = [line for text in texts for line in text.split("\n") if path in line]
     is_command = re.compile(rf"\s*(?:\$ )?(?:[\w=]+ )*(?:\./)?{re.escape(path)}").match
     return any(map(is_command, lines)) and not any(
         re.search(r"\bCI\b|hook", line) for line in lines

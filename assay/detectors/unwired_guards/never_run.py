@@ -9,13 +9,11 @@ from collections.abc import Iterator
 from assay.checks.inventory import Inventory
 from assay.detectors.unwired_guards import must_run
 from assay.detectors.unwired_guards.guards import NEVER_RUN, find_guards
-from assay.detectors.unwired_guards.intent import is_counted_on, is_no_guard
-from assay.gate.model import Finding, Rule
+from assay.detectors.unwired_guards.intent import is_no_guard
+from assay.gate.model import Finding
 from assay.gate.scan import Scan
 
-# People run many such scripts by hand, and others are started by something that we cannot see.
-UNUSED_GUARD = Rule("unused-guard", "a script like a guard, which nothing runs", on=False)
-RULES = [NEVER_RUN, UNUSED_GUARD]
+RULES = [NEVER_RUN]
 _NEAR_WORKFLOWS = re.compile(
     r"(?:\.github(?:/[wW]orkflow|/Workflows)?|github/workflows)/[^/]+\.ya?ml"
 )
@@ -34,8 +32,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     yield from must_run.unreached(scan, inventory)
     for path in (path for path, function in guards if not function):
         message = f"no hook config, CI job or entry point runs this guard; wire it in, {_REMEDY}"
-        is_a_fault = scan.settings["guards"] or is_counted_on(inventory, path)
-        yield Finding(path, 1, 1, (NEVER_RUN if is_a_fault else UNUSED_GUARD).id, message)
+        yield Finding(path, 1, 1, NEVER_RUN.id, message)
     yield from _misplaced_workflows(inventory)
     for path, function in guards:
         python = inventory.reach.python

@@ -11,20 +11,18 @@ from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands
 from assay.checks.model import Invocation
 from assay.detectors.unwired_guards.intent import is_advisory, is_explained, makes_a_report
-from assay.detectors.unwired_guards.muting import Muting
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
 SWALLOWED_FAILURE = Rule("swallowed-failure", "a check whose failure is lost")
 # Such an audit starts to fail with no change to the project, so it is mostly muted on purpose.
 MUTED_AUDIT = Rule("muted-audit", "an audit of dependencies that is allowed to fail", on=False)
-MUTED_CHECK = Rule("muted-check", "a check that is allowed to fail, beside strict ones", on=False)
-RULES = [SWALLOWED_FAILURE, MUTED_AUDIT, MUTED_CHECK]
+RULES = [SWALLOWED_FAILURE, MUTED_AUDIT]
 
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     exits, reported = inventory.exits, set()
-    by_hand, muting = {*inventory.by_hand}, Muting(inventory)
+    by_hand = {*inventory.by_hand}
     for call in (*inventory.invocations, *inventory.by_hand):
         if not (call.is_sure and exits.may_lose(call)):
             continue
@@ -48,20 +46,12 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             if (is_meant and is_shown) or is_advisory(inventory.project, call, loss.place):
                 scan.leave_out("advisory checks")
             else:
-                yield _finding(inventory, call, check, loss, _rule(muting, call, check, loss))
+                yield _finding(inventory, call, check, loss)
 
 
-def _rule(muting: Muting, call: Invocation, check: Invocation, loss: Loss) -> Rule:
-    if not loss.is_asked_for:
-        return SWALLOWED_FAILURE
-    if WORDS.pattern("audits").search(" ".join(check.words[:3])):
-        return MUTED_AUDIT
-    return SWALLOWED_FAILURE if muting.misleads(call, check, loss) else MUTED_CHECK
-
-
-def _finding(
-    inventory: Inventory, call: Invocation, check: Invocation, loss: Loss, rule: Rule
-) -> Finding:
+def _finding(inventory: Inventory, call: Invocation, check: Invocation, loss: Loss) -> Finding:
+    is_an_audit = loss.is_asked_for and WORDS.pattern("audits").search(" ".join(check.words[:3]))
+    rule = MUTED_AUDIT if is_an_audit else SWALLOWED_FAILURE
     name = "! " * loss.is_negated + shown(call)
     name = f"`{name}`" if check is call else f"`{name}`, which runs `{shown(check)}`,"
     message = f"{name} {loss.how}"

@@ -322,27 +322,7 @@ SIZES = "console.log(fs.readFileSync('a').length)\n" * 30
     ids=lambda value: str(value)[:120],
 )
 def test_a_script_that_has_only_the_name_of_a_guard(files, is_reported):
-    settings = {"enable": ["unused-guard"]}
-    assert bool(places(None, files | workflow("true"), settings=settings)) == is_reported
-
-
-TALKS = "if grep -r TODO src; then echo found; exit 1; fi"
-SAID = {"README.md": "CI runs `scripts/check_a.sh`."}
-
-
-@pytest.mark.parametrize(
-    ("files", "rule"),
-    [
-        ({"scripts/check_a.sh": TALKS}, "unused-guard"),
-        ({"app/scripts/validate-no-todo.sh": TALKS}, "unused-guard"),
-        ({"scripts/check_a.sh": TALKS} | SAID, "never-run"),
-        ({"scripts/check_a.sh": f"# A CI Check.\n{TALKS}"}, "never-run"),
-        ({"scripts/check_a.sh": "# Also for CI.\ncurl -f localhost:80/a"}, "unused-guard"),
-    ],
-    ids=str,
-)
-def test_an_unused_script_is_a_fault_if_it_is_counted_on(files, rule):
-    assert places(rule, files | workflow("true"), settings={"enable": ["unused-guard"]})
+    assert bool(places("never-run", files | workflow("true"))) == is_reported
 
 
 @pytest.mark.parametrize(

@@ -535,27 +535,6 @@ def test_a_failure_is_followed_into_containers_and_sourced_files(files, is_repor
 
 
 @pytest.mark.parametrize(
-    ("steps", "is_chosen"),
-    [
-        (["ruff check .", "mypy . || true"], True),
-        (["ruff check .", soft("mypy .")], True),
-        (["pytest unit", soft("pytest e2e")], True),
-        (["ruff check .", "mypy . || echo has remarks"], True),
-        (["mypy . || true"], False),
-        (["pytest unit", soft("npm test")], False),
-        (["ruff check .", 'mypy . || echo "mypy is not installed"'], False),
-        (["ruff check .", soft("mypy .", name="Type gate")], False),
-        (["ruff check .", "mypy . || true\ntest $? = 0"], False),
-    ],
-    ids=str,
-)
-def test_muting_that_is_chosen_waits_for_enable(steps, is_chosen):
-    files = workflow(*steps)
-    assert bool(found(files)) != is_chosen
-    assert bool(places("muted-check", files, settings={"enable": ["muted-check"]})) == is_chosen
-
-
-@pytest.mark.parametrize(
     ("files", "is_reported"),
     [
         (workflow("if ! ./kiln fire | tee log; then exit 1; fi"), True),
