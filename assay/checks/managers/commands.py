@@ -60,6 +60,8 @@ def _has_suffix(word: str) -> bool:
 def _from_root(word: str, folder: str, folders: Mapping[str, str]) -> str | None:
     if (variable := _VARIABLE.match(word)) and (name := variable[1] or variable[2]) in folders:
         folder, word = folders[name], word[variable.end() :]
+    if "$" in word:  # which `..` would otherwise take away
+        return None
     path = posixpath.normpath(posixpath.join(folder, word))
     return None if re.search(r"^[/~]|^\.\./|[$*%:\\]", path) else "" if path == "." else path
 

@@ -53,7 +53,7 @@ def _runs_on_the_tree(test: str, source: str, stem: str) -> bool:
         return True
     says_so = WORDS.pattern("real-tree", re.IGNORECASE).search(code)
     is_spawned = "subprocess" in code or spawns.javascript_spawns(code)
-    gives_nothing = re.search(r"(?:= |expect\(|assert )[\w.]+\(\)|readFile", code)
+    gives_nothing = re.search(r"(?:= |expect\(|assert )[\w.]+\(\)|readFile|glob\(", code)
     return bool(
         says_so
         or ((is_spawned or gives_nothing) and not WORDS.pattern("sample-tree", re.I).search(code))
