@@ -8,7 +8,7 @@
   require_serial: true
   minimum_pre_commit_version: 3.2.0
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
-  files: (?:^|/)(?:\.pre-commit-(?:config|hooks)\.ya?ml|(?:assay|pyproject|\.?ruff|_?typos|\.?taplo|\.?cz)\.toml|setup\.cfg|tox\.ini|\.?mypy\.ini|\.?pylintrc|package\.json|pyrightconfig\.json|tsconfig\.json|biome\.jsonc?|(?:eslint|prettier)\.config\.\w+|(?:actionlint|zizmor|semgrep)\.ya?ml|shellcheckrc|\.(?:flake8|isort\.cfg|bandit|editorconfig|gitattributes|secrets\.baseline|pydocstyle)|\.(?:yamllint|markdownlint|gitleaks|typos|semgrep|hadolint|mdformat|cz)[\w.-]*|prek\.toml|\.?lefthook[\w.-]*|lint-staged\.config\.\w+|(?:GNU)?[Mm]akefile|\.?[Jj]ustfile|\.claude/settings\.json|\.(?:husky|githooks)/[\w-]+|\.\w+rc(?:\.\w+)?|\.\w*ignore)$|^\.(?:assay|semgrep)/
+  files: (?:^|/)(?:\.pre-commit-(?:config|hooks)\.ya?ml|(?:assay|pyproject|\.?ruff|_?typos|\.?taplo|\.?cz|\.?rumdl|ty|pyrefly)\.toml|setup\.cfg|tox\.ini|\.?mypy\.ini|\.?pylintrc|package\.json|pyrightconfig\.json|tsconfig\.json|biome\.jsonc?|(?:eslint|prettier)\.config\.\w+|(?:actionlint|zizmor|semgrep)\.ya?ml|shellcheckrc|\.(?:flake8|isort\.cfg|bandit|editorconfig|gitattributes|secrets\.baseline|pydocstyle)|\.(?:gitlint|style\.yapf|clang-format|sqlfluff)|\.(?:yamllint|markdownlint|gitleaks|typos|semgrep|hadolint|mdformat|cz)[\w.-]*|prek\.toml|\.?lefthook[\w.-]*|lint-staged\.config\.\w+|(?:GNU)?[Mm]akefile|\.?[Jj]ustfile|\.claude/settings\.json|\.(?:husky|githooks)/[\w-]+|\.\w+rc(?:\.\w+)?|\.\w*ignore)$|^\.(?:assay|semgrep)/
   pass_filenames: false
 
 - id: baseline-provenance

@@ -28,7 +28,10 @@ SET_UPS = {
     "lefthook": (
         "lefthook",
         "lefthook install",
-        {"lefthook.yml": "# ours\npre-commit:\n  jobs:\n    - run: echo theirs\n"},
+        {
+            "lefthook.yml": "# ours\npre-commit:\n  jobs:\n    - run: echo theirs\n",
+            "README.md": "To start, run `lefthook install`.\n",
+        },
     ),
     "lefthook in TOML": (
         "lefthook",

@@ -43,7 +43,9 @@ class DocumentChecker:
         self._mentions = Mentions(now.files)
         self._hosting = Hosting(now.files)
         self._customs = Customs(now)
-        self._is_record = lru_cache(1)(lambda file: records.is_record(file.path, file.text()))
+        self._is_record = lru_cache(1)(
+            lambda file: records.is_record(file.path, file.as_saved().text())
+        )
 
     def check(self, file: File) -> Iterator[Finding]:
         if reason := self._why_not(file):

@@ -135,7 +135,7 @@ class TrackedFiles:
         except Undecided:
             return ""
         file = self.open(found) if found and found in self.modes else None
-        return "".join(file.chunks()) if file else ""
+        return "".join(file.as_saved().chunks()) if file else ""
 
     def _is_symlink(self, path: str) -> bool:
         return self.modes[path] == SYMLINK

@@ -33,7 +33,7 @@ def keys_in(file: File) -> set[str]:
     if kind == TABLE:
         lines = islice(file.lines(), _SAMPLED_LINES)
         return {cell for line in lines for cell in _CELL.findall(line) if cell.count(" ") < 3}
-    text = next(file.chunks())[:_SAMPLED_CHARACTERS]
+    text = next(file.chunks(), "")[:_SAMPLED_CHARACTERS]
     if kind == YAML and _MANIFEST_OR_TEMPLATE.search(text):
         return set()
     return {*_JSON_KEY.findall(text), *(_YAML_KEY.findall(text) if kind == YAML else ())}

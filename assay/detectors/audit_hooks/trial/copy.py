@@ -69,6 +69,8 @@ class Copy:
         self._scratch = Scratch(self.root, BRANCH)
         with open(self._at(".git/config"), "a", encoding="utf-8") as config:
             config.write(_GIT_CONFIG)
+        for key, value in self._origin.identity.items():
+            self._scratch.git("config", "--", key, value)
         for path, mode in self.tracked.items():
             self._check_running()
             with suppress(Unreadable):  # the hooks could not read it either

@@ -16,6 +16,7 @@ from assay.repo.tree import SUBMODULE, Tree
 
 UNTRACKED_LIMIT = 1_000_000  # bytes; settings and scripts are smaller, and data is not needed
 _SHA1_LENGTH = 40
+_NOBODY = {"user.name": "assay", "user.email": "assay@invalid"}
 
 
 class AuditedRepository:
@@ -28,6 +29,12 @@ class AuditedRepository:
 
     def _git(self, *arguments: str) -> bytes:
         return git(self.root, *arguments, env=self._env, accepted=(0, 1))
+
+    @cached_property
+    def identity(self) -> dict[str, str]:
+        """Who commits here. Some checks of a message ask git, and fail if it does not know."""
+        listed = names(self._git("config", "-z", "--get-regexp", r"^user\.(name|email)$"))
+        return _NOBODY | dict(entry.partition("\n")[::2] for entry in listed)
 
     @cached_property
     def untracked(self) -> list[str]:
