@@ -9,13 +9,14 @@ from assay.errors import Blind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
     from subprocess import Popen
     from typing import IO
 
 # Some git clients run hooks with GIT_LITERAL_PATHSPECS set, which `check-ignore` refuses.
 _GIT = ("git", "--no-optional-locks", "--no-literal-pathspecs")
 _BLOCK_SIZE = 1 << 16
+_SMALLEST_PIPE = 4096  # bytes
 
 
 class GitFailed(Blind):
@@ -99,16 +100,34 @@ class Blobs:
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
-        self._readers: dict[tuple[int, int], Popen[bytes]] = {}  # one to a process and thread
+        # One to a process and thread, with the names that it has yet to answer.
+        self._readers: dict[tuple[int, int], tuple[Popen[bytes], list[str]]] = {}
 
-    def read(self, name: str) -> bytes | None:
-        """The blob that a name such as `HEAD:README.md` stands for, if there is one."""
-        if "\n" in name or name.endswith("\r"):  # the protocol is by line
+    def read(self, name: str, then: Iterable[str] = ()) -> bytes | None:
+        """The blob that a name such as `HEAD:README.md` stands for, if there is one.
+
+        `then` are likely to be read next. Asking for them now spares a wait for each.
+        """
+        if not _fits_a_line(name):
             return git(self._folder, "cat-file", "blob", name, accepted=(0, 128)) or None
-        reader = self._readers.get((os.getpid(), get_ident())) or self._start()
-        assert reader.stdin and reader.stdout  # noqa: PT018
-        reader.stdin.write(os.fsencode(name) + b"\n")
-        reader.stdin.flush()
+        reader, asked = self._readers.get((os.getpid(), get_ident())) or self._start()
+        while asked and asked[0] != name:
+            self._answer(reader, asked.pop(0))
+        if not asked:
+            lines = b""
+            for each in (name, *filter(_fits_a_line, then)):
+                line = os.fsencode(each) + b"\n"
+                if lines and len(lines + line) > _SMALLEST_PIPE:  # git may have stopped reading
+                    break
+                lines += line
+                asked.append(each)
+            assert reader.stdin
+            reader.stdin.write(lines)
+            reader.stdin.flush()
+        return self._answer(reader, asked.pop(0))
+
+    def _answer(self, reader: Popen[bytes], name: str) -> bytes | None:
+        assert reader.stdout
         header = reader.stdout.readline()
         if header.endswith((b" missing\n", b" submodule\n")):
             return None
@@ -120,11 +139,15 @@ class Blobs:
             raise GitFailed("cat-file", b"it was cut short")
         return data if header.split()[1] == b"blob" else None
 
-    def _start(self) -> Popen[bytes]:
+    def _start(self) -> tuple[Popen[bytes], list[str]]:
         import weakref
         from subprocess import DEVNULL, PIPE, Popen
 
         command = [*_GIT, "cat-file", "--batch"]
         reader = Popen(command, cwd=self._folder, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
         weakref.finalize(self, reader.communicate)
-        return self._readers.setdefault((os.getpid(), get_ident()), reader)
+        return self._readers.setdefault((os.getpid(), get_ident()), (reader, []))
+
+
+def _fits_a_line(name: str) -> bool:
+    return "\n" not in name and not name.endswith("\r")

@@ -98,7 +98,7 @@ class File:
     def as_saved(self, encodings: Iterable[str] = WESTERN_ENCODINGS) -> File:
         """For a format that need not be Unicode, such as a spreadsheet's export."""
         # chardet is slow to load, and has nothing to add to plain UTF-8 or to a byte order mark.
-        telling = next((block for block in self.blocks() if not _is_plain_utf_8(block)), b"")
+        telling = _first_unlike_utf_8(self.blocks())
         if not telling or self.encoding in ("utf-16", "utf-32"):
             return self
         import chardet
@@ -240,8 +240,15 @@ def _without_wide_bytes(block: bytes) -> bytes:
     return block.translate(None, b"\0\xfe\xff") if 0 in block else block
 
 
-def _is_plain_utf_8(block: bytes) -> bool:
+def _first_unlike_utf_8(blocks: Iterable[bytes]) -> bytes:
+    """A block may end within a character."""
+    block, decoder = b"", codecs.getincrementaldecoder(UTF_8)()
     try:
-        return 0 not in block and (block.isascii() or bool(block.decode()))
+        for block in blocks:
+            if 0 in block:
+                return block
+            decoder.decode(block)
+        decoder.decode(b"", final=True)
     except UnicodeDecodeError:
-        return False
+        return block
+    return b""

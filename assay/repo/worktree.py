@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from assay.repo.pending import PendingCommit
 
 _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
+_READ_AHEAD = 64  # files
 
 
 class WorkTree(Tree):
@@ -42,6 +43,7 @@ class WorkTree(Tree):
         self._blobs = Blobs(root)
         self.awaited = set()
         self._staged_only: set[str] = set()  # what is on disk, if anything, will not be committed
+        self._in_order: list[str] = []  # the same, once one of them is read
         self._marked: set[str] = set()
         if as_staged:
             self._staged_only.update(names(git(root, "diff-files", "--name-only", "-z")))
@@ -156,8 +158,16 @@ class WorkTree(Tree):
     def _from_index(self, path: str) -> File:
         if skipped := {SYMLINK: "symlinks", SUBMODULE: "submodules"}.get(self.tracked()[path]):
             return File(path, b"", skipped=skipped)
-        data = self._blobs.read(f":0:{path}")
+        data = self._blobs.read(f":0:{path}", (f":0:{later}" for later in self._due_after(path)))
         return self._from_disk_during_merge(path) if data is None else File(path, data)
+
+    def _due_after(self, path: str) -> Iterator[str]:
+        """The next files that this scan will want from the index."""
+        from bisect import bisect_right
+
+        self._in_order = self._in_order or sorted(self._staged_only)
+        start = bisect_right(self._in_order, path)
+        yield from filter(self.awaited.__contains__, self._in_order[start : start + _READ_AHEAD])
 
     def _from_disk_during_merge(self, path: str) -> File:
         """An unmerged path has no staged version."""

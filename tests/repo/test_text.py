@@ -36,3 +36,11 @@ def test_a_file_that_shrinks_while_it_is_read(tmp_path):
     (tmp_path / "a").write_bytes(b"tea\n")
     with pytest.raises(Unreadable, match="has 9 bytes, but 4 were read"):
         File("a", b"te", location=str(tmp_path / "a"), size=9).holds(b"jam")
+
+
+def test_a_character_that_a_block_cuts_is_no_sign_of_another_encoding(tmp_path):
+    data = "茶".encode() * 10
+    (tmp_path / "a").write_bytes(data)
+    file = File("a", data[:4], location=str(tmp_path / "a"), size=len(data))
+    assert file.as_saved() is file
+    assert File("a", "Le thé et le café".encode("cp1252")).as_saved().text().endswith("café")
