@@ -41,7 +41,7 @@ def beside_lychee(bench: Workbench, title: str, root: Path, target: float) -> Ro
         [[*lychee, *names]],
         root,
         target=target,
-        rounds=11,
+        rounds=61,  # lychee's own time varies by half
         peer_verdicts=(0, 2),
     )
 

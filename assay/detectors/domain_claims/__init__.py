@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -91,6 +92,7 @@ class AnswerScan:
                 for judged in share(self._judge_answers, batch):
                     yield from self._account(judged)
                 batch, size = [], 0
+                gc.collect()  # or what each pool leaves behind adds up
         yield from self._account(self._judge_answers(batch))
 
     def _answers(self, file: File) -> Iterator[Answer]:
