@@ -13,6 +13,8 @@ from assay.repo.git import git
 from assay.repo.kit import Kit
 from assay.repo.process import user_environment
 
+IDENTITY = {"name": "assay", "email": "assay@invalid"}
+
 
 @cache
 def _repository_variables() -> frozenset[str]:
@@ -37,7 +39,7 @@ class Scratch:
         # Our own git calls ignore the user's config: its hooks, signing and filters must not run.
         self._git_env = self.env | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         for role in ("AUTHOR", "COMMITTER"):
-            self._git_env |= {f"GIT_{role}_NAME": "assay", f"GIT_{role}_EMAIL": "assay@invalid"}
+            self._git_env |= {f"GIT_{role}_{key.upper()}": value for key, value in IDENTITY.items()}
         self.git("init", "--quiet", "--template=", f"--initial-branch={branch}")
 
     def git(self, *arguments: str, stdin: bytes = b"") -> bytes:

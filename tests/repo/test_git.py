@@ -15,3 +15,15 @@ def test_a_listing_that_fails_gives_the_words_of_git(repo):
     repo.commit({"a.txt": ""}).write({".git/index": "damaged" * 9})
     with pytest.raises(git.GitFailed, match="bad signature"):
         list(git.each_name(str(repo.root), "ls-files", "-z"))
+
+
+FILES = {f"{'long' * 40}{number}": str(number) * 30_000 for number in range(40)} | {"a\nb": "x"}
+
+
+@pytest.mark.parametrize("order", [slice(None), slice(None, None, 3), slice(None, None, -1)])
+def test_reading_ahead_gives_each_name_its_own_blob(repo, order):
+    blobs = git.Blobs(str(repo.commit(FILES).root))
+    likely = [":0:gone", *(f":0:{path}" for path in FILES)]
+    for path in list(FILES)[order]:
+        assert blobs.read(f":0:{path}", likely) == FILES[path].encode()
+    assert blobs.read(":0:gone") is None

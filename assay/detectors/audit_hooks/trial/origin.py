@@ -12,11 +12,11 @@ from pathlib import Path
 
 from assay.detectors.audit_hooks.trial.environments import is_environment, moved
 from assay.repo.git import git, names
+from assay.repo.scratch import IDENTITY
 from assay.repo.tree import SUBMODULE, Tree
 
 UNTRACKED_LIMIT = 1_000_000  # bytes; settings and scripts are smaller, and data is not needed
 _SHA1_LENGTH = 40
-_NOBODY = {"user.name": "assay", "user.email": "assay@invalid"}
 
 
 class AuditedRepository:
@@ -34,7 +34,8 @@ class AuditedRepository:
     def identity(self) -> dict[str, str]:
         """Who commits here. Some checks of a message ask git, and fail if it does not know."""
         listed = names(self._git("config", "-z", "--get-regexp", r"^user\.(name|email)$"))
-        return _NOBODY | dict(entry.partition("\n")[::2] for entry in listed)
+        ours = {f"user.{key}": value for key, value in IDENTITY.items()}
+        return ours | dict(entry.partition("\n")[::2] for entry in listed)
 
     @cached_property
     def untracked(self) -> list[str]:
