@@ -1,5 +1,7 @@
 import gc
 import json
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -32,6 +34,15 @@ def mentions(text):
 def accused(text):
     found = mentions(text)
     return [m.address.host for m in found if m.brand and not m.brand.owns(m.address.host)]
+
+
+def garbage_of_judging():
+    text = "# Links\n\nIs a.com official?\n\nYes:\n- b.com\n- c.com"
+    assert mentions(text)
+    while gc.collect():
+        pass
+    mentions(text)
+    return gc.collect()
 
 
 def answers(*texts, brand="Brindlewick"):
@@ -263,11 +274,9 @@ def test_mentions_leave_the_json_report_whole(repo):
 
 def test_a_judged_answer_is_freed_at_once():
     """The collector seldom runs in a hook, so cycles would make memory follow the answers."""
-    text = "# Links\n\nIs a.com official?\n\nYes:\n- b.com\n- c.com"
-    assert mentions(text)
-    gc.collect()
-    mentions(text)
-    assert gc.collect() == 0
+    # A process of its own, since the collector also counts what other tests left behind.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        assert process.submit(garbage_of_judging).result() == 0
 
 
 def test_the_benchmark_has_the_false_claims_that_it_plants(repo):
