@@ -16,39 +16,42 @@ UNAFFECTED = "nothing that it reads has changed since it last passed"
 
 def main(hook_id: str, argv: list[str] | None = None, *, without_names: str = "named") -> int:
     """As `assay.main`. A hook that judges the whole repository remembers that it has passed."""
-    has_arguments = sys.argv[1:] if argv is None else argv
-    tree = None if has_arguments else _tree(as_staged=without_names == "staged")
+    arguments = sys.argv[1:] if argv is None else argv
+    tree = None if arguments else _tree(as_staged=without_names == "staged")
     memory = Memory(tree, hook_id) if tree else None
     if tree and memory and _is_unaffected(tree, memory.recall()):
         print(f"{hook_id}: {UNAFFECTED}; nothing scanned")
         return 0
-    from assay.detectors import load_hook
     from assay.gate import entry
+
+    if argv is None:
+        entry.own_the_process()  # before the detector's many modules are loaded
+    from assay.detectors import load_hook
     from assay.gate.model import FILES_AND_CHANGE, REPOSITORY
     from assay.gate.settings import read_settings_file
 
     hook = load_hook(hook_id)
     watched = memory.watched() if memory and hook.takes == REPOSITORY and not hook.files else None
-    code = entry.main(hook, argv, without_names=without_names, tree=watched)
+    code = entry.main(hook, arguments, without_names=without_names, tree=watched)
     if code == 0 and memory and watched:
-        memory.keep(True)
+        memory.keep({})
     elif code == 0 and memory and hook.takes == FILES_AND_CHANGE:
         read_settings_file(memory.watched(), hook_id)
-        memory.keep(hook.files)
+        memory.keep({"files": hook.files})
     return code
 
 
-def _is_unaffected(tree: WorkTree, remembered: bool | str | None) -> bool:
+def _is_unaffected(tree: WorkTree, passed: dict[str, str] | None) -> bool:
     """A hook that judges a change remembers its `files`. Of other paths it minds only the loss."""
-    if not isinstance(remembered, str):
-        return bool(remembered)
+    if passed is None or "files" not in passed:
+        return passed is not None
     import re
 
     try:
         change = tree.change()
     except Blind:
         return False
-    if not change or change.deleted or any(re.search(remembered, p) for p in change.written):
+    if not change or change.deleted or any(re.search(passed["files"], p) for p in change.written):
         return False
     return SYMLINK not in map(tree.tracked().get, change.written)
 

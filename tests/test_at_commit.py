@@ -1,6 +1,7 @@
 """A whole-repository hook is spared only a change that cannot have affected it."""
 
 import os
+import shutil
 import sys
 
 import pytest
@@ -9,6 +10,7 @@ from assay.at_commit import UNAFFECTED
 from assay.repo import index
 from assay.repo.memory import Memory
 from assay.repo.worktree import WorkTree
+from tests.support import PROJECT
 
 WORKFLOW = """on: push
 jobs:
@@ -97,6 +99,25 @@ def test_what_a_result_depends_on(repo, work, change, holds):
     memory.keep("result")
     repo.stage(change)
     assert Memory(WorkTree(str(repo.root)), "test").recall() == ("result" if holds else None)
+
+
+@pytest.mark.parametrize(
+    ("home", "written"),
+    [("site-packages", "assay/repo/memory.py"), ("checkout", "controls/cases/doc-refs.toml")],
+)
+def test_an_upgrade_or_an_edit_of_ours_is_a_change(repo, tmp_path_factory, home, written):
+    folder = tmp_path_factory.mktemp("ours") / home
+    for name in ("assay", "controls", "hooks"):
+        shutil.copytree(PROJECT / name, folder / name)
+
+    def is_spared():
+        env = RUNNER | {"PYTHONPATH": str(folder)}
+        return UNAFFECTED in repo.call(sys.executable, "-m", "hooks.doc_refs", env=env).output
+
+    repo.commit(FILES | {"README.md": "# Tea\n"}).stage({"a.py": ""})
+    assert [is_spared(), is_spared()] == [False, True]
+    shutil.copyfile(PROJECT / written, folder / written)
+    assert not is_spared()
 
 
 def test_a_damaged_memory_is_none(repo):

@@ -11,7 +11,7 @@ from tests.support import PROJECT
 
 # A room may import itself and those after it.
 ROOMS = ["__main__", "__init__", "api", "cli", "at_commit", "detectors", "checks", "rules", "gate"]
-ROOMS += ["formats", "repo", "errors"]
+ROOMS += ["formats", "repo", "errors", "named_tuple"]
 SOURCES = {
     ".".join(path.relative_to(PROJECT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in (PROJECT / "assay").rglob("*.py")
@@ -74,12 +74,20 @@ def test_no_detector_prints_or_exits():
     assert calls == []
 
 
-@pytest.mark.parametrize("module", ["conflict_markers", "private_keys", "debug_statements"])
-def test_the_small_hooks_import_nothing_slow(repo, module):
+@pytest.mark.parametrize(
+    ("module", "needed"),
+    [
+        ("conflict_markers", set()),
+        ("private_keys", set()),
+        ("debug_statements", {"json"}),  # which tells it the encoding
+        ("vacuous_tests", {"json"}),
+        ("doc_refs", {"json", "subprocess"}),
+    ],
+)
+def test_the_hooks_of_every_commit_import_nothing_slow(repo, module, needed):
     command = [sys.executable, "-I", "-X", "importtime"]
     runs = [["-c", "pass"], ["-m", f"hooks.{module}", "a.py"]]
     bare, hook = (repo.write({"a.py": ""}).call(*command, *run) for run in runs)
     slow = {"argparse", "dataclasses", "json", "pathlib", "subprocess", "typing", "yaml"}
-    slow -= {"json"} if module == "debug_statements" else set()  # which tells it the encoding
     assert hook.code == 0
-    assert slow & set(hook.output.split()) <= set(bare.output.split())
+    assert (slow - needed) & set(hook.output.split()) <= set(bare.output.split())

@@ -11,11 +11,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Container, Iterator
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
 
 from assay.errors import Unreadable
 from assay.repo.text import EXCLUDE_IT, MEGABYTE, File
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 

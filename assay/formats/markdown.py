@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from typing import NamedTuple
 
 from assay.formats import dialects
 from assay.formats.dialects import GFM
 from assay.formats.markdown_pass import Pass
+from assay.named_tuple import NamedTuple
 from assay.repo.text import File
 
 SUFFIXES = (".md", ".mdx", ".markdown", ".mdown", ".mkd", ".mkdn", ".mdc")

@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
-from typing import Any
 
 from assay.errors import Unreadable
 from assay.formats import dialects, markup, rst
 from assay.formats.dialects import KRAMDOWN, MDX, MKDOCS, MYST
 from assay.formats.markup import CODE, HTML, LABEL, LINK, TAG, Places, Reference, blank
 from assay.repo.text import EXCLUDE_IT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 DEPTH_LIMIT = 20
 MAY_DEFINE_A_PATH = re.compile(r"\]:(?![ \n]*+https?://)")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from assay.named_tuple import NamedTuple
 
 # The kinds of reference.
 LINK = "link"  # a URL: a link, an image or a reference definition

@@ -9,13 +9,14 @@ import ast
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, NamedTuple
 
 from assay.formats import javascript
 from assay.formats.javascript import Script, arguments, chain, string_value, text_of, unwrap
 from assay.formats.python import read_python
+from assay.named_tuple import NamedTuple
 from assay.repo.text import File
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tree_sitter import Node
 

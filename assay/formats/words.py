@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 import re
 from functools import cache, cached_property
-from typing import Any
 
 from assay.formats.toml import read_bundled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)[0-9]*|[^\W_]+")
 _REFERENCE = re.compile(r"\{([a-z][a-z-]+)\}")

@@ -146,6 +146,9 @@ def _still_hold(answers: Answers, real: object) -> bool:
 @cache
 def _our_code() -> int:
     """A digest that changes with the interpreter, and with any module or control of ours."""
+    if os.path.basename(_OUR_ROOT) in ("site-packages", "dist-packages"):
+        status = os.stat(__file__)  # an installer writes every file anew, so one tells
+        return _digest([sys.version, status.st_ino, status.st_ctime_ns])
     folders = (os.path.join(_OUR_ROOT, name) for name in ("assay", "controls"))
     return _digest([sys.version, *(stamp for folder in folders for stamp in _stamps(folder))])
 

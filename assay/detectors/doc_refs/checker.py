@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.blame import Blame
@@ -31,6 +30,7 @@ from assay.gate.model import Finding
 from assay.gate.scan import Scan
 from assay.repo.text import File
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from assay.checks.known_tasks import KnownTasks
 

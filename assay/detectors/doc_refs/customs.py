@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
 from zlib import crc32
 
 from assay.detectors.doc_refs.files import Undecided, suffix
@@ -20,6 +19,7 @@ from assay.detectors.doc_refs.targets import Fault, follow, is_local
 from assay.errors import Unreadable
 from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import HTML, LINK, Reference
+from assay.named_tuple import NamedTuple
 
 # Pages are sampled in a fixed order, so a verdict does not depend on which are checked.
 _MOST_PAGES, _ENOUGH_PAGES = 100, 6

@@ -5,10 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
 
 from assay.formats.dialects import GFM
 from assay.formats.toml import read_bundled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 GITHUB, WIKI, MKDOCS, SPHINX, UNKNOWN = "GitHub", "GitHub wiki", "MkDocs", "Sphinx", "unknown"
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from assay.detectors.doc_refs.files import WORDS, join, parent, suffix
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.sites import Site
 from assay.detectors.doc_refs.unseen import Unseen
 from assay.formats.markdown import SUFFIXES
+from assay.named_tuple import NamedTuple
 
 SITE_ROUTES = "site routes"
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from assay.detectors.doc_refs import routes
 from assay.detectors.doc_refs.files import WORDS, Undecided, is_outside, join, suffix
@@ -14,6 +13,7 @@ from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link
 from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
 from assay.formats.markup import FILE, NAME, PAGE, Reference
+from assay.named_tuple import NamedTuple
 
 _REMOTE = re.compile(r"(?!file:///)[A-Za-z][\w+.-]*:|//")
 _TEMPLATE = re.compile(

@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from assay.detectors.vacuous_tests.intent import sounds_like_a_check
 from assay.errors import Unreadable
 from assay.formats.tests import has_test_name, is_in_test_folder
+from assay.named_tuple import NamedTuple
 from assay.repo.text import File
 from assay.repo.tree import Tree
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import Any, Self, TypeVar
 
-Subject = TypeVar("Subject", bound=Hashable)
-Fact = TypeVar("Fact")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Self, TypeVar
+
+    Subject = TypeVar("Subject", bound=Hashable)
+    Fact = TypeVar("Fact")
 
 
 class Memo:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import operator
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.python.assertions import always_fails, claim_of
@@ -14,6 +13,10 @@ from assay.detectors.vacuous_tests.python.reflexive import are_one_value, is_the
 from assay.detectors.vacuous_tests.python.source import StatementRun, branches, called_by
 from assay.formats.tests import last_name
 from assay.gate.model import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _UNKNOWN: Any = object()
 _OPERATIONS: dict[type, Callable[[Any, Any], Any]] = {

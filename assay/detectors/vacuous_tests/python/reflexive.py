@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 from bisect import bisect_right
-from typing import NamedTuple
 
 from assay.detectors.vacuous_tests import intent
 from assay.detectors.vacuous_tests.python.assertions import claim_of
 from assay.detectors.vacuous_tests.python.source import ModuleFacts, StatementRun, root_name, run_by
 from assay.formats.tests import Function, last_name
+from assay.named_tuple import NamedTuple
 
 _WITHOUT_EFFECT = (ast.Name, ast.Attribute, ast.Subscript, ast.Constant, ast.Tuple, ast.List)
 _WITHOUT_EFFECT_PARTS = (*_WITHOUT_EFFECT, ast.expr_context, ast.UnaryOp, ast.unaryop, ast.Slice)

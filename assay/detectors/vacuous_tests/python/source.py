@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from assay.detectors.vacuous_tests.memo import Memo
 from assay.formats.python import Module
 from assay.formats.tests import Function, Naming, is_named_as, is_python_test, last_name
 from assay.formats.words import WordLists
 from assay.gate.model import Finding, Rule
+from assay.named_tuple import NamedTuple
 
 WORDS = WordLists(__file__)
 _BLOCKS = ("body", "orelse", "finalbody")
