@@ -121,7 +121,7 @@ def _our_entries(listed: Listed) -> Iterator[Check]:
             rev = str(repo.get("rev"))
             if installed := installed_instead_of(rev):
                 finding = f"commits run rev {rev}, and this command is {installed}; they may differ"
-                remedy = f"install git+{repo['repo']}@{rev}, or correct `rev`"
+                remedy = f"install {rev} of {repo['repo']}, or correct `rev`"
                 yield Check(finding, remedy, is_warning=True)
 
 
