@@ -4,15 +4,17 @@ Usage: python -m benchmarks.link_fixes [--list | --alive FILE] CLONE...
 
 A candidate is a line of Markdown in which one local link got another target in the repository and
 nothing else changed, in a commit that says it mends links and that adds, moves and deletes no file.
-It is a fix if the old link led to no page or anchor. About half did lead somewhere: to the wrong
-page, through a redirect, or in a style that the project gave up. Only a reader can tell, so
-`--list` prints the candidates without running doc-refs. Save the lines of the living ones as FILE.
+It is a fix if the old link led to no page or anchor. One that did so when read just as the new link
+must be read only led to the wrong page, and is left out. Others led somewhere through a redirect,
+or in a style that the project gave up. Only a reader can tell, so `--list` prints the candidates
+without running doc-refs. Save the lines of the living ones as FILE.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import posixpath
 import re
 import subprocess
 import sys
@@ -52,15 +54,38 @@ def fixes_in(root: str) -> Iterator[Fix]:
             show = ("show", "--format=", "--no-renames", commit)
             if not text_of(root, *show, "--name-only", "--diff-filter=AD").strip():
                 patch = text_of(root, *show, "--unified=0", "--", *DOCUMENTS)
-                names = set(
-                    re.split(
-                        r"[/.\n]", text_of(root, "ls-tree", "-r", "--name-only", commit).lower()
-                    )
-                )
+                paths = text_of(root, "ls-tree", "-r", "--name-only", commit)
+                names = {"", *re.split(r"[/.\n]", paths.lower())}
+                pages = {page_of(p): p for p in paths.splitlines() if p.endswith((".md", ".mdx"))}
                 ours = (
-                    fix for fix in retargeted(commit, patch) if name_in(fix.new) in {"", *names}
+                    fix
+                    for fix in retargeted(commit, patch)
+                    if name_in(fix.new) in names and not led_somewhere(root, fix, pages)
                 )
                 yield from islice(ours, 1)
+
+
+def page_of(path: str) -> str:
+    """From the root, with no suffix, and with its folder for an index."""
+    whole = posixpath.normpath(f"top/{unquote(path)}")
+    return re.sub(r"(?:/(?:_?index|README))?(?:\.mdx?|\.html)?$", "", whole, count=1)
+
+
+def led_somewhere(root: str, fix: Fix, pages: dict[str, str]) -> bool:
+    """Whether the old link is in the style of the new, and holds from a folder where that does."""
+    (old, _, fragment), new = fix.old.partition("#"), fix.new.partition("#")[0]
+    if len({(path[:1] == "/", not path, posixpath.splitext(path)[1]) for path in (old, new)}) > 1:
+        return False
+    folders = [posixpath.splitext(fix.path)[0]]
+    while folders[-1]:
+        folders.append(posixpath.dirname(folders[-1]))
+    for folder in folders if new[:1] == "/" else folders[:2] if new else folders[:1]:
+        if page_of(f"{folder}/{new}") in pages and (page := pages.get(page_of(f"{folder}/{old}"))):
+            # All generators agree on the anchor of a heading that is plain words.
+            text = text_of(root, "show", f"{fix.commit}^:{page}").lower()
+            headings = re.findall(r"(?m)^#+ ([a-z]+(?: [a-z]+)*)$", text)
+            return not fragment or fragment in (each.replace(" ", "-") for each in headings)
+    return False
 
 
 def name_in(target: str) -> str:
@@ -84,7 +109,7 @@ def is_another_target(old: str, new: str) -> bool:
     """Both are local, and more is new than a `./`, a closing `/`, a language or a fragment."""
     if any(re.match(r"<?(?:\w+:|//)", target) for target in (old, new)):
         return False
-    old, new = (re.sub(r"^\./|/(?=#|$)", "", target) for target in (old, new))
+    old, new = (re.sub(r"^\./|/(?=[/#]|$)", "", target) for target in (old, new))
     return old not in (new, new.partition("#")[0], re.sub(r"^/[a-z]{2}(?:-\w+)?(?=/)", "", new))
 
 

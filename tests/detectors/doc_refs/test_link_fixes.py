@@ -15,7 +15,7 @@ def commit(repo, subject, files):
 
 @pytest.fixture
 def project(repo):
-    text = "# Tea\n\n[a](pot.md)\n\n[b](cups.md)\n"
+    text = "# Tea\n\n[a](pot.md)\n\n[b](cups.md)\n\n[c](#tea)\n"
     return repo.commit({"a.md": text, "pots.md": "", "cups.md": "", "mugs.md": ""})
 
 
@@ -40,6 +40,8 @@ def test_a_fix_is_placed_in_the_parent_commit(project):
         ("pot.md", "pots.md", {"new.md": ""}),
         ("[a](pot.md)", "[the pots](pots.md)", {}),
         ("pot.md", "elsewhere.md", {}),
+        ("cups.md", "mugs.md", {}),
+        ("#tea", "#pots", {}),
     ],
 )
 def test_what_is_no_candidate(project, old, new, keys):
@@ -63,12 +65,12 @@ def test_a_new_spelling_is_no_other_target(old, new, is_another):
 
 def test_a_living_link_counts_as_missed_until_it_is_listed(project, tmp_path):
     retarget(project, "pot.md", "pots.md")
-    retarget(project, "cups.md", "mugs.md")
+    retarget(project, "cups.md", "/mugs")
     done = measure(project.root)
     assert (done.code, done.stdout.splitlines()[-1]) == (1, "doc-refs reported 1 of 2 mended links")
 
     living, _ = measure("--list", project.root).stdout.splitlines()
-    assert living.endswith("a.md:5 cups.md -> mugs.md")
+    assert living.endswith("a.md:5 cups.md -> /mugs")
     (tmp_path / "alive").write_text(living)
     done = measure("--alive", tmp_path / "alive", project.root)
     assert (done.code, done.stdout.splitlines()[-1]) == (0, "doc-refs reported 1 of 1 mended links")
