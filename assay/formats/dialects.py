@@ -45,7 +45,10 @@ _NOT_MARKDOWN = {
         rf"|[{{(:=,]\s*+(?=`[^`\n]*\n){_TEMPLATE_LITERAL}(?=\s*[}}),])"
     ),
     KRAMDOWN: r"\{%-? *(?P<tag>highlight|comment)\b[\s\S]*?(?:\{%-? *end(?P=tag)|\Z)",
-    HUGO: r"\{\{[<%] *(?P<tag>highlight|code)\s(?:[^{]++|\{(?!\{[<%]))*+\{\{[<%] */ *(?P=tag)",
+    HUGO: (
+        r"\{\{[<%] *(?P<tag>highlight|code|tab(?=[^{}]*\slang=)(?![^{}]*text=))\s"
+        r"(?:[^{]++|\{(?!\{[<%]))*+\{\{[<%] */ *(?P=tag)"
+    ),
     VUE: r"\n<(?P<tag>script|style)\b[\s\S]*?(?:</(?P=tag)>|\Z)",
 }
 

@@ -92,6 +92,27 @@ class Addresses:
         is_a_root = any(name in root.split("/") for root in self.roots)
         return bool(is_usual) or is_a_root or name.lower() in self._words
 
+    def is_mounted(self, page: str, folders: str) -> bool:
+        """Whether these folders may come before the address of the page."""
+        route = self._routes.get(self.pages[page])
+        if route is None:
+            return True
+        versions = {"next", *(name.strip("/") for name in self.site.values("path"))} - {*self.roots}
+        names = [
+            name
+            for name in folders.split("/")
+            if name in route.split("/")
+            or not (name in versions or LANGUAGE.fullmatch(name) or re.search(r"\d", name))
+        ]
+        written = "/".join(names).strip("/")
+        if re.search(rf"""{self._rules.base_key}: *["'][^"']*["'],""", self.site.config):
+            return written == route
+        return not route or f"/{written}".endswith(f"/{route}")  # below a base that is computed
+
+    @cached_property
+    def _routes(self) -> dict[str, str | None]:
+        return {site.root: site.route for site in self._sites}
+
     @cached_property
     def _words(self) -> set[str]:
         """A site with one language may still keep it in `content/en`."""

@@ -1,15 +1,17 @@
 """What a site's other links show of its rules.
 
-Where most links of a style fail by our rules, the site has its own. Where nearly all hold to the
-letter, it has no laxer ones.
+Writers make mistakes one at a time, and a rule that we lack fails a whole class of links. So where
+most links of a style fail, or every link of a narrower kind, the site has rules of its own. Where
+nearly all hold to the letter, it has no laxer ones.
 """
 
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from zlib import crc32
 
+from assay.detectors.doc_refs.addresses import name_of
 from assay.detectors.doc_refs.files import Undecided, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, WIKI
 from assay.detectors.doc_refs.library import Library
@@ -25,7 +27,7 @@ from assay.named_tuple import NamedTuple
 _MOST_PAGES, _ENOUGH_PAGES = 100, 6
 _TO_DOUBT, _TO_BE_SURE = 12, 80  # targets that hold, or that fail
 # With fewer, it may as well be one writer's way.
-_FEWEST_PAGES, _FEWEST_TARGETS, _FEWEST_ANCHORS = 4, 10, 3
+_FEWEST_PAGES, _FEWEST_TARGETS, _FEWEST_OF_A_KIND = 4, 10, 3
 _NEARLY_ALL = 0.9
 _ANCHORS = "links to anchors"
 
@@ -42,7 +44,11 @@ class Tally(NamedTuple):
         return len(self.alive) + len(self.dead) + len(self.misplaced)
 
     def mostly_fails(self) -> bool:
-        return _is_widespread(self.dead) and len(self.dead) > len(self.alive)
+        failing = self.dead | self.misplaced
+        return _is_widespread(failing) and len(failing) > len(self.alive)
+
+    def never_holds(self) -> bool:
+        return not self.alive and _is_widespread(self.dead | self.misplaced, _FEWEST_OF_A_KIND)
 
     def is_exact(self) -> bool:
         """A link to a neighbour holds by any rules, so only those through a folder tell."""
@@ -50,8 +56,8 @@ class Tally(NamedTuple):
         return _is_widespread(telling) and len(self.alive) >= _NEARLY_ALL * self.size
 
 
-def _is_widespread(targets: dict[str, str]) -> bool:
-    return len(targets) >= _FEWEST_TARGETS and len(set(targets.values())) >= _FEWEST_PAGES
+def _is_widespread(targets: dict[str, str], fewest: int = _FEWEST_TARGETS) -> bool:
+    return len(targets) >= fewest and len(set(targets.values())) >= _FEWEST_PAGES
 
 
 class Customs:
@@ -65,36 +71,28 @@ class Customs:
         top = site.root or source.partition("/")[0] * ("/" in source and site.kind == GITHUB)
         style = _ANCHORS if fault.fragment else _style(reference)
         if fault.namesake:
-            if self._tally(site, top, style, _TO_BE_SURE).is_exact():
-                return fault._replace(is_certain=True), ""
-            raise Undecided(SITE_ROUTES)
+            if not (
+                site.rules.serves_by_path or self._tally(site, top, style, _TO_BE_SURE).is_exact()
+            ):
+                raise Undecided(SITE_ROUTES)
+            fault = fault._replace(is_certain=True)
         is_known = site.kind in (GITHUB, WIKI, MKDOCS, SPHINX)
         # With no sign of a site, only links that GitHub could never follow suggest one.
         is_ours = (is_known and style == _ANCHORS) or (site.kind == GITHUB and "pages" not in style)
         if is_ours or not fault.is_certain or reference.kind not in (LINK, HTML):
             return fault, ""
-        if fault.fragment and (address := self._of_another_page(site, source, reference)):
-            links = f"links to anchors of {address}"
-        elif self._tally(site, top, style, _TO_DOUBT).mostly_fails():
-            links = f"{style} in {top or '.'}/"
-        else:
+        tally = partial(self._tally, site, top, enough=_TO_DOUBT)
+        # An anchor is no surer than the way to its page.
+        styles = filter(None, dict.fromkeys([style, _style(reference)]))
+        failing = next((each for each in styles if tally(each).mostly_fails()), "")
+        if not failing and (kind := _kind(reference, style)) and tally(kind).never_holds():
+            failing = kind
+        if not failing:
             return fault, ""
         return fault._replace(is_certain=False), (
-            f"most {links} fail by the rules that we know, so the site may have "
+            f"most {failing} in {top or '.'}/ fail by the rules that we know, so the site may have "
             "its own; they are reported only where a target was deleted"
         )
-
-    def _of_another_page(self, site: Site, source: str, reference: Reference) -> str:
-        """The address, if many pages link to its anchors and the page that we see has none."""
-        address = reference.target.partition("#")[0]
-        links = self._library.unseen(site).links_to(address) if address[:1] == "/" else []
-        targets = {target for _, target in links if "#" in target}
-        if len(targets) < _FEWEST_ANCHORS or len(dict(links)) < _FEWEST_PAGES:
-            return ""
-        with suppress(Undecided):
-            if all(follow(self._library, source, reference._replace(target=t)) for t in targets):
-                return address
-        return ""
 
     def _count(self, site: Site, top: str, style: str, enough: int) -> Tally:
         library, tally, linking = self._library, Tally({}, {}, {}), 0
@@ -112,7 +110,7 @@ class Customs:
                     fault = follow(library, page, reference)
                     if fault and fault.namesake:
                         tally.misplaced[reference.target] = page
-                    elif not fault or bool(fault.fragment) != (style == _ANCHORS):
+                    elif not fault or bool(fault.fragment) != style.startswith(_ANCHORS):
                         tally.alive[reference.target] = page
                     elif fault.is_certain:
                         tally.dead[reference.target] = page
@@ -130,7 +128,8 @@ class Customs:
             each
             for each in (document.references if document else ())
             if each.kind in (LINK, HTML) and is_local(each)
-            if ("#" in each.target if style == _ANCHORS else _style(each) == style)
+            if "#" in each.target or not style.startswith(_ANCHORS)
+            if style in (_ANCHORS, _style(each), _kind(each, style))
         ]
 
 
@@ -139,3 +138,11 @@ def _style(reference: Reference) -> str:
     ending = suffix(path)
     what = "pages" if ending in ("", ".html") else "documents" if ending in SUFFIXES else "files"
     return f"{'absolute' if path.startswith('/') else 'relative'} links to {what}" if path else ""
+
+
+def _kind(reference: Reference, style: str) -> str:
+    """The links that one unknown rule would explain: to a page's anchors, or into a section."""
+    path = reference.target.partition("#")[0]
+    if style.startswith(_ANCHORS):
+        return f"{_ANCHORS} of {name}" if (name := name_of(path)) else ""
+    return f"links to /{path[1:].partition('/')[0]}" if path[:1] == "/" else ""

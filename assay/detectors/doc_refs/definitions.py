@@ -12,6 +12,7 @@ from assay.formats.markup import Reference
 
 # Not a word: a citation, a box to tick, a class of characters, a footnote or a path of Rust's.
 _NO_LABEL = r"^\W*.?\W*$|^[\d\s,.:–-]+$|^\^|\w-\w\w-\w|^\w-\w$|::|[{}\\]"
+_PROSE = r"[\s`]|^\W*[A-Z]?[^\W\d_A-Z]+\W*$"
 _INCLUDES = r"\{[{%!]|8<-|@include|\{include\}"
 
 
@@ -25,7 +26,7 @@ def undefined_labels(library: Library, path: str, document: Markdown) -> Iterato
     if "]:" not in document.text and is_record(path, document.text):
         return  # a changelog quotes the subjects of commits, as in `[api][cli] fix`
     if "]:" not in document.text:
-        found = [each for each in found if not _is_notation(each.target, document.prose)]
+        found = [each for each in found if _reads_as_a_link(each.target, document.prose)]
     is_numbered = re.search(r"(?m)^\[\d+\]:", document.text)
     found = [
         each
@@ -38,7 +39,10 @@ def undefined_labels(library: Library, path: str, document: Markdown) -> Iterato
         yield from found
 
 
-def _is_notation(label: str, prose: str) -> bool:
-    """Whether this follows several single words, as in `[key-a][slot-0]` and `[key-b][slot-0]`."""
-    texts = set(re.findall(rf"\[([^\[\]]*)\]\[{re.escape(label)}\]", prose))
-    return len(texts) > 1 and not any(" " in text for text in texts)
+def _reads_as_a_link(label: str, prose: str) -> bool:
+    """A document that defines no label may use brackets as notation, as in `[key-a][slot-0]`.
+
+    The text of a link is prose or code, or else it repeats its label.
+    """
+    texts = re.findall(rf"\[([^\[\]]*)\]\[{re.escape(label)}\]", prose)
+    return not texts or any(text == label or re.search(_PROSE, text) for text in texts)

@@ -45,22 +45,26 @@ class Generator:
     alias_keys: Sequence[str] = ()  # and addresses that redirect to it
     base_key = ""  # the setting that puts the site below a path
     mount_key = ""  # the same for the folder `content` alone
+    route_key = ""  # the same for the folder that its table of settings is about
     unknown_folders = 0  # how many may come first that only running the configuration would tell
     has_languages = False
     keeps_language = False  # a link that names none stays in that of its page
     falls_back = False  # a page that is not translated is served in the first language
     moves_pages: When = ()  # the folders named after this word get addresses by a pattern
+    serves_by_path = False  # of a generator whose other rules we do not know
 
     # What else is served.
     static: Sequence[str] = ()
     made: Sequence[str] = ()  # names in the addresses of what every build makes
     lists_sections = False  # each top folder has a page
     makes_pages: When = ()
+    routes_in: Sequence[str] = ()  # words in the paths of the only files that can add an address
 
     # Where a link leads.
     folder_addresses = False  # `a.md` is `a/`, so that a link starts from inside it
     may_drop_slash = False  # the address of an index need not end in `/`
     links_to_sources = True  # a link to `a.md` becomes one to its page
+    keeps_folders_apart = False  # but not from one folder of sources to another
     imports_files = False  # so that `a/b.png` may start from its home, as a module does
     adds_base = False  # a link that starts with `/` gets the base
     rewrites_links: When = ()  # these may not hold

@@ -49,6 +49,8 @@ def is_record(path: str, text: str) -> bool:
 def is_closed(path: str, text: str, *, is_on_a_site: bool) -> bool:
     """Whether this record has served its purpose. A changelog or a decision is still read."""
     folder, _, name = path.rpartition("/")
+    if not WORDS["archives"].isdisjoint(_folder_words(path)):
+        return True
     if is_for_agents(path) or _is_a_prompt(path):
         return False
     if name.lower().startswith("readme"):  # an index of records is none itself
@@ -60,6 +62,16 @@ def is_closed(path: str, text: str, *, is_on_a_site: bool) -> bool:
     if is_on_a_site or not WORDS["kept-records"].isdisjoint(words):
         return False
     return not WORDS["working-papers"].isdisjoint(words) or _is_a_working_paper(path, text)
+
+
+def is_a_note(path: str) -> bool:
+    """Whether this is filed deeper among the documents than a reader would look for a guide."""
+    return bool(WORDS.pattern("note-paths").search(path)) and not is_for_agents(path)
+
+
+def is_the_readers(path: str, mention: str) -> bool:
+    """Whether a plug-in's prompt names the settings of the project in which it is installed."""
+    return bool(re.match(r"\.\w", mention) and WORDS.pattern("shipped-prompts").search(path))
 
 
 def _is_a_prompt(path: str) -> bool:

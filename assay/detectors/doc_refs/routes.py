@@ -18,8 +18,10 @@ _SPHINX_SUFFIXES = (".rst", ".md", ".txt", ".ipynb", ".rest", ".myst")
 
 
 def of_link(link: Link) -> Candidates:
-    is_file = link.path[0] != "/" and not link.looks_built and link.site.rules.links_to_sources
-    if is_file and (target := link.beside) in link.library.files.modes:
+    rules = link.site.rules
+    is_file = link.path[0] != "/" and not link.looks_built and rules.links_to_sources
+    is_there = is_file and (target := link.beside) in link.library.files.modes
+    if is_there and not (rules.keeps_folders_apart and served.is_apart(link, target)):
         return Candidates([target])  # as most links are
     return _BY_KIND.get(link.site.kind, served.by_address)(link)
 

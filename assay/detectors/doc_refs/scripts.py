@@ -17,10 +17,12 @@ class Scripts:
     def may_make(self, path: str) -> bool:
         """Whether one names this file, or the first folder on its way that is not there."""
         missing = [path, *(top for top in above(path) if top not in self._files.folders)][-1]
-        ending = "/".join(missing.removesuffix(".md").split("/")[-2:])
-        if "/" not in ending or ending not in self._text:
-            return False
-        return bool(re.search(rf"(?<![\w-]){re.escape(ending)}(?![\w-])", self._text))
+        endings = {"/".join(each.removesuffix(".md").split("/")[-2:]) for each in (missing, path)}
+        return any(
+            re.search(rf"(?<![\w-]){re.escape(ending)}(?![\w-])", self._text)
+            for ending in endings
+            if "/" in ending and ending in self._text
+        )
 
     @cached_property
     def _text(self) -> str:

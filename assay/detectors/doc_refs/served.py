@@ -31,10 +31,10 @@ def by_address(link: Link) -> Candidates:
             *([from_file, join("", path)] if path[0] != "/" else []),
         ]
     for look_up in (table.page_at, table.page_that_claims) if link.is_address else ():
-        if pages := list(filter(None, map(look_up, map(plain, addresses)))):
+        found = ((look_up(address), address) for address in map(plain, addresses))
+        if pages := [p for p, at in found if p and _is_mounted(link, table, p, at)]:
             # From a copy, that leads to the current version; `/docs/v6/a` leads to a copy.
-            is_versioned = site.rules.copies and re.match(r"(?:/[^/]+)?/v?\d[^/]*/", path)
-            if path[0] == "/" and (site.original or is_versioned):
+            if path[0] == "/" and (site.original or _is_versioned(link)):
                 raise Undecided(SITE_ROUTES)
             is_plain = path[0] != "/" and table.is_folder(link.source)
             is_settled = site.rules.falls_back or (is_plain and not site.rules.may_drop_slash)
@@ -53,6 +53,27 @@ def by_address(link: Link) -> Candidates:
     return Candidates(paths, _is_certainly_dead(link, table, addresses, files))
 
 
+def _is_mounted(link: Link, table: Addresses, page: str, address: str) -> bool:
+    if link.path[0] != "/" or not link.site.rules.route_key:
+        return True
+    whole = plain(join("", link.path))
+    based = f"{whole}/".removeprefix(f"{table.base}/").rstrip("/")
+    return any(table.is_mounted(page, each.removesuffix(address)) for each in (whole, based))
+
+
+def _is_versioned(link: Link) -> bool:
+    return bool(link.site.rules.copies and re.match(r"(?:/[^/]+){0,2}/v?\d[^/]*/", link.path))
+
+
+def is_apart(link: Link, target: str) -> bool:
+    """Whether this is the source of a page that the link cannot name, as a post is for a guide."""
+    site = link.site
+    if not site.rules.keeps_folders_apart or site.holds(target) or site.original:
+        return False
+    other = link.library.sites.of(target)
+    return (other.rules, other.home, other.original) == (site.rules, site.home, "")
+
+
 def _to_a_source(link: Link) -> Candidates:
     library, site, source, path, _ = link
     inside = [folder for folder in above(source) if site.holds(folder)][-2:]
@@ -62,15 +83,17 @@ def _to_a_source(link: Link) -> Candidates:
     if site.original:
         paths.append(join(site.original, paths[0].removeprefix(site.root)))
     if link.exists(paths):
-        return Candidates(paths)
+        paths = [each for each in paths if not is_apart(link, each)]
+        return Candidates(paths or [join(site.root, path.lstrip("./"))])
     table = library.addresses(site)
     address = plain(posixpath.splitext(paths[0].removeprefix(site.root))[0])
     if site.rules.has_languages and (page := table.page_at(address)):
         return Candidates([page])  # such as `a.en.md`, `a.mdx` or `a/index.md`
     if any(map(link.unseen.may_be_moved, table.named_like(path))):
         raise Undecided(SITE_ROUTES)
-    is_new = parent(paths[0]) not in library.files.folders and site.holds(paths[0])
-    return Candidates(paths, not (is_new and site.makes_pages and not table.named_like(path)))
+    new = [top for top in above(paths[0]) if top not in library.files.folders and site.holds(top)]
+    may_be_made = new and site.makes_pages and link.unseen.may_add(posixpath.basename(new[-1]))
+    return Candidates(paths, not may_be_made or bool(table.named_like(path)))
 
 
 def _addresses(link: Link, table: Addresses) -> list[str]:
@@ -139,6 +162,12 @@ def _is_served_unseen(link: Link, table: Addresses, addresses: list[str]) -> boo
     written = [plain(join("", link.path))] if link.path[0] == "/" else []
     if any(map(link.unseen.may_be_served, (*written, *addresses))):
         return True
+    # A version's page may be served in place of the current one.
+    copies = (s for s in link.library.sites.all if s.original in table.roots and s.original)
+    tables = map(link.library.addresses, copies if written and rules.copies else ())
+    others = [each for each in addresses if not link.site.original and not table.page_at(each)]
+    if any(copy.page_at(each) for copy in tables for each in others):
+        return True
     fits = table.named_like(address) if link.is_address else link.library.named(link.path)
     if not written and parent(link.source) in map(parent, fits) and "_posts/" not in link.source:
         return False  # a pattern moves neighbours alike
@@ -151,7 +180,7 @@ def _is_certainly_dead(
     """Where a build makes pages of its own, they are seldom among those that are written."""
     library, site, source, path, kind = link
     address, is_relative = addresses[0], path[0] != "/"
-    if site.original and not (is_relative and link.is_address):
+    if _is_versioned(link) or (site.original and not (is_relative and link.is_address)):
         return False
     if is_outside(address):  # unless all it lacks is the base, it is some other site's
         in_site = table.page_at(plain(path)) or link.exists(_files(link, [path[1:]]))
@@ -174,7 +203,9 @@ def _is_certainly_dead(
     if any(map(table.is_section, sections)) or table.ends_another(address):
         return True
     is_near = is_relative or any(table.is_section(top) for a in sections for top in above(a))
-    return is_near and bool(table.named_like(address))
+    if is_near and table.named_like(address):
+        return True
+    return not is_relative and not any(map(link.unseen.may_add, addresses[-1].split("/")))
 
 
 def _is_a_name_of_a_file(link: Link) -> bool:
@@ -190,6 +221,8 @@ def _is_misplaced(link: Link, table: Addresses, roots: list[str], fits: list[str
     folders, path = link.library.files.folders, link.path
     first = path.strip("/").partition("/")[0] if path[0] == "/" else "."
     root = next((root for root in roots if join(root, first) in folders), None)
+    if root is None and link.site.rules.serves_by_path:
+        return table.ends_another(plain(path)) and not link.unseen.may_be_served(plain(path))
     if root is None or is_outside(target := join(root, path)):
         return False  # it may be some other site's
     is_served = link.unseen.may_be_served(plain(target.removeprefix(link.site.root)))
@@ -213,13 +246,18 @@ def by_any_rules(link: Link) -> Candidates:
     library, site, source, path, _ = link
     if path.startswith("@/") and site.root:  # from the folder of pages, as in Zola
         return Candidates([join(site.root, path[2:])], suffix(path) == ".md")
+    is_exact, stem = site.rules.serves_by_path, posixpath.splitext(source)[0]
+    is_an_index = posixpath.basename(stem).lower() in WORDS["index-stems"]
     if path[0] == "/":
-        tops = [site.root, *above(source), ""]
+        inner = (top for top in above(source) if not (is_exact and site.holds(top)))
+        tops = [site.root, *inner, ""]
         roots = tops + [
             join(top, name) for top in tops for name in WORDS.in_order("served-folders")
         ]
     else:
-        roots = [parent(source), posixpath.splitext(source)[0], site.root]
+        # The address of an index may lack its `/`, and that of another page may have one.
+        roots = [parent(source), *([parent(parent(source))] if is_an_index else [])]
+        roots += [] if is_exact else [site.root] if is_an_index else [stem, site.root]
     targets = [join(root, path) for root in roots]
     paths = [p for target in targets for p in sources(target)] if link.is_address else targets
     if LANGUAGE.fullmatch(language := suffix(posixpath.splitext(source)[0])[1:]):
@@ -233,12 +271,15 @@ def by_any_rules(link: Link) -> Candidates:
     table, address = library.addresses(site), plain(join("", path))
     if page := table.page_that_claims(address):
         return Candidates([page])
+    is_well_known = path[0] == "/" and link.unseen.is_well_known(path)
     if link.unseen.may_be_served(address) or not name_of(address):
         raise Undecided(SITE_ROUTES)
     if fits := table.named_like(address):
-        if not _is_misplaced(link, table, roots, fits):
+        if is_well_known or not _is_misplaced(link, table, roots, fits):
             raise Undecided(SITE_ROUTES)
         return Candidates(paths, is_certain=False, namesake=fits[0])
     folders = map(parent, targets if parent(address) else targets[: path[0] != "/"])
     neighbours = (other for folder in folders for other in library.files.children.get(folder, ()))
-    return Candidates(paths, not suffix(path) and any(suffix(p) in SUFFIXES for p in neighbours))
+    is_a_page = (is_exact or not suffix(path)) and (link.kind != HTML or "/" in path)
+    is_a_page &= not is_well_known
+    return Candidates(paths, is_a_page and any(suffix(p) in SUFFIXES for p in neighbours))

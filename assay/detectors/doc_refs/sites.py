@@ -42,6 +42,24 @@ class Site:
         return next(_values(outside, key), "")
 
     @cached_property
+    def route(self) -> str | None:
+        """The folders that come first in each address, if the settings spell them out."""
+        key, folder = self.rules.route_key, self.root.removeprefix(f"{self.home}/")
+        if not key or self.mentions("createRedirects"):
+            return None
+        found = [
+            (name, table)
+            for name, table in _tables(self.config)
+            if join("", next(_values(table, self.rules.pages_key), name)) == folder
+        ]
+        if len(found) != 1 or "..." in found[0][1]:
+            return None
+        ((name, table),) = found
+        if literal := re.search(rf"""{key}["']?\s*:\s*["']([^"']*)["']\s*(?:,|$)""", table):
+            return literal[1].strip("/")
+        return name if key not in table and name in self.rules.pages else None
+
+    @cached_property
     def redirected(self) -> set[str]:
         """The addresses of the pages that are keys of a table, as in MkDocs' `redirect_maps`."""
         return set(re.findall(r"""(?m)^[ \t"']*(.+?)(?:/index|/README)?\.md["']?:""", self.config))
@@ -69,6 +87,14 @@ def _values(config: str, key: str) -> Iterator[str]:
     if key and key in config:
         form = rf"""(?:^|[{{,])[ \t]*{key}[ \t]*[:=][ \t]*(?:["'`]([^"'`\n]*)|([^\s,]+))"""
         yield from map("".join, re.findall(form, config, re.M))
+
+
+def _tables(config: str) -> Iterator[tuple[str, str]]:
+    """Each object in JavaScript, with its key and less the objects inside it."""
+    form = re.compile(r"(?:\b(\w+)\s*:\s*)?\{([^{}]*)\}")
+    while found := form.findall(config):
+        yield from found
+        config = form.sub("", config)
 
 
 def _fits(name: str, sign: str) -> bool:

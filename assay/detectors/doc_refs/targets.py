@@ -7,19 +7,21 @@ from collections.abc import Sequence
 
 from assay.detectors.doc_refs import routes
 from assay.detectors.doc_refs.files import WORDS, Undecided, is_outside, join, suffix
-from assay.detectors.doc_refs.generators import GITHUB, SPHINX
+from assay.detectors.doc_refs.generators import GITHUB, SPHINX, UNKNOWN
 from assay.detectors.doc_refs.hosting import OWN_URL, path_in
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link
 from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
-from assay.formats.markup import FILE, NAME, PAGE, Reference
+from assay.formats.markup import BASED, FILE, NAME, PAGE, Reference
 from assay.named_tuple import NamedTuple
 
 _REMOTE = re.compile(r"(?!file:///)[A-Za-z][\w+.-]*:|//")
 _TEMPLATE = re.compile(
     r"[{}<>|*]|^\[$|\$[A-Z_(]|%[s(]|^[$@~!…]\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\]|[A-Z_]+_URL)$"
 )
+_BASE = r"(?i)\{\{(?:page\.)?(?:base|root)(?:_?url|_?path)?\}\}(?=/[^{}]*$)"
 _FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"
+_PARTIAL = r"(?:^|/)_(?!index)[^/]*$"  # shown as part of other pages, as a cover or a menu is
 _ROUTES = {FILE: routes.of_directive, PAGE: routes.of_directive, NAME: routes.of_name}
 
 
@@ -93,6 +95,8 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
     if kind not in (FILE, PAGE):
         path, _, fragment = path.partition("#")
         path, fragment = unquoted(path.partition("?")[0]), fragment.partition(":~:")[0]
+    if path[:2] == "{{" and site.kind != GITHUB and (base := re.match(_BASE, path)):
+        kind, path = BASED, path[base.end() :]
     if not path:
         return _anchor(library, site, source, source, fragment)
     link = Link(library, site, source, path, kind)
@@ -168,6 +172,8 @@ def _anchor(library: Library, reader: Site, source: str, target: str, written: s
     if site.kind == SPHINX and target == source and fragment.lower() in library.labels(site):
         return None
     if site.kind == SPHINX and target == source and _may_name_an_object(library, site, fragment):
+        return Fault([target], fragment, is_certain=False)
+    if site.kind == UNKNOWN and target == source and re.search(_PARTIAL, source):
         return Fault([target], fragment, is_certain=False)
     if reader.kind == GITHUB and fragment in anchors.on_github:
         return None  # whoever follows this link reads the page there too

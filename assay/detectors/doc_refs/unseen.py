@@ -33,23 +33,39 @@ class Unseen:
         """By a redirect of the site or its host, or by a page that a program makes."""
         return address in self._served or any(fits(address) for fits in self._patterns)
 
+    def may_add(self, name: str) -> bool:
+        """Whether the settings or a plug-in may add an address with this name in it."""
+        return not self._rules.routes_in or name.lower() in self._named
+
+    @cached_property
+    def _named(self) -> set[str]:
+        text = "\n".join([self._site.config, *self._routing])
+        return set(re.findall(r"[\w.-]+", text.lower()))
+
+    @cached_property
+    def _routing(self) -> list[str]:
+        top, words = self._site.home and f"{self._site.home}/", self._rules.routes_in
+        return [
+            self._files.text(path)
+            for path in (self._files.modes if words else ())
+            if path.startswith(top) and suffix(path) in WORDS["data-suffixes"]
+            if any(word in path[len(top) :].lower() for word in words)
+        ]
+
     def is_well_known(self, written: str) -> bool:
         """Whether the menu or many pages lead here, so that a dead end would have been noticed."""
         address = written.rstrip("/")
         in_menu = re.search(rf"""["']{re.escape(address)}/?["']""", self._site.config)
-        return bool(in_menu) or len(dict(self.links_to(address))) >= _MANY_PAGES
-
-    def links_to(self, written: str) -> list[tuple[str, str]]:
-        """Each page that links to this absolute address, and its target with any fragment."""
-        return self._links.get(written.rstrip("/"), [])
+        return bool(in_menu) or len(self._links.get(address, ())) >= _MANY_PAGES
 
     @cached_property
-    def _links(self) -> dict[str, list[tuple[str, str]]]:
-        found: dict[str, list[tuple[str, str]]] = {}
+    def _links(self) -> dict[str, set[str]]:
+        """The pages that link to each absolute address."""
+        found: dict[str, set[str]] = {}
         for page in self._table.pages:
             text = self._files.text(page) if suffix(page) in SUFFIXES else ""
             for target in re.findall(r"\]\((/[^\s)]*)\)", text):
-                found.setdefault(target.partition("#")[0].rstrip("/"), []).append((page, target))
+                found.setdefault(target.partition("#")[0].rstrip("/"), set()).add(page)
         return found
 
     def may_be_moved(self, page: str) -> bool:
@@ -92,6 +108,8 @@ class Unseen:
         pages = self._table.by_path
         found = {address for address in pages if "[" in address and "mdxPath" not in address}
         found |= {f"{parent(a)}/*" for a, page in pages.items() if page.endswith(".gotmpl")}
+        slugs = re.findall(r"""\bslug["']?\s*:\s*["']?([\w/.-]+)""", "\n".join(self._routing))
+        found.update(map(plain, slugs))
         sources = re.findall(r"""(?<![\w/.*)])/[^\s"'`,#?]+""", "\n".join(self._redirects()))
         return found | {plain(source) for source in sources if not re.match(r"/[*:(]", source)}
 

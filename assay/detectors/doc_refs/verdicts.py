@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from assay.detectors.doc_refs import records
-from assay.detectors.doc_refs.files import WORDS, is_outside, parent, suffix
+from assay.detectors.doc_refs.files import WORDS, is_outside, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, SPHINX, UNKNOWN
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.targets import Fault
@@ -94,7 +94,8 @@ class Verdicts:
                 yield suspect
 
     def _is_meant_to_be_absent(self, suspect: Suspect, gone: list[str]) -> bool:
-        """Whether the document says so, or first named the path when it had already gone."""
+        """Whether the document says so, or first named the path when it had already gone, or
+        tells of a time when it was there."""
         path, (_, mention, line, column) = suspect.path, suspect.reference
         if records.is_excused(self._lines(path), line, column, was_there=bool(gone)):
             return True
@@ -103,7 +104,17 @@ class Verdicts:
             return any(self._tree.open(each).holds(mention.encode()) for each in settings)
         if records.is_for_agents(path):
             return False
-        return not self._was_named(suspect, gone[0])
+        if not self._was_named(suspect, gone[0]):
+            return True
+        is_old = gone[0] not in self._deleted
+        return is_old and (records.is_the_readers(path, mention) or self._is_left(path, gone[0]))
+
+    def _is_left(self, path: str, gone: str) -> bool:
+        """Whether this is a note that nobody has touched since the path went. It tells of then."""
+        if self._library.sites.of(path).kind != GITHUB or not records.is_a_note(path):
+            return False
+        then = self._tree.while_tracked(gone, path)
+        return bool(then and then.text().split() == self._library.files.text(path).split())
 
     def _was_named(self, suspect: Suspect, gone: str) -> bool:
         """Whether the document had this reference while the path was there. A link that is younger
@@ -159,7 +170,12 @@ class Verdicts:
         site, (kind, written, *_) = self._library.sites.of(suspect.path), suspect.reference
         if site.kind in (GITHUB, SPHINX) or kind not in (LINK, HTML) or suffix(path) != ".md":
             return False
-        return suffix(written.partition("#")[0]) != ".md" or not site.rules.links_to_sources
+        name = written.partition("#")[0]
+        is_a_source = any(
+            join(top, name) in self._library.files.modes
+            for top in (parent(suspect.path), site.home)
+        )
+        return suffix(name) != ".md" or not site.rules.links_to_sources or is_a_source
 
 
 def _may_be_built(suspect: Suspect, path: str) -> list[str]:

@@ -127,7 +127,7 @@ def test_a_move_is_told_to_untouched_pages_that_it_breaks_and_no_others():
 
 
 @pytest.mark.parametrize(("heading", "count"), [("", 0), ("# x0", 3)])
-def test_a_page_with_none_of_the_anchors_that_many_link_to_is_not_the_one_served(heading, count):
+def test_anchors_of_a_page_that_never_hold_show_a_rule_that_we_lack(heading, count):
     pages = {f"src/p{n}.md": f"[a](/shop.html#x{n})" for n in range(4)}
     assert len(found({"book.toml": "", "src/shop.md": heading} | pages)) == count
 
@@ -175,3 +175,68 @@ def test_a_post_is_told_of_a_deleted_page_of_the_manual():
 @pytest.mark.parametrize("text", ["[the pot][pot] [a][pot]", "[a][pot] [b][pot]\n\n[cup]: a.md"])
 def test_a_label_that_several_links_share_is_still_undefined(text):
     assert len(found({"a.md": text})) == 2
+
+
+@pytest.mark.parametrize(("page", "count"), [("other.md", 0), ("shop/x0.md", 3)])
+def test_links_into_a_section_that_never_hold_show_a_rule_that_we_lack(page, count):
+    pages = {f"src/p{n}.md": f"[a](/shop/x{n}.html)" for n in range(4)}
+    assert len(found({"book.toml": "", f"src/{page}": ""} | pages)) == count
+
+
+def test_an_anchor_is_no_surer_than_the_way_to_its_page():
+    files = book("[a](/x{})") | {"src/a.md": "[a](/p0#tea)\n[a](p0.md#tea)"}
+    assert [finding.line for finding in found(files)] == [2]
+
+
+@pytest.mark.parametrize(
+    ("config", "dead"),
+    [
+        ("baseUrl: '/', x: {docs: {}}", ["/b", "/tea/docs/b"]),
+        ("baseUrl: '/', x: {docs: {routeBasePath: '/'}}", ["/docs/b", "/tea/docs/b"]),
+        ("baseUrl: '/tea/', x: {docs: {a: {}}, blog: {routeBasePath: '/'}}", ["/b"]),
+        ("baseUrl: base, x: {docs: {}}", ["/b"]),
+        ("baseUrl: '/', x: {docs: {routeBasePath: route}}", []),
+        ("baseUrl: '/', x: {docs: {...more}}", []),
+        ("baseUrl: '/', x: {docs: {}}, createRedirects", []),
+    ],
+)
+def test_docusaurus_serves_a_folder_at_the_route_that_its_settings_spell_out(config, dead):
+    files = {"docs/a.md": "[a](/b) [a](/docs/b) [a](/tea/docs/b)", "docs/b.md": ""}
+    files["docusaurus.config.js"] = f"title: 'tea', {config}"
+    assert [finding.subject for finding in found(files)] == dead
+
+
+@pytest.mark.parametrize(
+    ("others", "count"),
+    [
+        ({}, 1),
+        ({"sidebars.js": "link: {type: 'generated-index', slug: '/pots'}"}, 0),
+        ({"plugins/shop.js": "addRoute({path: '/pots'})"}, 0),
+        ({"versioned_docs/version-1/pots.md": ""}, 0),
+    ],
+)
+def test_docusaurus_has_no_address_that_nothing_names(others, count):
+    assert len(found(DOCUSAURUS | {"docs/a.md": "[a](/docs/pots)"} | others)) == count
+
+
+@pytest.mark.parametrize("link", ["../docs/b.md", "/docs/b.md"])
+def test_a_post_cannot_name_the_source_of_a_guide(link):
+    (finding,) = found(DOCUSAURUS | {"blog/a.md": f"[a]({link})", "docs/b.md": ""})
+    assert finding.message == f"{link} is not the address of any page of this site"
+
+
+@pytest.mark.parametrize(
+    ("link", "count"),
+    [
+        ("b.html", 1),
+        ("x.html", 1),
+        ("/b", 1),
+        ("{{base}}/cups/b.html", 1),
+        ("{{base}}/pots/b.html#x", 1),
+        ("{{base}}/pots/b.html", 0),
+        ("{{api}}/cups/b.html", 0),
+    ],
+)
+def test_where_pages_are_served_by_their_paths(link, count):
+    files = {"docs/.vuepress/config.js": "", "docs/cups/a.md": f"[a]({link})", "docs/pots/b.md": ""}
+    assert len(found(files)) == count

@@ -25,6 +25,7 @@ FRAGMENTS = {fragment for fragment in FRAGMENTS if fragment and "#" not in fragm
 LINKS = ["/guide/b/", "/guide/b", "/guide/b.html", "/guide/", "/b/", "/guide/x/", "/guide/b/#x"]
 LINKS += ["b", "b.html", "../b/", "b.md", "b.md#twice", "x.md", "x", "../", "/guide/old/"]
 LINKS += ["/guide/named/", "/guide/other/", "/guide/my-pot/", "/p.png", "/x.png", "/kiln/guide/b/"]
+LINKS += ["/docs/guide/b", "/x"]
 
 
 class Generator(NamedTuple):
@@ -66,6 +67,10 @@ export default async function Page({params}) {
   return <Content />
 }""",
 }
+DOCUSAURUS = """module.exports = {
+  title: 'Kiln', url: 'https://kiln.test', baseUrl: '/', onBrokenLinks: 'ignore',
+  presets: [['classic', {docs: {routeBasePath: '/'}, blog: false}]],
+}"""
 EXTENSIONS = "markdown_extensions: [attr_list, smarty, pymdownx.smartsymbols]"
 GENERATORS = {
     "Hugo": Generator(
@@ -82,7 +87,7 @@ GENERATORS = {
         HUGO | {"hugo.toml": "baseURL = 'https://kiln.test/kiln/'"},
         "content",
         "public",
-        r"b\.md|b\.html|#a----b|^/(?:b/|guide/(?:x|old|named)/|x\.png)",
+        r"b\.md|b\.html|#a----b|^/(?:b/|docs/|x$|guide/(?:x|old|named)/|x\.png)",
         base="/kiln/",
         to_b="/kiln/guide/b/",
     ),
@@ -126,6 +131,13 @@ GENERATORS = {
         "",
         ".vitepress/dist",
         r"(?:b|other)/$",
+    ),
+    "Docusaurus": Generator(
+        "docusaurus build --no-minify",
+        {"docusaurus.config.js": DOCUSAURUS, "static/p.png": "", "package.json": "{}"},
+        "docs",
+        "build",
+        r"b\.html",
     ),
     "Nextra": Generator(
         "next build --webpack",
@@ -193,7 +205,7 @@ def test_our_verdict_on_each_link_is_that_of_the_built_site(repo, name):
     built = repo.root / generator.built
     page = served(built, "", "guide/a")
     address = generator.base + page.relative_to(built).as_posix()
-    written = re.findall(r'<a href="([^"]*)"[^>]*>LINK', page.read_text(encoding="utf-8"))
+    written = re.findall(r'<a [^>]*?href="([^"]*)"[^>]*>LINK', page.read_text(encoding="utf-8"))
     dead = set()
     for link, url in zip(links, written, strict=True):
         url = urljoin(address, html.unescape(url))

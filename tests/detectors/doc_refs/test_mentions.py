@@ -60,6 +60,7 @@ def test_in_any_document_about_the_present(path, text, others):
         ("Do not create a separate `seed.sh`.", {}),
         ("`bin/seed.py` was merged into it.", {}),
         ("Do not create or edit `seed.sh`. Store it in `bin/seed.py`.", {}),
+        ("There is no `bin/seed.py`. Never recreate `src/old.py`.", {}),
         ("Put this in your `seed.sh`.", {}),
         ("`bin/seed.py` has been\nremoved.", {}),
         ("- [x] Speed up `bin/seed.py`", {}),
@@ -85,6 +86,19 @@ def test_a_path_that_need_not_be_there(text, others):
 )
 def test_a_record_of_the_past(path):
     assert after_deletion("`bin/seed.py`", path) == []
+
+
+def test_a_note_tells_of_its_own_time_until_it_is_edited(repo):
+    note = "docs/trials/2/a.md"
+    repo.commit({"bin/seed.py": "", note: "`bin/seed.py`"}).git("rm", "bin/seed.py")
+    assert repo.run("doc-refs").places == [f"{note}:1 missing-file"]
+    assert repo.commit().run("doc-refs", "--all-files").places == []
+    assert repo.stage({note: "Run `bin/seed.py`"}).run("doc-refs", note).code == 1
+
+
+@pytest.mark.parametrize(("path", "count"), [("tea/skills/a.md", 0), (".claude/skills/a.md", 1)])
+def test_a_shipped_prompt_names_the_settings_of_its_reader(path, count):
+    assert len(after_deletion("`.github/workflows/ci.yml`", path)) == count
 
 
 def test_a_line_counts_only_if_it_is_older_than_the_deletion(repo):

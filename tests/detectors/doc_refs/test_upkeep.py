@@ -14,6 +14,7 @@ RECORD, GENERATED, COPY = "closed-record", "generated-document", "copied-documen
     [
         (RECORD, "docs/archive/a.md", "", {}),
         (RECORD, "docs/archive/pots/README.md", "", MKDOCS),
+        (RECORD, "archive/skills/pot/SKILL.md", "", {}),
         (RECORD, ".planning/phases/1/a.md", "", {}),
         (RECORD, "todo/tasks/a.md", "", {}),
         (RECORD, "notes/2026-01-02 pots.md", "", {}),
