@@ -60,7 +60,9 @@ def fixes_in(root: str) -> Iterator[Fix]:
                 ours = (
                     fix
                     for fix in retargeted(commit, patch)
-                    if name_in(fix.new) in names and not led_somewhere(root, fix, pages)
+                    if name_in(fix.new) in names
+                    and not led_somewhere(root, fix, pages)
+                    and not is_in_a_fence(root, fix)
                 )
                 yield from islice(ours, 1)
 
@@ -86,6 +88,11 @@ def led_somewhere(root: str, fix: Fix, pages: dict[str, str]) -> bool:
             headings = re.findall(r"(?m)^#+ ([a-z]+(?: [a-z]+)*)$", text)
             return not fragment or fragment in (each.replace(" ", "-") for each in headings)
     return False
+
+
+def is_in_a_fence(root: str, fix: Fix) -> bool:
+    above = text_of(root, "show", f"{fix.commit}^:{fix.path}").split("\n")[: fix.line - 1]
+    return bool(sum(bool(re.match(r"\s*```[^`]*$", line)) for line in above) % 2)
 
 
 def name_in(target: str) -> str:

@@ -15,7 +15,7 @@ def commit(repo, subject, files):
 
 @pytest.fixture
 def project(repo):
-    text = "# Tea\n\n[a](pot.md)\n\n[b](cups.md)\n\n[c](#tea)\n"
+    text = "# Tea\n\n[a](pot.md)\n\n[b](cups.md)\n\n[c](#tea)\n```\n[d](lid.md)\n```\n"
     return repo.commit({"a.md": text, "pots.md": "", "cups.md": "", "mugs.md": ""})
 
 
@@ -41,6 +41,7 @@ def test_a_fix_is_placed_in_the_parent_commit(project):
         ("[a](pot.md)", "[the pots](pots.md)", {}),
         ("pot.md", "elsewhere.md", {}),
         ("cups.md", "mugs.md", {}),
+        ("lid.md", "pots.md", {}),
         ("#tea", "#pots", {}),
     ],
 )
