@@ -27,12 +27,16 @@ class Generator:
     needs: When = ("",)
     lacks: When = ()
     settings: Sequence[str] = ()  # more of its configuration: a stem, or a folder with its `/`
+    imported = ""  # and any module that it imports, if that has this word
     package = ""  # in npm; the configuration gains its name and major version, as in `name@2`
     implies: Mapping[str, str] = {}  # a word there that stands for others
     pages: Sequence[str] = ("",)  # the folders of sources, from its home
     pages_key = ""  # the setting that names another
     adds_pages = False  # that setting may come many times, and adds to the folders
     copies: Sequence[str] = ()  # folders of other versions and languages
+    frozen: When = ()  # no version among those is the one that readers get first
+    unpublished = ""  # a pattern for the paths of sources that get no page
+    has_drafts = False  # nor do those that say so in their front matter
     dialect = GFM
     dialect_needs: When = ("",)
 
@@ -50,7 +54,8 @@ class Generator:
     has_languages = False
     keeps_language = False  # a link that names none stays in that of its page
     falls_back = False  # a page that is not translated is served in the first language
-    moves_pages: When = ()  # the folders named after this word get addresses by a pattern
+    posts = "_posts"  # a folder whose pages get addresses by a pattern
+    moves_pages: When = ()  # so do the folders named after this word
     serves_by_path = False  # of a generator whose other rules we do not know
 
     # What else is served.
@@ -97,6 +102,7 @@ class Generator:
 _UNKNOWN = {
     "changes-slugs": [""],
     "keeps-slug": True,
+    "unserved": r"\([^/]*\)/",
     "id-starts": "{[",
     "has-layouts": True,
     "address-keys": ["permalink", "url"],

@@ -6,7 +6,6 @@ import posixpath
 import re
 
 from assay.detectors.doc_refs import served
-from assay.detectors.doc_refs.addresses import plain
 from assay.detectors.doc_refs.files import WORDS, Undecided, above, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
@@ -78,7 +77,8 @@ def _on_github(link: Link) -> Candidates:
         return Candidates([target], not (suffix(path) == ".html" and may_be_built))
     if target.partition("/")[0] in library.files.folders:
         return Candidates([target])
-    static = [f"{top}/{name}/{target}" for top in above(source) for name in ("public", "static")]
+    tops = (*above(source), "")
+    static = [join(top, f"{name}/{target}") for top in tops for name in ("public", "static")]
     pages = (f"{top}/{target.removesuffix('.md')}.md".lower() for top in above(source))
     if any(page in library.files.by_lower_case for page in pages):
         raise Undecided(SITE_ROUTES)
@@ -129,8 +129,10 @@ def _in_mkdocs(link: Link) -> Candidates:
     is_a_stray = suffix(path) in SUFFIXES and _has_a_namesake(link)
     may_be_made = is_listed or (site.makes_pages and is_new and not is_a_stray)
     may_be_made |= posixpath.basename(path) in rules.made
-    may_be_moved = not site.holds(targets[0]) or site.mentions(*rules.moves_pages)
-    may_be_moved |= plain(targets[0].removeprefix(site.root)) in site.redirected
+    may_be_moved = not site.holds(targets[0]) or site.mentions("i18n")
+    may_be_moved |= site.mentions("blog") and "blog" in targets[0]
+    if link.is_address and not link.exists(paths) and link.unseen.redirects(targets[0]):
+        raise Undecided(SITE_ROUTES)
     is_elsewhere = path.startswith("/") and (is_new or suffix(path) not in SUFFIXES)
     is_open = is_elsewhere or may_be_made or (link.is_address and may_be_moved)
     return Candidates(paths, not is_open)

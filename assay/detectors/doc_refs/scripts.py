@@ -17,6 +17,8 @@ class Scripts:
     def may_make(self, path: str) -> bool:
         """Whether one names this file, or the first folder on its way that is not there."""
         missing = [path, *(top for top in above(path) if top not in self._files.folders)][-1]
+        if f"{missing}.md" in self._files.modes:  # which is what the script means
+            missing = path
         endings = {"/".join(each.removesuffix(".md").split("/")[-2:]) for each in (missing, path)}
         return any(
             re.search(rf"(?<![\w-]){re.escape(ending)}(?![\w-])", self._text)

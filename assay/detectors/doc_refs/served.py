@@ -77,6 +77,7 @@ def is_apart(link: Link, target: str) -> bool:
 def _to_a_source(link: Link) -> Candidates:
     library, site, source, path, _ = link
     inside = [folder for folder in above(source) if site.holds(folder)][-2:]
+    inside = inside if site.rules.has_languages or site.rules.moves_pages else []
     is_from_root = path[0] == "/" or (path[0] != "." and site.rules.unknown_folders > 0)
     roots = (site.root, *inside, site.home, "") if is_from_root else ()
     paths = [*([] if path[0] == "/" else [link.beside]), *(join(root, path) for root in roots)]
@@ -171,7 +172,10 @@ def _is_served_unseen(link: Link, table: Addresses, addresses: list[str]) -> boo
     fits = table.named_like(address) if link.is_address else link.library.named(link.path)
     if not written and parent(link.source) in map(parent, fits) and "_posts/" not in link.source:
         return False  # a pattern moves neighbours alike
-    return any(map(link.unseen.may_be_moved, fits))
+    # A pattern seldom puts a page among those that are served where they are written.
+    section = addresses[-1].partition("/")[0]
+    is_plain = table.is_section(section) and not table.is_language(section)
+    return any(link.unseen.may_be_moved(p) and (section in p or not is_plain) for p in fits)
 
 
 def _is_certainly_dead(
@@ -205,7 +209,8 @@ def _is_certainly_dead(
     is_near = is_relative or any(table.is_section(top) for a in sections for top in above(a))
     if is_near and table.named_like(address):
         return True
-    return not is_relative and not any(map(link.unseen.may_add, addresses[-1].split("/")))
+    new = [top for top in (addresses[-1], *above(addresses[-1])) if not table.is_section(top)]
+    return not is_relative and bool(new) and not link.unseen.may_add(posixpath.basename(new[-1]))
 
 
 def _is_a_name_of_a_file(link: Link) -> bool:
@@ -231,7 +236,8 @@ def _is_misplaced(link: Link, table: Addresses, roots: list[str], fits: list[str
     if any(table.sets_address(page) or link.unseen.may_be_moved(page) for page in fits):
         return False
     is_the_same = (_telling_names(page) == _telling_names(target) for page in fits)
-    return not table.sets_address(link.source) and not any(is_the_same)
+    is_accounted_for = not link.site.rules.serves_by_path and any(is_the_same)
+    return not table.sets_address(link.source) and not is_accounted_for
 
 
 def _telling_names(path: str) -> set[str]:
@@ -262,14 +268,22 @@ def by_any_rules(link: Link) -> Candidates:
     paths = [p for target in targets for p in sources(target)] if link.is_address else targets
     if LANGUAGE.fullmatch(language := suffix(posixpath.splitext(source)[0])[1:]):
         paths = [f"{target}.{language}{suffix(source)}" for target in targets] + paths
+    if suffix(path) == suffix(source) == ".mdx" and not site.rules.links_to_sources:
+        return Candidates([f"{targets[0]}/index.md"])  # as it is left to the browser
     if link.exists(paths):
+        if path == "/" and not is_exact:  # the front page is seldom the README
+            raise Undecided(SITE_ROUTES)
         return Candidates(paths)
     if not link.is_address:
         is_file = suffix(path) in SUFFIXES or not site.root
         is_served = path[0] == "/" or (suffix(path) not in SUFFIXES and library.named(path))
         return Candidates(paths, is_file and not is_served)
     table, address = library.addresses(site), plain(join("", path))
-    if page := table.page_that_claims(address):
+    # An address may leave out a `(group)` of pages.
+    inside = (posixpath.relpath(each or ".", site.root or ".") for each in targets)
+    claims = [plain(re.sub(site.rules.unserved, "", each)) for each in inside]
+    claims += [address] if path[0] == "/" or not is_exact else []
+    if page := next(filter(None, map(table.page_that_claims, claims)), None):
         return Candidates([page])
     is_well_known = path[0] == "/" and link.unseen.is_well_known(path)
     if link.unseen.may_be_served(address) or not name_of(address):

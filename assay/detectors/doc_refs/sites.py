@@ -11,6 +11,7 @@ from assay.detectors.doc_refs.generators import MKDOCS, SPHINX, Generator, gener
 from assay.formats import dialects, markdown, rst
 
 RST = "reStructuredText"
+_IMPORTED = r"""(?:from |require\()["'](\./[\w./-]+)"""
 LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 
 
@@ -58,11 +59,6 @@ class Site:
         if literal := re.search(rf"""{key}["']?\s*:\s*["']([^"']*)["']\s*(?:,|$)""", table):
             return literal[1].strip("/")
         return name if key not in table and name in self.rules.pages else None
-
-    @cached_property
-    def redirected(self) -> set[str]:
-        """The addresses of the pages that are keys of a table, as in MkDocs' `redirect_maps`."""
-        return set(re.findall(r"""(?m)^[ \t"']*(.+?)(?:/index|/README)?\.md["']?:""", self.config))
 
     def lists(self, path: str) -> bool:
         """Whether the configuration has this path, and not only as the end of a longer one."""
@@ -177,10 +173,12 @@ class Sites:
             original = join(outer, f"en/{root.removeprefix(home)}") if is_translation else ""
             yield Site(rules, root, home, config, original)
         for pattern in rules.copies:
-            top, depth = join(home, pattern.partition("/")[0]), join(home, pattern).count("/")
-            for root in self._files.folders if top in self._files.folders else ():
-                if root.startswith(f"{top}/") and root.count("/") == depth:
-                    yield Site(rules, root, home, config, usual[0])
+            first, depth = pattern.partition("/")[0], join(home, pattern).count("/")
+            for root in self._files.folders:
+                top = root.rsplit("/", pattern.count("/"))[0] if root.count("/") == depth else ""
+                if parent(top) == home and _fits(top.rpartition("/")[2], first):
+                    own = top.removesuffix("_" + first[1:])  # `api`, for `api_versioned_docs`
+                    yield Site(rules, root, home, config, own if own in declared else usual[0])
 
     def _config(self, rules: Generator, home: str, sign: str) -> str:
         """The text of the settings, less comments, after the names of the files that tell more."""
@@ -190,6 +188,9 @@ class Sites:
             inside = self._files.children.get(folder, [])
             paths = [*paths, *(p for p in inside if name[-1] == "/" or f"{name}." in p)]
         text = "\n".join(self._files.text(path) for path in paths)
+        for name in re.findall(_IMPORTED, text) if rules.imported else ():
+            parts = (self._files.text(join(home, name) + end) for end in ("", ".js", ".ts"))
+            text += "".join(f"\n{part}" for part in parts if rules.imported in part)
         if inherited := next(_values(text, "INHERIT"), ""):
             text += "\n" + self._files.text(join(home, inherited))
         for folder in (home, *above(home), "") if rules.package else ():

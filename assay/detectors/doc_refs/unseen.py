@@ -33,6 +33,16 @@ class Unseen:
         """By a redirect of the site or its host, or by a page that a program makes."""
         return address in self._served or any(fits(address) for fits in self._patterns)
 
+    def redirects(self, page: str) -> bool:
+        """Whether this source is a key of a table, as in MkDocs' `redirect_maps`."""
+        return plain(page.removeprefix(self._site.root)) in self._redirected
+
+    @cached_property
+    def _redirected(self) -> set[str]:
+        tables = (p for p in self._files.modes if "redirect" in p and p.endswith((".yml", ".yaml")))
+        text = "\n".join([self._site.config, *map(self._files.text, tables)])
+        return set(re.findall(r"""(?m)^[ \t"']*(.+?)(?:/index|/README)?\.md["']? ?:""", text))
+
     def may_add(self, name: str) -> bool:
         """Whether the settings or a plug-in may add an address with this name in it."""
         return not self._rules.routes_in or name.lower() in self._named
@@ -71,7 +81,7 @@ class Unseen:
     def may_be_moved(self, page: str) -> bool:
         """Whether a pattern gives the page its address, as one does for each post of a blog."""
         folders = {name.lstrip("_") for name in page.removeprefix(self._site.root).split("/")[:-1]}
-        is_a_post = "/_posts/" in f"/{page}" or re.search(_DATE, page)
+        is_a_post = re.search(_DATE, page) or f"/{self._rules.posts}/" in f"/{page}"
         return bool(is_a_post) or not self._moved_folders.isdisjoint(folders)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Documents that nobody keeps up: closed records, a program's output, and copies."""
+"""Documents that nobody keeps up: closed records, drafts, a program's output, and copies."""
 
 from __future__ import annotations
 
@@ -16,12 +16,15 @@ from assay.detectors.doc_refs.files import WORDS, above, join, parent
 from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.verdicts import MISSING_FILE, Suspect
+from assay.formats.markdown import split_front_matter
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
 from assay.repo.globs import Globs
 
 _END = 1000  # characters at either end, within which a document says where it comes from
 _MARKED = r"(?m)^([^\s#]\S*)[ \t].*?(?<!\S)([-!]?)linguist-{}(?:=(true|false))?(?!\S)"
+_DRAFT = r"(?m)^(?:draft *[:=] *true|published: *false)\b"
+_STATIC = ("public", "static")
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
 
 
@@ -42,8 +45,8 @@ def worth_telling(
                 spared[f"{parent(path)}/".lstrip("/") or path] += 1
     if spared:
         scan.note(
-            "old faults in closed records, generated documents and copies are reported when "
-            f"those are edited; most are in {', '.join(p for p, _ in spared.most_common(3))}"
+            "old faults in closed records, drafts, generated documents and copies are reported "
+            f"when those are edited; most are in {', '.join(p for p, _ in spared.most_common(3))}"
         )
 
 
@@ -59,15 +62,22 @@ class Upkeep:
         return kind if kind and not self._is_edited(path, text) else ""
 
     def _kind(self, path: str, text: str, targets: Collection[str]) -> str:
-        is_on_a_site, start = self._sites.of(path).kind != GITHUB, text[:_END].lower()
+        site, start = self._sites.of(path), text[:_END].lower()
+        is_on_a_site = site.kind != GITHUB
         if records.is_closed(path, text, is_on_a_site=is_on_a_site):
             return "closed-record faults"
+        rules = site.rules
+        is_hidden = rules.unpublished and re.search(rules.unpublished, path[len(site.root) :])
+        if is_hidden or (rules.has_drafts and re.search(_DRAFT, split_front_matter(text)[0])):
+            return "unpublished-page faults"
         says_so = WORDS.pattern("generated").search(f"{start}\n{text[-_END:].lower()}")
         if says_so or self._is_marked(path, "generated"):
             return "generated-document faults"
         is_copied = (
             WORDS.pattern("copied", re.M).search(start)
             or self._is_marked(path, "vendored")
+            or ("version" in site.root and site.original and site.mentions(*site.rules.frozen))
+            or self._is_served_as_it_is(path)
             or any(self._is_installed(top) or self._is_superseded(path, top) for top in above(path))
             # On a site, the namesake is as likely an older version, in which a link still works.
             or (not is_on_a_site and self._is_moved(path, text, targets))
@@ -90,6 +100,11 @@ class Upkeep:
                 if len(shared) > max(_MOST * len(lines), _TOO_FEW):
                     return True
         return False
+
+    def _is_served_as_it_is(self, path: str) -> bool:
+        """Whether this is a page's text, put where a site hands it out unbuilt."""
+        homes = {site.home for site in self._sites.all}
+        return any(path.startswith(f"{join(h, name)}/") for h in homes for name in _STATIC)
 
     def _is_superseded(self, path: str, folder: str) -> bool:
         """Whether this folder holds one version's documents, beside those of a later one."""
