@@ -13,10 +13,11 @@ from assay.checks.exits.losses import Exits
 from assay.checks.filters import Files
 from assay.checks.hook_jobs import hook_jobs
 from assay.checks.model import Invocation
-from assay.checks.names import usual_guards
+from assay.checks.names import is_usual_guard, likely_guards, says_it_gates
 from assay.checks.project import Project
 from assay.checks.reach.tests import start_from_tests
 from assay.checks.reach.whole import Reach
+from assay.checks.siblings import left_out
 from assay.repo.tree import Tree
 
 EntryPoint = tuple[str, str]  # a file, and a function or task in it or nothing
@@ -59,14 +60,25 @@ class Inventory:
         for path, function in self._entry_points:
             reach.roots.entry_point(path, function)
         reach.search.finish()
-        start_from_tests(reach.search, [path for path in self.guards if not reach.has_run(path)])
+        guards = dict.fromkeys([*self.guards, *left_out(self._likely_guards, reach.has_run)])
+        start_from_tests(reach.search, [path for path in guards if not reach.has_run(path)])
         reach.search.finish()
         return reach
 
     @cached_property
     def guards(self) -> list[str]:
         """The scripts that are declared to be guards, or else those with the name of one."""
-        return list(self._guards or usual_guards(self.tree))
+        named = (p for p in self._likely_guards if is_usual_guard(p) or says_it_gates(self.tree, p))
+        return list(self._guards or named)
+
+    @cached_property
+    def _likely_guards(self) -> list[str]:
+        return [] if self._guards else likely_guards(self.tree)
+
+    @cached_property
+    def left_out(self) -> list[str]:
+        """The scripts that are named like guards and not started, where most of their like are."""
+        return left_out(self._likely_guards, self.reach.has_run)
 
     def reach_of(self, path: str, name: str = "") -> Reach:
         """What one entry point reaches by itself. `name` is a function, a task or a CI job."""

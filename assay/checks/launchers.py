@@ -14,6 +14,7 @@ SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "ash"}
 _BEFORE_RUN = ("--directory", "--project", "-C", "-P")
 _PYTHON = re.compile(r"(?:python|pypy)[\d.]*t?|py|\$\{?\w*(?:python|py)\w*\}?", re.IGNORECASE)
 _PREAMBLE = re.compile(r"\w+=.*|[\d.]+[smh]?|\$\{?\w*timeout\w*\}?", re.DOTALL | re.IGNORECASE)
+_OPTIONS = re.compile(r"\$\{?\w*(?:flags|opts|options)\}?", re.IGNORECASE)
 
 
 @cache
@@ -67,6 +68,8 @@ def _after_options(words: list[str], with_value: set[str]) -> list[str]:
     at = 0
     while at < len(words) and (words[at][:1] == "-" or _PREAMBLE.fullmatch(words[at])):
         at += 2 if words[at] in with_value else 1
+    while words[at + 1 :] and _OPTIONS.fullmatch(words[at]):
+        at += 1
     return words[at:]
 
 

@@ -172,18 +172,18 @@ def is_script(tree: Tree, path: str) -> bool:
     return suffix(path) in WORDS["script-suffixes"] or tree.open(path).head.startswith(b"#!")
 
 
-def usual_guards(tree: Tree) -> list[str]:
-    is_usual = WORDS.pattern("usual-guards").fullmatch
+def likely_guards(tree: Tree) -> list[str]:
+    """The scripts that are named and placed as guards are."""
     # There are far fewer folders than files.
     homes = {path: path.rpartition("/")[0] for path in tree.tracked()}
     likely = {*filter(WORDS.pattern("guard-folders").search, {*homes.values()})}
     placed = [path for path, home in homes.items() if home in likely]
-    named = filter(WORDS.pattern("likely-guards").fullmatch, placed)
-    paths = {
-        *filter(is_usual, placed),
-        *(path for path in named if says_it_gates(tree, path)),
-    }
-    return [path for path in sorted(paths) if is_script(tree, path)]
+    named = (p for p in placed if is_usual_guard(p) or WORDS.pattern("likely-guards").fullmatch(p))
+    return [path for path in sorted(named) if is_script(tree, path)]
+
+
+def is_usual_guard(path: str) -> bool:
+    return bool(WORDS.pattern("usual-guards").fullmatch(path))
 
 
 def says_it_gates(tree: Tree, path: str) -> bool:

@@ -94,6 +94,8 @@ def is_shell_glob(word: str, call: Invocation) -> bool:
 def tool_in(call: Invocation) -> Tool | None:
     """A script of the project's is not the tool that it is named after."""
     tool = tool_of(call.words)
+    if tool and call.words[1:2] in (["--filter"], ["-F"]) and call.starts:
+        return None  # `bun --filter web test` runs a script
     is_given_it = tool and tool.picks and call.words[0] != call.script and " " in tool.commands[0]
     return tool if is_given_it or not call.script else None  # as `node --test` is
 

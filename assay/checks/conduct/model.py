@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from assay.checks.reach.spawns import without_comments
 from assay.formats.words import WordLists, words_in
 
 FACTS = WordLists(__file__)
@@ -42,11 +43,18 @@ def is_a_tool(path: str, source: str) -> bool:
         source
     ):
         return True
-    return is_named_so or bool(FACTS.pattern("needs-a-person").search(source))
+    says_so = is_named_so or FACTS.pattern("says-it-needs-a-person").search(source)
+    return bool(says_so or FACTS.pattern("needs-a-person").search(without_comments(source)))
 
 
 def says_it_only_advises(text: str) -> bool:
     return bool(FACTS.pattern("advisory", re.IGNORECASE).search(text))
+
+
+def says_it_is_meant(text: str) -> bool:
+    """For what is written beside a muting."""
+    is_meant = FACTS.pattern("on-purpose", re.IGNORECASE).search(text)
+    return bool(is_meant) or says_it_only_advises(text)
 
 
 def says_it_guards(text: str) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from functools import lru_cache
 
 from assay.checks import WORDS
 from assay.checks.ci import Job, Step
@@ -55,8 +56,9 @@ class LaterVerdicts:
             name = program("".join(words[:1]))
             # The same words in another folder are another check.
             if command not in lost:
-                self._last[step.folder, *words] = moment
-                self._last[step.folder, name, *operands(words)] = moment
+                folder = _folder_at(step, command.line)
+                self._last[folder, *words] = moment
+                self._last[folder, name, *operands(words)] = moment
             if covered := WORDS.table("stands-in-for").get(" ".join(words[:2])):
                 self._last["covered", step.folder, *covered.split()] = moment
             if {"--lf", "--last-failed"} & {*words}:
@@ -84,8 +86,9 @@ class LaterVerdicts:
         """
         at, name = self.order[step], program(words[0])
         is_lint = (name in WORDS["linters"] and "junit" not in step.text) or "lint" in words
-        keys: list[Hashable] = [(step.folder, *words), ("again", step.folder, name)]
-        keys += [(step.folder, name, *operands(words))] if name not in WORDS["test-runners"] else []
+        folder = _folder_at(step, line)
+        keys: list[Hashable] = [(folder, *words), ("again", step.folder, name)]
+        keys += [(folder, name, *operands(words))] if name not in WORDS["test-runners"] else []
         keys += [("covered", step.folder, *words[:2])]
         keys += ["lint-judges" if is_lint else "test-judges"]
         keys += ["sarif"] if "sarif" in step.text.lower() else []
@@ -104,6 +107,18 @@ class LaterVerdicts:
             return True
         keys = (("outcome", step.id), ("outcome", "*")) if step.id else ()
         return any(self._last.get(key, (0, 0)) > (self.order[step], _END) for key in keys)
+
+
+def _folder_at(step: Step, line: int) -> str:
+    """As it is written: the step's own, and the last `cd` up to this line."""
+    moves = [words for at, words in _moves(step.script) if at <= line]
+    return "/".join(filter(None, [step.folder, *moves[-1:]]))
+
+
+@lru_cache(maxsize=64)
+def _moves(script: str) -> list[tuple[int, str]]:
+    commands = commands_in(read_shell(script).block) if "cd " in script else ()
+    return [(c.line, c.words[-1]) for c in commands if c.words[:1] == ["cd"]]
 
 
 def _names(text: str) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import filterfalse
 
 from assay.checks import WORDS
 from assay.checks.ci import OTHER, UNKNOWN, Job, Shell, Step, shell_of
@@ -14,7 +15,7 @@ from assay.checks.project import Project
 from assay.checks.reach import spawns
 from assay.checks.reach.carriers import carried_script
 from assay.checks.reach.context import Context
-from assay.checks.reach.paths import is_known, join
+from assay.checks.reach.paths import is_known, is_test, join
 from assay.checks.reach.routines import Routines
 from assay.checks.reach.variables import command_lines, from_folder, listings, with_arguments
 from assay.checks.reach.walk import Walk
@@ -209,7 +210,9 @@ class Search(Routines):
         is_own = context.by and is_sure == context.by.is_sure and arguments is not None
         if context.by and is_own and len(paths) == 1:
             context.by.script = paths[0]
-        for path in paths:
+        # A program's pattern starts tests only if it is a runner, which is asked elsewhere.
+        is_a_pattern = paths[1:] and context.routine.step.shells[0].language == OTHER
+        for path in filterfalse(is_test, paths) if is_a_pattern else paths:
             start = partial(self.on_file, path, context._replace(is_sure=is_sure), arguments)
             is_remote = not is_sure and context.routine.kind in (SCRIPT, INLINE)
             (self.queue_for(path) if is_remote else self.pending).append(start)

@@ -23,7 +23,7 @@ def start_from_tests(search: Search, guards: Sequence[str]) -> None:
     tests = filter(_is_a_test, search.project.tracked if runners else ())
     for test, source in search.project.holding(tests, *map(str.encode, stems.values())):
         for path, stem in stems.items():
-            if stem in source and path != test and _runs_on_the_tree(test, source, stem):
+            if stem in source and path != test and _runs_on_the_tree(test, source, path):
                 call = next(
                     (c for c in runners if ("py" in c.words[0]) == test.endswith(".py")), runners[0]
                 )
@@ -43,10 +43,13 @@ def _runs_tests(call: Invocation) -> bool:
     return is_a_runner or "--test" in call.words or call.words[1:2] == ["test"]
 
 
-def _runs_on_the_tree(test: str, source: str, stem: str) -> bool:
+def _runs_on_the_tree(test: str, source: str, guard: str) -> bool:
     """A guard's own tests mostly give it samples, so one of them must say that it does more."""
     code = spawns.without_comments(source)
-    if not re.search(rf"""(?:["'`/]|import |from [\w.]*){re.escape(stem)}(?![\w-])""", code):
+    stem, ending = posixpath.splitext(posixpath.basename(guard))
+    # A shell script is never imported, so it is named with its ending.
+    name = re.escape(stem + ending * (ending == ".sh"))
+    if not re.search(rf"""(?:["'`/]|import |from [\w.]*){name}(?![\w-])""", code):
         return False
     subject = re.sub(r"^[a-z]+[-_]", "", stem).replace("-", "_")
     if not re.search(rf"(?<![a-z]){re.escape(subject)}(?![a-z])", test.replace("-", "_")):

@@ -11,14 +11,19 @@ from assay.checks.ci import strings_in, table
 from assay.checks.reach.paths import join
 from assay.checks.reach.search import Search
 from assay.checks.tasks import Tasks
+from assay.checks.tool_settings import upwards
 from assay.formats.yaml import read_yaml
 
 
 def packages_of(
     search: Search, root: str, selectors: Sequence[str], read: Callable[[str], Tasks]
 ) -> tuple[list[str], bool]:
-    """The `package.json` of each, and whether it is surely these. `root` is the workspace's own."""
+    """The `package.json` of each, and whether it is surely these. `root` is the nearest one."""
     folder = posixpath.dirname(root)
+    if selectors != ["*"]:  # pnpm looks for the workspace above the package that it is run in
+        above = (join(each, "pnpm-workspace.yaml") for each in upwards(folder))
+        folder = posixpath.dirname(next((p for p in above if p in search.paths.tracked), root))
+        root = root and join(folder, "package.json")
     declared = search.project.read(join(folder, "pnpm-workspace.yaml"), read_yaml) or [None]
     globs = [*strings_in(table(declared[0]).get("packages")), *read(root).workspaces]
     globs = [join(folder, glob) for glob in globs if glob[:1] != "!"]

@@ -47,7 +47,9 @@ def matching(entry: str, tracked: Collection[str]) -> list[Guard]:
 
 
 def find_guards(scan: Scan, inventory: Inventory) -> list[Guard]:
-    return declared_guards(scan) if scan.settings["guards"] else list(map(Guard, inventory.guards))
+    if scan.settings["guards"]:
+        return declared_guards(scan)
+    return list(map(Guard, sorted({*inventory.guards, *inventory.left_out})))
 
 
 def declared_guards(scan: Scan) -> list[Guard]:

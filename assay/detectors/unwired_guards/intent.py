@@ -8,12 +8,24 @@ from itertools import takewhile
 
 from assay.checks import WORDS
 from assay.checks.ci import Place
-from assay.checks.conduct.model import FACTS, is_a_tool, says_it_guards, says_it_only_advises
+from assay.checks.conduct.model import (
+    FACTS,
+    is_a_tool,
+    says_it_guards,
+    says_it_is_meant,
+    says_it_only_advises,
+)
 from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import option_values, program
 from assay.checks.model import Invocation
-from assay.checks.names import HEADER, says_it_gates
+from assay.checks.names import (
+    HEADER,
+    is_usual_guard,
+    names_a_check,
+    names_other_work,
+    says_it_gates,
+)
 from assay.checks.project import Project
 from assay.formats.words import words_in
 
@@ -22,7 +34,9 @@ _SHORT = 20  # lines, below which a script can hardly do more than its name says
 _COMMENT = re.compile(r"\s*@?#")
 
 
-def is_advisory(project: Project, call: Invocation, *places: Place) -> bool:
+def is_advisory(
+    project: Project, call: Invocation, *places: Place, is_a_slip: bool = False
+) -> bool:
     """They say so in the name of its step or job, on its line, or in the comment above one."""
     step, job = call.routine.step, call.routine.job
     if job.muted and not FACTS["trying-ahead"].isdisjoint(words_in(f"{job.name} {job.title}")):
@@ -35,7 +49,7 @@ def is_advisory(project: Project, call: Invocation, *places: Place) -> bool:
     texts = [step.name, job.name, job.title, call.command.text() if call.command else ""]
     for place in {call.place, step.start or call.place, job.place, *places}:
         texts += said_at(project, place)
-    return says_it_only_advises(" ".join(texts))
+    return (says_it_only_advises if is_a_slip else says_it_is_meant)(" ".join(texts))
 
 
 def said_at(project: Project, place: Place) -> list[str]:
@@ -61,21 +75,45 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     is_a_copy = any(inventory.reach.has_run(other) for other in namesakes if path.endswith(other))
     if is_a_copy or _is_listed(inventory, path) or says_it_only_advises(source[:HEADER]):
         return True
-    if says_it_gates(inventory.tree, path):
+    if says_it_gates(inventory.tree, path) and (
+        is_usual_guard(path) or not is_a_tool(path, source)
+    ):
         return False
     conduct = inventory.exits.judging.conduct(path)
     if conduct.is_other_work or is_a_tool(path, source):
         return True
+    name = posixpath.basename(path)
+    if _serves_other_work(inventory.project, name):
+        return True
+    if conduct.fails and FACTS.pattern("forbids-by-name").match(name):
+        return False
+    if path in inventory.left_out:
+        # A shell script that searches nothing itself only gathers other checks for a person.
+        is_named_so = FACTS.pattern("checks-by-name").match(name) and not name.endswith(".sh")
+        judges = says_it_guards(source[:HEADER]) or not FACTS.pattern("script-writes").search(
+            source
+        )
+        return not (conduct.inspects or (conduct.fails and is_named_so and judges))
     if _is_documented(inventory.project, path):
         return True
     is_described = _DESCRIBED.match(source) and not says_it_guards(source[:HEADER])
     # Many scripts that `verify` or `validate` showed once that some piece of work was done.
-    if posixpath.basename(path).startswith(("verify", "validate")):
+    if name.startswith(("verify", "validate")):
         return not conduct.inspects or bool(is_described)
     is_a_report = not conduct.fails and not conduct.flaw
     return (
         not conduct.inspects and bool(is_described or is_a_report) and source.count("\n") > _SHORT
     )
+
+
+def _serves_other_work(project: Project, name: str) -> bool:
+    """A package script that makes something runs it too, so it is run when it has work."""
+    manifests = project.holding(
+        project.paths.by_name.get("package.json", ()), name.encode(errors="replace")
+    )
+    is_beside = re.compile(rf'"([^"]+)": *"(?=.*&&).*{re.escape(name)}')
+    tasks = (task for _, text in manifests for task in is_beside.findall(text))
+    return any(names_other_work(task) and not names_a_check(task) for task in tasks)
 
 
 def _is_listed(inventory: Inventory, path: str) -> bool:
@@ -124,7 +162,7 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
     if events <= {"schedule", "workflow_dispatch"}:
         return True  # it watches something, and has no change to stop
     following = project.lines(call.place.path)[call.place.line : call.place.line + 5]
-    if says_it_only_advises(" ".join(following if "condition" in loss.how else following[:1])):
+    if says_it_is_meant(" ".join(following if "condition" in loss.how else following[:1])):
         return True
     near = project.lines(call.place.path)[call.place.line - 1 : call.place.line + 2]
     if "::warning" in " ".join(near) or ("::warning" in step.script and "set +e" in step.script):

@@ -10,6 +10,8 @@ from assay.checks.inventory import Inventory
 from assay.detectors.unwired_guards import must_run
 from assay.detectors.unwired_guards.guards import NEVER_RUN, find_guards
 from assay.detectors.unwired_guards.intent import is_no_guard
+from assay.detectors.unwired_guards.selection import left_out
+from assay.detectors.unwired_guards.selection.questions import Questions
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
 
@@ -34,6 +36,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         message = f"no hook config, CI job or entry point runs this guard; wire it in, {_REMEDY}"
         yield Finding(path, 1, 1, NEVER_RUN.id, message)
     yield from _misplaced_workflows(inventory)
+    yield from () if scan.settings["guards"] else left_out.findings(Questions(scan, inventory))
     for path, function in guards:
         python = inventory.reach.python
         module = python.module(path) if function else None

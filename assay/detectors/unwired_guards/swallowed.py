@@ -15,8 +15,8 @@ from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
 SWALLOWED_FAILURE = Rule("swallowed-failure", "a check whose failure is lost")
-# Such an audit starts to fail with no change to the project, so it is mostly muted on purpose.
-MUTED_AUDIT = Rule("muted-audit", "an audit of dependencies that is allowed to fail", on=False)
+# Such an audit starts to fail with no change to the project, so a reason to mute it is soon found.
+MUTED_AUDIT = Rule("muted-audit", "an audit of dependencies that is said to be advisory", on=False)
 RULES = [SWALLOWED_FAILURE, MUTED_AUDIT]
 
 
@@ -43,15 +43,22 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             reported.add(key)
             is_shown = makes_a_report(call) or is_explained(inventory.project, call, loss)
             is_meant = loss.is_asked_for or ("set +e" in call.routine.source and not loss.is_tested)
-            if (is_meant and is_shown) or is_advisory(inventory.project, call, loss.place):
-                scan.leave_out("advisory checks")
+            is_said = is_advisory(inventory.project, call, loss.place, is_a_slip=not is_meant)
+            if not ((is_meant and is_shown) or (is_said and not loss.is_tested)):
+                yield _finding(inventory, call, check, loss, SWALLOWED_FAILURE)
+            elif MUTED_AUDIT.id in scan.rules and _is_an_audit(check):
+                yield _finding(inventory, call, check, loss, MUTED_AUDIT)
             else:
-                yield _finding(inventory, call, check, loss)
+                scan.leave_out("advisory checks")
 
 
-def _finding(inventory: Inventory, call: Invocation, check: Invocation, loss: Loss) -> Finding:
-    is_an_audit = loss.is_asked_for and WORDS.pattern("audits").search(" ".join(check.words[:3]))
-    rule = MUTED_AUDIT if is_an_audit else SWALLOWED_FAILURE
+def _is_an_audit(check: Invocation) -> bool:
+    return bool(WORDS.pattern("audits").search(" ".join(check.words[:3])))
+
+
+def _finding(
+    inventory: Inventory, call: Invocation, check: Invocation, loss: Loss, rule: Rule
+) -> Finding:
     name = "! " * loss.is_negated + shown(call)
     name = f"`{name}`" if check is call else f"`{name}`, which runs `{shown(check)}`,"
     message = f"{name} {loss.how}"

@@ -552,8 +552,8 @@ def test_a_status_that_is_wanted_though_its_command_is_no_known_check(files, is_
     assert bool(found(files)) == is_reported
 
 
-def test_an_audit_that_is_muted_on_purpose_waits_for_enable():
-    files = workflow("npm audit || true", "pip-audit | tee log")
+def test_an_audit_that_is_muted_with_a_reason_waits_for_enable():
+    files = workflow("npm audit || true # nothing mends it yet", "pip-audit || true")
     assert found(files) == [f"{WORKFLOW}:6"]
     assert places("muted-audit", files, settings={"enable": ["muted-audit"]}) == [f"{WORKFLOW}:5"]
 

@@ -101,6 +101,9 @@ def _muted(program: HookProgram) -> Iterator[HookFault]:
 
 def _wrong_json(program: HookProgram) -> Iterator[HookFault]:
     for seen in program.sightings("refusal-in-json") if program.has("prints-json") else ():
+        key = re.findall(r"\w+", seen.match[0])[0]
+        if re.search(rf"(?:if|while)\b.*\w(?:\.|\[\W|\.get\(\W){key}\b", program.code):
+            continue  # the program tests this itself, so it is no answer to the agent
         shown = re.sub(r"\\|\s+(?=\s)", "", seen.match[0])
         yield seen.fault(
             f"answers with {shown} in a form that Claude Code ignores; {_remedy(program)}"

@@ -39,6 +39,8 @@ def _outside_every_config(asked: Questions, runs: Runs, paths: Collection[str]) 
             picked = pick(tool_named(named[1]), words, home, asked.files, reader)
             taken |= picked.files | picked.excluded
             ruled.update(map(posixpath.dirname, picked.files) if picked.is_exact else ())
+            if home and picked.is_exact and picked.files:  # a package's own is for all of it
+                ruled.update(map(posixpath.dirname, asked.files.under(home)))
     found = (p for p in scripts if p not in taken and posixpath.dirname(p) in ruled)
     texts = asked.inventory.project.holding(found, b"expect(")
     return [path for path, text in texts if not WORDS.pattern("other-runners").search(text)]

@@ -14,6 +14,7 @@ from assay.checks.model import Invocation
 from assay.checks.pick_rules import Picks
 from assay.checks.picks import passes_on_nothing
 from assay.checks.selection import GLOBSTAR, is_shell_glob, tool_in
+from assay.checks.suites import language_of
 from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.packages import idle_selection
 from assay.detectors.unwired_guards.selection.questions import (
@@ -40,6 +41,12 @@ def findings(asked: Questions) -> Iterator[Finding]:
         if why := idle_selection(asked, call):
             message = f"{why}, so {call.name} runs nothing and passes; correct the name"
             yield asked.finding(call.place, call.name, NO_FILES, message)
+        if option := _passes_with_no_tests(asked, call, folder):
+            message = (
+                f"no test file is tracked, so {call.name} runs none and passes; add some, and "
+                f"remove `{option}`"
+            )
+            yield asked.finding(call.place, option, NO_FILES, message)
         if pattern := _idle_title(asked, call, folder):
             message = (
                 f"no test is called `{pattern}`, so {call.name} runs none and passes; correct it"
@@ -94,6 +101,21 @@ def _passed_over(asked: Questions, call: Invocation, folder: str) -> list[str]:
     paths = [word for word in picked.missing if picks.operands == "paths" or "/" in word]
     others = [word for word in call.words if word.startswith("-")]
     return [word for word in paths if picks.lenient or passes_on_nothing(picks, [*others, word])]
+
+
+def _passes_with_no_tests(asked: Questions, call: Invocation, folder: str) -> str:
+    """The option that lets it. One package of many may well have none, so only the root counts."""
+    tool = None if folder else tool_in(call)
+    picks = tool.picks if tool and tool.picks else Picks()
+    option = next((w for w in call.words if w[:2] == "--" and passes_on_nothing(picks, [w])), "")
+    if (
+        not option
+        or not picks.tests
+        or any(language_of(p) == picks.tests for p in asked.named_tests)
+    ):
+        return ""
+    picked = asked.selections.picked(call, folder)
+    return option if picked and picked.is_exact and not (picked.files or picked.missing) else ""
 
 
 def _idle_title(asked: Questions, call: Invocation, folder: str) -> str:

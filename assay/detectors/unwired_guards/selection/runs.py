@@ -7,15 +7,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from assay.checks import WORDS as PROGRAMS
 from assay.checks.ci import OUTSIDE, POSIX
 from assay.checks.dead_filters import glob_place
-from assay.checks.filters import Files
-from assay.checks.launchers import program
+from assay.checks.filters import Files, holding
+from assay.checks.launchers import operands, program
 from assay.checks.model import Invocation
+from assay.checks.operands import read_operands
 from assay.checks.pick_rules import Picks
 from assay.checks.picks import Picked, passes_on_nothing
 from assay.checks.project import Project
@@ -54,7 +55,7 @@ class Runs:
         self._listed = cache(partial(listed_tests, asked))
         self._own: list[Invocation] = []  # the project's own runners, where their tests are known
         self._unlikely: list[Invocation] = []
-        calls = asked.inventory.invocations
+        calls, sources = asked.inventory.invocations, asked.inventory.sources
         installs = {c.place for c in calls if c.is_sure and WORDS["installing"] & {*c.words[:4]}}
         self._elsewhere = {c.place for c in calls if c.name in WORDS["elsewhere"]}
         for call in calls:
@@ -64,7 +65,7 @@ class Runs:
             is_a_command = call.is_sure or not (is_prose or call.place in installs)
             if is_a_command and not is_idle and call.routine.routes:
                 for language, folder in self._add(call):
-                    if is_for_ci(call.place.path):
+                    if is_for_ci(call.place.path) or call.place.path in sources:
                         self.doubts[language].setdefault(folder, call)
         # Beside a runner that we know, a program that we do not is seldom a second one.
         served = {run.picks.tests for run in self.runs if run.call.is_sure}
@@ -109,6 +110,8 @@ class Runs:
         # A glob that the shell cuts short is another rule's finding.
         for dialect in ("", GLOBSTAR):
             picked = self._asked.selections.picked(call, folder, dialect) or Picked()
+            if not picked.is_exact and _takes_what_a_person_names(call):
+                return
             self.runs.append(SuiteRun(call, tool.picks, picked))
         is_guessed = not call.is_sure and (call.place in self._elsewhere or not call.routine.source)
         # Paths that are there from the root show where it runs.
@@ -118,18 +121,29 @@ class Runs:
         if tool.name in WORDS["runners-of-their-own-tests"]:
             return
         self.unconventional.update([tool.picks.tests] * is_fed)
-        if is_astray or is_fed:
+        is_lost = not is_astray and self._is_lost(picked, tool.picks, call, folder)
+        if (is_astray or is_lost) and not is_fed and (named := self._named(call, tool.picks)):
+            yield from product([tool.picks.tests], named)
+        elif is_astray or is_fed:
             is_in_a_program = not call.routine.source
             yield (
                 tool.picks.tests,
                 _package_of(call.place.path, self._asked.files) * is_in_a_program,
             )
-        elif self._is_lost(picked, tool.picks, call, folder):
+        elif is_lost:
             # It would fail, so it is given files that are built.
             places = [resolve(folder, glob_place(word)) for word in picked.missing] or [folder]
             for place in places:
                 package = _package_of(place, self._asked.files)
                 yield tool.picks.tests, max(package, folder, key=len)
+
+    def _named(self, call: Invocation, picks: Picks) -> list[str]:
+        """Wherever it runs, it takes no more than the paths that end as its operands do."""
+        given = read_operands(picks, call.words)
+        tails = [re.sub(r"^(?:\.\.?/)+|::.*|/$", "", glob_place(word)) for word in given.sure]
+        paths = (*self._asked.files.paths, *self._folders)
+        found = [[p for p in holding(paths, [t]) if f"/{p}".endswith(f"/{t}")] for t in tails if t]
+        return [*chain(*found)] if all(tails) and all(found) else []
 
     def _is_lost(self, picked: Picked, picks: Picks, call: Invocation, folder: str) -> bool:
         """Whether it gets nothing, or names a path in a folder that is not here either."""
@@ -139,15 +153,23 @@ class Runs:
         return any(parent == folder or parent not in self._folders for parent in parents)
 
 
+def _takes_what_a_person_names(call: Invocation) -> bool:
+    """A workflow that is only started by hand, to run whichever tests it is then given."""
+    events = {route.starter.event for route in call.routine.routes}
+    return events <= WORDS["by-hand-events"] and any("$" in word for word in call.words)
+
+
 def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     """The languages whose tests an unknown command, or one that was not followed, may run."""
     name = program(call.words[0])
     is_program = language_of(call.script) in _LANGUAGES
+    if _asks_nx_for_tests(call, project):
+        return ("javascript",)
     if (call.starts and not is_program) or _only_reads(name) or name in WORDS["other-languages"]:
         return ()
     if not is_program and (call.script or WORDS.pattern("foreign-scripts").match(call.words[0])):
         return ()  # one test, or the script of a project that CI fetches
-    if call.words[1:2] == ["="]:  # PowerShell's assignment
+    if call.words[1:2] in (["="], ["-"]):  # PowerShell's assignment; a program that we have read
         return ()
     if call.routine.step.uses and not call.command:
         return (*_LANGUAGES, "go") if WORDS.pattern("testing-actions").search(call.words[0]) else ()
@@ -160,10 +182,19 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     is_a_known_start = name in PROGRAMS["task-runners"] | PROGRAMS["test-runners"]
     if not call.is_sure and not is_a_known_start:
         return ()
-    if not (name in WORDS.table("runners") or _speaks_of_tests(call, name) or _is_opaque(call)):
+    if not (name in WORDS.table("runners") or _speaks_of_tests(call.words) or _is_opaque(call)):
         return ()
     known = (WORDS.table("runners") | WORDS.table("launchers")).get(name)
     return (known,) if known else _EVERY_LANGUAGE
+
+
+def _asks_nx_for_tests(call: Invocation, project: Project) -> bool:
+    """Beside package scripts, Nx has targets in `project.json`, and those that plugins infer."""
+    if program(call.words[0]) != "nx" or "nx.json" not in project.tracked:
+        return False
+    has_more = "project.json" in project.paths.by_name or "plugins" in project.text("nx.json")
+    said = words_in(" ".join(call.words))
+    return has_more and any(map(WORDS.pattern("test-words").fullmatch, said))
 
 
 def _runs_anything(call: Invocation) -> bool:
@@ -189,8 +220,13 @@ def _only_reads(name: str) -> bool:
     return any(name in PROGRAMS[kind] for kind in ("readers", "passive", "serving", "linters"))
 
 
-def _speaks_of_tests(call: Invocation, name: str) -> bool:
-    plain = [word for word in call.words if not re.search(r"^-(?!-target$|d$)|[= \n]", word)]
+def _speaks_of_tests(words: list[str]) -> bool:
+    name = program(words[0])
+    if name in WORDS["elsewhere"] and "exec" in words:  # a container's name says nothing
+        inner = operands(words[words.index("exec") :], *WORDS["exec-options"])[1:]
+        is_a_start = inner and (program(inner[0]) in WORDS.table("launchers") or "/" in inner[0])
+        return _speaks_of_tests(inner if is_a_start else inner[:1] or [name])
+    plain = [word for word in words if not re.search(r"^-(?!-target$|d$)|[= \n]", word)]
     is_a_launcher = name in WORDS.table("launchers") or name in PROGRAMS["task-runners"]
     if name not in WORDS["elsewhere"]:
         plain = [
@@ -200,7 +236,7 @@ def _speaks_of_tests(call: Invocation, name: str) -> bool:
         ]
     else:
         plain = [word for word in plain if not re.search(r"[$/]|test[_.-]", word)]
-    plain = plain if plain[:1] == call.words[:1] else [name, *plain]
+    plain = plain if plain[:1] == words[:1] else [name, *plain]
     text = " ".join(plain[:1] + [word for word in plain[1:] if not language_of(word)])
     said = words_in(text)
     is_other_work = WORDS.pattern("after-tests").search(text) or WORDS["guarding"] & {*said}

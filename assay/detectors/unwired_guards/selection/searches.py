@@ -9,6 +9,8 @@ from assay.checks.absence import Absence
 from assay.checks.ci import Place
 from assay.checks.dead_filters import glob_place, some
 from assay.checks.names import names_other_work
+from assay.checks.suites import language_of
+from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.filters import findings_on
 from assay.detectors.unwired_guards.selection.questions import NO_FILES, WORDS, Questions, is_for_ci
 from assay.detectors.unwired_guards.selection.shell_searches import FolderSearch, ShellSearches
@@ -62,10 +64,17 @@ def _in_conditions(asked: Questions) -> Iterator[FolderSearch]:
             yield FolderSearch("the check waits for", paths)
 
 
+def _is_a_guard(asked: Questions, path: str) -> bool:
+    return asked.files.has(path) and not names_other_work(path.rpartition("/")[2])
+
+
 def _in_programs(asked: Questions) -> Iterator[FolderSearch]:
     """In guards, and in tests, which are often guards of the tree."""
     guards = (call for call in asked.inventory.checks if not names_other_work(call.script))
     programs = {call.script: call.folder for call in guards if call.script}
+    offered = ((folder, word) for call, folder in asked.offered_calls for word in call.words[:2])
+    scripts = {resolve(folder, word): folder for folder, word in offered if language_of(word)}
+    programs = {p: at for p, at in scripts.items() if _is_a_guard(asked, p)} | programs
     tests = asked.named_tests if asked.inventory.checks else ()
     programs |= {p: None for p in tests if not p.endswith("_tests.py") or is_in_test_folder(p)}
     for path, folder in programs.items():

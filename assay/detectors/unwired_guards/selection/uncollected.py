@@ -74,11 +74,11 @@ def findings(asked: Questions) -> Iterator[Finding]:
     entered = with_folders(filter(_is_named_a_test, collected)) | {""}
     groups: dict[tuple[str, str], list[tuple[str, list[str]]]] = {}
     for folder, paths in _by_folder(lost, entered).items():
-        needs_more = WORDS.pattern("needs-a-running-system").search
-        if not all(
-            needs_more(p if folder not in entered else posixpath.basename(p)) for p in paths
-        ):
-            is_foreign = "bun:test" in asked.inventory.project.text(paths[0])
+        if _is_said_to_be_left_out(asked, folder):
+            asked.scan.leave_out("advisory checks")
+        elif not _needs_a_system(asked, paths, is_whole=folder not in entered):
+            text = asked.inventory.project.text(paths[0])
+            is_foreign = bool(WORDS.pattern("needs-its-own-runner").search(text))
             remedy = _remedy(
                 paths[0], runs.runs, is_listed=_shape(paths[0]) in lists, is_foreign=is_foreign
             )
@@ -89,6 +89,31 @@ def findings(asked: Questions) -> Iterator[Finding]:
         for first, paths in alike:
             message = f"no runner in CI or a hook collects {_described(paths)}; {remedy}"
             yield asked.finding(Place(paths[0], 1), f"{first}/", UNCOLLECTED_TESTS, message)
+
+
+def _needs_a_system(asked: Questions, paths: list[str], *, is_whole: bool) -> bool:
+    """Beside tests that are run, a file is judged by its own name and not by its folder's."""
+    named = paths if is_whole else [*map(posixpath.basename, paths)]
+    if all(map(WORDS.pattern("needs-a-running-system").search, named)):
+        return True
+    set_ups = {posixpath.join(posixpath.dirname(path), "conftest.py") for path in paths}
+    texts = map(asked.inventory.project.text, (*paths, *set_ups))
+    may_need_one = all(map(WORDS.pattern("may-need-a-system").search, named))
+    return may_need_one and any(map(WORDS.pattern("reaches-a-system").search, texts))
+
+
+def _is_said_to_be_left_out(asked: Questions, folder: str) -> bool:
+    """A comment in a CI file or a hook names the suite, and says that it is not run there."""
+    name = posixpath.basename(folder)
+    if not name or name in WORDS["usual-folders"]:
+        return False
+    # A folder of tests is known by its own name, and any other only by its path.
+    is_named = re.compile(
+        rf"\b{re.escape(name if is_in_test_folder(folder) else folder + '/')}"
+    ).search
+    texts = map(asked.inventory.project.text, asked.inventory.sources)
+    comments = (found for text in texts for found in re.findall(r"(?m)(?:^[ \t]*#.*\n)+", text))
+    return any(is_named(c) and WORDS.pattern("says-it-is-left-out").search(c) for c in comments)
 
 
 def _described(paths: list[str]) -> str:

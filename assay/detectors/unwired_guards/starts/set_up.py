@@ -53,7 +53,14 @@ class SetUp:
         above = {self.tracked.get("/".join(parts[:end])) for end in range(1, len(parts))}
         if self.inventory.files.has(path) or above & {SYMLINK, SUBMODULE} or tree.exists(path):
             return False
-        return not FACTS.pattern("sample-folders").search(path) and not tree.ignored([path])
+        if FACTS.pattern("sample-folders").search(path):
+            return False
+        if not tree.ignored([path]):
+            return True
+        # One that was tracked in spite of its pattern is gone, unless a copy is kept to install.
+        is_kept = parts[-1] in self.project.paths.by_name
+        is_forced = self.inventory.files.has(posixpath.dirname(path))
+        return is_forced and not is_kept and bool(tree.once_tracked([path]))
 
     def lacks_executable_bit(self, path: str) -> bool:
         """Unless a script sets it. A document can only ask for that."""

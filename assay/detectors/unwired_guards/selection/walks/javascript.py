@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from assay.detectors.unwired_guards.selection.walks.paths import (
     WORDS,
@@ -29,6 +29,8 @@ from assay.repo.text import File
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_DEEPEST_OBJECT = 4
+
 
 class JavaScriptWalks(Walks):
     def __init__(self, file: File, folder: str | None) -> None:
@@ -36,6 +38,7 @@ class JavaScriptWalks(Walks):
         self._script = read_javascript(file)
         self._nodes = list(self._script.walk())
         self._bound: dict[tuple[Node | None, str], list[Node]] = {}
+        self._patterns: dict[Node, Any] = {}  # what each name in `for ({a, b} of c)` is taken from
         functions = {_name_of(n): n for n in self._nodes if n.type in FUNCTIONS}
         for node in self._nodes:
             for scope, name, value in self._bindings(node, functions):
@@ -48,7 +51,11 @@ class JavaScriptWalks(Walks):
         if node.type == "variable_declarator":
             yield _scope(node), text_of(field("name")), field("value")
         elif node.type == "for_in_statement":
-            yield _scope(node), text_of(field("left")), field("right")
+            left, right = field("left"), field("right")
+            yield _scope(node), text_of(left), right
+            for key in parts(left) if left and left.type == "object_pattern" and right else ():
+                self._patterns[key] = right
+                yield _scope(node), text_of(key), key
         elif node.type in FUNCTIONS:
             yield from ((node, name, None) for name in _parameters(node))
         elif node.type == "call_expression" and (given := arguments(node)):
@@ -70,10 +77,12 @@ class JavaScriptWalks(Walks):
         if text in ("__dirname", "import.meta.dirname"):
             return parents(self.here)
         if node.type == "identifier":
-            scope = _scope(node)
-            while scope and (scope, text) not in self._bound:
-                scope = _scope(scope)
-            return self.values(*self._bound.get((scope, text), []))
+            return self.values(*self._given(node))
+        if node.type == "member_expression":
+            owner, key = parts(node)[0], text_of(parts(node)[-1])
+            return self.values(*self._fields(owner, key))
+        if node.type == "shorthand_property_identifier_pattern":
+            return self.values(*self._fields(self._patterns[node], text))
         if node.type == "array":
             return self.values(*parts(node))
         if text.startswith("new URL(") and len(given := arguments(node)) == 2:
@@ -81,6 +90,22 @@ class JavaScriptWalks(Walks):
         if node.type == "call_expression":
             return self.call(chain(node)[-2], [self.values(a) for a in arguments(node)])
         return []
+
+    def _given(self, name: Node) -> list[Node]:
+        scope, text = _scope(name), text_of(name)
+        while scope and (scope, text) not in self._bound:
+            scope = _scope(scope)
+        return self._bound.get((scope, text), [])
+
+    def _fields(self, node: Node, key: str, depth: int = 0) -> Iterator[Node]:
+        """What is under a key in the objects that an expression may be, or may list."""
+        node = unwrap(node)
+        if node.type == "object":
+            pairs = (parts(item) for item in parts(node) if item.type == "pair")
+            yield from (pair[-1] for pair in pairs if text_of(pair[0]) == key)
+        elif node.type in ("identifier", "array") and depth < _DEEPEST_OBJECT:
+            for inner in parts(node) or self._given(node):
+                yield from self._fields(inner, key, depth + 1)
 
     def walks(self) -> Iterator[FolderWalk]:
         for node in self._nodes:

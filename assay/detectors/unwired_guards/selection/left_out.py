@@ -1,0 +1,68 @@
+"""A task that lints or checks types, whose tool nothing starts, though the tasks beside it run."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from assay.checks import WORDS as PROGRAMS
+from assay.checks.ci import AGENT, CI
+from assay.checks.model import TASK, Invocation
+from assay.checks.names import is_check
+from assay.checks.suites import language_of
+from assay.checks.tool_settings import upwards
+from assay.detectors.unwired_guards.guards import NEVER_RUN
+from assay.detectors.unwired_guards.selection.questions import WORDS, Questions, sure_routes
+from assay.gate.model import Finding
+
+
+def findings(asked: Questions) -> Iterator[Finding]:
+    told = set()
+    for call, folder in asked.offered_calls:
+        task, tool = call.routine.job.name, call.name
+        is_basic = WORDS.pattern("basic-tasks").fullmatch(task) and tool in PROGRAMS["linters"]
+        if not (is_basic and is_check(call.words)) or (folder, tool) in told:
+            continue
+        told.add((folder, tool))
+        if _has_started_siblings(asked, call, folder) and not _may_be_run(asked, call, folder):
+            message = (
+                f"no hook or CI job runs the task `{task}` or its {tool}, though they run the "
+                "checks beside it; wire it in"
+            )
+            yield asked.finding(call.place, task, NEVER_RUN, message)
+
+
+def _has_started_siblings(asked: Questions, call: Invocation, home: str) -> bool:
+    """CI runs two other checks of its file, or its tool in two packages of the same folder."""
+    parent = posixpath.dirname(home)
+    tasks, folders = set(), set()
+    for other, folder in asked.sure_calls:
+        is_near = other.place.path == call.place.path and other.routine.kind == TASK
+        is_beside = other.name == call.name and parent and posixpath.dirname(folder) == parent
+        if not (is_near or is_beside) or not is_check(other.words):
+            continue
+        if any(route.starter.kind == CI for route in sure_routes(other)):
+            tasks.update([other.routine.job.name] if is_near and not other.starts else [])
+            folders.update([folder] if is_beside else [])
+    return len(tasks) > 1 or len(folders) > 1
+
+
+def _may_be_run(asked: Questions, call: Invocation, folder: str) -> bool:
+    """By a command in its folder or around it, by a tool that does its work, or by a build."""
+    project = asked.inventory.project
+    alike = WORDS.data["does-the-work-of"].get(call.name, "").split()
+    is_alike = re.compile(rf"\b(?:{'|'.join([re.escape(call.name), *alike])})\b").search
+    builds = (c for c, at in asked.offered_calls if at == folder and c.routine.job.name == "build")
+    task = call.routine.job.name
+    if any(is_alike(other.name) or task in other.words for other in builds):  # a host may run it
+        return True
+    for other in asked.inventory.invocations:
+        own, line = other.folder or "", " ".join(other.words)
+        is_near = not other.is_sure or own in upwards(folder) or folder in upwards(own)
+        is_it = is_alike(other.words[0]) or WORDS.pattern("may-run-any-task").match(line)
+        if is_near and not is_it and language_of(other.script) in ("python", "javascript"):
+            is_it = re.search(rf"[\"'`/]{re.escape(call.name)}\b", project.text(other.script))
+        if is_near and is_it and any(r.starter.kind != AGENT for r in other.routine.routes):
+            return True
+    return False
