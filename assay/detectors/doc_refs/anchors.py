@@ -77,6 +77,8 @@ class Anchors:
                 and slugs.BY_NAME[rules.slugs](fragment) in self.names
             )
             or (site.mentions(*rules.changes_slugs) and slugs.letters(fragment) in self._letters)
+            # Some count the second heading of a name as 2.
+            or (site.kind == UNKNOWN and re.sub("-2$", "-1", fragment) in self.names)
             or bool(re.match(_BUILT_IN, fragment))
         )
 

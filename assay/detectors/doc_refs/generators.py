@@ -102,6 +102,7 @@ class Generator:
 _UNKNOWN = {
     "changes-slugs": [""],
     "keeps-slug": True,
+    "indexes": ["index", "_index", "readme", "page"],
     "unserved": r"\([^/]*\)/",
     "id-starts": "{[",
     "has-layouts": True,

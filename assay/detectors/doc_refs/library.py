@@ -35,7 +35,7 @@ _INCLUDES = [
     for opening in (
         r"""include(?:::|\}|-markdown|_relative|:|(?= ))""",
         "8<-+",
-        r"""from(?= ["']\.)""",
+        r"""from(?= ["'](?:[./]|@site/))""",
     )
 ]
 _BRINGS_IN_MORE = r"(?m)8<-|\{[{%!]|@include|\{include|^\s*(?:<[A-Z]|::: ?\w+\.)"
@@ -211,7 +211,9 @@ class Library:
         names = [name for include in _INCLUDES for name in re.findall(include, text)]
         site = self.sites.of(page)
         folders = (parent(page), site.root, site.home)
-        return {join(folder, name) for name in names for folder in folders} - {page}
+        return {
+            join(folder, name.removeprefix("@site/")) for name in names for folder in folders
+        } - {page}
 
     def defines(self, name: str) -> bool:
         """Whether Python code defines this name. A plain word is more likely a heading's."""

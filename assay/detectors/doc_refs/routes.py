@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from assay.detectors.doc_refs import served
+from assay.detectors.doc_refs import guessed, served
 from assay.detectors.doc_refs.files import WORDS, Undecided, above, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
@@ -75,6 +75,13 @@ def _on_github(link: Link) -> Candidates:
         # GitHub Pages builds `a.html` from `a.md` with no configuration, and so may a site.
         may_be_built = has_site or target[:-4] + "md" in library.files.modes
         return Candidates([target], not (suffix(path) == ".html" and may_be_built))
+    if link.exists([target]) and not (has_site and link.is_address):
+        return Candidates([target])
+    # Its text may be shown on a site, which starts such a link from some other folder.
+    is_built = has_site or link.is_address
+    names = sources(target) if link.is_address else [target]
+    if is_built and any(p.endswith(f"/{name}") for name in names for p in library.named(name)):
+        raise Undecided(SITE_ROUTES)
     if target.partition("/")[0] in library.files.folders:
         return Candidates([target])
     tops = (*above(source), "")
@@ -129,7 +136,8 @@ def _in_mkdocs(link: Link) -> Candidates:
     is_a_stray = suffix(path) in SUFFIXES and _has_a_namesake(link)
     may_be_made = is_listed or (site.makes_pages and is_new and not is_a_stray)
     may_be_made |= posixpath.basename(path) in rules.made
-    may_be_moved = not site.holds(targets[0]) or site.mentions("i18n")
+    is_for_github = not site.holds(link.beside) and link.exists([link.beside])
+    may_be_moved = is_for_github or not site.holds(targets[0]) or site.mentions("i18n")
     may_be_moved |= site.mentions("blog") and "blog" in targets[0]
     if link.is_address and not link.exists(paths) and link.unseen.redirects(targets[0]):
         raise Undecided(SITE_ROUTES)
@@ -170,5 +178,5 @@ _BY_KIND = {
     WIKI: _in_wiki,
     MKDOCS: _in_mkdocs,
     SPHINX: _in_myst,
-    UNKNOWN: served.by_any_rules,
+    UNKNOWN: guessed.by_any_rules,
 }

@@ -7,10 +7,9 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from assay.detectors.doc_refs.addresses import Addresses, name_of, plain
+from assay.detectors.doc_refs.addresses import Addresses, plain
 from assay.detectors.doc_refs.files import WORDS, Undecided, above, is_outside, join, parent, suffix
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
-from assay.detectors.doc_refs.sites import LANGUAGE
 from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import BASED, HTML
 
@@ -66,10 +65,13 @@ def _is_versioned(link: Link) -> bool:
 
 
 def is_apart(link: Link, target: str) -> bool:
-    """Whether this is the source of a page that the link cannot name, as a post is for a guide."""
+    """Whether this source is of no page that the link can name, as a post's is for a guide."""
     site = link.site
-    if not site.rules.keeps_folders_apart or site.holds(target) or site.original:
+    if not site.rules.keeps_folders_apart or site.original:
         return False
+    if site.holds(target):
+        inside = target[len(site.root) :] if "/_" in target and "/_" not in link.source else ""
+        return suffix(target) in SUFFIXES and bool(re.search(site.rules.unpublished, inside))
     other = link.library.sites.of(target)
     return (other.rules, other.home, other.original) == (site.rules, site.home, "")
 
@@ -85,7 +87,7 @@ def _to_a_source(link: Link) -> Candidates:
         paths.append(join(site.original, paths[0].removeprefix(site.root)))
     if link.exists(paths):
         paths = [each for each in paths if not is_apart(link, each)]
-        return Candidates(paths or [join(site.root, path.lstrip("./"))])
+        return Candidates(paths or [f"{link.beside}/index.md"])  # as it is left to the browser
     table = library.addresses(site)
     address = plain(posixpath.splitext(paths[0].removeprefix(site.root))[0])
     if site.rules.has_languages and (page := table.page_at(address)):
@@ -193,7 +195,8 @@ def _is_certainly_dead(
         return False  # such as `items.struct`, the id of something
     if link.is_address and not is_relative and link.unseen.is_well_known(path):
         return False
-    if not site.makes_pages:
+    is_at_another_route = site.rules.route_key and any(map(table.page_that_claims, addresses))
+    if not site.makes_pages or is_at_another_route:
         return True
     if not link.is_address:
         is_in_a_folder = not parent(address) or parent(files[0]) in library.files.folders
@@ -218,82 +221,3 @@ def _is_a_name_of_a_file(link: Link) -> bool:
     if link.is_address:
         return bool(ending) or not link.site.mentions(*link.site.rules.has_own_links)
     return ending in link.library.files.suffixes | WORDS["asset-suffixes"]
-
-
-def _is_misplaced(link: Link, table: Addresses, roots: list[str], fits: list[str]) -> bool:
-    """Whether the link names other folders than those of the pages that have its name, and no
-    usual way to give addresses would account for that."""
-    folders, path = link.library.files.folders, link.path
-    first = path.strip("/").partition("/")[0] if path[0] == "/" else "."
-    root = next((root for root in roots if join(root, first) in folders), None)
-    if root is None and link.site.rules.serves_by_path:
-        return table.ends_another(plain(path)) and not link.unseen.may_be_served(plain(path))
-    if root is None or is_outside(target := join(root, path)):
-        return False  # it may be some other site's
-    is_served = link.unseen.may_be_served(plain(target.removeprefix(link.site.root)))
-    if is_served or link.library.scripts.may_make(target.removesuffix(".html")):
-        return False
-    if any(table.sets_address(page) or link.unseen.may_be_moved(page) for page in fits):
-        return False
-    is_the_same = (_telling_names(page) == _telling_names(target) for page in fits)
-    is_accounted_for = not link.site.rules.serves_by_path and any(is_the_same)
-    return not table.sets_address(link.source) and not is_accounted_for
-
-
-def _telling_names(path: str) -> set[str]:
-    """An address may leave out a language, a version, a number, an index or a `(group)`."""
-    names = (name for name in path.split("/") if not LANGUAGE.fullmatch(name))
-    names = (name_of(name) for name in names if not re.match(r"v?\d[\d.x]*$|[(_]", name))
-    return set(names) - WORDS["index-stems"]
-
-
-def by_any_rules(link: Link) -> Candidates:
-    """On a site that we do not know, a link that fits an existing page need not be broken."""
-    library, site, source, path, _ = link
-    if path.startswith("@/") and site.root:  # from the folder of pages, as in Zola
-        return Candidates([join(site.root, path[2:])], suffix(path) == ".md")
-    is_exact, stem = site.rules.serves_by_path, posixpath.splitext(source)[0]
-    is_an_index = posixpath.basename(stem).lower() in WORDS["index-stems"]
-    if path[0] == "/":
-        inner = (top for top in above(source) if not (is_exact and site.holds(top)))
-        tops = [site.root, *inner, ""]
-        roots = tops + [
-            join(top, name) for top in tops for name in WORDS.in_order("served-folders")
-        ]
-    else:
-        # The address of an index may lack its `/`, and that of another page may have one.
-        roots = [parent(source), *([parent(parent(source))] if is_an_index else [])]
-        roots += [] if is_exact else [site.root] if is_an_index else [stem, site.root]
-    targets = [join(root, path) for root in roots]
-    paths = [p for target in targets for p in sources(target)] if link.is_address else targets
-    if LANGUAGE.fullmatch(language := suffix(posixpath.splitext(source)[0])[1:]):
-        paths = [f"{target}.{language}{suffix(source)}" for target in targets] + paths
-    if suffix(path) == suffix(source) == ".mdx" and not site.rules.links_to_sources:
-        return Candidates([f"{targets[0]}/index.md"])  # as it is left to the browser
-    if link.exists(paths):
-        if path == "/" and not is_exact:  # the front page is seldom the README
-            raise Undecided(SITE_ROUTES)
-        return Candidates(paths)
-    if not link.is_address:
-        is_file = suffix(path) in SUFFIXES or not site.root
-        is_served = path[0] == "/" or (suffix(path) not in SUFFIXES and library.named(path))
-        return Candidates(paths, is_file and not is_served)
-    table, address = library.addresses(site), plain(join("", path))
-    # An address may leave out a `(group)` of pages.
-    inside = (posixpath.relpath(each or ".", site.root or ".") for each in targets)
-    claims = [plain(re.sub(site.rules.unserved, "", each)) for each in inside]
-    claims += [address] if path[0] == "/" or not is_exact else []
-    if page := next(filter(None, map(table.page_that_claims, claims)), None):
-        return Candidates([page])
-    is_well_known = path[0] == "/" and link.unseen.is_well_known(path)
-    if link.unseen.may_be_served(address) or not name_of(address):
-        raise Undecided(SITE_ROUTES)
-    if fits := table.named_like(address):
-        if is_well_known or not _is_misplaced(link, table, roots, fits):
-            raise Undecided(SITE_ROUTES)
-        return Candidates(paths, is_certain=False, namesake=fits[0])
-    folders = map(parent, targets if parent(address) else targets[: path[0] != "/"])
-    neighbours = (other for folder in folders for other in library.files.children.get(folder, ()))
-    is_a_page = (is_exact or not suffix(path)) and (link.kind != HTML or "/" in path)
-    is_a_page &= not is_well_known
-    return Candidates(paths, is_a_page and any(suffix(p) in SUFFIXES for p in neighbours))

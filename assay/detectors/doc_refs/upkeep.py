@@ -53,6 +53,7 @@ def worth_telling(
 class Upkeep:
     def __init__(self, library: Library) -> None:
         self._sites, self._files = library.sites, library.files
+        self._includers = library.includers
         self._marked = cache(self._marked_in)
 
     def lapsed(self, path: str, targets: Collection[str]) -> str:
@@ -66,9 +67,7 @@ class Upkeep:
         is_on_a_site = site.kind != GITHUB
         if records.is_closed(path, text, is_on_a_site=is_on_a_site):
             return "closed-record faults"
-        rules = site.rules
-        is_hidden = rules.unpublished and re.search(rules.unpublished, path[len(site.root) :])
-        if is_hidden or (rules.has_drafts and re.search(_DRAFT, split_front_matter(text)[0])):
+        if self._is_unpublished(path, text):
             return "unpublished-page faults"
         says_so = WORDS.pattern("generated").search(f"{start}\n{text[-_END:].lower()}")
         if says_so or self._is_marked(path, "generated"):
@@ -83,6 +82,12 @@ class Upkeep:
             or (not is_on_a_site and self._is_moved(path, text, targets))
         )
         return "copied-document faults" if is_copied else ""
+
+    def _is_unpublished(self, path: str, text: str) -> bool:
+        site = self._sites.of(path)
+        if site.rules.unpublished and re.search(site.rules.unpublished, path[len(site.root) :]):
+            return not self._includers(path)
+        return site.rules.has_drafts and bool(re.search(_DRAFT, split_front_matter(text)[0]))
 
     def _is_edited(self, path: str, text: str) -> bool:
         tree = self._files.tree

@@ -171,11 +171,10 @@ class Verdicts:
         if site.kind in (GITHUB, SPHINX) or kind not in (LINK, HTML) or suffix(path) != ".md":
             return False
         name = written.partition("#")[0]
-        is_a_source = any(
-            join(top, name) in self._library.files.modes
-            for top in (parent(suspect.path), site.home)
-        )
-        return suffix(name) != ".md" or not site.rules.links_to_sources or is_a_source
+        sources = (join(top, name) for top in (parent(suspect.path), site.home))
+        if site.rules.keeps_folders_apart and any(p in self._library.files.modes for p in sources):
+            return True
+        return suffix(name) != ".md" or not site.rules.links_to_sources
 
 
 def _may_be_built(suspect: Suspect, path: str) -> list[str]:
