@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from configparser import ConfigParser
 from pathlib import Path
 
 import yaml
@@ -33,11 +34,11 @@ CHANGES = {
 # Each run is of a new change, so that nothing gains by having seen this very one.
 EDIT = ("sh", "-c", 'for path; do echo >>"$path"; done; git add "$@"', "-")
 STOCK = "pre-commit-hooks==6.0.0"
-STOCK_HOOKS = (
-    ("check-merge-conflict", "text"),
-    ("detect-private-key", "text"),
-    ("debug-statement-hook", "python"),
-)
+STOCK_HOOKS = {
+    "check-merge-conflict": "text",
+    "detect-private-key": "text",
+    "debug-statement-hook": "python",
+}
 
 
 def measure(bench: Workbench) -> Iterator[Row]:
@@ -53,7 +54,7 @@ def measure(bench: Workbench) -> Iterator[Row]:
         for command in (["assay", "init", *source], ["assay", "baseline"]):
             subprocess.run(command, cwd=root, env=env, check=True, capture_output=True)
         ids = [hook["id"] for hook in yaml.safe_load(config.read_bytes())["repos"][0]["hooks"]]
-        stock_config = _stock_config(folder)
+        stock_config = _stock_config(bench, folder)
         for kinds, paths in CHANGES.items():
             Scratch(str(root)).commit()
             edit = [*EDIT, *paths]
@@ -61,7 +62,7 @@ def measure(bench: Workbench) -> Iterator[Row]:
             stock = [edit, ["pre-commit", "run", "--config", stock_config]]
             name = f"pre-commit run on {kinds}, our {len(ids)} hooks beside 3 stock ones"
             yield compare(
-                name, ours, stock, root, target=1.5, rounds=21, env=env, peer_verdicts=[0]
+                name, ours, stock, root, target=1.5, rounds=61, env=env, peer_verdicts=[0]
             )
         name = "assay check on three files, beside its hooks one by one"
         check, singly = [edit, ["assay", "check"]], [edit, *(["assay", "run", i] for i in ids)]
@@ -74,17 +75,18 @@ def _our_repository(folder: Path) -> dict[str, str]:
     return _committed(shutil.copytree(PROJECT, folder / "assay-hooks", ignore=skipped))
 
 
-def _stock_config(folder: Path) -> str:
-    """PyPI has no manifest of theirs, so this one gives the same commands and file types."""
+def _stock_config(bench: Workbench, folder: Path) -> str:
+    """PyPI lacks their manifest. This one also lists every hook, as pre-commit reads them all."""
+    source = shutil.copytree(bench.source_distribution(STOCK), folder / "stock")
+    (package := ConfigParser()).read(source / "setup.cfg", "utf-8")
+    scripts = package["options.entry_points"]["console_scripts"].strip().splitlines()
     manifest = [
-        {"id": name, "name": name, "entry": name, "language": "python", "types": [kind]}
-        for name, kind in STOCK_HOOKS
+        {"id": name, "name": name, "entry": name, "language": "python"}
+        | {"types": [STOCK_HOOKS.get(name, "text")]}
+        for name, *_ in map(str.split, scripts)
     ]
-    (source := folder / "stock").mkdir()
     (source / ".pre-commit-hooks.yaml").write_text(yaml.safe_dump(manifest), "utf-8")
-    package = f'[project]\nname = "stock"\nversion = "1"\ndependencies = ["{STOCK}"]\n'
-    (source / "pyproject.toml").write_text(package, "utf-8")
-    repos = [{**_committed(source), "hooks": [{"id": name} for name, _ in STOCK_HOOKS]}]
+    repos = [{**_committed(source), "hooks": [{"id": name} for name in STOCK_HOOKS]}]
     (config := folder / "stock.yaml").write_text(yaml.safe_dump({"repos": repos}), "utf-8")
     return str(config)
 
