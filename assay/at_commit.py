@@ -8,6 +8,7 @@ import sys
 from assay.errors import Blind
 from assay.repo.git import find_root
 from assay.repo.memory import Memory
+from assay.repo.own_process import own_the_process
 from assay.repo.tree import SYMLINK
 from assay.repo.worktree import WorkTree
 
@@ -16,17 +17,16 @@ UNAFFECTED = "nothing that it reads has changed since it last passed"
 
 def main(hook_id: str, argv: list[str] | None = None, *, without_names: str = "named") -> int:
     """As `assay.main`. A hook that judges the whole repository remembers that it has passed."""
+    if argv is None:
+        own_the_process()
     arguments = sys.argv[1:] if argv is None else argv
     tree = None if arguments else _tree(as_staged=without_names == "staged")
     memory = Memory(tree, hook_id) if tree else None
     if tree and memory and _is_unaffected(tree, memory.recall()):
         print(f"{hook_id}: {UNAFFECTED}; nothing scanned")
         return 0
-    from assay.gate import entry
-
-    if argv is None:
-        entry.own_the_process()  # before the detector's many modules are loaded
     from assay.detectors import load_hook
+    from assay.gate import entry
     from assay.gate.model import FILES_AND_CHANGE, REPOSITORY
     from assay.gate.settings import read_settings_file
 

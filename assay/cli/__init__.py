@@ -9,9 +9,10 @@ from importlib import import_module
 from types import ModuleType
 
 from assay.errors import UsageError
-from assay.gate.entry import guarded, own_the_process
+from assay.gate.entry import guarded
 from assay.gate.schema import suggestion
 from assay.gate.terminal import write
+from assay.repo.own_process import own_the_process
 
 # The packages in this folder are what the commands are made of.
 _MODULES = (name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py"))

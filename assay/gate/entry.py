@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 import os
 import sys
 
@@ -11,6 +9,7 @@ from assay.errors import Blind, UsageError
 from assay.gate.reports import FORMATS, render
 from assay.gate.reports.report import EXIT_UNSOUND, EXIT_USAGE
 from assay.gate.terminal import say, write
+from assay.repo.own_process import own_the_process
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,12 +45,6 @@ def main(
         return report.exit_code
 
     return guarded(hook.id, run)
-
-
-def own_the_process() -> None:
-    """Spare a short-lived command most collections: its modules and trees hold little garbage."""
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
 
 
 def guarded(name: str, command: Callable[[], int]) -> int:
