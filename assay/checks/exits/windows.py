@@ -32,10 +32,13 @@ def losses(script: str, language: str) -> Iterator[tuple[PowerShellStatement, st
         elif not _READS_STATUS.search(text):
             pending.append(statement)
             continue
-        yield from (
-            (check, how) for check in pending if how and not _CMDLET.fullmatch(check.words[0])
-        )
+        yield from ((check, how) for check in pending if how and _may_fail(check.words[0]))
         pending = [statement]
+
+
+def _may_fail(first: str) -> bool:
+    """A cmdlet has no exit code, and a string is only a value."""
+    return not _CMDLET.fullmatch(first) and " " not in first
 
 
 def _is_program(statement: PowerShellStatement) -> bool:

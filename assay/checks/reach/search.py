@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import filterfalse
 
 from assay.checks import WORDS
 from assay.checks.ci import OTHER, UNKNOWN, Job, Shell, Step, shell_of
@@ -210,13 +209,18 @@ class Search(Routines):
         is_own = context.by and is_sure == context.by.is_sure and arguments is not None
         if context.by and is_own and len(paths) == 1:
             context.by.script = paths[0]
-        # A program's pattern starts tests only if it is a runner, which is asked elsewhere.
         is_a_pattern = paths[1:] and context.routine.step.shells[0].language == OTHER
-        for path in filterfalse(is_test, paths) if is_a_pattern else paths:
+        for path in _started_by_a_program(word, paths) if is_a_pattern else paths:
             start = partial(self.on_file, path, context._replace(is_sure=is_sure), arguments)
             is_remote = not is_sure and context.routine.kind in (SCRIPT, INLINE)
             (self.queue_for(path) if is_remote else self.pending).append(start)
         return bool(paths)
+
+
+def _started_by_a_program(pattern: str, paths: list[str]) -> list[str]:
+    """No program runs all of `scripts/`. Whether it is a runner of tests is asked elsewhere."""
+    takes_all = WORDS.pattern("every-tool").fullmatch(pattern)
+    return [] if takes_all else [path for path in paths if not is_test(path)]
 
 
 def _is_checker(name: str) -> bool:

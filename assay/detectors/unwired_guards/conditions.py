@@ -25,6 +25,8 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             and dead not in reported
             and (*call.words,) not in alive
             and judging.check_behind(call)
+            # Where only a person starts the workflow, its schedule was taken away on purpose.
+            and any(route.starter.event != "workflow_dispatch" for route in call.routes)
         ):
             reported.add(dead)
             message = (

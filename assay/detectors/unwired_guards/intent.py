@@ -7,7 +7,7 @@ import re
 from itertools import takewhile
 
 from assay.checks import WORDS
-from assay.checks.ci import Place
+from assay.checks.ci import CI, Place
 from assay.checks.conduct.model import (
     FACTS,
     is_a_tool,
@@ -15,6 +15,7 @@ from assay.checks.conduct.model import (
     says_it_is_meant,
     says_it_only_advises,
 )
+from assay.checks.exits import ARRIVES
 from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import option_values, program
@@ -113,7 +114,8 @@ def _serves_other_work(project: Project, name: str) -> bool:
     )
     is_beside = re.compile(rf'"([^"]+)": *"(?=.*&&).*{re.escape(name)}')
     tasks = (task for _, text in manifests for task in is_beside.findall(text))
-    return any(names_other_work(task) and not names_a_check(task) for task in tasks)
+    works = (t for t in tasks if names_other_work(t) or WORDS["shipping-work"] & {*words_in(t)})
+    return not all(map(names_a_check, works))
 
 
 def _is_listed(inventory: Inventory, path: str) -> bool:
@@ -174,3 +176,14 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
         or FACTS.pattern("comments-on-a-change").search(f"{other.uses} {other.text}")
         for other in later
     )
+
+
+def only_measures(inventory: Inventory, call: Invocation) -> bool:
+    """It runs tests for their coverage, and a run of the same tool elsewhere in CI can fail."""
+    lines = [call.words, *(c.words for routine in call.starts for c in routine.invocations)]
+    if not any(word.startswith("--cov") for words in lines for word in words):
+        return False
+    tools = {program(words[0]) for words in lines} & WORDS["test-runners"]
+    others = (other for other in inventory.checks if other.name in tools)
+    in_ci = (other for other in others if any(r.starter.kind == CI for r in other.routes))
+    return any(inventory.exits.path(other) == ARRIVES for other in in_ci)

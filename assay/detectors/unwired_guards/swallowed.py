@@ -6,11 +6,17 @@ import re
 from collections.abc import Iterator
 
 from assay.checks import WORDS
+from assay.checks.exits.leaks import CARRIES_ON
 from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands
-from assay.checks.model import Invocation
-from assay.detectors.unwired_guards.intent import is_advisory, is_explained, makes_a_report
+from assay.checks.model import TASK, Invocation
+from assay.detectors.unwired_guards.intent import (
+    is_advisory,
+    is_explained,
+    makes_a_report,
+    only_measures,
+)
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
@@ -37,11 +43,14 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             del losses[0]  # mending it would change nothing
         for loss in losses[:1]:
             # A command with several values, or a key over several checks, is still one fault.
-            key = (loss.place, loss.muting or call.command)
+            key: object = (loss.place, loss.muting or call.command)
+            if loss.how == CARRIES_ON and call.routine.kind == TASK:
+                key = call.routine.step  # one `set -e` mends the whole line of a recipe
             if key in reported or (loss.is_asked_for and call in by_hand):
                 continue
             reported.add(key)
             is_shown = makes_a_report(call) or is_explained(inventory.project, call, loss)
+            is_shown = is_shown or only_measures(inventory, call)
             is_meant = loss.is_asked_for or ("set +e" in call.routine.source and not loss.is_tested)
             is_said = is_advisory(inventory.project, call, loss.place, is_a_slip=not is_meant)
             if not ((is_meant and is_shown) or (is_said and not loss.is_tested)):

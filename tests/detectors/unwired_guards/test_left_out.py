@@ -170,3 +170,55 @@ def test_a_hook_script_that_left_a_folder_which_is_tracked_though_ignored(repo, 
     repo.git("rm", ".claude/stop.py")
     repo.commit({".gitignore": ".claude/\n"})
     assert len(repo.run("unwired-guards").report["findings"]) == count
+
+
+@pytest.mark.parametrize(("pattern", "count"), [("scripts/**", 1), ("scripts/check_*", 0)])
+def test_no_program_runs_every_script(pattern, count):
+    files = {"scripts/check_a.sh": SEARCH, "scripts/check_b.js": f"spawn(glob('{pattern}'))"}
+    assert len(places("never-run", files | ci("node scripts/check_b.js"))) == count
+
+
+EACH = "import sys\nfiles = [Path(f) for f in sys.argv[1:]]\n%ssys.exit(judge(files))\n"
+
+
+@pytest.mark.parametrize(
+    ("given", "more", "count"),
+    [
+        ("", "", 1),
+        (" a.py", "", 0),
+        (" $CHANGED", "", 0),
+        ("", "files = files or ROOT.rglob('*')\n", 0),
+        (" --report", "files = files or ROOT.rglob('*')\n", 1),
+    ],
+)
+def test_a_guard_that_checks_its_arguments(given, more, count):
+    files = {"scripts/check_a.py": EACH % more} | ci(f"python scripts/check_a.py{given}")
+    assert len(places("no-files", files)) == count
+
+
+@pytest.mark.parametrize(("takes_files", "count"), [("true", 0), ("false", 1)])
+def test_a_hook_gives_a_guard_its_files(takes_files, count):
+    hook = f"{{id: a, entry: python check_a.py, language: system, pass_filenames: {takes_files}}}"
+    files = {".pre-commit-config.yaml": f"repos: [{{repo: local, hooks: [{hook}]}}]"}
+    assert len(places("no-files", files | {"check_a.py": EACH % ""})) == count
+
+
+@pytest.mark.parametrize(
+    ("files", "count"),
+    [
+        (ci("pytest --cov || true"), 1),
+        (ci("pytest tests", "pytest --cov || true"), 0),
+        (ci("pytest tests", "pytest more || true"), 1),
+        (ci("make lint") | {"Makefile": "lint:\n\tmypy; ruff check; echo ok\n"}, 1),
+        (ci({"run": '"Got vitest/a-test.tgz $a" | Out-File log\nnpm ci', "shell": "pwsh"}), 0),
+    ],
+)
+def test_a_lost_status_that_needs_no_finding_of_its_own(files, count):
+    assert len(places("swallowed-failure", files)) == count
+
+
+def test_a_comment_says_that_the_tests_are_run_locally():
+    files = {
+        name: "# `npm test` runs locally.\n" + t for name, t in ci("pytest tests/unit").items()
+    }
+    assert not places("uncollected-tests", files | SUITES)

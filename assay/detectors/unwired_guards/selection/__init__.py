@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from assay.checks.inventory import Inventory
 from assay.detectors.unwired_guards.selection import (
+    arguments,
     filters,
     operands,
     searches,
@@ -32,6 +33,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         yield from operands.findings(asked)
     if NO_FILES.id in scan.rules:
         yield from searches.findings(asked)
+        yield from arguments.findings(asked)
     if UNCOLLECTED_TESTS.id in scan.rules:
         yield from uncollected.findings(asked)
     if SWITCHED_OFF.id in scan.rules:

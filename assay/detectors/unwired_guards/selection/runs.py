@@ -169,8 +169,8 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
         return ()
     if not is_program and (call.script or WORDS.pattern("foreign-scripts").match(call.words[0])):
         return ()  # one test, or the script of a project that CI fetches
-    if call.words[1:2] in (["="], ["-"]):  # PowerShell's assignment; a program that we have read
-        return ()
+    if call.words[1:2] == ["="] or (name in PROGRAMS["interpreters"] and "-" in call.words[1:3]):
+        return ()  # PowerShell's assignment, or a program whose text we have read
     if call.routine.step.uses and not call.command:
         return (*_LANGUAGES, "go") if WORDS.pattern("testing-actions").search(call.words[0]) else ()
     if "_" in name and re.search(

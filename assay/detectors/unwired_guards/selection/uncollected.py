@@ -105,15 +105,17 @@ def _needs_a_system(asked: Questions, paths: list[str], *, is_whole: bool) -> bo
 def _is_said_to_be_left_out(asked: Questions, folder: str) -> bool:
     """A comment in a CI file or a hook names the suite, and says that it is not run there."""
     name = posixpath.basename(folder)
-    if not name or name in WORDS["usual-folders"]:
-        return False
     # A folder of tests is known by its own name, and any other only by its path.
-    is_named = re.compile(
-        rf"\b{re.escape(name if is_in_test_folder(folder) else folder + '/')}"
-    ).search
+    names = [rf"\b{re.escape(name if is_in_test_folder(folder) else f'{folder}/')}"]
+    names = names if name and name not in WORDS["usual-folders"] else []
+    if not any(
+        call.routine.job.name == "test" and call.routine.job.task for call, _ in asked.sure_calls
+    ):
+        names.append(WORDS.pattern("test-commands").pattern)
     texts = map(asked.inventory.project.text, asked.inventory.sources)
     comments = (found for text in texts for found in re.findall(r"(?m)(?:^[ \t]*#.*\n)+", text))
-    return any(is_named(c) and WORDS.pattern("says-it-is-left-out").search(c) for c in comments)
+    reasons = filter(WORDS.pattern("says-it-is-left-out").search, comments)
+    return any(re.search(name, reason) for reason in reasons for name in names)
 
 
 def _described(paths: list[str]) -> str:
