@@ -48,13 +48,16 @@ class KnownTasks:
         if call.kind == PACKAGE and not {"run", "run-script"}.intersection(words[1:2]):
             # `pnpm lint` may as well be one of its own commands, or a program.
             return "" if self._defined(PACKAGE)[1].intersection(words[1:2]) else None
+        if call.kind == JUST and any("::" in word for word in words):
+            return ""  # a module's recipe, whose arguments follow it
         paths, names = self._defined(call.kind)
         wanted = [task for task in call.tasks if task in words and re.fullmatch(r"[\w:-]+", task)]
         if not wanted or any(fnmatchcase(wanted[0], name) for name in names):
             return ""
         if not paths:
             return f"{WORDS.in_order(f'{call.kind}-files')[0]} does not exist"
-        return f"{min(paths, key=len)} does not define {wanted[0]}"
+        own = [path for path in paths if posixpath.basename(path) in WORDS[f"{call.kind}-files"]]
+        return f"{min(own or paths, key=len)} does not define {wanted[0]}"
 
     def has_files_for(self, words: Sequence[str]) -> bool:
         calls = runners.task_calls(list(words), "", {})

@@ -2,6 +2,10 @@
 
 import pytest
 
+from assay.checks.known_tasks import KnownTasks
+from assay.checks.project import Project
+from assay.gate.control import Control
+from assay.repo.sample import Sample
 from tests.detectors.unwired_guards.support import places, workflow
 
 GUARD = "scripts/check_prices.sh"
@@ -28,3 +32,10 @@ def test_what_a_recipe_reaches(files, is_run):
 def test_the_shell_that_it_sets_decides_whether_a_failure_stops_a_line(options, lost):
     files = {"justfile": f"set shell := ['bash', {options}]\nlint:\n    mypy .; echo done\n"}
     assert places("swallowed-failure", files | workflow("just lint")) == lost
+
+
+def test_the_words_after_a_modules_recipe_are_its_arguments():
+    files = {"justfile": "mod db\n", "db.just": "migrate app:\n  true\n"}
+    known = KnownTasks(Project(Sample(Control("test", "positive", files=files))))
+    assert known.fault(["just", "db::migrate", "shop"]) == ""
+    assert known.fault(["just", "shop"]) == "justfile does not define shop"

@@ -108,6 +108,7 @@ def test_a_run_of_whichever_tests_it_is_given(name, event, count):
         ("tests/api/test_b.py", "KEY = os.environ['MAIL_TOKEN']\n", "", 1),
         ("tests/api/test_b.py", "", "# The api tests are slow,\n# so we run them locally.\n", 0),
         ("tests/api/test_b.py", "", "# The linters also run locally.\n", 1),
+        ("tests/api/test_b.py", "", "# The api tests are new. Linters also run locally.\n", 1),
         ("e2e/test_b.py", "", "", 0),
         ("e2e/support/test_b.py", "", "", 1),
     ],

@@ -105,8 +105,8 @@ def _needs_a_system(asked: Questions, paths: list[str], *, is_whole: bool) -> bo
 def _is_said_to_be_left_out(asked: Questions, folder: str) -> bool:
     """A comment in a CI file or a hook names the suite, and says that it is not run there."""
     name = posixpath.basename(folder)
-    # A folder of tests is known by its own name, and any other only by its path.
-    names = [rf"\b{re.escape(name if is_in_test_folder(folder) else f'{folder}/')}"]
+    names = [rf"(?i)\b{re.escape(name)} (?:test|suite|spec)"]
+    names += [rf"\b{re.escape(folder)}\b"] if "/" in folder else []
     names = names if name and name not in WORDS["usual-folders"] else []
     if not any(
         call.routine.job.name == "test" and call.routine.job.task for call, _ in asked.sure_calls
@@ -114,7 +114,8 @@ def _is_said_to_be_left_out(asked: Questions, folder: str) -> bool:
         names.append(WORDS.pattern("test-commands").pattern)
     texts = map(asked.inventory.project.text, asked.inventory.sources)
     comments = (found for text in texts for found in re.findall(r"(?m)(?:^[ \t]*#.*\n)+", text))
-    reasons = filter(WORDS.pattern("says-it-is-left-out").search, comments)
+    sentences = (each for comment in comments for each in re.split(r"\.\s", comment))
+    reasons = filter(WORDS.pattern("says-it-is-left-out").search, sentences)
     return any(re.search(name, reason) for reason in reasons for name in names)
 
 
