@@ -116,6 +116,7 @@ class Job:
     hook      its manager's record of a hook, as `task` is a runner's record of a task
     is_bare   it runs on one of GitHub's own machines, in no container
     defaults  of the inputs that a caller leaves out
+    rejected  on the first job of a workflow, why GitHub runs none of them
     """
 
     name: str
@@ -134,6 +135,7 @@ class Job:
     title: str = ""
     is_bare: bool = False
     needs: Sequence[str] = ()
+    rejected: Reason | None = None
     condition: str = ""
 
 

@@ -21,6 +21,7 @@ from assay.checks.reach.paths import Paths, join
 
 _CAUGHT = "catches every error here and only prints it, so it exits with 0; set `process.exitCode`"
 _ONLY_LOGS = "relies on `console.assert`, which only prints; use `node:assert`"
+_NEVER_MAIN = "compares a URL with a path, so it never starts its work; use `fileURLToPath`"
 _TRIED = re.compile(r"\btry \{[^{}]*?(\bexec(?:File)?Sync\(.*)[^{}]*\} catch")
 _BORROWS = re.compile(r"""(?:from |require\()["']\.""")
 _PRINT = re.compile(r"console\.(?:log|error)\((.*)")
@@ -56,6 +57,8 @@ def conduct(path: str, project: Project, paths: Paths) -> Conduct:
 
 
 def _uncalled(source: str) -> Flaw | None:
+    if found := FACTS.pattern("never-the-main-module").search(source):
+        return Flaw(_line(found), _NEVER_MAIN, is_idle=True)
     for found in () if _STATEMENT.search(source) else _FUNCTION.finditer(source):
         name = found[1] or found[2]
         if names.is_an_entry(name) and len(re.findall(rf"\b{name}\b", source)) == 1:

@@ -26,6 +26,7 @@ from assay.checks.ci import (
 from assay.checks.filters import Filter
 from assay.checks.github.expressions import EXPRESSION, OPEN
 from assay.checks.github.legs import Leg, Legs, value_in
+from assay.checks.github.validity import rejections
 from assay.errors import Unreadable
 from assay.formats.shell import ROOT
 from assay.formats.yaml import Table, listed, read_yaml
@@ -46,11 +47,14 @@ def read_workflow(file: File) -> list[Job]:
     if not table(top, "jobs"):
         raise Unreadable(file.path, "is a workflow with no `jobs`", f"correct it, or {EXCLUDE_IT}")
     events = _events(file.path, top.get("on"))
-    return [
+    jobs = [
         _job(file.path, name, top, events)
         for name, keys in top["jobs"].items()
         if isinstance(keys, Table) and not _is_off(keys)
     ]
+    if jobs and file.path.startswith(".github/") and (fault := next(rejections(top), None)):
+        jobs[0].rejected = Reason(Place(file.path, fault[0]), fault[1])
+    return jobs
 
 
 def _events(path: str, on: object) -> dict[str, list[Filter]]:

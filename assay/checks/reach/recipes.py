@@ -12,7 +12,7 @@ from functools import partial
 
 from assay.checks import WORDS
 from assay.checks.ci import UNKNOWN, Job, Place, Step
-from assay.checks.launchers import program
+from assay.checks.launchers import program, unwrap
 from assay.checks.model import TASK
 from assay.checks.reach import runners, spawns
 from assay.checks.reach.context import Context
@@ -85,6 +85,13 @@ class Recipes:
 
     def _launched(self, words: list[str], context: Context) -> list[tuple[list[str], str]]:
         """The program of `yarn jest` or `pnpm -r exec tsc`, and each folder in which it runs."""
+        if program(words[0]) in WORDS["project-runners"] and words[1:2] == ["run"]:
+            inner = unwrap(words, task_runners=True)
+            call = next(runners.task_calls(words, context.folder, context.variables))
+            named = (self.read(call, p, context).named for p in self._files(call, context)[0])
+            is_a_program = inner[:1] and inner[0] in runners.known_tools()
+            is_a_program = is_a_program and not any(inner[0] in tasks for tasks in named)
+            return [(inner, context.folder)] if is_a_program else []
         if program(words[0]) not in WORDS["package-managers"]:
             return []
         [call] = runners.task_calls(words, context.folder, context.variables)

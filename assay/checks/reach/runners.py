@@ -98,7 +98,7 @@ def _package(name: str, words: list[str], folder: str) -> TaskCall:
         arguments = [*given[1:], *arguments] if name == "npm" else after
         if given[0] in WORDS["package-commands"] | WORDS["packing-commands"] and "run" not in own:
             tasks, arguments = _implied(given[0]), []
-        elif given[0] == "exec" or (name in ("pnpm", "yarn", "bun") and given[0] in _known_tools()):
+        elif given[0] == "exec" or (name in ("pnpm", "yarn", "bun") and given[0] in known_tools()):
             started = after if given[0] == "exec" else words[at:]
         own = own if name == "npm" else own[:at]
     packages += option_values(
@@ -112,7 +112,7 @@ def _package(name: str, words: list[str], folder: str) -> TaskCall:
     )
 
 
-def _known_tools() -> frozenset[str]:
+def known_tools() -> frozenset[str]:
     """A package manager has commands of its own, so only these are taken for programs."""
     kinds = ("linters", "test-runners", "formatters", "script-runners", "interpreters")
     return WORDS["node-tools"].union(*(WORDS[kind] for kind in kinds))

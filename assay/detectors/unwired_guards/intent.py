@@ -160,6 +160,8 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
         _COMMENT.match(text) and FACTS.pattern("explains-muting").search(text) for text in above
     ):
         return True
+    if step.muted and FACTS.pattern("only-reports", re.IGNORECASE).fullmatch(step.name):
+        return True
     events = {route.starter.event for route in call.routes}
     if events <= {"schedule", "workflow_dispatch"}:
         return True  # it watches something, and has no change to stop

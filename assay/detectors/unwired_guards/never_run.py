@@ -11,13 +11,16 @@ from assay.detectors.unwired_guards import must_run
 from assay.detectors.unwired_guards.guards import NEVER_RUN, find_guards
 from assay.detectors.unwired_guards.intent import is_no_guard
 from assay.detectors.unwired_guards.selection import left_out
-from assay.detectors.unwired_guards.selection.questions import Questions
+from assay.detectors.unwired_guards.selection.questions import Questions, is_for_ci
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
 
 RULES = [NEVER_RUN]
 _NEAR_WORKFLOWS = re.compile(
     r"(?:\.github(?:/[wW]orkflow|/Workflows)?|github/workflows)/[^/]+\.ya?ml"
+)
+_DEEPER_WORKFLOWS = re.compile(
+    r"(?:[^/]+/\.github/workflows|\.github/workflows/[^/]+)/[^/]+\.ya?ml"
 )
 _REMEDY = "or name what runs it in `entry-points`"
 
@@ -49,8 +52,10 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
 
 
 def _misplaced_workflows(inventory: Inventory) -> Iterator[Finding]:
-    """Next to the folder that GitHub reads. One further off may be a template or a sample."""
-    near = filter(_NEAR_WORKFLOWS.fullmatch, inventory.project.tracked)
+    """Next to the folder that GitHub reads. One further off counts only if there is no other CI."""
+    near = [*filter(_NEAR_WORKFLOWS.fullmatch, inventory.project.tracked)]
+    if not inventory.ci_jobs:
+        near += filter(is_for_ci, filter(_DEEPER_WORKFLOWS.fullmatch, inventory.project.tracked))
     for path, text in inventory.project.holding(near, b"runs-on:"):
         is_a_workflow = all(re.search(rf"(?m)^\W?{key}\W?:", text) for key in ("on", "jobs"))
         moved = f".github/workflows/{posixpath.basename(path)}"

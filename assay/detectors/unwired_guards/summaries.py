@@ -29,6 +29,11 @@ _AFTER_A_MERGE = re.compile(
 _RESULT = re.compile(
     r"needs(?:\.([\w*-]+)|\[['\"]([\w-]+)['\"]\])\.result|to[jJ](?:SON|son)\(\s*needs"
 )
+# A job has only `result` and `outputs`, and a result is one of four words.
+_MISREAD = re.compile(
+    r"needs\.[\w*-]+\.(?:outcome|conclusion|status)\b"
+    r"|needs\.[\w*-]+\.result\W+(?:failed|fail|error)(?=['\" ;])"
+)
 _SKIPPED = (
     "is skipped when a job that it needs fails, and a skipped job passes as a required check; "
     "add `if: always()`, and fail it unless each result is `success`"
@@ -50,11 +55,28 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         summed_up = {name for job in jobs.values() for name in _results_read(job)}
         titles = [job.title for job in jobs.values() if job.title]
         for job in jobs.values() if github.WORKFLOW.fullmatch(path) else ():
+            if _RUNS_AFTER_A_FAILURE.search(job.condition) and (why := _misread(job)):
+                message = f"the job {job.name} {why}"
+                yield Finding(*job.place, 1, ALWAYS_GREEN.id, message, message)
+                continue
             # Two jobs of one name are a pair, of which one runs on success and one on failure.
             if job.needs and job.name not in summed_up and titles.count(job.title) < 2:
                 for why in _faults(job, jobs, checking) if _is_required(inventory, job) else ():
                     message = f"the job {job.name} {why}"
                     yield Finding(*job.place, 1, ALWAYS_GREEN.id, message, message)
+
+
+def _misread(job: Job) -> str:
+    """It would fail on an answer that GitHub never gives."""
+    deciding = (s for s in job.steps if "exit 1" in s.script and not s.muted)
+    lines = [line for step in deciding for line in (step.condition, *step.text.split("\n"))]
+    tests = [line for line in lines if "fail" in line and "!=" not in line and "echo" not in line]
+    for line in tests:
+        if found := _MISREAD.search(line):
+            return f"tests `{found[0]}`, which is never set; compare `result` with `failure`"
+        for name in {found[1] for found in _RESULT.finditer(line)} - {None, "*", *job.needs}:
+            return f"tests the result of {name}, which is empty; add that job to `needs`"
+    return ""
 
 
 def _is_required(inventory: Inventory, job: Job) -> bool:

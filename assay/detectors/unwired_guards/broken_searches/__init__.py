@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import pairwise
 
-from assay.checks.ci import CI, Job
+from assay.checks.ci import CI, PUSH, Job
 from assay.checks.exits.statuses import fails_on_purpose
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands, option_values, program
@@ -33,7 +33,8 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             continue
         if _is_nothing_staged(inventory, call, texts):
             message = (
-                "`git diff` asks what is staged, and in CI nothing is; compare with the base branch"
+                "`git diff` asks what is staged, and in CI or at a push nothing is; "
+                "compare with the base branch"
             )
             yield inventory.project.finding(call.place, "git", BROKEN_SEARCH, message)
         why = _misuse(call.words) or _lacks(call, texts)
@@ -48,6 +49,10 @@ def _guards(inventory: Inventory, call: Invocation) -> bool:
     judges = any(
         fails_on_purpose(c) and c.line >= call.place.line - call.routine.place.line
         for c in commands
+    )
+    later = (c for c in call.routine.invocations if c.place.line >= call.place.line)
+    judges = judges or (
+        call.words[0] == "git" and any(map(inventory.exits.judging.is_check, later))
     )
     return (judges or inventory.exits.asserts(call)) and inventory.exits.can_stop(call.routine)
 
@@ -117,13 +122,15 @@ def _lacks(call: Invocation, texts: Callable[[Job], str]) -> tuple[str, str] | N
 
 
 def _is_nothing_staged(inventory: Inventory, call: Invocation, texts: Callable[[Job], str]) -> bool:
-    """Where that is the guard's only way to pick files, and only CI starts it."""
+    """Where that is the guard's only way to pick files, and only CI or a push starts it."""
     if call.words[:2] != ["git", "diff"] or not {"--cached", "--staged"} & {*call.words}:
         return False
     ways = re.findall(
         r"git (?:diff(?! --cached| --staged)|ls-files|grep)|\bfind ", call.routine.source
     )
-    jobs = [route.job for route in call.routes if route.is_sure and route.starter.kind == CI]
+    # A push may well be refused while something is staged, but takes no files from there.
+    kinds = (CI, PUSH) if "--name-only" in call.words else (CI,)
+    jobs = [route.job for route in call.routes if route.is_sure and route.starter.kind in kinds]
     is_idle = jobs and not any(FACTS.pattern("stages-files").search(texts(job)) for job in jobs)
     is_given_files = "$@" in call.routine.source and call.environment.get("@") != [""]
     is_alone = not (ways or is_given_files) and len(jobs) == len(call.routes)

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from assay.checks import names
+from assay.checks.ci import Place
 from assay.checks.dead_filters import glob_place, some
 from assay.checks.globs import is_glob
 from assay.checks.launchers import option_values
 from assay.checks.model import Invocation
 from assay.checks.pick_rules import Picks
 from assay.checks.picks import passes_on_nothing
-from assay.checks.selection import GLOBSTAR, is_shell_glob, tool_in
+from assay.checks.selection import GLOBSTAR, hook_of, is_shell_glob, tool_in
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.packages import idle_selection
@@ -47,6 +48,9 @@ def findings(asked: Questions) -> Iterator[Finding]:
                 f"remove `{option}`"
             )
             yield asked.finding(call.place, option, NO_FILES, message)
+        if settings := _excludes_all(asked, call, folder):
+            message = f"{settings} excludes every file that {call.name} is sent to; narrow that"
+            yield asked.finding(call.place, call.name, NO_FILES, message)
         if pattern := _idle_title(asked, call, folder):
             message = (
                 f"no test is called `{pattern}`, so {call.name} runs none and passes; correct it"
@@ -59,7 +63,13 @@ def findings(asked: Questions) -> Iterator[Finding]:
                 f"`{word}` matches no tracked file{absence.hint}, and {call.name} passes without "
                 "it; correct the path, or remove it"
             )
-            yield asked.finding(call.place, word, NO_FILES, message)
+            yield asked.finding(_where_written(call, word), word, NO_FILES, message)
+
+
+def _where_written(call: Invocation, word: str) -> Place:
+    """A package script may get it from its caller."""
+    callers = (link.by for link in call.routine.callers)
+    return next((by.place for by in callers if word in by.words), call.place)
 
 
 def cut_short(asked: Questions, call: Invocation, folder: str) -> Iterator[tuple[str, list[str]]]:
@@ -116,6 +126,18 @@ def _passes_with_no_tests(asked: Questions, call: Invocation, folder: str) -> st
         return ""
     picked = asked.selections.picked(call, folder)
     return option if picked and picked.is_exact and not (picked.files or picked.missing) else ""
+
+
+def _excludes_all(asked: Questions, call: Invocation, folder: str) -> str:
+    """What does so, for a tool that then passes."""
+    tool = tool_in(call)
+    if not tool or not tool.picks or hook_of(call):
+        return ""
+    if tool.name not in WORDS["pass-on-no-files"] and not passes_on_nothing(tool.picks, call.words):
+        return ""
+    picked = asked.selections.picked(call, folder)
+    is_idle = picked and picked.is_exact and picked.excluded and not picked.files
+    return (picked.settings or "an option") if picked and is_idle else ""
 
 
 def _idle_title(asked: Questions, call: Invocation, folder: str) -> str:

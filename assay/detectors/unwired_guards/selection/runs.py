@@ -74,7 +74,9 @@ class Runs:
 
     @property
     def is_any_reached(self) -> bool:
-        calls = (*self._own, *(run.call for run in self.runs))
+        others = (c for c in self._asked.inventory.checks if c.words[1:2] == ["test"])
+        others = (call for call in others if call.name in WORDS["other-languages"])
+        calls = (*self._own, *(run.call for run in self.runs), *others)
         routes = ((call, route) for call in calls for route in call.routes)
         return any(
             (route.is_sure or call.place.path == "noxfile.py") and route.starter.kind != OUTSIDE
@@ -148,7 +150,9 @@ class Runs:
     def _is_lost(self, picked: Picked, picks: Picks, call: Invocation, folder: str) -> bool:
         """Whether it gets nothing, or names a path in a folder that is not here either."""
         if not picked.missing or picks.operands not in ("paths", "modules"):
-            return not picked.files and not passes_on_nothing(picks, call.words)
+            keys = re.findall(r"(\w+)\W*: *true", self._project.text(picked.settings))
+            words = [*call.words, *(f"--{key}" for key in keys)]
+            return not picked.files and not passes_on_nothing(picks, words)
         parents = (posixpath.dirname(resolve(folder, glob_place(word))) for word in picked.missing)
         return any(parent == folder or parent not in self._folders for parent in parents)
 
@@ -172,7 +176,9 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     if call.words[1:2] == ["="] or (name in PROGRAMS["interpreters"] and "-" in call.words[1:3]):
         return ()  # PowerShell's assignment, or a program whose text we have read
     if call.routine.step.uses and not call.command:
-        return (*_LANGUAGES, "go") if WORDS.pattern("testing-actions").search(call.words[0]) else ()
+        is_testing = WORDS.pattern("testing-actions").search(call.words[0])
+        is_after = WORDS.pattern("after-tests").search(call.words[0]) and "/." not in call.words[0]
+        return (*_LANGUAGES, "go") if is_testing and not is_after else ()
     if "_" in name and re.search(
         rf"^\s*(?:function )?{re.escape(name)} ?[({{]", call.routine.source, re.MULTILINE
     ):

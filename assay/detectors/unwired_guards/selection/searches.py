@@ -23,6 +23,9 @@ from assay.gate.model import Finding
 def findings(asked: Questions) -> Iterator[Finding]:
     shell = ShellSearches(asked)
     yield from findings_on(asked, shell.change_filters)
+    for call, names in shell.idle:
+        message = f"{call.name} searches only {some(names)}, and no such file is there; correct it"
+        yield asked.finding(call.place, "--include", NO_FILES, message)
     searches = [*shell.searches, *_in_programs(asked), *_in_conditions(asked)]
     absences = asked.absences(path for search in searches for path in search.paths)
     told: set[tuple[str, str]] = set()  # a guard often asks for one folder in several places

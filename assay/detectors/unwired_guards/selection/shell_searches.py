@@ -36,10 +36,15 @@ class FolderSearch(NamedTuple):
 
 
 class ShellSearches:
-    """`change_filters` are the patterns by which a script picks among the changed files."""
+    """`change_filters` are the patterns by which a script picks among the changed files.
+
+    `idle` are the searches whose `--include` takes no file, each with those patterns.
+    """
 
     def __init__(self, asked: Questions) -> None:
         self._judging = asked.inventory.exits.judging
+        self._files = asked.files
+        self.idle: list[tuple[Invocation, list[str]]] = []
         self.searches: list[FolderSearch] = []
         self.change_filters: list[list[Filter]] = []
         self._demanded: set[str] = set()
@@ -72,7 +77,7 @@ class ShellSearches:
             if calls and _is_a_content_search(calls[0]):
                 self._add_grep(calls, branches, is_first=at == 0)
             elif calls and (self._checks(later) or self._forbids(calls[0], later, branches)):
-                self._add_listing(calls)
+                self._add_listing(calls, is_checked=self._checks(later))
 
     def _add_grep(self, calls: list[Invocation], branches: Branches, *, is_first: bool) -> None:
         call = calls[0]
@@ -80,6 +85,7 @@ class ShellSearches:
         forbids = branches.is_forbidden or self._fails(branches.if_found)
         is_watched = not self._demanded.isdisjoint(paths)
         if paths and is_first and not is_watched and (forbids or self._checks(branches.if_found)):
+            self._add_endings(call, paths)
             is_deep = bool(WORDS.pattern("deep-search").match(" ".join(call.words)))
             is_plain = forbids and is_deep and not any(re.search(r"\.\w+$", p) for p in paths)
             self.searches.append(FolderSearch(f"{call.name} searches", paths, is_plain=is_plain))
@@ -90,12 +96,22 @@ class ShellSearches:
                 path, line = call.place
                 self.change_filters.append([Filter("regex", patterns, path=path, line=line)])
 
-    def _add_listing(self, calls: list[Invocation]) -> None:
+    def _add_endings(self, call: Invocation, paths: Iterable[str]) -> None:
+        """A search of the sources that takes only endings which none of them has."""
+        names = option_values(call.words, "--include")
+        endings = tuple(name[1:] for name in names if re.fullmatch(r"\*\.\w+", name))
+        if names and len(endings) == len(names) and all(map(self._files.has, paths)):
+            found = (file for path in paths for file in self._files.under(path))
+            if not any(file.endswith(endings) for file in found):
+                self.idle.append((call, names))
+
+    def _add_listing(self, calls: list[Invocation], *, is_checked: bool) -> None:
         paths = {path: call.place for call in calls for path in _paths(call, _listed(call))}
         if paths and self._demanded.isdisjoint(paths):
             is_test = calls[0].name == "test"
             what = "the check waits for" if is_test else f"{calls[0].name} searches"
-            self.searches.append(FolderSearch(what, paths))
+            is_plain = not is_test and not any(re.search(r"\.\w+$", path) for path in paths)
+            self.searches.append(FolderSearch(what, paths, is_plain=is_plain and is_checked))
 
     def _forbids(self, call: Invocation, later: list[Command], branches: Branches) -> bool:
         """Whether what is in the listed files can fail the script. Their being there may."""

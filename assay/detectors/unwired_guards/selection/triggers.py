@@ -23,7 +23,7 @@ from assay.gate.model import Finding
 def findings(asked: Questions) -> Iterator[Finding]:
     """A single file is let pass, as it is often a helper that seldom changes."""
     starters = (starter for job in asked.inventory.ci_jobs for starter in job.starters)
-    if not any(filter.include for starter in starters for filter in starter.filters):
+    if not any(starter.filters for starter in starters):
         return
     lost: dict[tuple[Place, str, str], set[str]] = {}
     for what, files, starter in _unwatched(asked):
@@ -63,5 +63,5 @@ def _own_files(
 
 
 def _lets_in(asked: Questions, starter: Starter, files: frozenset[str]) -> bool:
-    is_known = all(f.include and "$" not in "".join(f.include) for f in starter.filters)
+    is_known = all("$" not in "".join(f.include) for f in starter.filters)
     return not is_known or bool(asked.files.select(starter.filters, files))

@@ -165,7 +165,7 @@ def _has_tests(asked: Questions, path: str) -> bool:
     """Not a script for running by hand, nor a test for a runner of another sort."""
     language = language_of(path)
     if language == "shell" or (language == "go" and not path.endswith("_test.go")):
-        return False
+        return path.endswith(".bats")
     with suppress(Unreadable):
         file = asked.files.tree.open(path)
         if file.skipped or not file.holds(*map(str.encode, WORDS["asserting"])):

@@ -39,3 +39,6 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     yield from agents.unlisted_guards(set_up)
     yield from git_hooks.misspelt_hooks(set_up)
     yield from git_hooks.lost_hook_folders(set_up)
+    for place, why in filter(None, (job.rejected for job in inventory.ci_jobs)):
+        message = f"GitHub runs nothing in this workflow, as it {why}; correct it"
+        yield inventory.project.finding(place, "", NEVER_STARTED, message)

@@ -32,6 +32,9 @@ def agent_hook(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
     elif not is_in_a_plugin and re.search(rf'\$\{{?{PLUGIN_ROOT}\}}?"?/', hook.command):
         message = f"only a plugin's hook is given ${PLUGIN_ROOT}; use $CLAUDE_PROJECT_DIR"
         yield set_up.finding(hook, CANNOT_START, message)
+    elif found := FORMS.pattern("unset-folder").search(hook.command):
+        message = f'`{found[1] or found[2]}` leads to no folder here; write "$CLAUDE_PROJECT_DIR"'
+        yield set_up.finding(hook, CANNOT_START, message)
     elif not is_in_a_plugin or PLUGIN_ROOT in hook.command:  # else it runs in another project
         yield from _scripts(set_up, hook)
         yield from _on_one_machine(set_up, hook)

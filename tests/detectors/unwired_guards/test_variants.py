@@ -1,0 +1,152 @@
+"""Faults in the other spellings that projects have, each beside its mended form."""
+
+import json
+
+import pytest
+import yaml
+
+from tests.detectors.unwired_guards.support import WORKFLOW, package, places, workflow
+
+PYTHON_TEST = "def test_tea():\n    assert tea()\n"
+SCRIPT_TEST = "test('tea', () => { expect(tea()).toBe(1) })\n"
+SUITES = dict.fromkeys(["tests/unit/test_a.py", "tests/api/test_b.py"], PYTHON_TEST)
+SOURCES = {"src/a.py": "", "src/a.ts": "", "src/a.sh": "", "docs/a.md": "", "docs/b.md": ""}
+
+
+def ci(*steps, on="push", **job):
+    return workflow(*steps, top={"on": on}, **job)
+
+
+def agent(command):
+    hooks = [{"matcher": "Bash", "hooks": [{"type": "command", "command": command}]}]
+    script = '#!/bin/sh\njq -r .tool_input.command | grep -q "rm " && exit 2\nexit 0\n'
+    settings = json.dumps({"hooks": {"PreToolUse": hooks}})
+    return {".claude/settings.json": settings, ".claude/hooks/g.sh": script}
+
+
+def summary(condition, needs=("test", "lint")):
+    jobs = {name: {"steps": [{"run": "make"}]} for name in ("test", "lint")}
+    steps = [{"if": condition, "run": "exit 1"}]
+    jobs["verdict"] = {"needs": [*needs], "if": "always()", "steps": steps}
+    return {WORKFLOW: yaml.safe_dump({"on": "pull_request", "jobs": jobs})}
+
+
+def pushing(command):
+    script = f"#!/bin/sh\nfiles=$({command})\nruff check $files\n"
+    return {".githooks/pre-push": script, "README.md": "git config core.hooksPath .githooks"}
+
+
+def started_if(condition):
+    source = f"function main() {{ process.exit(1) }}\nif ({condition}) main()\n"
+    return ci("node scripts/check-a.mjs") | {"scripts/check-a.mjs": source}
+
+
+def vitest(folder):
+    config = f"export default {{test: {{include: ['{folder}/*.ts'], passWithNoTests: true}}}}"
+    return ci("npm test") | package(test="vitest run") | {"vitest.config.ts": config}
+
+
+BATS = dict.fromkeys(["tests/a.bats", "tests/more/b.bats"], '@test "a" { true; }\n')
+BOTH = "needs.test.result == 'failure' || needs.lint.result == 'failure'"
+PAIRS = {
+    "never-started": [
+        (ci("pytest", needs="setup"), ci("pytest")),
+        (
+            ci({"if": "secrets.KEY != ''", "run": "pytest"}),
+            ci({"if": "env.KEY != 'secrets.x'", "run": "pytest"}),
+        ),
+        (ci("pytest", **{"if": "hashFiles('a')"}), ci("pytest", **{"if": "needs.env.result"})),
+        (ci({"run": "pytest", "uses": "a/b@v1"}), ci("pytest", {"uses": "a/b@v1"})),
+        (
+            ci("pytest", on={"push": {"tags": ["a"], "tags-ignore": ["b"]}}),
+            ci("pytest", on={"push": {"tags": ["a"], "branches-ignore": ["b"]}}),
+        ),
+    ],
+    "never-run": [
+        (
+            {f"app/{WORKFLOW}": ci("pytest")[WORKFLOW]},
+            {f"template/{WORKFLOW}": ci("pytest")[WORKFLOW]},
+        ),
+    ],
+    "always-green": [
+        (summary("contains(needs.*.outcome, 'failure')"), summary(BOTH)),
+        (summary("contains(needs.*.result, 'failed')"), summary(BOTH)),
+        (summary(BOTH, needs=["test"]), summary(BOTH)),
+    ],
+    "uncollected-tests": [
+        (SUITES | ci("pdm run pytest tests/unit"), SUITES | ci("pdm run pytest")),
+        (BATS | ci("bats tests"), BATS | ci("bats -r tests")),
+        (
+            SUITES | ci("pytest tests/unit", {"uses": "a/pytest-results-action@v1"}),
+            SUITES | ci("pytest tests/unit", {"uses": "a/pytest-action@v1"}),
+        ),
+        (
+            ci("cargo test") | {"web/a.test.ts": SCRIPT_TEST},
+            ci("cargo build") | {"web/a.test.ts": SCRIPT_TEST},
+        ),
+        (
+            vitest("src") | {"test/a.test.ts": SCRIPT_TEST},
+            vitest("test") | {"test/a.test.ts": SCRIPT_TEST},
+        ),
+    ],
+    "no-files": [
+        (ci("find lib -name '*.sh' | xargs -r shellcheck"), ci("find src | xargs -r shellcheck")),
+        (ci("! grep -r --include=*.js log src"), ci("! grep -r --include=*.ts log src")),
+        (
+            ci("ruff check .") | {"ruff.toml": 'exclude = ["src"]'},
+            ci("ruff check .") | {"ruff.toml": 'exclude = ["docs"]'},
+        ),
+        (
+            SUITES | ci("pytest", on={"push": {"paths-ignore": ["tests/**"]}}),
+            SUITES | ci("pytest", on={"push": {"paths-ignore": ["docs/**"]}}),
+        ),
+    ],
+    "switched-off": [
+        (ci("bandit src"), ci("bandit -r src")),
+        (
+            ci({"name": "Test", "run": "npx playwright test -u"}),
+            ci({"name": "Test", "run": "npx playwright test -u"}, "git commit -am new"),
+        ),
+    ],
+    "broken-search": [
+        (pushing("git diff --cached --name-only"), pushing("git diff --name-only @{push}")),
+        (
+            ci("git diff --name-only HEAD~1 | xargs -r ruff check"),
+            ci("git fetch --unshallow", "git diff --name-only HEAD~1 | xargs -r ruff check"),
+        ),
+    ],
+    "cannot-fail": [
+        (
+            started_if("import.meta.url === process.argv[1]"),
+            started_if("fileURLToPath(import.meta.url) === process.argv[1]"),
+        ),
+    ],
+    "cannot-start": [
+        (
+            agent(f"sh {wrong}/.claude/hooks/g.sh"),
+            agent("sh $CLAUDE_PROJECT_DIR/.claude/hooks/g.sh"),
+        )
+        for wrong in ("$CLAUDE_PROJECT_ROOT", "'$CLAUDE_PROJECT_DIR'")
+    ],
+    "cannot-block": [(agent(".claude/hooks/g.sh 2>&1 | head"), agent(".claude/hooks/g.sh"))],
+    "swallowed-failure": [
+        (
+            ci({"name": "Test", "run": "pytest", "continue-on-error": True}),
+            ci({"name": "Generate coverage", "run": "pytest", "continue-on-error": True}),
+        ),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("rule", "faulty", "mended"), [(rule, *pair) for rule in PAIRS for pair in PAIRS[rule]]
+)
+def test_a_fault_and_its_mended_form(rule, faulty, mended):
+    assert len(places(rule, SOURCES | faulty)) == 1
+    assert places(rule, SOURCES | mended) == []
+
+
+def test_a_missing_test_is_reported_where_the_caller_names_it():
+    files = ci("npm test -- a.test.ts old/b.test.ts") | package(test="vitest run")
+    files |= dict.fromkeys(["a.test.ts", "new/b.test.ts"], SCRIPT_TEST)
+    assert [place.partition(":")[0] for place in places("no-files", files)] == [WORKFLOW]
