@@ -6,11 +6,11 @@ import os
 import sys
 
 from assay.errors import Blind
-from assay.repo.git import find_root
-from assay.repo.memory import Memory
 from assay.repo.own_process import own_the_process
-from assay.repo.tree import SYMLINK
-from assay.repo.worktree import WorkTree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from assay.repo.worktree import WorkTree
 
 UNAFFECTED = "nothing that it reads has changed since it last passed"
 
@@ -19,6 +19,8 @@ def main(hook_id: str, argv: list[str] | None = None, *, without_names: str = "n
     """As `assay.main`. A hook that judges the whole repository remembers that it has passed."""
     if argv is None:
         own_the_process()
+    from assay.repo.memory import Memory
+
     arguments = sys.argv[1:] if argv is None else argv
     tree = None if arguments else _tree(as_staged=without_names == "staged")
     memory = Memory(tree, hook_id) if tree else None
@@ -47,6 +49,8 @@ def _is_unaffected(tree: WorkTree, passed: dict[str, str] | None) -> bool:
         return passed is not None
     import re
 
+    from assay.repo.tree import SYMLINK
+
     try:
         change = tree.change()
     except Blind:
@@ -60,6 +64,9 @@ def _tree(*, as_staged: bool) -> WorkTree | None:
     """None unless a runner has started us on someone's own machine: CI is always given a scan."""
     if "PRE_COMMIT" not in os.environ or "CI" in os.environ:
         return None
+    from assay.repo.git import find_root
+    from assay.repo.worktree import WorkTree
+
     try:
         return WorkTree(find_root(os.path.realpath(os.curdir)), as_staged=as_staged)
     except Blind:
