@@ -97,12 +97,13 @@ def _require_input(tree: WorkTree, mode: str, *, has_hooks: bool, listed: bool) 
     accounts.check_listing(tree, tree.root)  # since a hook with no files never reaches its gate
     if mode == STAGED and not tree.change():
         accounts.check_nothing_is_staged(tree.root)
-    if listed and not has_hooks:
-        raise Blind("has-input", "no hook that applies is listed", "run `assay init`")
     is_committing = mode == STAGED and "GIT_INDEX_FILE" in os.environ  # perhaps only a new message
     if mode == STAGED and not tree.change() and not is_committing:
         remedy = "name files, stage a change, or use --all-files"
         raise Blind("has-input", "there is nothing to read: nothing is staged", remedy)
+    if listed and not has_hooks:
+        remedy = "run `assay init`" + ", and stage what it writes" * (mode == STAGED)
+        raise Blind("has-input", "no hook that applies is listed", remedy)
     if not (has_hooks or is_committing) or (mode == ALL_FILES and not tree.tracked()):
         raise Blind("has-input", "no hook applies", "add files with `git add`, or skip fewer hooks")
 
