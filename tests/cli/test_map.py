@@ -45,6 +45,14 @@ def mapped(repo, files):
             ["pytest 1 wired None", "check_tea None blind never-run"],
         ),
         ({".claude/settings.json": json.dumps(AGENT)}, []),
+        (ci("! grep -rn TODO kiln"), ["grep None wired None"]),
+        (ci("if git grep TODO; then exit 1; fi"), ["git None wired None"]),
+        (ci("rg TODO kiln && exit 1 || exit 0"), ["rg None undecided None"]),
+        (ci("make a") | {"Makefile": "a:\n\tgrep -q x web/a.js\n"}, ["grep None wired None"]),
+        (ci("grep x web/a.js | cut -f 1"), []),
+        (ci("grep -q x web/a.js || exit 1; echo a=1 >>$GITHUB_OUTPUT"), []),
+        (ci("grep -q x web/a.js && pytest"), ["pytest 1 wired None"]),
+        (pre_commit(entry="test -f LICENSE", files="^web/"), ["tidy 1 wired None"]),
     ],
 )
 def test_rows(repo, files, rows):
@@ -68,6 +76,11 @@ def test_published_hooks_get_the_files_that_the_catalogue_says(repo):
         "kinds": {},
         "kinds_with_only_general_checks": {".toml": 1, ".js": 1},
     }
+
+
+def test_controls_count_before_they_are_committed(repo):
+    repo.commit(SOURCES | pre_commit()).write({".assay/tidy.toml": ""})
+    assert repo.assay("map", "--format", "json").report["checks"][0]["controls"] == ".assay/"
 
 
 def test_a_starter_comes_with_its_chain(repo):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from assay.checks.ci import Place
+from assay.checks.conduct.shell import searches_files
 from assay.checks.exits import ARRIVES, LOST
 from assay.checks.inventory import Inventory
 from assay.checks.model import Invocation, Route
@@ -43,7 +44,7 @@ class States:
         found = self._own(check, has_files=has_files)
         if found := found or (on_routes[0] if on_routes and all(on_routes) else None):
             return CheckState(BLIND, found.rule, found)
-        if exit_path == LOST:
+        if exit_path == LOST and not searches_files(check.words):  # which may pass by failing
             return CheckState(BLIND, "its failure is lost")
         if exit_path == ARRIVES:
             return CheckState(WIRED)

@@ -15,6 +15,7 @@ from assay.checks.model import Invocation, Route
 from assay.checks.precommit import is_our_repo
 from assay.checks.selection import hook_of, selections_of, tool_in
 from assay.checks.self_tests import self_test_line
+from assay.cli.mapping.inline import inline_guards
 from assay.cli.mapping.reached import Gaps, Reached, Reaching
 from assay.cli.mapping.states import BLIND, STATES, CheckState, States
 from assay.detectors.unwired_guards.guards import NEVER_RUN
@@ -62,8 +63,9 @@ class _Surveyor:
         runners = (
             c for c in self._inventory.invocations if c.starts and tool_in(c) and is_check(c)
         )
+        checks = dict.fromkeys([*self._inventory.checks, *runners])
         written: dict[tuple[Place, str], list[Invocation]] = {}
-        for check in dict.fromkeys([*self._inventory.checks, *runners]):
+        for check in (*checks, *inline_guards(self._inventory, checks)):
             hook = hook_of(check)
             only_informs = (
                 hook and hook.manager == CLAUDE_CODE and not blocks(hook.stages[0], 2, "")
@@ -92,7 +94,7 @@ class _Surveyor:
         return CheckRow(place, name, _command(checks[0]), routes, files, controls, state)
 
     def _own_controls(self, name: str, script: str) -> str:
-        if user_path(name) in self._inventory.project.tracked:
+        if self._inventory.tree.exists(user_path(name)):  # as for the audit, tracked or not
             return ".assay/"
         return "self-test" if self_test_line(self._inventory.project.text(script)) else ""
 
@@ -119,4 +121,5 @@ def _id(check: Invocation) -> str:
 def _command(check: Invocation) -> str:
     """With an ellipsis for the words that only its runner knows."""
     known = [word for word in check.words if "${_" not in word]
-    return masked(" ".join(" ".join([*known, "…"] if known != check.words else known).split()))
+    shown = [f"'{word}'" if " " in word else word for word in known]
+    return masked(" ".join(" ".join([*shown, "…"] if known != check.words else shown).split()))

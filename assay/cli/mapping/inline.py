@@ -1,0 +1,40 @@
+"""Guards that have no script or tool: a search that is written straight into a step or a hook."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from assay.checks.conduct.shell import conduct, searches_files
+from assay.checks.inventory import Inventory
+from assay.checks.model import STEP, TASK, Invocation, Routine
+from assay.checks.names import names_other_work
+from assay.checks.selection import hook_of
+
+
+def inline_guards(inventory: Inventory, checks: Collection[Invocation]) -> Iterator[Invocation]:
+    """The first search of each step, task or hook that judges by it, and runs none of `checks`."""
+    seen = {check.routine for check in checks}
+    for call in inventory.invocations:
+        routine = call.routine
+        is_new = routine.kind in (STEP, TASK) and routine not in seen and call.is_sure
+        if is_new and _looks(call) and (hook_of(call) or _judges(inventory, call)):
+            seen.add(routine)
+            yield call
+
+
+def _looks(call: Invocation) -> bool:
+    return searches_files(call.words) or (call.words[0] == "test" and bool(hook_of(call)))
+
+
+def _judges(inventory: Inventory, search: Invocation) -> bool:
+    """Most searches in CI only look a value up, often for a later step."""
+    routine = search.routine
+    hands_on = "GITHUB_OUTPUT" in routine.source or "GITHUB_ENV" in routine.source
+    if hands_on or names_other_work(routine.step.name or routine.job.name):
+        return False
+    gives_a_verdict = inventory.exits.asserts(search) or "-q" in search.words or _gives_up(routine)
+    return gives_a_verdict and conduct(routine.source).inspects
+
+
+def _gives_up(routine: Routine) -> bool:
+    return any(call.words[0] == "exit" and call.words[1:] != ["0"] for call in routine.invocations)
