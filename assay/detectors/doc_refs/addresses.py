@@ -143,7 +143,9 @@ class Addresses:
         is_index = name.lower() in rules.indexes or (
             "<folder>" in rules.indexes and [name] == folders[-1:]
         )
-        if rules.segments:
+        if rules.segments and self.site.mentions(*rules.keeps_case):
+            *folders, name = (each.replace(" ", "-") for each in (*folders, name))
+        elif rules.segments:
             *folders, name = map(slugs.BY_NAME[rules.segments], (*folders, name))
         return "/".join(folders), name, is_index
 

@@ -29,7 +29,10 @@ _API_BLOCK = r"(?m)^[ \t]*::: ?([\w-]+)"
 _COMPONENT = r"(?m)^[ \t]*(?:<(?=[A-Z])|\{\{[<%] *)([\w./-]+)"
 _LABEL = r"\n[ \t>]*+(?:\((.+)\)=|\.\. _`?([^:`\n]+)`?:|:?(?:name|label): +(.+))"
 # The top of the page, lines of source, footnotes, and what themes put on tabs and code lines.
-_BUILT_IN = r"_?(?i:top)$|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|fn(?:ref)?[-:\d]|__[a-z]+[_-]"
+_BUILT_IN = (
+    r"_?(?i:top)$|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$"
+    r"|(?:user-content-)?fn(?:ref)?[-:\d]|__[a-z]+[_-]"
+)
 _MOST_TO_COMPARE = 500  # anchors, in search of the nearest
 
 
@@ -77,10 +80,14 @@ class Anchors:
                 and slugs.BY_NAME[rules.slugs](fragment) in self.names
             )
             or (site.mentions(*rules.changes_slugs) and slugs.letters(fragment) in self._letters)
-            # Some count the second heading of a name as 2.
-            or (site.kind == UNKNOWN and re.sub("-2$", "-1", fragment) in self.names)
+            or (site.kind == UNKNOWN and self._is_renumbered(fragment))
             or bool(re.match(_BUILT_IN, fragment))
         )
+
+    def _is_renumbered(self, fragment: str) -> bool:
+        """Some count the second heading of a name as 2, or put `id-` before a leading digit."""
+        forms = (re.sub("-2$", "-1", fragment), re.sub(r"^id-(?=\d)", "", fragment))
+        return any(slugs.letters(each) in self._letters for each in forms)
 
     def may_generate(self, fragment: str) -> bool:
         """Whether the page gets more anchors when it is built, and this could be one of them."""

@@ -1,8 +1,8 @@
 """What a site's other links show of its rules.
 
 Writers make mistakes one at a time, and a rule that we lack fails a whole class of links. So where
-most links of a style fail, or every link of a narrower kind, the site has rules of its own. Where
-nearly all hold to the letter, it has no laxer ones.
+most links of a style fail, or every link of a narrower kind, or many that one other reading would
+mend, the site has rules of its own. Where nearly all hold to the letter, it has no laxer ones.
 """
 
 from __future__ import annotations
@@ -12,10 +12,10 @@ from functools import cache, partial
 from zlib import crc32
 
 from assay.detectors.doc_refs.addresses import name_of
-from assay.detectors.doc_refs.files import Undecided, suffix
+from assay.detectors.doc_refs.files import Undecided, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, WIKI
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.links import SITE_ROUTES
+from assay.detectors.doc_refs.links import SITE_ROUTES, sources
 from assay.detectors.doc_refs.sites import Site
 from assay.detectors.doc_refs.targets import Fault, follow, is_local
 from assay.errors import Unreadable
@@ -25,11 +25,11 @@ from assay.named_tuple import NamedTuple
 
 # Pages are sampled in a fixed order, so a verdict does not depend on which are checked.
 _MOST_PAGES, _ENOUGH_PAGES = 100, 6
-_TO_DOUBT, _TO_BE_SURE = 12, 80  # targets that hold, or that fail
+_TO_DOUBT, _TO_BE_SURE, _ALL = 12, 80, 10_000  # targets that hold, or that fail
 # With fewer, it may as well be one writer's way.
 _FEWEST_PAGES, _FEWEST_TARGETS, _FEWEST_OF_A_KIND = 4, 10, 3
 _NEARLY_ALL = 0.9
-_ANCHORS = "links to anchors"
+_ANCHORS, _ADDRESSES = "links to anchors", "absolute links to pages"
 
 
 class Tally(NamedTuple):
@@ -71,9 +71,8 @@ class Customs:
         top = site.root or source.partition("/")[0] * ("/" in source and site.kind == GITHUB)
         style = _ANCHORS if fault.fragment else _style(reference)
         if fault.namesake:
-            if not (
-                site.rules.serves_by_path or self._tally(site, top, style, _TO_BE_SURE).is_exact()
-            ):
+            tallies = (self._tally(site, top, s, enough=_TO_BE_SURE) for s in (style, _ADDRESSES))
+            if not site.rules.serves_by_path and not any(map(Tally.is_exact, tallies)):
                 raise Undecided(SITE_ROUTES)
             fault = fault._replace(is_certain=True)
         is_known = site.kind in (GITHUB, WIKI, MKDOCS, SPHINX)
@@ -87,12 +86,34 @@ class Customs:
         failing = next((each for each in styles if tally(each).mostly_fails()), "")
         if not failing and (kind := _kind(reference, style)) and tally(kind).never_holds():
             failing = kind
+        if not failing and self._shares_a_cause(site, top, source, reference, style):
+            failing = "links like " + reference.target
         if not failing:
             return fault, ""
         return fault._replace(is_certain=False), (
             f"most {failing} in {top or '.'}/ fail by the rules that we know, so the site may have "
             "its own; they are reported only where a target was deleted"
         )
+
+    def _shares_a_cause(
+        self, site: Site, top: str, source: str, reference: Reference, style: str
+    ) -> bool:
+        """Whether many links to addresses fail, though each names a page from the same folder."""
+        cause = style.endswith("pages") and self._start(source, reference.target)
+        if not cause:
+            return False
+        others = self._tally(site, top, style, enough=_ALL)
+        failing = (others.dead | others.misplaced).items()
+        return _is_widespread({to: page for to, page in failing if self._start(page, to) == cause})
+
+    def _start(self, source: str, target: str) -> str:
+        """The folder from which this is the path of a page's source, if there is one."""
+        path = target.partition("#")[0]
+        if any(each in self._library.files.modes for each in sources(join(parent(source), path))):
+            return "." * (path[0] != "/")
+        ends = (f"/{end}" for end in sources(path.strip("./")))
+        pages = ((f"/{page}", end) for end in ends for page in self._library.named(end))
+        return next((page[: 1 - len(end)] for page, end in pages if page.endswith(end)), "")
 
     def _count(self, site: Site, top: str, style: str, enough: int) -> Tally:
         library, tally, linking = self._library, Tally({}, {}, {}), 0

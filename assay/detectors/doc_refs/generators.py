@@ -43,6 +43,7 @@ class Generator:
     # The address of a page.
     unserved = ""  # a pattern for the parts of a path that its address leaves out
     segments = ""  # how each name in it is spelt; see slugs.py
+    keeps_case: When = ()  # in spite of that
     indexes: Sequence[str] = ("index",)  # pages that stand for their folder
     address_keys: Sequence[str] = ()  # in front matter: the whole address,
     name_keys: Sequence[str] = ()  # its last name,
@@ -70,6 +71,7 @@ class Generator:
     may_drop_slash = False  # the address of an index need not end in `/`
     links_to_sources = True  # a link to `a.md` becomes one to its page
     keeps_folders_apart = False  # but not from one folder of sources to another
+    links_from_root = False  # `b` may lead to `/b` from any page
     imports_files = False  # so that `a/b.png` may start from its home, as a module does
     adds_base = False  # a link that starts with `/` gets the base
     rewrites_links: When = ()  # these may not hold

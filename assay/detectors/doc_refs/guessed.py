@@ -33,7 +33,8 @@ def by_any_rules(link: Link) -> Candidates:
         return _to_a_page(link, roots, paths)
     if site.rules.serves_by_path:
         is_in_a_folder = "/" in path[1:] and parent(targets[0]) in library.files.folders
-        return Candidates(paths, path[0] != "/" or is_in_a_folder)
+        is_public = any("public" in each.split("/") for each in library.named(path))
+        return Candidates(paths, is_in_a_folder if path[0] == "/" else not is_public)
     is_file = suffix(path) in SUFFIXES or not site.root
     is_served = path[0] == "/" or (suffix(path) not in SUFFIXES and library.named(path))
     return Candidates(paths, is_file and not is_served)
@@ -51,7 +52,8 @@ def _roots(link: Link) -> list[str]:
     # The address of an index may lack its `/`, and that of another page may have one.
     if suffix(path) not in SUFFIXES and (is_an_index or not is_exact):
         roots.append(parent(parent(source)) if is_an_index else stem)
-    return roots if is_exact else [*roots, site.root]
+    is_from_root = site.rules.links_from_root or not (is_exact or link.is_address)
+    return [*roots, site.root] if is_from_root else roots
 
 
 def _to_a_page(link: Link, roots: list[str], paths: list[str]) -> Candidates:
@@ -61,7 +63,8 @@ def _to_a_page(link: Link, roots: list[str], paths: list[str]) -> Candidates:
     table, address = library.addresses(site), plain(join("", path))
     inside = (each.removeprefix(site.root) for each in targets if site.holds(each))
     claims = [plain(re.sub(site.rules.unserved, "", each)) for each in inside]
-    claims += [address] if path[0] == "/" or not is_exact else []
+    if path[0] == "/" or (not is_exact and address not in table.by_path):
+        claims.append(address)
     if page := next(filter(None, map(table.page_that_claims, claims)), None):
         return Candidates([page])
     if link.unseen.may_be_served(address) or not name_of(address):

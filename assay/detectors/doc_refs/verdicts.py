@@ -11,6 +11,7 @@ from assay.detectors.doc_refs.files import WORDS, is_outside, join, parent, suff
 from assay.detectors.doc_refs.generators import GITHUB, SPHINX, UNKNOWN
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.targets import Fault
+from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import CODE, HTML, LINK, Reference
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
@@ -168,13 +169,17 @@ class Verdicts:
     def _is_an_address(self, suspect: Suspect, path: str) -> bool:
         """Whether the link was followed as a browser would, so that `path` is only a guess."""
         site, (kind, written, *_) = self._library.sites.of(suspect.path), suspect.reference
-        if site.kind in (GITHUB, SPHINX) or kind not in (LINK, HTML) or suffix(path) != ".md":
+        if (
+            site.kind in (GITHUB, SPHINX)
+            or kind not in (LINK, HTML)
+            or suffix(path) not in SUFFIXES
+        ):
             return False
         name = written.partition("#")[0]
         sources = (join(top, name) for top in (parent(suspect.path), site.home))
         if site.rules.keeps_folders_apart and any(p in self._library.files.modes for p in sources):
             return True
-        return suffix(name) != ".md" or not site.rules.links_to_sources
+        return suffix(name) not in SUFFIXES or not site.rules.links_to_sources
 
 
 def _may_be_built(suspect: Suspect, path: str) -> list[str]:

@@ -240,3 +240,14 @@ def test_a_post_cannot_name_the_source_of_a_guide(link):
 def test_where_pages_are_served_by_their_paths(link, count):
     files = {"docs/.vuepress/config.js": "", "docs/cups/a.md": f"[a]({link})", "docs/pots/b.md": ""}
     assert len(found(files)) == count
+
+
+@pytest.mark.parametrize(("pages", "count"), [(9, 10), (10, 1)])
+def test_many_links_that_one_other_reading_would_mend_show_a_rule_that_we_lack(pages, count):
+    files = {f"content/a/p{n}.md": f"[a](/a/p{n}/)" for n in range(20)}
+    files |= {f"content/a/Q{n}.md": f"[a](/a/Q{n}/)" for n in range(pages)}
+    assert len(found({"hugo.toml": "", "content/b.md": "[a](/a/x/)"} | files)) == count
+
+
+def test_where_absolute_links_are_exact_a_relative_one_does_not_start_from_the_root():
+    assert len(found(exact_site("[a](/pots/p{})") | {"docs/cups/a.md": "[a](pots/p1)"})) == 1
