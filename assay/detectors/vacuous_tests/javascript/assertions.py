@@ -37,7 +37,9 @@ def claim_of(value: Node, steps: list[str]) -> Expectation | None:
         if subjects and is_whole and WORDS["connectives"].issuperset(names[1:-1]):
             return Expectation(kind, unwrap(subjects[0]), given[0] if given else None)
     elif kind and given and _is_of_assert(steps) and steps.count("()") == 1:
-        return Expectation(kind, given[0], given[1] if len(given) > 1 else None)
+        # Any library may have a function of this name, which takes options or a schema.
+        is_foreign = names[1:] == ["assert"] and names[0] not in WORDS["assert-owners"]
+        return Expectation(kind, given[0], given[1] if given[1:] and not is_foreign else None)
     return None
 
 
