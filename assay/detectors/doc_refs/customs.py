@@ -13,7 +13,7 @@ from zlib import crc32
 
 from assay.detectors.doc_refs.addresses import name_of
 from assay.detectors.doc_refs.files import Undecided, join, parent, suffix
-from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, WIKI
+from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import SITE_ROUTES, sources
 from assay.detectors.doc_refs.sites import Site
@@ -99,7 +99,8 @@ class Customs:
         self, site: Site, top: str, source: str, reference: Reference, style: str
     ) -> bool:
         """Whether many links to addresses fail, though each names a page from the same folder."""
-        cause = style.endswith("pages") and self._start(source, reference.target)
+        may_differ = site.rewrites_links or site.kind == UNKNOWN
+        cause = may_differ and style.endswith("pages") and self._start(source, reference.target)
         if not cause:
             return False
         others = self._tally(site, top, style, enough=_ALL)

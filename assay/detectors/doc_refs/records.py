@@ -91,7 +91,11 @@ def _telling_words(path: str) -> set[str]:
     words = words_in(name.rpartition(".")[0] or name) if name != "SUMMARY.md" else []
     ends = {*words[:1], *words[-1:]}
     # "making-changes", "how-to-report" and "code-review" are instructions.
-    return (ends - WORDS["everyday-words"] if len(words) > 1 else ends) | _folder_words(path)
+    if len(words) > 1:
+        ends -= WORDS["everyday-words"]
+    elif name.islower():  # and `sessions.md` is about a feature
+        ends -= WORDS["everyday-words"] & WORDS["working-papers"]
+    return ends | _folder_words(path)
 
 
 def _folder_words(path: str) -> set[str]:

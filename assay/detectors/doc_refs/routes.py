@@ -108,6 +108,8 @@ def _in_wiki(link: Link) -> Candidates:
 
 
 def _in_mkdocs(link: Link) -> Candidates:
+    if suffix(link.path.rstrip("/")) in SUFFIXES:  # it tidies a path before it looks for the file
+        link = link._replace(path=link.path.rstrip("/"))
     library, site, source, path, kind = link
     stem, rules = posixpath.splitext(source)[0], site.rules
     is_flat = site.value("use_directory_urls").lower() == "false"

@@ -246,7 +246,8 @@ def test_where_pages_are_served_by_their_paths(link, count):
 def test_many_links_that_one_other_reading_would_mend_show_a_rule_that_we_lack(pages, count):
     files = {f"content/a/p{n}.md": f"[a](/a/p{n}/)" for n in range(20)}
     files |= {f"content/a/Q{n}.md": f"[a](/a/Q{n}/)" for n in range(pages)}
-    assert len(found({"hugo.toml": "", "content/b.md": "[a](/a/x/)"} | files)) == count
+    assert len(found({"hugo.toml": "theme = 'a'", "content/b.md": "[a](/a/x/)"} | files)) == count
+    assert len(found({"hugo.toml": ""} | files)) == pages  # nothing could add a rule
 
 
 def test_where_absolute_links_are_exact_a_relative_one_does_not_start_from_the_root():
