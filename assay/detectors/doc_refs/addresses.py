@@ -83,8 +83,8 @@ class Addresses:
         return any(pattern.endswith(("/", "pretty")) for pattern in patterns)
 
     def is_language(self, name: str) -> bool:
-        is_code = self._rules.has_languages and LANGUAGE.fullmatch(name)
-        return bool(is_code) and name.lower() in self._words
+        is_code = LANGUAGE.fullmatch(name) or name in self.site.values("lang")
+        return self._rules.has_languages and bool(is_code) and name.lower() in self._words
 
     def may_be_a_mount(self, name: str) -> bool:
         """Whether the configuration could put all pages below a folder of this name."""

@@ -29,7 +29,7 @@ class Generator:
     settings: Sequence[str] = ()  # more of its configuration: a stem, or a folder with its `/`
     imported = ""  # and any module that it imports, if that has this word
     package = ""  # in npm; the configuration gains its name and major version, as in `name@2`
-    implies: Mapping[str, str] = {}  # a word there that stands for others
+    implies: Mapping[str, str] = {}  # a pattern there that stands for words
     pages: Sequence[str] = ("",)  # the folders of sources, from its home
     pages_key = ""  # the setting that names another
     adds_pages = False  # that setting may come many times, and adds to the folders

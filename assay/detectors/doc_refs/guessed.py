@@ -98,7 +98,8 @@ def _is_misplaced(link: Link, table: Addresses, roots: list[str], fits: list[str
     if any(table.sets_address(page) or link.unseen.may_be_moved(page) for page in fits):
         return False
     is_the_same = (_telling_names(page) == _telling_names(target) for page in fits)
-    is_accounted_for = not link.site.rules.serves_by_path and any(is_the_same)
+    rules = link.site.rules
+    is_accounted_for = (rules.has_languages or not rules.serves_by_path) and any(is_the_same)
     return not table.sets_address(link.source) and not is_accounted_for
 
 

@@ -118,7 +118,13 @@ def _in_mkdocs(link: Link) -> Candidates:
         # MkDocs leaves `/a.md` as it is, unless told otherwise. It may still work on GitHub.
         is_known = site.rewrites_links or site.mentions("relative_to_docs", "-abs")
         is_left = suffix(path) in SUFFIXES and not is_known
-        targets = [join(site.root, path), join("", path)][is_left:]
+        base = library.addresses(site).base
+        is_based = bool(base) and path.startswith(f"/{base}/")
+        targets = [join(site.root, path[len(base) + 1 :] if is_based else path), join("", path)]
+        is_below = not is_known and (base or site.mentions("provider: mike"))
+        if is_below and not is_based and link.is_address and link.exists(sources(targets[0])):
+            return Candidates([join(site.root, f"..{path}/index.md")])  # off the site
+        del targets[:is_left]
     elif suffix(path) in SUFFIXES:
         targets = [link.beside]
     else:  # MkDocs leaves what it does not recognise to the browser

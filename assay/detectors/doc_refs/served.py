@@ -11,7 +11,7 @@ from assay.detectors.doc_refs.addresses import Addresses, plain
 from assay.detectors.doc_refs.files import WORDS, Undecided, above, is_outside, join, parent, suffix
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
 from assay.formats.markdown import SUFFIXES
-from assay.formats.markup import BASED, HTML
+from assay.formats.markup import BASED, HTML, LINK
 
 
 def by_address(link: Link) -> Candidates:
@@ -83,7 +83,7 @@ def _to_a_source(link: Link) -> Candidates:
     is_from_root = path[0] == "/" or (path[0] != "." and site.rules.unknown_folders > 0)
     roots = (site.root, *inside, site.home, "") if is_from_root else ()
     paths = [*([] if path[0] == "/" else [link.beside]), *(join(root, path) for root in roots)]
-    if site.original:
+    if site.original and not site.root.rpartition("/")[2].startswith("version-"):
         paths.append(join(site.original, paths[0].removeprefix(site.root)))
     if link.exists(paths):
         paths = [each for each in paths if not is_apart(link, each)]
@@ -92,7 +92,8 @@ def _to_a_source(link: Link) -> Candidates:
     address = plain(posixpath.splitext(paths[0].removeprefix(site.root))[0])
     if site.rules.has_languages and (page := table.page_at(address)):
         return Candidates([page])  # such as `a.en.md`, `a.mdx` or `a/index.md`
-    if any(map(link.unseen.may_be_moved, table.named_like(path))):
+    is_redirected = path[0] == "/" and link.unseen.may_be_served(plain(path))
+    if is_redirected or any(map(link.unseen.may_be_moved, table.named_like(path))):
         raise Undecided(SITE_ROUTES)
     new = [top for top in above(paths[0]) if top not in library.files.folders and site.holds(top)]
     may_be_made = new and site.makes_pages and link.unseen.may_add(posixpath.basename(new[-1]))
@@ -106,7 +107,8 @@ def _addresses(link: Link, table: Addresses) -> list[str]:
     if path[0] == "/":
         whole = join("", path)
         is_based = table.base and f"{whole}/".startswith(f"{table.base}/")
-        found = [whole[len(table.base) + 1 :]] if is_based else []
+        is_doubled = rules.adds_base and kind == LINK and link.is_address
+        found = [whole[len(table.base) + 1 :]] if is_based and not is_doubled else []
         if not table.base or rules.adds_base or site.rewrites_links or kind == BASED:
             mounts = takewhile(table.may_be_a_mount, whole.split("/")[: rules.unknown_folders])
             found += [whole.split("/", skipped)[-1] for skipped in range(len([*mounts]) + 1)]
@@ -196,7 +198,8 @@ def _is_certainly_dead(
     if link.is_address and not is_relative and link.unseen.is_well_known(path):
         return False
     is_at_another_route = site.rules.route_key and any(map(table.page_that_claims, addresses))
-    if not site.makes_pages or is_at_another_route:
+    is_doubled = site.rules.adds_base and table.base and address.startswith(f"{table.base}/")
+    if not site.makes_pages or is_at_another_route or is_doubled:
         return True
     if not link.is_address:
         is_in_a_folder = not parent(address) or parent(files[0]) in library.files.folders

@@ -201,7 +201,8 @@ class Sites:
         text = "".join(f"{path.removeprefix(home)}\n" for path in paths) + re.sub(
             r"(?m)^[ \t]*(?:#|//).*", "", text
         )
-        return "\n".join([text, *(words for word, words in rules.implies.items() if word in text)])
+        implied = (words for form, words in rules.implies.items() if re.search(form, text))
+        return "\n".join([text, *implied])
 
     def _translations(self) -> Iterator[Site]:
         """`docs/de/docs` is built like `docs/en/docs`, though it has no configuration."""

@@ -12,7 +12,7 @@ from assay.detectors.doc_refs.hosting import OWN_URL, path_in
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link
 from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
-from assay.formats.markup import BASED, FILE, NAME, PAGE, Reference
+from assay.formats.markup import BASED, FILE, HTML, NAME, PAGE, Reference
 from assay.named_tuple import NamedTuple
 
 _REMOTE = re.compile(r"(?!file:///)[A-Za-z][\w+.-]*:|//")
@@ -95,6 +95,8 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
     if kind not in (FILE, PAGE):
         path, _, fragment = path.partition("#")
         path, fragment = unquoted(path.partition("?")[0]), fragment.partition(":~:")[0]
+    if kind == HTML:  # as a browser does; in Markdown, a backslash is escaped first
+        path = path.replace("\\", "/")
     if path[:2] == "{{" and site.kind != GITHUB and (base := re.match(_BASE, path)):
         kind, path = BASED, path[base.end() :]
     if not path:

@@ -80,7 +80,8 @@ class Unseen:
 
     def may_be_moved(self, page: str) -> bool:
         """Whether a pattern gives the page its address, as one does for each post of a blog."""
-        folders = {name.lstrip("_") for name in page.removeprefix(self._site.root).split("/")[:-1]}
+        *names, last = page.removeprefix(self._site.root).split("/")
+        folders = {name.lstrip("_") for name in names} | ({last[:-3]} & {"README"})
         is_a_post = re.search(_DATE, page) or f"/{self._rules.posts}/" in f"/{page}"
         return bool(is_a_post) or not self._moved_folders.isdisjoint(folders)
 

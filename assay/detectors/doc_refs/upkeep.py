@@ -112,9 +112,11 @@ class Upkeep:
         return any(path.startswith(f"{join(h, name)}/") for h in homes for name in _STATIC)
 
     def _is_superseded(self, path: str, folder: str) -> bool:
-        """Whether this folder holds one version's documents, beside those of a later one."""
+        """Whether this folder holds one version's documents, beside the current or later ones."""
         if not (version := _version(folder)):
             return False
+        if self._sites.of(path).root and parent(folder) + path[len(folder) :] in self._files.modes:
+            return True
         namesakes = self._files.by_name.get(posixpath.basename(path), ())
         tops = (other.removesuffix(path.removeprefix(folder)) for other in namesakes)
         return any(parent(top) == parent(folder) and _version(top) > version for top in tops)

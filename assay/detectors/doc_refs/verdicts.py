@@ -162,9 +162,17 @@ class Verdicts:
         else:
             advice = "does not exist" if suspect.fault.is_certain else "no longer exists"
         if advice == "does not exist" and self._is_an_address(suspect, path):
-            hint = suspect.fault.namesake and f"; did you mean {suspect.fault.namesake}?"
-            return f"{written} is not the address of any page of this site{hint}"
+            return f"{written} is not the address of any page of this site{self._hint(suspect)}"
         return f"{path} {advice}" + ("" if written in path else f" (written as {written})")
+
+    def _hint(self, suspect: Suspect) -> str:
+        site, written = self._library.sites.of(suspect.path), suspect.reference.target
+        if suspect.fault.namesake:
+            return f"; did you mean {suspect.fault.namesake}?"
+        base = f"/{self._library.addresses(site).base}/"
+        if base == "//" or written[0] != "/" or written.startswith(base) != site.rules.adds_base:
+            return ""
+        return f", which {'itself adds' if site.rules.adds_base else 'is served below'} {base}"
 
     def _is_an_address(self, suspect: Suspect, path: str) -> bool:
         """Whether the link was followed as a browser would, so that `path` is only a guess."""

@@ -252,3 +252,25 @@ def test_many_links_that_one_other_reading_would_mend_show_a_rule_that_we_lack(p
 
 def test_where_absolute_links_are_exact_a_relative_one_does_not_start_from_the_root():
     assert len(found(exact_site("[a](/pots/p{})") | {"docs/cups/a.md": "[a](pots/p1)"})) == 1
+
+
+@pytest.mark.parametrize(
+    ("plugin", "count"),
+    [("rehypeMermaid", 1), ("rehypeExternalLinks", 1), ("rehypeBasePath", 0), ("mine", 0)],
+)
+def test_only_a_plug_in_that_may_touch_links_can_add_the_base(plugin, count):
+    files = {"astro.config.mjs": f"starlight, base: '/tea', rehypePlugins: [{plugin}]"}
+    assert len(found(files | {"src/content/docs/a.md": "[a](/a/)"})) == count
+
+
+@pytest.mark.parametrize(
+    ("site", "good", "bad", "hint"),
+    [
+        ({"mkdocs.yml": "site_url: https://x.test/tea/"}, "/tea/a/", "/a/", "served below /tea/"),
+        ({"mkdocs.yml": "provider: mike"}, "a.md", "/a/", "this site"),
+        ({"docs/.vitepress/config.ts": "base: '/tea/'"}, "/a", "/tea/a", "itself adds /tea/"),
+    ],
+)
+def test_a_base_that_is_left_out_or_comes_twice(site, good, bad, hint):
+    (finding,) = found(site | {"docs/a.md": f"[a]({good}) [a]({bad})"})
+    assert (finding.subject, finding.message[-len(hint) :]) == (bad, hint)

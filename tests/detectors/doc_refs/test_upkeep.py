@@ -35,6 +35,7 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (COPY, "x/a.md", "", {"x/.gitattributes": "/a.md -diff linguist-vendored\n"}),
         (COPY, "a.md", '+++\nrepository = "https://x.test/pot"\n+++\n', {}),
         (COPY, "x/a.md", TEXT, {"y/a.md": TEXT + DEAD, "y/gone.md": ""}),
+        (COPY, "docs/v1/a.md", "", MKDOCS | {"docs/a.md": ""}),
         (COPY, "docs/v1.9/a.md", "", {"docs/v1.10/a.md": ""}),
         (COPY, ".claude/skills/pot/SKILL.md", "", {".claude/skills/pot/LICENSE.txt": ""}),
         (COPY, ".agents/skills/pot/a.md", "", {"skills-lock.json": '{"skills": {"pot": {}}}'}),
