@@ -13,7 +13,7 @@ from collections.abc import Container, Iterator
 from functools import cache, cached_property
 
 from assay.errors import Unreadable
-from assay.repo.text import EXCLUDE_IT, MEGABYTE, File
+from assay.repo.text import EXCLUDE_IT, MEGABYTE, UTF_8, File
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,8 +32,9 @@ SUFFIXES = tuple(GRAMMARS)
 FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "method_definition"}
 FUNCTIONS |= {"generator_function", "generator_function_declaration"}
 _TRANSPARENT = {f"{kind}_expression" for kind in ("parenthesized", "as", "satisfies", "non_null")}
-# The grammar fails on this type among a call's type arguments, so a name stands in for it.
-_MODULE_TYPE = rb"""<typeof import\(["'][^"'\n]*["']\)(?=>\()"""
+# The grammar often fails on a module as a type, so a name stands in for it.
+_IMPORT = rb"""import\(\s*["'][^"'\n]*["']\s*\)"""
+_MODULE_TYPE = rb"\btypeof %b|\b%b(?=\.[A-Z])" % (_IMPORT, _IMPORT)
 # It also takes `using` for a keyword where that declares nothing.
 _USING_AS_A_NAME = rb"\busing\b(?![ \t]+(?!(?:of|in|as)\b)[\w$])"
 
@@ -87,9 +88,8 @@ class Script:
 
 
 def read_javascript(file: File) -> Script:
-    source = file.text(SIZE_LIMIT).encode()
     attempts = []
-    for spelling in _spellings(source):
+    for source, spelling in _spellings(file):
         for grammar in GRAMMARS.get("." + file.path.rpartition(".")[2], GRAMMARS[".js"]):
             attempts.append(Script(file.path, source, _parser(grammar).parse(spelling).root_node))
             if not attempts[-1].gaps:
@@ -102,12 +102,16 @@ def read_javascript(file: File) -> Script:
     return min(readable, key=lambda script: sum(g.end_byte - g.start_byte for g in script.gaps))
 
 
-def _spellings(source: bytes) -> Iterator[bytes]:
-    """The source, and then with stand-ins of the same length for what the grammars fail on."""
-    yield source
-    known = re.sub(_MODULE_TYPE, lambda found: b"<".ljust(len(found[0]), b"T"), source)
-    if (known := re.sub(_USING_AS_A_NAME, b"usinG", known)) != source:
-        yield known
+def _spellings(file: File) -> Iterator[tuple[bytes, bytes]]:
+    """The source with what to parse: itself, then stand-ins for what the grammars fail on."""
+    source = file.text(SIZE_LIMIT).encode()
+    yield source, source
+    if 0 in (data := b"".join(file.blocks())) and file.encoding.startswith(UTF_8):
+        # Decoding drops NULs, so a regular expression that is only a NUL would open a comment.
+        source = File(file.path, data.replace(b"\0", b" ")).text().encode()
+    known = re.sub(_MODULE_TYPE, lambda found: b"T" * len(found[0]), source)
+    if (known := re.sub(_USING_AS_A_NAME, b"usinG", known)) != source or 0 in data:
+        yield source, known
 
 
 @cache

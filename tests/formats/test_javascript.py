@@ -1,3 +1,5 @@
+import pytest
+
 from assay.formats.javascript import read_javascript
 from assay.repo.text import File
 
@@ -10,4 +12,16 @@ def test_a_module_as_the_type_argument_of_a_call():
 
 def test_a_variable_called_using():
     source = b"for (const using of ways) { brew(using); }\n{ using pot = kettle(); }\n"
+    assert read_javascript(File("a.test.ts", source)).gaps == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        b'const pots: import("./tea").Pot[] = [];',
+        b"load<typeof import(\n  './tea'\n)>();",
+        b"// a comment that is long enough to be text\nmatch('a\0', /\0/, `\0`);",
+    ],
+)
+def test_valid_source_that_the_grammar_alone_fails_on(source):
     assert read_javascript(File("a.test.ts", source)).gaps == []

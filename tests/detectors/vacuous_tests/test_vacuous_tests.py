@@ -126,7 +126,7 @@ def test_a_broken_test_in_a_folder_of_tests_is_named(repo):
 
 
 def test_a_passage_that_the_grammar_cannot_read_is_named(repo):
-    repo.commit({"a.test.ts": 'it("a", f);\nload<import("./m").A[]>();\n'})
+    repo.commit({"a.test.ts": 'it("a", f);\nimport defer * as m from "./m";\n'})
     done = repo.assay("run", ID, "--all-files")
     assert (done.code, "a.test.ts:2: the parser cannot read" in done.output) == (0, True), done
 
