@@ -60,7 +60,9 @@ def _parse(argv: list[str]) -> Namespace:
     parser.add_argument("names", nargs="*", metavar="FILE", help="in place of the staged files")
     parser.add_argument("--all-files", action="store_true", help="check every tracked file")
     parser.add_argument("--listed", action="store_true", help="run the hooks that commits run")
-    parser.add_argument("--skip", action="append", default=[], metavar="HOOK", choices=hook_ids())
+    parser.add_argument(
+        "--skip", action="append", default=[], metavar="HOOK", choices=hook_ids(), help="omit it"
+    )
     parser.add_argument("--no-baseline", action="store_true", help="show recorded findings too")
     parser.add_argument("--format", choices=FORMATS, default="text")
     end = argv.index("--") if "--" in argv else len(argv)

@@ -10,6 +10,7 @@ from pathlib import Path
 import tomli_w
 
 from assay.cli.adoption.names import hook_called
+from assay.detectors import all_hooks
 from assay.errors import Blind, UsageError
 from assay.gate.arguments import Parser
 from assay.gate.control import LIMITATION, POSITIVE, VACUUM, Control
@@ -24,9 +25,9 @@ from assay.repo.worktree import WorkTree
 
 def main(argv: list[str]) -> int:
     parser = Parser("assay explain", __doc__)
-    parser.add_argument("hook", metavar="HOOK", help="a hook's id, or a custom rule's")
+    parser.add_argument("hook", metavar="HOOK", help="a hook's id, or a rule's")
     name = parser.parse_args(argv).hook
-    hook = hook_called(name)
+    hook = _hook_of(name)
     rules, controls = _rules_and_controls(hook)
     if name != hook.id:
         rules = [rule for rule in rules if rule.id == name]
@@ -43,6 +44,17 @@ def main(argv: list[str]) -> int:
         for setting in hook.settings:
             say(f"  {setting.name}: {setting.summary}")
     return 0
+
+
+def _hook_of(name: str) -> Hook:
+    """A finding shows only its rule's id, so that will do too."""
+    try:
+        return hook_called(name)
+    except UsageError:
+        for hook in all_hooks():
+            if any(rule.id == name for rule in hook.rules):
+                return hook
+        raise
 
 
 def _rules_and_controls(hook: Hook) -> tuple[list[Rule], list[Control]]:

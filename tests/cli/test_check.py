@@ -165,6 +165,12 @@ def test_run_and_explain_take_a_custom_rule(project):
     assert 'did you mean "no-jam"' in project.assay("run", "no-ham").output
 
 
+def test_explain_takes_the_rule_of_a_finding(repo):
+    shown = repo.assay("explain", "never-run").stdout
+    assert shown.startswith("unwired-guards: ")
+    assert ("\nnever-run: " in shown, "swallowed-failure: " in shown) == (True, False)
+
+
 @pytest.mark.parametrize("words", [["help"], ["help", "help"], ["help", "check"], ["help", "run"]])
 def test_help(repo, words):
     done = repo.assay(*words)
