@@ -216,6 +216,11 @@ def test_the_control_of_a_blind_check_is_kept(repo, files):
     assert (done.code, "blind" in done.stdout) == (1, True), done
 
 
+def test_a_check_that_writes_to_its_second_file_is_not_called_blind(repo):
+    files = local("python -m json.tool", types=["json"]) | {"data/kiln.json": "{}\n"}
+    assert "does not parse" in learn(repo.commit(SOURCES | files))[0]["why"]
+
+
 @pytest.mark.parametrize("grep", ["grep -H", "grep -q"])
 def test_a_check_that_loses_its_first_file_is_blind(repo, grep):
     files = local(f"""sh -c '! {grep} -e glaze -e slip "$@" </dev/null'""", types=["python"])

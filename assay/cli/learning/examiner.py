@@ -109,7 +109,9 @@ class Examiner:
                 self._has_tried_company = True
                 self.grant(3)
                 for good in self.companions(pair.bad):
-                    if self.rejects(pair, good) and self.passes(*self.companions(pair.bad)):
+                    # With no failing exit, it may only take the second name for its output.
+                    is_seen = self.rejects(pair, good) and self.answer(pair.bad, good).code
+                    if is_seen and self.passes(*self.companions(pair.bad)):
                         miss = "it rejects a file beside another, and passes it alone"
                         yield pair._replace(snippet=pair.snippet._replace(miss=miss))
                         break
