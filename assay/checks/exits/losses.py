@@ -171,7 +171,11 @@ class Exits:
         # A strict run for errors beside a lenient one for a report is one gate, which can fail.
         names = {word.partition("=")[0] for word in call.words}
         is_report = exit_zero_option(call.words) or names & (options | WORDS["report-options"])
-        if is_report and call.words[0] in self._strict(call.routine.job):
+        if (
+            is_report
+            and call.words[0] not in WORDS.data["carriers"]
+            and call.words[0] in self._strict(call.routine.job)
+        ):
             return True
         callers = (caller for route in call.routine.routes for caller in route.calls)
         return any(

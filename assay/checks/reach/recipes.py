@@ -176,7 +176,7 @@ class Recipes:
             return replace(step)
         text, places = self.search.project.text(path), []
         for line in step.script.split("\n"):
-            start = re.split(r"""[$"'\\]""", line)[0].strip()
+            start = next(filter(None, re.split(r"""\$\{\w+\}|[$"'\\]""", line)), "").strip()
             found = text.find(start) if start in text else text.find("".join(start.split()[:1]))
             places.append(Place(path, text.count("\n", 0, max(found, 0)) + 1))
         return replace(step, places=places, muted=step.muted and places[0])

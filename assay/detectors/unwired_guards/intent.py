@@ -10,6 +10,7 @@ from assay.checks import WORDS
 from assay.checks.ci import CI, Place
 from assay.checks.conduct.model import (
     FACTS,
+    Conduct,
     is_a_tool,
     says_it_guards,
     says_it_is_meant,
@@ -74,6 +75,8 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     source = inventory.project.text(path)
     namesakes = inventory.reach.search.paths.by_name[posixpath.basename(path)]
     is_a_copy = any(inventory.reach.has_run(other) for other in namesakes if path.endswith(other))
+    stem = f"{posixpath.splitext(path)[0]}."  # it was written again in another language
+    is_a_copy |= any(map(inventory.reach.has_run, inventory.files.starting(stem)))
     if is_a_copy or _is_listed(inventory, path) or says_it_only_advises(source[:HEADER]):
         return True
     if says_it_gates(inventory.tree, path) and (
@@ -81,6 +84,8 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     ):
         return False
     conduct = inventory.exits.judging.conduct(path)
+    if is_usual_guard(path) and path in inventory.left_out and _judges_the_tree(source, conduct):
+        return False
     if conduct.is_other_work or is_a_tool(path, source):
         return True
     name = posixpath.basename(path)
@@ -105,6 +110,12 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     return (
         not conduct.inspects and bool(is_described or is_a_report) and source.count("\n") > _SHORT
     )
+
+
+def _judges_the_tree(source: str, conduct: Conduct) -> bool:
+    """It may ask a service too, as CI can."""
+    is_by_hand = FACTS.pattern("says-it-needs-a-person").search(source)
+    return conduct.fails and not is_by_hand and bool(FACTS.pattern("walks-the-tree").search(source))
 
 
 def _serves_other_work(project: Project, name: str) -> bool:

@@ -10,6 +10,7 @@ from assay.checks import WORDS, github
 from assay.checks.ci import Job
 from assay.checks.exits.verdicts import acts
 from assay.checks.inventory import Inventory
+from assay.checks.names import names_a_check
 from assay.detectors.unwired_guards.intent import is_advisory, said_at
 from assay.formats.shell import commands_in, read_shell
 from assay.formats.words import words_in
@@ -98,6 +99,7 @@ def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> 
     words = {*words_in(f"{job.name} {job.title}")}
     is_empty = [step.script.strip() for step in steps] in (["true"], [":"], ["exit 0"])
     is_named_so = is_empty or (words & WORDS["summary-words"] and not words & WORDS["other-work"])
+    is_named_so = is_named_so or (only_prints and len(job.needs) > 1 and names_a_check(job.name))
     if not _RUNS_AFTER_A_FAILURE.search(job.condition) or _NEEDS_SUCCESS.search(job.condition):
         if (read and fails and _does_nothing_else(job)) or (only_prints and is_named_so):
             yield _SKIPPED

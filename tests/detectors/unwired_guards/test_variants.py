@@ -46,6 +46,42 @@ def vitest(folder):
     return ci("npm test") | package(test="vitest run") | {"vitest.config.ts": config}
 
 
+def gate(name):
+    jobs = {each: {"steps": [{"run": "make"}]} for each in ("api", "web")}
+    jobs[name] = {"needs": ["api", "web"], "steps": [{"run": "echo fine"}]}
+    return {WORKFLOW: yaml.safe_dump({"on": "pull_request", "jobs": jobs})}
+
+
+def staged(glob):
+    config = json.dumps({glob: "eslint"})
+    return {".lintstagedrc.json": config, ".husky/pre-commit": "npx lint-staged", "web/a/b.ts": ""}
+
+
+def pinning(*paths):
+    script = "".join(f'grep -q EUR "{path}" || exit 1\n' for path in SOURCES)
+    on = {"push": {"paths": [*paths]}}
+    return ci("sh scripts/check-eur.sh", on=on) | {"scripts/check-eur.sh": script}
+
+
+def guards(*steps):
+    source = 'grep -r uses: .github | while read a; do gh api "$a" || exit 1; done\n'
+    files = {f"scripts/check-{name}.sh": source for name in "abc"}
+    return files | ci("sh scripts/check-a.sh", "sh scripts/check-b.sh", *steps)
+
+
+def listing(names):
+    tests = {f"web/{name}.test.js": SCRIPT_TEST for name in "abcd"}
+    script = "node --test " + " ".join(f"{name}.test.js" for name in names)
+    return tests | package("web/package.json", test=script) | ci("pytest", "nx run-many -t $TASK")
+
+
+def composed(options):
+    run = "docker-compose -f a.yml run app"
+    script = f"#!/bin/sh{options}\n{run} pytest\necho done\n{run} true\n"
+    return ci("./test.sh") | {"test.sh": script}
+
+
+FLOOR = package(test="vitest run", **{"test:coverage": "c8 --check-coverage vitest run"})
 BATS = dict.fromkeys(["tests/a.bats", "tests/more/b.bats"], '@test "a" { true; }\n')
 BOTH = "needs.test.result == 'failure' || needs.lint.result == 'failure'"
 PAIRS = {
@@ -63,17 +99,26 @@ PAIRS = {
         ),
     ],
     "never-run": [
+        (guards("find . -name '*.sh'"), guards("sh scripts/check-c.sh")),
+        (guards(), guards("node scripts/check-c.js") | {"scripts/check-c.js": ""}),
+        (FLOOR | ci("npm test"), FLOOR | ci("npm test", "npm run test:coverage")),
         (
             {f"app/{WORKFLOW}": ci("pytest")[WORKFLOW]},
             {f"template/{WORKFLOW}": ci("pytest")[WORKFLOW]},
         ),
     ],
     "always-green": [
+        (gate("test"), gate("notify")),
         (summary("contains(needs.*.outcome, 'failure')"), summary(BOTH)),
         (summary("contains(needs.*.result, 'failed')"), summary(BOTH)),
         (summary(BOTH, needs=["test"]), summary(BOTH)),
     ],
     "uncollected-tests": [
+        (listing("abc"), listing("abcd")),
+        (
+            ci("npx playwright test") | {"a.test.ts": f'import "vitest"\n{SCRIPT_TEST}'},
+            ci("npx playwright test") | {"a.test.ts": SCRIPT_TEST},
+        ),
         (SUITES | ci("pdm run pytest tests/unit"), SUITES | ci("pdm run pytest")),
         (BATS | ci("bats tests"), BATS | ci("bats -r tests")),
         (
@@ -90,6 +135,8 @@ PAIRS = {
         ),
     ],
     "no-files": [
+        (staged("{web,app}/*.ts"), staged("{web,app}/**/*.ts")),
+        (pinning("src/**", "docs/a.md"), pinning("src/**", "docs/**")),
         (ci("find lib -name '*.sh' | xargs -r shellcheck"), ci("find src | xargs -r shellcheck")),
         (ci("! grep -r --include=*.js log src"), ci("! grep -r --include=*.ts log src")),
         (
@@ -102,6 +149,10 @@ PAIRS = {
         ),
     ],
     "switched-off": [
+        (
+            ci({"name": "Format", "run": "gofmt -d ."}) | {"go.mod": "go 1.21\n"},
+            ci({"name": "Format", "run": "gofmt -d ."}) | {"go.mod": "go 1.26\n"},
+        ),
         (ci("bandit src"), ci("bandit -r src")),
         (
             ci({"name": "Test", "run": "npx playwright test -u"}),
@@ -130,6 +181,11 @@ PAIRS = {
     ],
     "cannot-block": [(agent(".claude/hooks/g.sh 2>&1 | head"), agent(".claude/hooks/g.sh"))],
     "swallowed-failure": [
+        (composed(""), composed(" -e")),
+        (
+            ci("go test | tee log", "if grep WARNING log; then exit 1; fi"),
+            ci("go test | tee log", "if grep FAIL log; then exit 1; fi"),
+        ),
         (
             ci({"name": "Test", "run": "pytest", "continue-on-error": True}),
             ci({"name": "Generate coverage", "run": "pytest", "continue-on-error": True}),

@@ -8,6 +8,7 @@ from assay.checks.inventory import Inventory
 from assay.detectors.unwired_guards.selection import (
     arguments,
     filters,
+    inputs,
     operands,
     searches,
     switches,
@@ -34,6 +35,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     if NO_FILES.id in scan.rules:
         yield from searches.findings(asked)
         yield from arguments.findings(asked)
+        yield from inputs.findings(asked)
     if UNCOLLECTED_TESTS.id in scan.rules:
         yield from uncollected.findings(asked)
     if SWITCHED_OFF.id in scan.rules:

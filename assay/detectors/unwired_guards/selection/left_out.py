@@ -10,6 +10,7 @@ from assay.checks import WORDS as PROGRAMS
 from assay.checks.ci import AGENT, CI
 from assay.checks.model import TASK, Invocation
 from assay.checks.names import is_check
+from assay.checks.selection import tool_in
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.guards import NEVER_RUN
@@ -21,6 +22,9 @@ def findings(asked: Questions) -> Iterator[Finding]:
     told = set()
     for call, folder in asked.offered_calls:
         task, tool = call.routine.job.name, call.name
+        if _is_an_idle_floor(asked, call):
+            message = f"no hook or CI job runs the task `{task}`, so its floor is never applied"
+            yield asked.finding(call.place, task, NEVER_RUN, f"{message}; run the tests with it")
         is_basic = WORDS.pattern("basic-tasks").fullmatch(task) and tool in PROGRAMS["linters"]
         if not (is_basic and is_check(call.words)) or (folder, tool) in told:
             continue
@@ -31,6 +35,20 @@ def findings(asked: Questions) -> Iterator[Finding]:
                 "checks beside it; wire it in"
             )
             yield asked.finding(call.place, task, NEVER_RUN, message)
+
+
+def _is_an_idle_floor(asked: Questions, call: Invocation) -> bool:
+    """It demands some coverage, and CI runs tests with no such demand."""
+    has_floor = WORDS.pattern("coverage-floor").search
+    if not has_floor(" ".join(call.written)):
+        return False
+    calls = asked.inventory.invocations
+    lines = (f"{other.routine.source} {' '.join(other.written)}" for other in calls)
+    is_applied = any(
+        has_floor(line) or WORDS.pattern("may-run-any-task").match(line.strip()) for line in lines
+    )
+    tools = (tool_in(other) for other, _ in asked.sure_calls)
+    return not is_applied and any(tool and tool.picks and tool.picks.tests for tool in tools)
 
 
 def _has_started_siblings(asked: Questions, call: Invocation, home: str) -> bool:

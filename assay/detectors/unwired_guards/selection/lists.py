@@ -1,9 +1,10 @@
-"""A project's own test runner that works from a list, off which a test can be left."""
+"""A project's own test runner or task that works from a list, off which a test can be left."""
 
 from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Iterator
 
 from assay.checks.dead_filters import glob_place
 from assay.checks.suites import language_of
@@ -11,6 +12,20 @@ from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.questions import Questions
 
 _STRING = re.compile(r"""["'`]([\w./*-]+)["'`]""")
+
+
+def left_off_a_list(asked: Questions) -> Iterator[str]:
+    """A `test` task that names most of a folder's tests one by one, whether CI starts it or not."""
+    for call, folder in asked.offered_calls:
+        named = {resolve(folder, word) for word in call.words[1:]}.intersection(asked.named_tests)
+        if call.routine.job.name == "test" and len(named) > 2 and "*" not in "".join(call.words):
+            homes, text = (
+                {*map(posixpath.dirname, named)},
+                asked.inventory.project.text(call.place.path),
+            )
+            beside = [p for p in asked.named_tests if posixpath.dirname(p) in homes]
+            others = [path for path in beside if posixpath.basename(path) not in text]
+            yield from others if len(others) < len(named) else ()
 
 
 def listed_tests(asked: Questions, script: str, folder: str) -> list[str]:

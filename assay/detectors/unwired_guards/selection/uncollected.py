@@ -19,6 +19,7 @@ from assay.detectors.unwired_guards.selection.conventions import (
     marked,
     out_of_reach,
 )
+from assay.detectors.unwired_guards.selection.lists import left_off_a_list
 from assay.detectors.unwired_guards.selection.questions import (
     UNCOLLECTED_TESTS,
     WORDS,
@@ -58,6 +59,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
     surely = _collected(asked, [run for run in runs.runs if run.picked.is_exact], candidates)
     decided = [p for p in decided if is_reached or any(language_of(p) == of[1] for of in lists)]
     decided += out_of_reach(asked, runs, {*candidates} - surely - scripts)
+    decided += {*left_off_a_list(asked)}.intersection(left)
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
     unrun = {p for p in decided if not asked.inventory.reach.has_run(p, "")}
@@ -152,8 +154,13 @@ def _may_be_a_test(path: str) -> bool:
 def _collected(asked: Questions, runs: list[SuiteRun], candidates: list[str]) -> set[str]:
     """With those that a runner is told by name to leave out."""
     found: set[str] = set()
-    for _, picks, picked in {id(run.picked): run for run in runs}.values():
+    for call, picks, picked in {id(run.picked): run for run in runs}.values():
         paths = [p for p in picked.files | picked.excluded if language_of(p) == picks.tests]
+        if call.name in WORDS["runners-of-their-own-tests"]:
+            foreign = asked.inventory.project.holding(
+                paths, *map(str.encode, WORDS["unit-runners"])
+            )
+            paths = [*{*paths} - dict(foreign).keys()]
         if picks.needs and picked.is_exact:
             texts = asked.inventory.project.holding(paths, b"def test")
             paths = [*{*paths} - {path for path, text in texts if not re.search(picks.needs, text)}]
