@@ -216,6 +216,19 @@ def test_the_control_of_a_blind_check_is_kept(repo, files):
     assert (done.code, "blind" in done.stdout) == (1, True), done
 
 
+@pytest.mark.parametrize("others", ["", "ruff --version\n"])
+def test_a_script_is_not_judged_by_what_its_git_hook_does(repo, others):
+    hook = f"""#!/bin/sh -e
+{others}git diff --cached --name-only --diff-filter=A -- '*.tf' | xargs -r sh tools/naps.sh
+! git diff --cached | grep -q GLAZE
+"""
+    files = {".githooks/pre-commit": hook, "tools/naps.sh": '! grep -n slip "$@"\n'}
+    repo.commit(SOURCES | files).git("update-index", "--chmod=+x", ".githooks/pre-commit")
+    repo.call("chmod", "+x", ".githooks/pre-commit")
+    done = repo.assay("learn", "naps")
+    assert "naps: nothing learned" in done.output, done
+
+
 def test_a_check_that_writes_to_its_second_file_is_not_called_blind(repo):
     files = local("python -m json.tool", types=["json"]) | {"data/kiln.json": "{}\n"}
     assert "does not parse" in learn(repo.commit(SOURCES | files))[0]["why"]

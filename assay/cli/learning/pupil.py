@@ -82,7 +82,7 @@ class Pupil:
         """Its own text: of a hook that runs several checks, only the part that is this one."""
         listed, call = self._listed, self.subject.call
         read = self.project.text
-        if not self.subject.is_shared or not call.script:
+        if not (self.subject.is_shared or self._caller) or not call.script:
             sources = sources_of(listed, self.project.tracked, read, sorted(call.files))
         else:
             alone = listed._replace(command="", script="", shell=("sh",))
@@ -106,6 +106,15 @@ class Pupil:
             if len(read(path)) < LARGEST_HELPER and not may_hold_a_secret(path, read(path))
         ]
         return sources + helpers
+
+    @cached_property
+    def _caller(self) -> list[HookSource]:
+        """The git hook that calls its script. That picks the files, and may judge them itself."""
+        path, script = self._listed.path, self.subject.call.script
+        if self._listed.script != path or script in ("", path):
+            return []
+        text = self.project.text(path)
+        return [HookSource(path, 1, text, language_of(path, text), 1)]
 
     @cached_property
     def scripts(self) -> list[str]:
@@ -140,7 +149,8 @@ class Pupil:
         homes = tuple(f"{posixpath.dirname(script)}/" for script in self.scripts)
         code = (source.path for source in self.sources if source.language != OTHER)
         own += [] if self.is_a_test else [path for path in code if path.startswith(homes)]
-        patterns = (clue.text for clue in self.clues if clue.is_pattern and clue.path in own)
+        clues = [*self.clues, *clues_in(self._caller)]
+        patterns = (clue.text for clue in clues if clue.is_pattern and clue.path in own)
         sieves = [re.compile(each) for each in filter(WORDS.pattern("sieves").search, patterns)]
         files, hook = self.inventory.files, self.subject.hook
         return SampleSites(files, hook, self.code, own=own, opened=self._opened, sieves=sieves)
@@ -184,4 +194,6 @@ class Pupil:
 
     def would_be_given(self, specimen: Specimen) -> bool:
         """Whether it is sure to come before the check, so that a pass shows blindness."""
-        return specimen.form != FILE or self.sites.is_meant(specimen.path)
+        if specimen.form != FILE:
+            return True
+        return self.sites.is_meant(specimen.path) and (self.sites.is_sifted or not self._caller)

@@ -38,6 +38,7 @@ class SampleSites:
         sieves: Sequence[re.Pattern[str]],
     ) -> None:
         self._sieves = sieves
+        self.is_sifted = bool(sieves)
         self._opened = set(opened)
         self._files = files
         self._selects = hook.selects
