@@ -18,6 +18,8 @@ repos:
     hooks:
       - id: conflict-markers
 """
+REFUSES = {"type": "command", "command": "jq -r .prompt | grep -q tea && exit 2 || exit 0"}
+GUARD = {"hooks": {"UserPromptSubmit": [{"hooks": [REFUSES]}]}}
 AGENT = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "greet"}]}]}}
 
 
@@ -45,6 +47,7 @@ def mapped(repo, files):
             ["pytest 1 wired None", "check_tea None blind never-run"],
         ),
         ({".claude/settings.json": json.dumps(AGENT)}, []),
+        ({".claude/settings.json": json.dumps(GUARD)}, ["UserPromptSubmit None undecided None"]),
         (ci("! grep -rn TODO kiln"), ["grep None wired None"]),
         (ci("if git grep TODO; then exit 1; fi"), ["git None wired None"]),
         (ci("rg TODO kiln && exit 1 || exit 0"), ["rg None undecided None"]),

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from assay.checks.conduct.shell import conduct, searches_files
 from assay.checks.inventory import Inventory
+from assay.checks.launchers import program
 from assay.checks.model import STEP, TASK, Invocation, Routine
 from assay.checks.names import names_other_work
 from assay.checks.selection import hook_of
@@ -16,14 +17,12 @@ def inline_guards(inventory: Inventory, checks: Collection[Invocation]) -> Itera
     seen = {check.routine for check in checks}
     for call in inventory.invocations:
         routine = call.routine
-        is_new = routine.kind in (STEP, TASK) and routine not in seen and call.is_sure
-        if is_new and _looks(call) and (hook_of(call) or _judges(inventory, call)):
+        if routine.kind not in (STEP, TASK) or routine in seen or not call.is_sure:
+            continue
+        is_a_hook = hook_of(call) and program(call.words[0]) in ("grep", "egrep", "test")
+        if is_a_hook or (searches_files(call.words) and _judges(inventory, call)):
             seen.add(routine)
             yield call
-
-
-def _looks(call: Invocation) -> bool:
-    return searches_files(call.words) or (call.words[0] == "test" and bool(hook_of(call)))
 
 
 def _judges(inventory: Inventory, search: Invocation) -> bool:

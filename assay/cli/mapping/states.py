@@ -44,7 +44,8 @@ class States:
         found = self._own(check, has_files=has_files)
         if found := found or (on_routes[0] if on_routes and all(on_routes) else None):
             return CheckState(BLIND, found.rule, found)
-        if exit_path == LOST and not searches_files(check.words):  # which may pass by failing
+        is_a_search = searches_files(check.words) or check.name.endswith("grep")
+        if exit_path == LOST and not is_a_search:  # which may pass by failing
             return CheckState(BLIND, "its failure is lost")
         if exit_path == ARRIVES:
             return CheckState(WIRED)
