@@ -23,6 +23,7 @@ from assay.gate.scan import Scan
 from assay.gate.schema import suggestion
 
 ACCEPTED, SCOPE = "accepted", "leaves out by name"
+_UNSTARTED = "not tried, as nothing starts them (`assay map` says why)"
 _ONLY_IF_STRICT = (UNPROVEN, PARTIAL)
 _ACCEPTABLE = (BLIND, *_ONLY_IF_STRICT)
 
@@ -160,6 +161,9 @@ class Audit:
                 self._scan.note(f"{SCOPE}: {verdict.subject.label} ({listing(verdict.scope)})")
             for heading in _headings(verdict):
                 lists.setdefault(heading, []).append(verdict.subject.label)
+        for hook in () if self._order.hooks else self._survey.unstarted:
+            if hook not in self._survey.hooks:
+                lists.setdefault(_UNSTARTED, []).append(hook.listed.id)
         for heading, labels in lists.items():
             self._scan.note(f"{heading}: {', '.join(labels)}")
         proved = sum(verdict.grade == PROVED for verdict in verdicts)

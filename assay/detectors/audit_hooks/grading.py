@@ -47,6 +47,8 @@ Sights = dict[str, Sight]
 
 def without_a_run(subject: Subject, survey: Survey) -> Verdict | None:
     """The verdict on a check that need not, or cannot, be run."""
+    if subject.is_agents and (why := subject.hook.listed.idle):
+        return Verdict(subject, was_tried=True).settle(BLIND, "is never started", why)
     if why := without_files(subject, survey):
         verdict = Verdict(subject, was_tried=True)
         return verdict.settle(BLIND, "is given no file", why, "correct the filter, or remove it")

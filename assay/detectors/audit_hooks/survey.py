@@ -17,6 +17,7 @@ from assay.checks.managers.model import CLAUDE_CODE, FACTS, PRE_COMMIT, PREK
 from assay.checks.precommit import ONLY_BY_PREK, read_configs
 from assay.detectors.audit_hooks.trial.resolved import Resolved, as_listed
 from assay.detectors.audit_hooks.words import WORDS
+from assay.gate.control_files import user_path
 from assay.repo.tree import Tree
 
 _AUDITOR = re.compile(r"\bhooks\.audit_hooks\b|\bassay (?:audit|run audit-hooks)\b")
@@ -39,8 +40,7 @@ class Survey:
         return {path: self.inventory.files.tags(path) for path in self.paths}
 
     @cached_property
-    def hooks(self) -> list[Resolved]:
-        """The hooks that git or an agent starts and that can stop something, as they are listed."""
+    def _all_hooks(self) -> list[Resolved]:
         # Each hook is taken from the config that is kept with it, as it is found there by identity.
         configs = read_configs(self.tree)
         hooks = [as_listed(h, config.keys, self.tree) for config in configs for h in config.hooks]
@@ -49,9 +49,26 @@ class Survey:
             stops = FACTS["events-that-heed-exit-2"] if is_agents else WORDS["stages-that-stop"]
             if listed.manager not in (PRE_COMMIT, PREK) and not stops.isdisjoint(listed.stages):
                 hooks.append(as_listed(listed, {}, self.tree))
+        return hooks
+
+    @cached_property
+    def hooks(self) -> list[Resolved]:
+        """The hooks that git or an agent starts and that can stop something, as they are listed.
+
+        With them are the unstarted ones for which the user has written controls.
+        """
+        hooks = self._all_hooks
         # Only prek would start an audit that is listed below the root, so prek is in use.
         is_workspace = any(h.listed.idle == ONLY_BY_PREK and is_the_auditor(h) for h in hooks)
-        return [h for h in hooks if h.listed.idle in ("", ONLY_BY_PREK if is_workspace else "")]
+        started = [h for h in hooks if h.listed.idle in ("", ONLY_BY_PREK if is_workspace else "")]
+        return started + [h for h in self.unstarted if self.tree.exists(user_path(h.listed.id))]
+
+    @cached_property
+    def unstarted(self) -> list[Resolved]:
+        """The agent's hooks that it never starts, less copies of one that it does."""
+        agents = [hook for hook in self._all_hooks if hook.listed.manager == CLAUDE_CODE]
+        started = {hook.listed.id for hook in agents if not hook.listed.idle}
+        return [hook for hook in agents if hook.listed.id not in started]
 
     @cached_property
     def closed_folders(self) -> set[str]:

@@ -300,6 +300,7 @@ REFUSAL = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDeci
         ),
         "exit 1": (agent("! grep -q force", "Bash") | FORCE, ["blind"], "it exits 1, and only"),
         "another tool": (agent("exit 2", "Edit") | FORCE, ["blind"], 'not select the tool "Bash"'),
+        "a matcher for no tool": (agent("exit 2", "bash") | FORCE, ["blind"], "is never started"),
         "listed for two tools": (
             agent("! grep -q force || exit 2", "Bash", "Edit") | FORCE,
             ["proved", "unproven"],
