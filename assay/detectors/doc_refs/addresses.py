@@ -23,7 +23,8 @@ def plain(address: str) -> str:
 def name_of(path: str) -> str:
     """What any generator keeps of a page's name: its letters, less a leading number or date."""
     folder, _, name = path.rstrip("/").rpartition("/")
-    stem = name.partition(".")[0] if suffix(name)[1:2].isalpha() else name
+    stem = re.sub(r"^\d+\.(?=\D.*\.)", "", name)
+    stem = stem.partition(".")[0] if suffix(name)[1:2].isalpha() else name
     if folder and stem.lower() in WORDS["index-stems"]:
         return name_of(folder)
     return slugs.letters(stem).lstrip("0123456789") or slugs.letters(stem)

@@ -86,7 +86,7 @@ class Anchors:
 
     def _is_renumbered(self, fragment: str) -> bool:
         """Some count the second heading of a name as 2, or put `id-` before a leading digit."""
-        forms = (re.sub("-2$", "-1", fragment), re.sub(r"^id-(?=\d)", "", fragment))
+        forms = {re.sub("-2$", "-1", fragment), re.sub(r"^id-(?=\d)", "", fragment)} - {fragment}
         return any(slugs.letters(each) in self._letters for each in forms)
 
     def may_generate(self, fragment: str) -> bool:

@@ -71,6 +71,7 @@ class Generator:
     may_drop_slash = False  # the address of an index need not end in `/`
     links_to_sources = True  # a link to `a.md` becomes one to its page
     keeps_folders_apart = False  # but not from one folder of sources to another
+    drops_suffix = False  # or it only loses its `.md`
     links_from_root = False  # `b` may lead to `/b` from any page
     imports_files = False  # so that `a/b.png` may start from its home, as a module does
     adds_base = False  # a link that starts with `/` gets the base

@@ -18,6 +18,8 @@ def by_any_rules(link: Link) -> Candidates:
     library, site, source, path, _ = link
     if path.startswith("@/") and site.root:  # from the folder of pages, as in Zola
         return Candidates([join(site.root, path[2:])], suffix(path) == ".md")
+    if site.rules.drops_suffix and path.endswith(".md") and not link.exists([link.beside]):
+        return by_any_rules(link._replace(path=path.removesuffix(".md")))
     roots = _roots(link)
     targets = [join(root, path) for root in roots]
     if suffix(path) == suffix(source) == ".mdx" and not site.rules.links_to_sources:
@@ -36,6 +38,8 @@ def by_any_rules(link: Link) -> Candidates:
         is_public = any("public" in each.split("/") for each in library.named(path))
         return Candidates(paths, is_in_a_folder if path[0] == "/" else not is_public)
     is_file = suffix(path) in SUFFIXES or not site.root
+    if path[0] == "/" and suffix(path) in SUFFIXES and not library.addresses(site).named_like(path):
+        return Candidates(paths, "/" in path[1:] and parent(targets[0]) in library.files.folders)
     is_served = path[0] == "/" or (suffix(path) not in SUFFIXES and library.named(path))
     return Candidates(paths, is_file and not is_served)
 

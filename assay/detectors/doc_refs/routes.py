@@ -14,6 +14,7 @@ from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import HTML, PAGE
 
 _SPHINX_SUFFIXES = (".rst", ".md", ".txt", ".ipynb", ".rest", ".myst")
+_PAGES = (*SUFFIXES, ".rst")
 
 
 def of_link(link: Link) -> Candidates:
@@ -46,7 +47,7 @@ def of_directive(link: Link) -> Candidates:
     else:
         paths = [target]
     is_new = parent(target) not in library.files.folders
-    may_be_made = is_new and site.makes_pages
+    may_be_made = is_new and site.makes_pages and not _has_a_namesake(link, paths)
     # Intersphinx has left `:doc:` alone since Sphinx 5, unless this setting says otherwise.
     may_be_foreign = kind == PAGE and site.mentions("intersphinx_disabled_reftypes")
     return Candidates(paths, not (may_be_made or may_be_foreign))
@@ -141,8 +142,7 @@ def _in_mkdocs(link: Link) -> Candidates:
     paths = paths + [join(root, p) for root in (site.original, overrides) if root for p in inside]
     is_new = parent(targets[0]) not in library.files.folders
     is_listed = site.makes_pages and site.lists(targets[0].removeprefix(f"{site.root}/"))
-    is_a_stray = suffix(path) in SUFFIXES and _has_a_namesake(link)
-    may_be_made = is_listed or (site.makes_pages and is_new and not is_a_stray)
+    may_be_made = is_listed or (site.makes_pages and is_new and not _has_a_namesake(link, [path]))
     may_be_made |= posixpath.basename(path) in rules.made
     is_for_github = not site.holds(link.beside) and link.exists([link.beside])
     may_be_moved = is_for_github or not site.holds(targets[0]) or site.mentions("i18n")
@@ -154,9 +154,11 @@ def _in_mkdocs(link: Link) -> Candidates:
     return Candidates(paths, not is_open)
 
 
-def _has_a_namesake(link: Link) -> bool:
+def _has_a_namesake(link: Link, paths: list[str]) -> bool:
+    """Whether the site has such a page in another folder, so that the link has only strayed."""
     is_an_index = posixpath.basename(link.path).partition(".")[0].lower() in WORDS["index-stems"]
-    return not is_an_index and any(map(link.site.holds, link.library.named(link.path)))
+    pages = (p for each in paths if suffix(each) in _PAGES for p in link.library.named(each))
+    return not is_an_index and any(map(link.site.holds, pages))
 
 
 def _translations(site: Site, target: str) -> list[str]:

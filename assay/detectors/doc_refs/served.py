@@ -81,7 +81,8 @@ def _to_a_source(link: Link) -> Candidates:
     inside = [folder for folder in above(source) if site.holds(folder)][-2:]
     inside = inside if site.rules.has_languages or site.rules.moves_pages else []
     is_from_root = path[0] == "/" or (path[0] != "." and site.rules.unknown_folders > 0)
-    roots = (site.root, *inside, site.home, "") if is_from_root else ()
+    outer = () if site.rules.adds_base else (site.home, "")
+    roots = (site.root, *inside, *outer) if is_from_root else ()
     paths = [*([] if path[0] == "/" else [link.beside]), *(join(root, path) for root in roots)]
     if site.original and not site.root.rpartition("/")[2].startswith("version-"):
         paths.append(join(site.original, paths[0].removeprefix(site.root)))
@@ -215,7 +216,8 @@ def _is_certainly_dead(
     is_near = is_relative or any(table.is_section(top) for a in sections for top in above(a))
     if is_near and table.named_like(address):
         return True
-    new = [top for top in (addresses[-1], *above(addresses[-1])) if not table.is_section(top)]
+    tops = (addresses[-1], *above(addresses[-1]))
+    new = [top for top in tops if not table.is_section(top) and not table.is_language(top)]
     return not is_relative and bool(new) and not link.unseen.may_add(posixpath.basename(new[-1]))
 
 

@@ -96,10 +96,13 @@ class Upkeep:
         return not old or bool(old.skipped) or "".join(old.chunks()).split() != text.split()
 
     def _is_moved(self, path: str, text: str, targets: Collection[str]) -> bool:
-        """Whether a namesake has most of these lines, in a place from which a target exists."""
-        files = self._files
-        for other in files.by_name.get(posixpath.basename(path), ()) if targets else ():
-            if other != path and any(join(parent(other), each) in files.modes for each in targets):
+        """Whether a namesake has most of these lines, in a place from which a target exists, or as
+        the MDX from which this is made."""
+        files, name = self._files, posixpath.basename(path)
+        sources = files.by_name.get(f"{name}x", [])
+        for other in sources + (files.by_name.get(name, []) if targets else []):
+            is_home = any(join(parent(other), each) in files.modes for each in targets)
+            if other != path and (is_home or other in sources):
                 lines = set(text.splitlines()) - {""}
                 shared = lines.intersection(files.text(other).splitlines())
                 if len(shared) > max(_MOST * len(lines), _TOO_FEW):
@@ -147,5 +150,5 @@ class Upkeep:
 
 def _version(folder: str) -> list[int]:
     """A bare number is more likely a chapter's or a year."""
-    found = re.fullmatch(r"(?:v|version-)\d[\d.x]*|\d+\.[\d.x]+", posixpath.basename(folder))
+    found = re.fullmatch(r"(?:v|version-v?)\d[\d.x]*|\d+\.[\d.x]+", posixpath.basename(folder))
     return [int(number) for number in re.findall(r"\d{1,9}", found[0])] if found else []

@@ -78,6 +78,8 @@ class Verdicts:
                 known and (is_code or self._was_named(suspect, known[0]))
             ):
                 self._scan.leave_out("site routes", not is_code)
+            elif self._is_an_embed(suspect):
+                self._scan.leave_out("templates")
             elif is_code and self._is_meant_to_be_absent(suspect, known):
                 self._scan.leave_out("excused paths")
             else:
@@ -93,6 +95,13 @@ class Verdicts:
             else:
                 suspect.message = self._about_file(suspect, path)
                 yield suspect
+
+    def _is_an_embed(self, suspect: Suspect) -> bool:
+        """Plug-ins of markdown-it read `@[service](id)`."""
+        kind, _, line, column = suspect.reference
+        if kind != LINK or self._library.sites.of(suspect.path).kind == GITHUB:
+            return False
+        return "".join(self._lines(suspect.path)[line - 1 : line])[: column - 1].strip() == "@"
 
     def _is_meant_to_be_absent(self, suspect: Suspect, gone: list[str]) -> bool:
         """Whether the document says so, or first named the path when it had already gone, or

@@ -36,6 +36,8 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (COPY, "a.md", '+++\nrepository = "https://x.test/pot"\n+++\n', {}),
         (COPY, "x/a.md", TEXT, {"y/a.md": TEXT + DEAD, "y/gone.md": ""}),
         (COPY, "docs/v1/a.md", "", MKDOCS | {"docs/a.md": ""}),
+        (COPY, "x/a.md", TEXT, {"y/a.mdx": TEXT + DEAD, "y/gone.md": ""}),
+        (COPY, "x/version-v1.x/a.md", "", {"x/version-v2.x/a.md": ""}),
         (COPY, "docs/v1.9/a.md", "", {"docs/v1.10/a.md": ""}),
         (COPY, ".claude/skills/pot/SKILL.md", "", {".claude/skills/pot/LICENSE.txt": ""}),
         (COPY, ".agents/skills/pot/a.md", "", {"skills-lock.json": '{"skills": {"pot": {}}}'}),
