@@ -36,7 +36,10 @@ class Hosting:
         """Those of files on the default branch. Any other branch or commit has files of its own."""
         passage = Passage(prose)
         for found in self._url.finditer(prose):
-            yield Reference(OWN_URL, found[0].rstrip(".,:;!*_"), *passage.locate(found.start()))
+            start, url = found.start(), found[0].rstrip(".,:;!*_")
+            if prose[start - 1 : start] != "/":  # as in the address of an archive
+                url = url.partition("&")[0] if prose[start - 1 : start] == "=" else url
+                yield Reference(OWN_URL, url, *passage.locate(start))
 
     @cached_property
     def _url(self) -> re.Pattern[str]:

@@ -103,7 +103,7 @@ class Mentions:
         is_rooted &= not (purpose == MANUAL and name[0] == ".")  # as `.cargo/config`
         if name in self._endings or (not is_rooted and (purpose == MANUAL or path[0] == "/")):
             return None
-        if "/" not in name and not path.endswith("/") and path[:2] != "./":
+        if "/" not in name and (name[0] == "." or not path.endswith("/")) and path[:2] != "./":
             # A bare name counts beside its document, unless it is some tool's file of settings.
             is_data = not folder and purpose == NOTES and suffix(name) in WORDS["data-suffixes"]
             return None if name[0] == "." or is_data else Fault(paths[-1:], is_certain=False)

@@ -106,7 +106,7 @@ def is_excused(lines: list[str], line: int, column: int, *, was_there: bool) -> 
     """Whether the sentence around this place says that its path is gone, or is yet to be made."""
     before = "\n".join([*lines[max(line - 3, 0) : line - 1], lines[line - 1][: column - 1]])
     after = "\n".join([lines[line - 1][column - 1 :], *lines[line : line + 2]])
-    before, after = before.lower(), after.lower()
+    before, after = (each.lower().replace("**", "") for each in (before, after))
     before = re.split(_ENDS_A_SENTENCE, before[-_HEAD:])[-1].replace("\n", " ").rstrip("*_`")
     sentence = re.sub("`[^`]*`", "", before + re.split(_ENDS_A_SENTENCE, after[:_HEAD])[0])
     return bool(

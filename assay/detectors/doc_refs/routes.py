@@ -122,8 +122,9 @@ def _in_mkdocs(link: Link) -> Candidates:
         base = library.addresses(site).base
         is_based = bool(base) and path.startswith(f"/{base}/")
         targets = [join(site.root, path[len(base) + 1 :] if is_based else path), join("", path)]
-        is_below = not is_known and (base or site.mentions("provider: mike"))
-        if is_below and not is_based and link.is_address and link.exists(sources(targets[0])):
+        is_below = not is_known and not is_based and (base or site.mentions("provider: mike"))
+        is_astray = is_below if link.is_address else is_left and not link.exists(targets[1:])
+        if is_astray and link.exists(sources(targets[0])):
             return Candidates([join(site.root, f"..{path}/index.md")])  # off the site
         del targets[:is_left]
     elif suffix(path) in SUFFIXES:
@@ -176,7 +177,8 @@ def _in_myst(link: Link) -> Candidates:
     if link.is_address:
         pages = of_directive(link._replace(path=path.removesuffix(".html"), kind=PAGE))
         is_certain = pages.is_certain and not (may_be_object or link.kind == HTML or suffix(path))
-        return Candidates(pages.paths + files.paths, is_certain)
+        is_astray = path[0] != "/" and suffix(path) and _has_a_namesake(link, pages.paths)
+        return Candidates(pages.paths + files.paths, is_certain or bool(is_astray))
     if link.kind != HTML and suffix(path) in _SPHINX_SUFFIXES:
         return files
     is_asset = suffix(path) in WORDS["asset-suffixes"]

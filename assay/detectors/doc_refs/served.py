@@ -175,6 +175,8 @@ def _is_served_unseen(link: Link, table: Addresses, addresses: list[str]) -> boo
     if any(copy.page_at(each) for copy in tables for each in others):
         return True
     fits = table.named_like(address) if link.is_address else link.library.named(link.path)
+    if written and any(p.endswith(f"/{top}{link.path}") for p in fits for top in rules.static):
+        return True  # a theme's
     if not written and parent(link.source) in map(parent, fits) and "_posts/" not in link.source:
         return False  # a pattern moves neighbours alike
     # A pattern seldom puts a page among those that are served where they are written.

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.files import WORDS, is_outside, join, parent, suffix
-from assay.detectors.doc_refs.generators import GITHUB, SPHINX, UNKNOWN
+from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.targets import Fault
 from assay.formats.markdown import SUFFIXES
@@ -196,7 +196,8 @@ class Verdicts:
         sources = (join(top, name) for top in (parent(suspect.path), site.home))
         if site.rules.keeps_folders_apart and any(p in self._library.files.modes for p in sources):
             return True
-        return suffix(name) not in SUFFIXES or not site.rules.links_to_sources
+        is_left = site.kind == MKDOCS and name[:1] == "/"
+        return suffix(name) not in SUFFIXES or is_left or not site.rules.links_to_sources
 
 
 def _may_be_built(suspect: Suspect, path: str) -> list[str]:
