@@ -135,7 +135,7 @@ class Addresses:
         rules, root = self._rules, self.pages.get(page, self.site.root)
         stem = posixpath.splitext(page.removeprefix(f"{root}/"))[0]
         if self.is_language(language := suffix(stem)[1:]):
-            stem = f"{language}/{stem[: -len(language) - 1]}"
+            stem = f"{language}/{stem[: -len(language) - 1].removeprefix(f'{language}/')}"
         if root.endswith("content"):
             stem = join(self.site.value(rules.mount_key).strip("/"), stem)
         if rules.unserved:

@@ -58,6 +58,8 @@ class DocumentChecker:
                 yield Finding(file.path, *place, UNCLOSED_FENCE.id, message)
             for _, label, line, column in undefined_labels(self._now, file.path, document):
                 message = f"[{label}] is not defined, so this is no link; add `[{label}]: URL`"
+                if f"\n[{label}]: " in document.prose:
+                    message = f"the definition of [{label}] is plain text; put a blank line above"
                 yield Finding(file.path, line, column, MISSING_DEFINITION.id, message, label)
             if records.is_for_agents(file.path):
                 yield from self._missing_tasks(file.path, document)

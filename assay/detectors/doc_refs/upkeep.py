@@ -24,6 +24,7 @@ from assay.repo.globs import Globs
 _END = 1000  # characters at either end, within which a document says where it comes from
 _MARKED = r"(?m)^([^\s#]\S*)[ \t].*?(?<!\S)([-!]?)linguist-{}(?:=(true|false))?(?!\S)"
 _DRAFT = r"(?m)^(?:draft *[:=] *true|published: *false)\b"
+_VERSION = r"(?:v|version-v?)\d[\d.x]*|(?:docs?-v?)?\d+\.[\d.x]+"
 _STATIC = ("public", "static")
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
 
@@ -79,7 +80,7 @@ class Upkeep:
             or self._is_served_as_it_is(path)
             or any(self._is_installed(top) or self._is_superseded(path, top) for top in above(path))
             # On a site, the namesake is as likely an older version, in which a link still works.
-            or (not is_on_a_site and self._is_moved(path, text, targets))
+            or (not is_on_a_site and "/" in path and self._is_moved(path, text, targets))
         )
         return "copied-document faults" if is_copied else ""
 
@@ -100,7 +101,8 @@ class Upkeep:
         the MDX from which this is made."""
         files, name = self._files, posixpath.basename(path)
         sources = files.by_name.get(f"{name}x", [])
-        for other in sources + (files.by_name.get(name, []) if targets else []):
+        twins = files.by_name.get(name, []) + ["README.md"] * (name == "index.md")
+        for other in sources + (twins if targets else []):
             is_home = any(join(parent(other), each) in files.modes for each in targets)
             if other != path and (is_home or other in sources):
                 lines = set(text.splitlines()) - {""}
@@ -150,5 +152,5 @@ class Upkeep:
 
 def _version(folder: str) -> list[int]:
     """A bare number is more likely a chapter's or a year."""
-    found = re.fullmatch(r"(?:v|version-v?)\d[\d.x]*|\d+\.[\d.x]+", posixpath.basename(folder))
+    found = re.fullmatch(_VERSION, posixpath.basename(folder))
     return [int(number) for number in re.findall(r"\d{1,9}", found[0])] if found else []

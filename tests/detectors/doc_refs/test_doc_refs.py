@@ -151,6 +151,7 @@ SILENT = [
     page("# A\n# A\n[a](#a-2)", {}, "a.mdx"),
     {"next.config.js": "mdx", "app/a/page.mdx": "[a](/b)", "app/(shop)/b/page.tsx": ""},
     page("[a](b.md/#tea)", MKDOCS),
+    {"hugo.toml": "", "content/en/a.en.md": "[a](/a/)"},
     page(f"https://x.test/?u={URL}/tree/main/docs&a=1 https://x.test/{URL}/tree/main/x", HOSTED),
     {"hugo.toml": "", "themes/tea/static/img/p.png": "", "content/a.md": "![a](/img/p.png)"},
     page("@[youtube](a1B2)", VITEPRESS),
@@ -301,6 +302,11 @@ def test_stays_silent(files):
 @pytest.mark.parametrize(("files", "rule", "place"), REPORTED)
 def test_reports(files, rule, place):
     assert [(f.rule, f"{f.line}:{f.column}") for f in found(files)] == [(rule, place)]
+
+
+def test_a_definition_that_a_paragraph_takes_in():
+    (finding,) = found({"a.md": "[tea][pot]\n\nMore:\n[pot]: https://x.test"})
+    assert "blank line" in finding.message
 
 
 def test_links_lead_through_symlinks():

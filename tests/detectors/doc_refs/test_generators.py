@@ -118,6 +118,14 @@ GENERATORS = {
         "site",
         "^/",
     ),
+    "MkDocs with a base": Generator(
+        "mkdocs build --quiet",
+        {"mkdocs.yml": "site_name: Kiln\nsite_url: https://kiln.test/kiln/", "docs/p.png": ""},
+        "docs",
+        "site",
+        r"^/(?!guide/(?:b/?|named/)?$)|named",
+        base="/kiln/",
+    ),
     "MkDocs with extensions": Generator(
         "mkdocs build --quiet",
         {"mkdocs.yml": f"site_name: Kiln\n{EXTENSIONS}", "docs/p.png": ""},
@@ -131,6 +139,15 @@ GENERATORS = {
         "",
         ".vitepress/dist",
         r"(?:b|other)/$",
+    ),
+    "VitePress with a base": Generator(
+        "vitepress build",
+        {".vitepress/config.mjs": "export default {ignoreDeadLinks: true, base: '/kiln/'}"}
+        | {"public/p.png": ""},
+        "",
+        ".vitepress/dist",
+        r"(?:b|other)/$",
+        base="/kiln/",
     ),
     "Docusaurus": Generator(
         "docusaurus build --no-minify",
