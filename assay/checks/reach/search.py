@@ -210,6 +210,8 @@ class Search(Routines):
         if context.by and is_own and len(paths) == 1:
             context.by.script = paths[0]
         is_a_pattern = paths[1:] and context.routine.step.shells[0].language == OTHER
+        if word.endswith("/*") and not re.search("test|spec", word):
+            paths = [path for path in paths if not is_test(path)]  # they only lie among the rest
         for path in _started_by_a_program(word, paths) if is_a_pattern else paths:
             start = partial(self.on_file, path, context._replace(is_sure=is_sure), arguments)
             is_remote = not is_sure and context.routine.kind in (SCRIPT, INLINE)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
 
 from assay.checks import WORDS
 from assay.checks.ci import CI, Place
@@ -93,15 +94,16 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
         return True
     if conduct.fails and FACTS.pattern("forbids-by-name").match(name):
         return False
-    if path in inventory.left_out:
+    is_left_out = path in inventory.left_out
+    if not (is_left_out and is_usual_guard(path)) and _is_documented(inventory.project, path):
+        return True
+    if is_left_out:
         # A shell script that searches nothing itself only gathers other checks for a person.
         is_named_so = FACTS.pattern("checks-by-name").match(name) and not name.endswith(".sh")
         judges = says_it_guards(source[:HEADER]) or not FACTS.pattern("script-writes").search(
             source
         )
         return not (conduct.inspects or (conduct.fails and is_named_so and judges))
-    if _is_documented(inventory.project, path):
-        return True
     is_described = _DESCRIBED.match(source) and not says_it_guards(source[:HEADER])
     # Many scripts that `verify` or `validate` showed once that some piece of work was done.
     if name.startswith(("verify", "validate")):
@@ -171,6 +173,8 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
         _COMMENT.match(text) and FACTS.pattern("explains-muting").search(text) for text in above
     ):
         return True
+    if loss.muting and any(_explains(block, loss.muting, job.name) for block in comments_in(lines)):
+        return True
     if step.muted and FACTS.pattern("only-reports", re.IGNORECASE).fullmatch(step.name):
         return True
     events = {route.starter.event for route in call.routes}
@@ -188,6 +192,21 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
         or (other.script and says_it_only_advises(other.script))
         or FACTS.pattern("comments-on-a-change").search(f"{other.uses} {other.text}")
         for other in later
+    )
+
+
+def comments_in(lines: Sequence[str]) -> Iterator[str]:
+    """Each run of comment lines."""
+    runs = groupby(lines, lambda line: bool(_COMMENT.match(line)))
+    return ("\n".join(run) for is_a_comment, run in runs if is_a_comment)
+
+
+def _explains(comment: str, muting: str, job: str) -> bool:
+    """As a file's header may, for each of its jobs."""
+    return (
+        len(muting) > 1
+        and muting in comment
+        and bool(re.search(rf"[`-] ?{re.escape(job)}[`:]", comment))
     )
 
 

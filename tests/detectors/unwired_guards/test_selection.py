@@ -161,7 +161,7 @@ def assert_says(files, expected, **keys):
         ),
         ({"CODEOWNERS": "[Docs] @a\n*.go @a\n/setup.cfg @a\nyarn.lock @a\n/old/\napi/ @a\n"}, ""),
         ({"CODEOWNERS": "\ufeff/api/ @a\r\n"}, "is it now src/api?"),
-        ({"CODEOWNERS": "* @a @b\n/api/ @a\n"}, ""),
+        ({"CODEOWNERS": "* @a @b\n/planned/ @a\n"}, ""),
         ({"CODEOWNERS": "* @a\n/api/deep/ @b\n/api/routes.py @c\n"}, "`/api/deep/`"),
         ({"docs/CODEOWNERS": "/billing/ @a\n"}, "`/billing/`"),
         ({".gitlab/CODEOWNERS": "api/deep/ @a\n"}, ""),
@@ -566,8 +566,9 @@ def test_the_commit_that_moves_a_folder_is_told(repo):
 @pytest.mark.parametrize(
     ("command", "expected"), [(("mv", "motor", "engine"), 1), (("rm", "-r", "motor"), 0)]
 )
-def test_history_tells_a_move_from_a_deletion(repo, command, expected):
-    repo.commit(ci("make") | {"motor/spin.py": "A = 1\n", "CODEOWNERS": "/motor/ @a"})
+@pytest.mark.parametrize("owners", ["/motor/ @a", "* @a\n/motor/ @a"])
+def test_history_tells_a_move_from_a_deletion(repo, command, expected, owners):
+    repo.commit(ci("make") | {"motor/spin.py": "A = 1\n", "CODEOWNERS": owners})
     repo.git(*command)
     repo.git("commit", "-m", "Tidy")
     findings = repo.run("unwired-guards").report["findings"]

@@ -81,6 +81,26 @@ def composed(options):
     return ci("./test.sh") | {"test.sh": script}
 
 
+def copied(recipes):
+    makefile = f"hooks:\n\tcp dev/pre-commit .git/hooks/\n{recipes}\tchmod +x $(OUT)\n"
+    return {"Makefile": makefile, "dev/pre-commit": "pytest\n"}
+
+
+def explained(comment):
+    text = ci({"run": "pytest", "continue-on-error": True})[WORKFLOW]
+    return {WORKFLOW: f"# {comment}\n\nname: A\n{text}"}
+
+
+def helped(path, line):
+    files = {path: line, "web/src/a.ts": "", "web/src/a.test.ts": SCRIPT_TEST}
+    return ci("cargo test", f"sh {path}") | files
+
+
+def action(*paths):
+    steps = {"uses": "./", "with": {"path": "docs/"}}
+    return ci(steps, on={"push": {"paths": ["action.yml", *paths]}}) | {"action.yml": "runs: {}"}
+
+
 FLOOR = package(test="vitest run", **{"test:coverage": "c8 --check-coverage vitest run"})
 BATS = dict.fromkeys(["tests/a.bats", "tests/more/b.bats"], '@test "a" { true; }\n')
 BOTH = "needs.test.result == 'failure' || needs.lint.result == 'failure'"
@@ -114,6 +134,8 @@ PAIRS = {
         (summary(BOTH, needs=["test"]), summary(BOTH)),
     ],
     "uncollected-tests": [
+        (helped("a.sh", "node web/src/*"), helped("a.sh", "node web/src/*.test.ts")),
+        (helped("tests/a.sh", "load $A/tests/data"), helped("a.sh", "load $A/tests/data")),
         (listing("abc"), listing("abcd")),
         (
             ci("npx playwright test") | {"a.test.ts": f'import "vitest"\n{SCRIPT_TEST}'},
@@ -135,6 +157,11 @@ PAIRS = {
         ),
     ],
     "no-files": [
+        (action(), action("docs/**")),
+        (
+            ci("prettier --check src docs", on={"push": {"paths": ["src/**"]}}),
+            ci("prettier --check src docs", on={"push": {"paths": ["src/**", "docs/**"]}}),
+        ),
         (staged("{web,app}/*.ts"), staged("{web,app}/**/*.ts")),
         (pinning("src/**", "docs/a.md"), pinning("src/**", "docs/**")),
         (ci("find lib -name '*.sh' | xargs -r shellcheck"), ci("find src | xargs -r shellcheck")),
@@ -149,6 +176,10 @@ PAIRS = {
         ),
     ],
     "switched-off": [
+        (
+            ci("flake8") | {".flake8": "[flake8]\nselect = E124\n"},
+            ci("flake8") | {".flake8": "[flake8]\nselect = E9,F82\n"},
+        ),
         (
             ci({"name": "Format", "run": "gofmt -d ."}) | {"go.mod": "go 1.21\n"},
             ci({"name": "Format", "run": "gofmt -d ."}) | {"go.mod": "go 1.26\n"},
@@ -172,7 +203,8 @@ PAIRS = {
             started_if("fileURLToPath(import.meta.url) === process.argv[1]"),
         ),
     ],
-    "cannot-start": [
+    "cannot-start": [(copied("\nbuild:\n"), copied(""))]
+    + [
         (
             agent(f"sh {wrong}/.claude/hooks/g.sh"),
             agent("sh $CLAUDE_PROJECT_DIR/.claude/hooks/g.sh"),
@@ -181,6 +213,10 @@ PAIRS = {
     ],
     "cannot-block": [(agent(".claude/hooks/g.sh 2>&1 | head"), agent(".claude/hooks/g.sh"))],
     "swallowed-failure": [
+        (
+            explained("- docs: continue-on-error for now"),
+            explained("- ci: continue-on-error for now"),
+        ),
         (composed(""), composed(" -e")),
         (
             ci("go test | tee log", "if grep WARNING log; then exit 1; fi"),

@@ -7,13 +7,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from assay.checks.ci import Job, Place, strings_in
-from assay.checks.dead_filters import Miss, misses, some
+from assay.checks.dead_filters import Miss, glob_place, misses, some
 from assay.checks.filters import Filter
 from assay.checks.globs import BadPattern
 from assay.checks.managers.model import ConfiguredHook
 from assay.checks.owners import overridden, owners_file, read_owners, without_pattern
 from assay.checks.precommit import ONLY_BY_PREK
-from assay.checks.project import Project
 from assay.detectors.unwired_guards.selection import triggers
 from assay.detectors.unwired_guards.selection.questions import (
     NO_FILES,
@@ -28,7 +27,7 @@ from assay.repo.text import File
 
 
 def findings(asked: Questions) -> Iterator[Finding]:
-    rules = _owners_rules(asked.inventory.project)
+    rules = _owners_rules(asked)
     found = list(findings_on(asked, [*_chains(asked), *([rule] for rule in rules)]))
     yield from found
     yield from _idle_owners(asked, rules)
@@ -104,9 +103,15 @@ def _manifest_types(hook: ConfiguredHook) -> Iterator[Filter]:
         yield own._replace(types_or=types, key="its manifest's types")
 
 
-def _owners_rules(project: Project) -> list[Filter]:
+def _owners_rules(asked: Questions) -> list[Filter]:
+    """One that only repeats the owners of `*` counts if its files are known to have moved."""
+    project = asked.inventory.project
     path = owners_file(project.tracked)
-    return project.read(path, lambda file: list(read_owners(file, project.tracked))) or []
+    rules = project.read(path, lambda file: list(read_owners(file, project.tracked))) or []
+    absences = asked.absences(glob_place(rule.include[0]) for rule in rules if rule.may_be_empty)
+    moved = {at for at, absence in absences.items() if absence.was_tracked and absence.successors}
+    kept = (r for r in rules if not r.may_be_empty or glob_place(r.include[0]) in moved)
+    return [rule._replace(may_be_empty=False) for rule in kept]
 
 
 def _idle_owners(asked: Questions, rules: list[Filter]) -> Iterator[Finding]:

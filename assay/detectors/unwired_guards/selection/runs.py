@@ -91,7 +91,7 @@ class Runs:
         if not languages or idle_selection(self._asked, call):
             return
         if languages == _EVERY_LANGUAGE and not _runs_anything(call):
-            self._unlikely.append(call)
+            self._unlikely += [] if is_in_test_folder(call.place.path) else [call]
             return
         named = (resolve(folder, word) for word in call.words[1:] if "/" in word)
         suites = [p for p in named if is_in_test_folder(f"{p}/") and p in self._folders]

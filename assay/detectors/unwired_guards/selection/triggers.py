@@ -11,6 +11,7 @@ from assay.checks.dead_filters import some
 from assay.checks.globs import BadPattern
 from assay.checks.model import Invocation
 from assay.checks.names import is_check
+from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.questions import (
     NO_FILES,
     WORDS,
@@ -39,7 +40,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
 def _unwatched(asked: Questions) -> Iterator[tuple[str, frozenset[str], Starter]]:
     watched: dict[tuple[str, frozenset[str]], list[Starter]] = {}
     for call, folder in asked.sure_calls:
-        if own := _own_files(asked, call, folder):
+        for own in _own_files(asked, call, folder):
             starters = (route.starter for route in sure_routes(call))
             by_changes = (s for s in starters if s.event not in WORDS["by-hand-events"])
             watched.setdefault(own, []).extend(by_changes)
@@ -53,13 +54,21 @@ def _unwatched(asked: Questions) -> Iterator[tuple[str, frozenset[str], Starter]
 
 def _own_files(
     asked: Questions, call: Invocation, folder: str
-) -> tuple[str, frozenset[str]] | None:
-    if not is_check(call.words):
-        return None
-    if picked := asked.selections.picked(call, folder):
-        is_known = picked.is_exact and len(picked.files) > 1
-        return (f"what {call.name} checks", picked.frozen) if is_known else None
-    return ("a script that checks", frozenset([call.script])) if call.script else None
+) -> Iterator[tuple[str, frozenset[str]]]:
+    """All that a tool picks, or each folder that it or the repository's own action is given."""
+    if call.words == ["./"]:
+        given = (resolve("", value) for value in call.routine.step.inputs.values())
+        homes = (home for home in given if home and home in asked.files.folders)
+        yield from (("what the action is given", frozenset(asked.files.under(h))) for h in homes)
+    elif not is_check(call.words):
+        return
+    elif picked := asked.selections.picked(call, folder):
+        homes = (resolve(folder, word) for word in call.words[1:] if word)
+        parts = [picked.frozen.intersection(asked.files.under(home)) for home in homes if home]
+        for part in [p for p in parts if len(p) > 1] or [picked.frozen]:
+            yield from [(f"what {call.name} checks", part)] if picked.is_exact and part else ()
+    elif call.script:
+        yield "a script that checks", frozenset([call.script])
 
 
 def _lets_in(asked: Questions, starter: Starter, files: frozenset[str]) -> bool:

@@ -14,6 +14,7 @@ from assay.checks.dead_filters import some
 from assay.checks.launchers import program
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import upwards
+from assay.detectors.unwired_guards.intent import comments_in
 from assay.detectors.unwired_guards.selection.conventions import (
     is_named_for_python,
     marked,
@@ -114,8 +115,8 @@ def _is_said_to_be_left_out(asked: Questions, folder: str) -> bool:
         call.routine.job.name == "test" and call.routine.job.task for call, _ in asked.sure_calls
     ):
         names.append(WORDS.pattern("test-commands").pattern)
-    texts = map(asked.inventory.project.text, asked.inventory.sources)
-    comments = (found for text in texts for found in re.findall(r"(?m)(?:^[ \t]*#.*\n)+", text))
+    files = map(asked.inventory.project.lines, asked.inventory.sources)
+    comments = (comment for lines in files for comment in comments_in(lines))
     sentences = (each for comment in comments for each in re.split(r"\.\s", comment))
     reasons = filter(WORDS.pattern("says-it-is-left-out").search, sentences)
     return any(re.search(name, reason) for reason in reasons for name in names)

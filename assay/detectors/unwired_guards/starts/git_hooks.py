@@ -33,7 +33,8 @@ def git_hook(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
             message = f"git runs only a file that is called {hook.id}; rename {hook.path}"
             yield set_up.finding(hook, NEVER_STARTED, message)
     elif set_up.lacks_executable_bit(hook.path):
-        is_linked = any("ln -" in text for text in set_up.holding(hook.path).values())
+        texts = set_up.holding(hook.path).values()
+        is_linked = any("ln -" in text or f"cp {hook.path} " in text for text in texts)
         # Git has one folder of hooks, and where husky is in use that is husky's.
         has_husky = any(other.path.startswith(".husky/") for other in set_up.hooks)
         is_usual = re.search(r"git.?hooks$", folder) and not has_husky

@@ -17,6 +17,7 @@ NEVER_STARTED = Rule("never-started", "a hook that its manager never loads, inst
 CANNOT_START = Rule("cannot-start", "a hook whose script is gone or is not executable")
 FORMS = WordLists(__file__)
 DOCUMENTS = (".md", ".rst", ".txt")
+_RECIPE = re.compile(r"\n\n(?!\t)")
 
 
 class SetUp:
@@ -69,14 +70,21 @@ class SetUp:
         folder = posixpath.dirname(path)
         names = re.compile(rf"{re.escape(path)}|{re.escape(folder or path)}(?!/?[\w.])")
         return not any(
-            FORMS.pattern("makes-executable").search(text) and names.search(text)
+            FORMS.pattern("makes-executable").search(part) and names.search(part)
             for other, text in self.holding(folder or path).items()
             if other != path and not other.endswith(DOCUMENTS)
+            # Each recipe of a Makefile is a script of its own, unless a variable holds the path.
+            for part in (_RECIPE.split(text) if _is_by_recipe(other, text, names) else [text])
         )
 
     def not_executable(self, hook: ConfiguredHook, path: str, effect: str) -> Finding:
         remedy = f"run `git update-index --chmod=+x {path}`"
         return self.finding(hook, CANNOT_START, f"{path} is not executable, so {effect}; {remedy}")
+
+
+def _is_by_recipe(path: str, text: str, names: re.Pattern[str]) -> bool:
+    lines = filter(names.search, text.split("\n"))
+    return path.lower().endswith("makefile") and all(line[:1] == "\t" for line in lines)
 
 
 def hook_folders_in(text: str) -> list[tuple[str, int]]:
