@@ -60,7 +60,7 @@ def is_closed(path: str, text: str, *, is_on_a_site: bool) -> bool:
     if not WORDS["closed-records"].isdisjoint(words):
         return True
     if is_on_a_site or not WORDS["kept-records"].isdisjoint(words):
-        return False
+        return not is_on_a_site and "template" in words  # the blank form of a decision
     return not WORDS["working-papers"].isdisjoint(words) or _is_a_working_paper(path, text)
 
 

@@ -17,6 +17,7 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (RECORD, "docs/archive/pots/README.md", "", MKDOCS),
         (RECORD, "archive/skills/pot/SKILL.md", "", {}),
         (RECORD, ".planning/phases/1/a.md", "", {}),
+        (RECORD, "docs/adr/0000-template.md", "", {}),
         (RECORD, "todo/tasks/a.md", "", {}),
         (RECORD, "notes/2026-01-02 pots.md", "", {}),
         (RECORD, "specs/2026-01-02-pots/README.md", "", {}),
