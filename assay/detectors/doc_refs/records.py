@@ -112,5 +112,6 @@ def is_excused(lines: list[str], line: int, column: int, *, was_there: bool) -> 
     return bool(
         WORDS.pattern("past-tense").search(sentence)
         or WORDS.pattern("not-there").search(before)
+        or (was_there and WORDS.pattern("became").match(after))
         or (not was_there and WORDS.pattern("for-example").search(sentence))
     )

@@ -79,7 +79,8 @@ def _on_github(link: Link) -> Candidates:
     if link.exists([target]) and not (has_site and link.is_address):
         return Candidates([target])
     # Its text may be shown on a site, which starts such a link from some other folder.
-    is_built = has_site or link.is_address
+    is_read_here = "/" not in source and suffix(path) in SUFFIXES and not library.includers(source)
+    is_built = (has_site and not is_read_here) or link.is_address
     names = sources(target) if link.is_address else [target]
     if is_built and any(p.endswith(f"/{name}") for name in names for p in library.named(name)):
         raise Undecided(SITE_ROUTES)

@@ -193,9 +193,9 @@ def _is_certainly_dead(
     address, is_relative = addresses[0], path[0] != "/"
     if _is_versioned(link) or (site.original and not (is_relative and link.is_address)):
         return False
-    if is_outside(address):  # unless all it lacks is the base, it is some other site's
+    if is_outside(address):  # another site's, unless it lacks only the base or names our file
         in_site = table.page_at(plain(path)) or link.exists(_files(link, [path[1:]]))
-        return not is_relative and bool(in_site)
+        return bool(not link.is_address and library.named(path) if is_relative else in_site)
     if site.rewrites_links and "/" not in path and not _is_a_name_of_a_file(link):
         return False  # such as `items.struct`, the id of something
     if link.is_address and not is_relative and link.unseen.is_well_known(path):

@@ -59,6 +59,7 @@ def test_in_any_document_about_the_present(path, text, others):
         ("Create a file called `.github/workflows/test.yml`.", {}),
         ("Do not create a separate `seed.sh`.", {}),
         ("`bin/seed.py` was merged into it.", {}),
+        ("`seed.sh` -> `run.sh`\n\n| `bin/seed.py` | `tools/seed.py` |", {}),
         ("There is **no** `seed.sh`. It emits `bin/seed.py`.", {}),
         ("Each has a `seed.sh`.\n\n~~Port `bin/seed.py`~~\n\nUse it instead of `seed.sh`.", {}),
         ("Do not create or edit `seed.sh`. Store it in `bin/seed.py`.", {}),
