@@ -12,10 +12,12 @@ from assay.errors import Unreadable
 from assay.formats import dialects, rst
 from assay.formats.markdown import Heading, Markdown
 from assay.formats.markup import blank
+from assay.formats.words import WordLists
 from assay.repo.text import File
 
 DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".rest", ".txt")
 
+_WORDS = WordLists(__file__)
 _MARKER = re.compile(r"(?:[-*+•]|\(?(?:\d{1,9}|#|[a-z])[.)])(?:[ \t]+|$)")
 _LIST_LINE = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)]) ", re.MULTILINE)
 _CODE_OR_COMMENT = re.compile(r"`[^`\n]*`|(<!--(?:(?!<!--).)*?-->)", re.DOTALL)
@@ -116,8 +118,12 @@ def _passages(lines: dict[int, str]) -> Iterator[Entry]:
             for title, cell in zip(
                 titles, re.finditer(r"(?:^|(?<=\|))[^|]*", lines[number]), strict=False
             ):
-                lead = {0: "checked by"} if "enforce" in title else {}
+                lead = {0: "checked by"} if _heads_mechanisms(title) else {}
                 yield Entry(number, 1, lead | {number: " " * cell.start() + cell[0]})
+
+
+def _heads_mechanisms(title: str) -> bool:
+    return "enforce" in title and not _WORDS.pattern("rule-columns").search(title)
 
 
 def _of_rst(file: File) -> Outline:
