@@ -23,7 +23,7 @@ def plain(address: str) -> str:
 def name_of(path: str) -> str:
     """What any generator keeps of a page's name: its letters, less a leading number or date."""
     folder, _, name = path.rstrip("/").rpartition("/")
-    stem = re.sub(r"^\d+\.(?=\D.*\.)", "", name)
+    stem = re.sub(r"^\d+\.(?=\D.*\.)", "", name) if name[:1].isdigit() else name
     stem = stem.partition(".")[0] if suffix(name)[1:2].isalpha() else name
     if folder and stem.lower() in WORDS["index-stems"]:
         return name_of(folder)

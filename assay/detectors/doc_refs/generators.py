@@ -29,7 +29,7 @@ class Generator:
     settings: Sequence[str] = ()  # more of its configuration: a stem, or a folder with its `/`
     imported = ""  # and any module that it imports, if that has this word
     package = ""  # in npm; the configuration gains its name and major version, as in `name@2`
-    implies: Mapping[str, str] = {}  # a pattern there that stands for words
+    implies: Mapping[str, str] = {}  # a word there that stands for others
     pages: Sequence[str] = ("",)  # the folders of sources, from its home
     pages_key = ""  # the setting that names another
     adds_pages = False  # that setting may come many times, and adds to the folders
@@ -76,6 +76,7 @@ class Generator:
     imports_files = False  # so that `a/b.png` may start from its home, as a module does
     adds_base = False  # a link that starts with `/` gets the base
     rewrites_links: When = ()  # these may not hold
+    link_plugins: Sequence[str] = ()  # patterns for the remark and rehype plug-ins that do so too
     may_link_from_files: When = ()  # `b` may lead from `a/` to `b/`, if other pages rely on that
     has_own_links: When = ()  # code of the site's own resolves them, and may take any word
     defines_labels: When = ()  # a reference link may get its definition from elsewhere

@@ -29,7 +29,9 @@ class Site:
         self.mentions = cache(lambda *words: any(word in config for word in words))
         self.values = cache(lambda key: list(_values(config, key)))
         self.makes_pages = self.mentions(*rules.makes_pages)
-        self.rewrites_links = self.mentions(*rules.rewrites_links)
+        plugins = rules.link_plugins if self.mentions("rehype", "remark") else ()
+        has_one = any(re.search(plugin, config) for plugin in plugins)
+        self.rewrites_links = has_one or self.mentions(*rules.rewrites_links)
         self.dialect = rules.dialect if self.mentions(*rules.dialect_needs) else dialects.GFM
 
     def value(self, key: str) -> str:
@@ -201,8 +203,7 @@ class Sites:
         text = "".join(f"{path.removeprefix(home)}\n" for path in paths) + re.sub(
             r"(?m)^[ \t]*(?:#|//).*", "", text
         )
-        implied = (words for form, words in rules.implies.items() if re.search(form, text))
-        return "\n".join([text, *implied])
+        return "\n".join([text, *(words for word, words in rules.implies.items() if word in text)])
 
     def _translations(self) -> Iterator[Site]:
         """`docs/de/docs` is built like `docs/en/docs`, though it has no configuration."""

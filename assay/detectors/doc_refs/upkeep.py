@@ -152,5 +152,6 @@ class Upkeep:
 
 def _version(folder: str) -> list[int]:
     """A bare number is more likely a chapter's or a year."""
-    found = re.fullmatch(_VERSION, posixpath.basename(folder))
+    name = posixpath.basename(folder)
+    found = any(map(str.isdigit, name)) and re.fullmatch(_VERSION, name)
     return [int(number) for number in re.findall(r"\d{1,9}", found[0])] if found else []
