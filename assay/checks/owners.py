@@ -29,7 +29,7 @@ def read_owners(file: File, tracked: Collection[str]) -> Iterator[Filter]:
             continue
         if rule[1] == "*":
             everyones = set(rule[2].split())
-        else:
+        elif rule[1].lstrip("/") not in _PATHS:  # that would guard against a rival file
             own = Filter(dialect, [rule[1]], path=file.path, line=number, key="CODEOWNERS")
             yield own._replace(may_be_empty=everyones.issuperset(rule[2].split()))
 

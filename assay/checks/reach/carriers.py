@@ -26,7 +26,8 @@ def carried_script(words: list[str]) -> str:
         is_free = before in ("--", "-c", "--command") or (before[:1] != "-" and at > verb + 1)
         is_an_image = word in ("node", "python", "ruby") and _is_a_command([*words[at + 1 :], "-"])
         if is_free and not is_an_image and _is_a_command(words[at:]):
-            return " ".join(map(as_typed, words[at:]))
+            # A lone word is a whole command line, in quotes.
+            return " ".join(map(as_typed, words[at:])) if words[at + 1 :] else word
         if program(word).partition(":")[0] in WORDS["linters"]:
             break  # the image is the program
     return ""

@@ -105,7 +105,7 @@ def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> 
             yield _SKIPPED
     elif only_prints and is_named_so and "failure()" not in job.condition:
         yield _NO_EXIT
-    elif read and fails and _does_nothing_else(job):
+    elif read and fails and _does_nothing_else(job) and "notify" not in words:
         seen = _with_needs(read, jobs)
         for name in job.needs:
             if name in jobs and name not in seen and f"needs.{name}." not in text:

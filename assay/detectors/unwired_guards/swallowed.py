@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from assay.checks import WORDS
-from assay.checks.exits.leaks import CARRIES_ON
+from assay.checks.exits.leaks import BACKGROUND, CARRIES_ON
 from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands
@@ -41,6 +41,8 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         losses = exits.losses(call, check)
         if any(each.muting and is_explained(inventory.project, call, each) for each in losses[1:]):
             del losses[0]  # mending it would change nothing
+        if losses and losses[0].how == BACKGROUND and not exits.judging.is_check(check):
+            continue  # most likely the server that the step goes on to test
         for loss in losses[:1]:
             # A command with several values, or a key over several checks, is still one fault.
             key: object = (loss.place, loss.muting or call.command)

@@ -24,10 +24,10 @@ def agent(command):
     return {".claude/settings.json": settings, ".claude/hooks/g.sh": script}
 
 
-def summary(condition, needs=("test", "lint")):
-    jobs = {name: {"steps": [{"run": "make"}]} for name in ("test", "lint")}
+def summary(condition, needs=("test", "lint"), name="verdict"):
+    jobs = {each: {"steps": [{"run": "make"}]} for each in ("test", "lint")}
     steps = [{"if": condition, "run": "exit 1"}]
-    jobs["verdict"] = {"needs": [*needs], "if": "always()", "steps": steps}
+    jobs[name] = {"needs": [*needs], "if": "always()", "steps": steps}
     return {WORKFLOW: yaml.safe_dump({"on": "pull_request", "jobs": jobs})}
 
 
@@ -128,12 +128,28 @@ PAIRS = {
         ),
     ],
     "always-green": [
+        (
+            summary("needs.test.result == 'failure'"),
+            summary("needs.test.result == 'failure'", name="notify"),
+        ),
         (gate("test"), gate("notify")),
         (summary("contains(needs.*.outcome, 'failure')"), summary(BOTH)),
         (summary("contains(needs.*.result, 'failed')"), summary(BOTH)),
         (summary(BOTH, needs=["test"]), summary(BOTH)),
     ],
     "uncollected-tests": [
+        (
+            SUITES | ci("pytest tests/unit", "devbox run -- 'A=1 pytest tests/unit'"),
+            SUITES | ci("pytest tests/unit", "devbox run -- 'A=1 pytest tests'"),
+        ),
+        (
+            SUITES | ci("pytest tests/unit", "vp run -r build"),
+            SUITES | ci("pytest tests/unit", "vp run -r test"),
+        ),
+        (
+            SUITES | ci("pytest tests/unit", "box -- 'A=1 make docs'"),
+            SUITES | ci("pytest tests/unit", "box -- 'A=1 pytest tests'"),
+        ),
         (helped("a.sh", "node web/src/*"), helped("a.sh", "node web/src/*.test.ts")),
         (helped("tests/a.sh", "load $A/tests/data"), helped("a.sh", "load $A/tests/data")),
         (listing("abc"), listing("abcd")),
@@ -157,6 +173,7 @@ PAIRS = {
         ),
     ],
     "no-files": [
+        ({".github/CODEOWNERS": "/src/b.py @a"}, {".github/CODEOWNERS": "/CODEOWNERS @a"}),
         (action(), action("docs/**")),
         (
             ci("prettier --check src docs", on={"push": {"paths": ["src/**"]}}),
@@ -213,6 +230,15 @@ PAIRS = {
     ],
     "cannot-block": [(agent(".claude/hooks/g.sh 2>&1 | head"), agent(".claude/hooks/g.sh"))],
     "swallowed-failure": [
+        (
+            ci({"name": "Test the app", "run": "pytest &\nsleep 9"}),
+            ci({"name": "Test the app", "run": "./app &\nsleep 9"}),
+        ),
+        (
+            ci({"name": "Verify", "run": "probe || true"}),
+            ci({"name": "Verify", "run": "kubectl rollout status app || true"}),
+        ),
+        (ci("gitleaks detect || true"), ci("gitleaks detect --report-path a.json || true")),
         (
             explained("- docs: continue-on-error for now"),
             explained("- ci: continue-on-error for now"),
