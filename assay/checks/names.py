@@ -22,7 +22,7 @@ from assay.repo.tree import Tree
 HEADER = 1500  # characters in which a script says what it is for
 _EXIT_ZERO = re.compile(
     r"(?<!\S)(?:--exit-zero|--(?:issues-)?exit-code[ =]0|--soft-fail"
-    r"|--no-exit-codes?|--no-fail)(?!\S)"
+    r"|--no-exit-codes?|--?no-fail)(?!\S)"
 )
 
 

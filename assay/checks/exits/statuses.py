@@ -98,6 +98,8 @@ def stale_exits(block: Block) -> Iterator[Command]:
 def overwritten(block: Block) -> Iterator[Command]:
     """Each `status=$?` that another value replaces before anything has tested it."""
     owners = [Command(0, "group", bodies=[block]), *commands_in(block)]
+    loops = (owner for owner in owners if owner.kind in ("for", "while"))
+    rounds = {next(commands_in(loop.bodies[0]), None) for loop in loops if loop.bodies}
     for owner, body in ((each, body) for each in owners for body in each.bodies):
         waiting: dict[str, list[Command]] = {}
         certain: set[Command] = set()
@@ -112,7 +114,7 @@ def overwritten(block: Block) -> Iterator[Command]:
                     yield from waiting.pop(name, ()) if is_certain else ()
                     waiting.setdefault(name, []).extend([command] * (values == ["$?"]))
             certain.update(commands if is_certain else ())
-        if owner.kind in ("for", "while"):  # the next round sets it again
+        if owner in rounds and owner.kind == "group":  # the next round sets it again
             yield from (c for commands in waiting.values() for c in commands if c in certain)
 
 

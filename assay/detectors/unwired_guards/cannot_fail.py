@@ -33,6 +33,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             message = f"{posixpath.basename(call.script)} {flaw.why}"
             yield Finding(call.script, flaw.line, 1, CANNOT_FAIL.id, message)
     yield from _lost_exits(inventory)
+    yield from _taken_by_make(inventory)
     for routine, call in {call.routine: call for call in inventory.invocations}.items():
         flaw = _step_flaw(routine)
         if flaw and inventory.exits.can_stop(routine) and not is_advisory(project, call):
@@ -54,6 +55,16 @@ def _lost_exits(inventory: Inventory) -> Iterator[Finding]:
         if is_a_guard and exits.can_stop(routine) and not is_advisory(inventory.project, call):
             message = "this only leaves a subshell, whose status is lost; add `|| exit 1` to that"
             yield inventory.project.finding(call.place, "exit", CANNOT_FAIL, message)
+
+
+def _taken_by_make(inventory: Inventory) -> Iterator[Finding]:
+    """In a recipe, `$(git status)` is a variable that is not set."""
+    tests = (call for call in inventory.invocations if call.words[0] == "test" and call.is_sure)
+    for place in {c.place for c in tests if c.routine.label.startswith("make")}:
+        line = "".join(inventory.project.lines(place.path)[place.line - 1 : place.line])
+        if found := WORDS.pattern("tests-a-make-variable").search(line):
+            message = f"make reads `$({found[1]} ...)` as a variable, which is empty; write `$$(`"
+            yield inventory.project.finding(place, "$(", CANNOT_FAIL, message)
 
 
 def _script_flaw(inventory: Inventory, call: Invocation) -> Flaw | None:

@@ -119,6 +119,10 @@ PAIRS = {
         ),
     ],
     "never-run": [
+        (
+            ci("ruff check", "pytest") | {"Makefile": "typecheck:\n\tmypy src\n"},
+            ci("ruff check", "pytest", "mypy .") | {"Makefile": "typecheck:\n\tmypy src\n"},
+        ),
         (guards("find . -name '*.sh'"), guards("sh scripts/check-c.sh")),
         (guards(), guards("node scripts/check-c.js") | {"scripts/check-c.js": ""}),
         (FLOOR | ci("npm test"), FLOOR | ci("npm test", "npm run test:coverage")),
@@ -193,6 +197,20 @@ PAIRS = {
         ),
     ],
     "switched-off": [
+        *(
+            (ci({"name": "Check", "run": faulty}), ci({"name": "Check", "run": mended}))
+            for faulty, mended in [
+                ("dart format .", "dart format --set-exit-if-changed ."),
+                ("dotnet format", "dotnet format --verify-no-changes"),
+                ("mix format", "mix format --check-formatted"),
+                ("deno fmt", "deno fmt --check"),
+                ("stylua .", "stylua --check ."),
+                ("swiftformat .", "swiftformat --lint ."),
+                ("biome check --write", "biome check"),
+                ("golangci-lint run --fix", "golangci-lint run"),
+                ("grype .", "grype . --fail-on high"),
+            ]
+        ),
         (
             ci("flake8") | {".flake8": "[flake8]\nselect = E124\n"},
             ci("flake8") | {".flake8": "[flake8]\nselect = E9,F82\n"},
@@ -216,6 +234,10 @@ PAIRS = {
     ],
     "cannot-fail": [
         (
+            ci("make tidy") | {"Makefile": 'tidy:\n\ttest -z "$(git status -s)"\n'},
+            ci("make tidy") | {"Makefile": 'tidy:\n\ttest -z "$$(git status -s)"\n'},
+        ),
+        (
             started_if("import.meta.url === process.argv[1]"),
             started_if("fileURLToPath(import.meta.url) === process.argv[1]"),
         ),
@@ -230,6 +252,14 @@ PAIRS = {
     ],
     "cannot-block": [(agent(".claude/hooks/g.sh 2>&1 | head"), agent(".claude/hooks/g.sh"))],
     "swallowed-failure": [
+        (
+            ci("set +e\nfor d in a b; do pytest $d; rc=$?; done\nexit $rc"),
+            ci("set +e\nfor d in a b; do pytest $d || rc=$?; done\nexit $rc"),
+        ),
+        (
+            {".woodpecker.yml": "steps: {a: {commands: ['pytest || true']}}"},
+            {".woodpecker.yml": "steps: {a: {commands: [pytest]}}"},
+        ),
         (
             ci({"name": "Test the app", "run": "pytest &\nsleep 9"}),
             ci({"name": "Test the app", "run": "./app &\nsleep 9"}),

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from assay.checks import WORDS as PROGRAMS
 from assay.checks.ci import AGENT, CI
-from assay.checks.model import TASK, Invocation
+from assay.checks.model import STEP, TASK, Invocation
 from assay.checks.names import is_check
 from assay.checks.selection import tool_in
 from assay.checks.suites import language_of
@@ -52,16 +52,19 @@ def _is_an_idle_floor(asked: Questions, call: Invocation) -> bool:
 
 
 def _has_started_siblings(asked: Questions, call: Invocation, home: str) -> bool:
-    """CI runs two other checks of its file, or its tool in two packages of the same folder."""
+    """CI runs two other checks of its file or folder, or its tool in two packages beside it."""
     parent = posixpath.dirname(home)
     tasks, folders = set(), set()
     for other, folder in asked.sure_calls:
         is_near = other.place.path == call.place.path and other.routine.kind == TASK
+        is_near = is_near or (
+            folder == home and other.routine.kind == STEP and bool(tool_in(other))
+        )
         is_beside = other.name == call.name and parent and posixpath.dirname(folder) == parent
         if not (is_near or is_beside) or not is_check(other.words):
             continue
         if any(route.starter.kind == CI for route in sure_routes(other)):
-            tasks.update([other.routine.job.name] if is_near and not other.starts else [])
+            tasks.update([other.name] if is_near and not other.starts else [])
             folders.update([folder] if is_beside else [])
     return len(tasks) > 1 or len(folders) > 1
 
