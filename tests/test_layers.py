@@ -11,7 +11,7 @@ from tests.support import PROJECT
 
 # A room may import itself and those after it.
 ROOMS = ["__main__", "__init__", "api", "cli", "at_commit", "detectors", "checks", "rules", "gate"]
-ROOMS += ["formats", "repo", "errors", "named_tuple"]
+ROOMS += ["formats", "repo", "errors", "named_tuple", "cached_method"]
 SOURCES = {
     ".".join(path.relative_to(PROJECT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in (PROJECT / "assay").rglob("*.py")

@@ -5,8 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
+from assay.cached_method import cached_method
 from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.files import WORDS, TrackedFiles, join, parent, suffix
 from assay.detectors.doc_refs.generators import UNKNOWN
@@ -37,7 +38,6 @@ class Addresses:
         self._files, self._sites = files, sites
         self.site, self._rules = sites[0], sites[0].rules
         self.roots = [site.root for site in sites]
-        self.of = cache(self._of)
         self.base = re.sub(r"^\w*:?//[^/]*", "", self.site.own_value(self._rules.base_key)).strip(
             "/"
         )
@@ -150,7 +150,8 @@ class Addresses:
             *folders, name = map(slugs.BY_NAME[rules.segments], (*folders, name))
         return "/".join(folders), name, is_index
 
-    def _of(self, page: str) -> list[str]:
+    @cached_method()
+    def of(self, page: str) -> list[str]:
         """The address of a page, and then those that redirect to it."""
         rules = self._rules
         folder, name, is_index = self._from_path(page)

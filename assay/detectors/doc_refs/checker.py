@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
+from assay.cached_method import cached_method
 from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.blame import Blame
 from assay.detectors.doc_refs.customs import Customs
@@ -43,9 +44,10 @@ class DocumentChecker:
         self._mentions = Mentions(now.files)
         self._hosting = Hosting(now.files)
         self._customs = Customs(now)
-        self._is_record = lru_cache(1)(
-            lambda file: records.is_record(file.path, file.as_saved().text())
-        )
+
+    @cached_method(1)
+    def _is_record(self, file: File) -> bool:
+        return records.is_record(file.path, file.as_saved().text())
 
     def check(self, file: File) -> Iterator[Finding]:
         if reason := self._why_not(file):

@@ -8,9 +8,10 @@ mend, the site has rules of its own. Where nearly all hold to the letter, it has
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from zlib import crc32
 
+from assay.cached_method import cached_method
 from assay.detectors.doc_refs.addresses import name_of
 from assay.detectors.doc_refs.files import Undecided, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
@@ -63,7 +64,6 @@ def _is_widespread(targets: dict[str, str], fewest: int = _FEWEST_TARGETS) -> bo
 class Customs:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._tally = cache(self._count)
 
     def weigh(self, source: str, reference: Reference, fault: Fault) -> tuple[Fault, str]:
         """The fault as sure as the site's other links make it, and any note. Raises `Undecided`."""
@@ -116,7 +116,8 @@ class Customs:
         pages = ((f"/{page}", end) for end in ends for page in self._library.named(end))
         return next((page[: 1 - len(end)] for page, end in pages if page.endswith(end)), "")
 
-    def _count(self, site: Site, top: str, style: str, enough: int) -> Tally:
+    @cached_method()
+    def _tally(self, site: Site, top: str, style: str, enough: int) -> Tally:
         library, tally, linking = self._library, Tally({}, {}, {}), 0
         pages = [
             path

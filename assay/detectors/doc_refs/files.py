@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
+from assay.cached_method import cached_method
 from assay.formats import markdown, rst
 from assay.formats.words import WordLists
 from assay.repo.history import with_folders
@@ -62,8 +63,6 @@ class TrackedFiles:
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self.find = lru_cache(maxsize=4096)(self._find)
-        self._target_of = lru_cache(maxsize=None)(self._link_target)
 
     @cached_property
     def modes(self) -> Mapping[str, str]:
@@ -103,7 +102,8 @@ class TrackedFiles:
     def by_stem(self) -> dict[str, list[str]]:
         return grouped(self.modes, lambda path: posixpath.splitext(path)[0])
 
-    def _find(self, path: str) -> str | None:
+    @cached_method(4096)
+    def find(self, path: str) -> str | None:
         """The file or folder that is at this path, with symlinks followed."""
         if len(path) > _LONGEST_PATH:
             return None
@@ -139,6 +139,10 @@ class TrackedFiles:
 
     def _is_symlink(self, path: str) -> bool:
         return self.modes[path] == SYMLINK
+
+    @cached_method()
+    def _target_of(self, path: str) -> str:
+        return self._link_target(path)
 
     def _link_target(self, path: str) -> str:
         return self.tree.link_target(path)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Collection, Iterator
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, partial
 
+from assay.cached_method import cached_method
 from assay.detectors.doc_refs.addresses import Addresses, name_of
 from assay.detectors.doc_refs.anchors import Anchors, labels
 from assay.detectors.doc_refs.files import (
@@ -52,16 +53,7 @@ class Library:
     def __init__(self, files: TrackedFiles) -> None:
         self.files = files
         self._parsed: dict[str, Markdown] = {}
-        self.anchors = lru_cache(_MOST_PARSED)(self._anchors)
-        self._anchor_names = lru_cache(_MOST_REMEMBERED)(self._names)
-        self.labels = cache(self._labels)
-        self.addresses = cache(self._addresses)
-        self.unseen = cache(lambda site: Unseen(files, self.addresses(site)))
         self.scripts = Scripts(files)
-        self.wiki_pages = cache(self._wiki_pages)
-        self.includers = cache(self._includers)
-        self._menus = cache(self._menus_in)
-        self._links_by_address = cache(self._tally_links)
 
     @cached_property
     def sites(self) -> Sites:
@@ -87,7 +79,8 @@ class Library:
         by_address, by_file = self._links_by_address(folder)
         return len(by_address - {path}) > len(by_file) or self._is_in_a_menu(path)
 
-    def _tally_links(self, folder: str) -> tuple[set[str], set[str]]:
+    @cached_method()
+    def _links_by_address(self, folder: str) -> tuple[set[str], set[str]]:
         """The folder's documents that link to a neighbour by its address, and by its file."""
         documents = [p for p in self.files.children.get(folder, ()) if suffix(p) in SUFFIXES]
         names = set(map(name_of, documents))
@@ -107,7 +100,8 @@ class Library:
             for menu in self._menus(folder)
         )
 
-    def _menus_in(self, folder: str) -> list[str]:
+    @cached_method()
+    def _menus(self, folder: str) -> list[str]:
         return [
             self.files.text(path)
             for path in self.files.children.get(folder, ())
@@ -119,7 +113,8 @@ class Library:
         """The files anywhere that have this one's name."""
         return self.files.by_name.get(posixpath.basename(path), [])
 
-    def _addresses(self, site: Site) -> Addresses:
+    @cached_method()
+    def addresses(self, site: Site) -> Addresses:
         fellows = [
             other
             for other in self.sites.all
@@ -127,11 +122,17 @@ class Library:
         ]
         return Addresses(self.files, [site] if site.original or not fellows else fellows)
 
-    def _wiki_pages(self, site: Site) -> dict[str, str]:
+    @cached_method()
+    def unseen(self, site: Site) -> Unseen:
+        return Unseen(self.files, self.addresses(site))
+
+    @cached_method()
+    def wiki_pages(self, site: Site) -> dict[str, str]:
         stems = ((posixpath.splitext(posixpath.basename(p))[0], p) for p in self.pages(site))
         return {stem.replace(" ", "-").lower(): page for stem, page in stems}
 
-    def _anchors(self, path: str) -> Anchors | None:
+    @cached_method(_MOST_PARSED)
+    def anchors(self, path: str) -> Anchors | None:
         """The anchors of a Markdown document, by the rules of the site that has it at this path."""
         document = self.document(path)
         source_of = partial(self._source_of, path)
@@ -163,7 +164,8 @@ class Library:
         """Whether the document has exactly this anchor, as it has for nearly every link."""
         return fragment in self._anchor_names(path)
 
-    def _names(self, path: str) -> Collection[str]:
+    @cached_method(_MOST_REMEMBERED)
+    def _anchor_names(self, path: str) -> Collection[str]:
         """These outlive the parsed document, or a link from afar would have it parsed again."""
         anchors = self.anchors(path)
         return anchors.of_headings if anchors else ()
@@ -175,7 +177,8 @@ class Library:
             self.parse(file)
         return self._parsed.get(source)
 
-    def _includers(self, part: str) -> list[str]:
+    @cached_method()
+    def includers(self, part: str) -> list[str]:
         """The pages that this document is part of, by an include or a symlink."""
         pages = (page for page in self.files.symlinks if self.sites.of(page).kind != GITHUB)
         return [p for p in pages if self._leads_to(p, part)] + self._inclusions.get(part, [])
@@ -228,6 +231,7 @@ class Library:
         top = site.root and f"{site.root}/"
         return (p for p in self.files.modes if p.startswith(top) and self.sites.language(p))
 
-    def _labels(self, site: Site) -> set[str]:
+    @cached_method()
+    def labels(self, site: Site) -> set[str]:
         texts = map(self.files.text, self.pages(site))
         return {"genindex", "modindex", "search"}.union(*map(labels, texts))

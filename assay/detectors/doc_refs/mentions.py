@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
+from assay.cached_method import cached_method
 from assay.detectors.doc_refs.files import (
     WORDS,
     TrackedFiles,
@@ -66,9 +67,9 @@ def commands_in(document: Markdown) -> Iterator[Reference]:
 class Mentions:
     def __init__(self, files: TrackedFiles) -> None:
         self._files = files
-        self.faults = lru_cache(maxsize=4096)(self._faults)  # pages name one thing many times
 
-    def _faults(self, folder: str, purpose: str, code: str) -> list[tuple[str, Fault]]:
+    @cached_method(4096)  # pages name one thing many times
+    def faults(self, folder: str, purpose: str, code: str) -> list[tuple[str, Fault]]:
         if purpose == MANUAL and "/" not in code and not self._going:
             return []
         return [(p, fault) for p in paths_in(code) if (fault := self._follow(folder, purpose, p))]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
+from assay.cached_method import cached_method
 from assay.detectors.doc_refs.files import TrackedFiles, above, join, parent, suffix
 from assay.detectors.doc_refs.generators import MKDOCS, SPHINX, Generator, generators
 from assay.formats import dialects, markdown, rst
@@ -113,16 +114,14 @@ def _signs() -> dict[str, list[tuple[str, int]]]:
 class Sites:
     def __init__(self, files: TrackedFiles) -> None:
         self._files = files
-        # Asked for each reference, and mostly about the same few documents.
-        self.of = lru_cache(maxsize=4096)(self._of)
-        self.language = lru_cache(maxsize=4096)(self._language)
         self.all = [site for found in sorted(self._signed()) for site in self._sites(*found)]
         self.all += list(self._translations())
         self._by_root: dict[str, list[Site]] = {}
         for site in self.all:
             self._by_root.setdefault(site.root, []).append(site)
 
-    def _of(self, path: str) -> Site:
+    @cached_method(4096)  # asked for each reference, and mostly about the same few documents
+    def of(self, path: str) -> Site:
         """The innermost site that builds this document."""
         folder, is_markdown = path, suffix(path) in markdown.SUFFIXES
         while folder:
@@ -133,7 +132,8 @@ class Sites:
                     return site
         return unknown_site() if suffix(path) == ".mdx" else on_github()
 
-    def _language(self, path: str) -> str:
+    @cached_method(4096)
+    def language(self, path: str) -> str:
         """reStructuredText or a dialect of Markdown; nothing if the file is not a document."""
         ending = suffix(path)
         if ending in rst.SUFFIXES:

@@ -6,10 +6,10 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import cache
 from itertools import groupby
 from operator import attrgetter
 
+from assay.cached_method import cached_method
 from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.blame import Blame
 from assay.detectors.doc_refs.files import WORDS, above, join, parent
@@ -53,9 +53,7 @@ def worth_telling(
 
 class Upkeep:
     def __init__(self, library: Library) -> None:
-        self._sites, self._files = library.sites, library.files
-        self._includers = library.includers
-        self._marked = cache(self._marked_in)
+        self._library, self._sites, self._files = library, library.sites, library.files
 
     def lapsed(self, path: str, targets: Collection[str]) -> str:
         """What to count this document's faults as, if nobody keeps it up or is editing it now."""
@@ -87,7 +85,7 @@ class Upkeep:
     def _is_unpublished(self, path: str, text: str) -> bool:
         site = self._sites.of(path)
         if site.rules.unpublished and re.search(site.rules.unpublished, path[len(site.root) :]):
-            return not self._includers(path)
+            return not self._library.includers(path)
         return site.rules.has_drafts and bool(re.search(_DRAFT, split_front_matter(text)[0]))
 
     def _is_edited(self, path: str, text: str) -> bool:
@@ -142,7 +140,8 @@ class Upkeep:
         tops = (*above(path), "")
         return any(path.removeprefix(f"{top}/") in self._marked(top, attribute) for top in tops)
 
-    def _marked_in(self, folder: str, attribute: str) -> Globs:
+    @cached_method()
+    def _marked(self, folder: str, attribute: str) -> Globs:
         """What `.gitattributes` marks. A mark on every document is only there for statistics."""
         text = self._files.text(join(folder, ".gitattributes"))
         marks = re.findall(_MARKED.format(attribute), text)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
+from assay.cached_method import cached_method
 from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.files import WORDS, is_outside, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN
@@ -43,7 +44,10 @@ class Verdicts:
         self._scan = scan
         self._tree = scan.tree
         self._library = library
-        self._lines = lru_cache(maxsize=8)(lambda path: library.files.text(path).split("\n"))
+
+    @cached_method(8)
+    def _lines(self, path: str) -> list[str]:
+        return self._library.files.text(path).split("\n")
 
     def on(self, suspects: Sequence[Suspect]) -> Iterator[Finding]:
         ignore = Globs(self._scan.settings["ignore"])
