@@ -101,6 +101,7 @@ def action(*paths):
     return ci(steps, on={"push": {"paths": ["action.yml", *paths]}}) | {"action.yml": "runs: {}"}
 
 
+APPS = dict.fromkeys(["shop/test_a.py", "till/test_b.py"], PYTHON_TEST) | {"manage.py": ""}
 FLOOR = package(test="vitest run", **{"test:coverage": "c8 --check-coverage vitest run"})
 BATS = dict.fromkeys(["tests/a.bats", "tests/more/b.bats"], '@test "a" { true; }\n')
 BOTH = "needs.test.result == 'failure' || needs.lint.result == 'failure'"
@@ -142,6 +143,15 @@ PAIRS = {
         (summary(BOTH, needs=["test"]), summary(BOTH)),
     ],
     "uncollected-tests": [
+        (APPS | ci("python manage.py test shop"), APPS | ci("python manage.py test shop till")),
+        *(
+            (SUITES | ci("pytest tests/unit", other), SUITES | ci("pytest tests", other))
+            for other in ("k6 run test/load.js", "uv run jupyter lab", "just seed-test")
+        ),
+        (
+            SUITES | ci("pytest tests/unit") | agent("just test"),
+            SUITES | ci("pytest tests/unit") | agent("pytest"),
+        ),
         (
             SUITES | ci("pytest tests/unit", "devbox run -- 'A=1 pytest tests/unit'"),
             SUITES | ci("pytest tests/unit", "devbox run -- 'A=1 pytest tests'"),

@@ -11,7 +11,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from assay.checks import WORDS as PROGRAMS
-from assay.checks.ci import OUTSIDE, POSIX
+from assay.checks.ci import AGENT, OUTSIDE, POSIX
 from assay.checks.dead_filters import glob_place
 from assay.checks.filters import Files, holding
 from assay.checks.launchers import operands, program
@@ -88,7 +88,8 @@ class Runs:
 
     def _add_unknown(self, call: Invocation, folder: str) -> Iterator[tuple[str, str]]:
         languages = _may_run_tests_of(call, self._project)
-        if not languages or idle_selection(self._asked, call):
+        is_an_agents = all(route.starter.kind == AGENT for route in call.routine.routes)
+        if not languages or (is_an_agents and not call.script) or idle_selection(self._asked, call):
             return
         if languages == _EVERY_LANGUAGE and not _runs_anything(call):
             self._unlikely += [] if is_in_test_folder(call.place.path) else [call]
@@ -96,11 +97,19 @@ class Runs:
         named = (resolve(folder, word) for word in call.words[1:] if "/" in word)
         suites = [p for p in named if is_in_test_folder(f"{p}/") and p in self._folders]
         if call.script:
-            suites = suites or self._listed(call.script, folder)
+            suites = self._apps(call, folder) or suites or self._listed(call.script, folder)
             self._own += [call] if suites else []
             if WORDS.pattern("own-discovery").search(self._project.text(call.script)):
                 self.unconventional.update(languages)
         yield from product(languages, suites or [folder])
+
+    def _apps(self, call: Invocation, folder: str) -> list[str]:
+        """The packages that follow `manage.py test`, if each is a folder."""
+        given = operands(call.words, "--settings", "--parallel", "-v", "--verbosity")
+        is_djangos = call.script.endswith("manage.py") and "test" in given
+        labels = given[given.index("test") + 1 :] if is_djangos else []
+        found = [resolve(folder, label.replace(".", "/")) for label in labels]
+        return found if self._folders.issuperset(found) else []
 
     def _add(self, call: Invocation) -> Iterator[tuple[str, str]]:
         tool = tool_in(call)
@@ -186,7 +195,7 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     if is_program:
         return (language_of(call.script),) if _is_a_runner(call, project) else ()
     is_a_known_start = name in PROGRAMS["task-runners"] | PROGRAMS["test-runners"]
-    if not call.is_sure and not is_a_known_start:
+    if not call.is_sure and (not is_a_known_start or name == "lab"):  # more likely Jupyter's
         return ()
     if not (name in WORDS.table("runners") or _speaks_of_tests(call.words) or _is_opaque(call)):
         return ()
