@@ -38,6 +38,7 @@ class Picks(NamedTuple):
     quiet            it passes on a missing path if its command line matches this
     lenient          it does so if another path is there
     undecided        what changes its selection in a way that we cannot follow
+    overrides        the options whose `key=value` replaces a setting
     titles           a pattern for the names of tests, with which it passes if none matches
     markers          an expression that a test's markers must satisfy
     projects         nested settings, each of which picks files of its own
@@ -63,6 +64,7 @@ class Picks(NamedTuple):
     quiet: str | None = None
     lenient: bool = False
     undecided: Choice = Choice()
+    overrides: Choice = Choice()
     titles: Choice = Choice()
     markers: Choice = Choice()
     projects: Choice = Choice()
@@ -87,7 +89,7 @@ _PICKS_KEYS = {
     "subcommands": STRINGS,
     **dict.fromkeys(["globs", "lenient"], BOOLEAN),
     **dict.fromkeys(["flags", "options", "lists", "operand-options", "needs", "quiet"], PATTERN),
-    **dict.fromkeys(["deep", "undecided", "titles", "markers"], TABLE),
+    **dict.fromkeys(["deep", "undecided", "overrides", "titles", "markers"], TABLE),
     **dict.fromkeys(["projects", "chosen", "base", "paths"], TABLE),
     **dict.fromkeys(["include", "exclude"], TABLES),
 }

@@ -66,6 +66,13 @@ class _Picker:
         self.picks = tool.picks or Picks()
         self.operands = read_operands(self.picks, words)
         self.settings = reader.of(tool, words, self._common_folder())
+        given = (
+            value.partition("=") for value in option_values(words, *self.picks.overrides.options)
+        )
+        if replaced := {key: value for key, _, value in given}:
+            self.settings = self.settings._replace(
+                values=merged(self.settings.values or {}, replaced)
+            )
         self.words = list(words)
         self.picked = Picked(settings=self.settings.path, words=self.words)
         if more := self._setting(self.picks.more_arguments, self.settings):

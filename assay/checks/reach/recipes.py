@@ -52,6 +52,9 @@ class Recipes:
         search.on_step.append(self._step)
 
     def _command(self, words: list[str], context: Context) -> None:
+        is_a_message = not context.is_sure and any(word.endswith(":") for word in words)
+        if is_a_message or (words[0] == "make" and {"-n", "--dry-run"} & {*words}):
+            return
         for call in runners.task_calls(words, context.folder, context.variables):
             paths, is_exact = self._files(call, context)
             for path in paths:

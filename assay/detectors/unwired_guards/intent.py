@@ -202,12 +202,10 @@ def comments_in(lines: Sequence[str]) -> Iterator[str]:
 
 
 def _explains(comment: str, muting: str, job: str) -> bool:
-    """As a file's header may, for each of its jobs."""
-    return (
-        len(muting) > 1
-        and muting in comment
-        and bool(re.search(rf"[`-] ?{re.escape(job)}[`:]", comment))
-    )
+    """As a file's header may, for one of its jobs or for all."""
+    is_for_all = comment[:1] == "#" and says_it_is_meant(comment)
+    is_for_it = is_for_all or re.search(rf"[`-] ?{re.escape(job)}[`:]", comment)
+    return len(muting) > 1 and muting in comment and bool(is_for_it)
 
 
 def only_measures(inventory: Inventory, call: Invocation) -> bool:

@@ -102,6 +102,7 @@ def action(*paths):
 
 
 APPS = dict.fromkeys(["shop/test_a.py", "till/test_b.py"], PYTHON_TEST) | {"manage.py": ""}
+THIRD = {"Makefile": "third:\n\tsh scripts/check-c.sh\n"}
 FLOOR = package(test="vitest run", **{"test:coverage": "c8 --check-coverage vitest run"})
 BATS = dict.fromkeys(["tests/a.bats", "tests/more/b.bats"], '@test "a" { true; }\n')
 BOTH = "needs.test.result == 'failure' || needs.lint.result == 'failure'"
@@ -120,6 +121,10 @@ PAIRS = {
         ),
     ],
     "never-run": [
+        *(
+            (guards(step) | THIRD, guards("make $TARGET") | THIRD)
+            for step in ("make -n $TARGET", 'tell "make failed: got $STATUS"')
+        ),
         (
             ci("ruff check", "pytest") | {"Makefile": "typecheck:\n\tmypy src\n"},
             ci("ruff check", "pytest", "mypy .") | {"Makefile": "typecheck:\n\tmypy src\n"},
@@ -143,10 +148,23 @@ PAIRS = {
         (summary(BOTH, needs=["test"]), summary(BOTH)),
     ],
     "uncollected-tests": [
+        (
+            SUITES | ci("pytest --override-ini='testpaths=src tests/unit'"),
+            SUITES | ci("pytest -o testpaths=tests") | {"pytest.ini": "[pytest]\ntestpaths=src"},
+        ),
+        (
+            SUITES | ci("pytest tests") | {"e2e-picker/test_a.py": PYTHON_TEST},
+            SUITES | ci("pytest tests") | {"e2e-tests/test_a.py": PYTHON_TEST},
+        ),
         (APPS | ci("python manage.py test shop"), APPS | ci("python manage.py test shop till")),
         *(
             (SUITES | ci("pytest tests/unit", other), SUITES | ci("pytest tests", other))
-            for other in ("k6 run test/load.js", "uv run jupyter lab", "just seed-test")
+            for other in (
+                "k6 run test/load.js",
+                "uv run jupyter lab",
+                "just seed-test",
+                "uv venv /a-test",
+            )
         ),
         (
             SUITES | ci("pytest tests/unit") | agent("just test"),
@@ -262,6 +280,7 @@ PAIRS = {
     ],
     "cannot-block": [(agent(".claude/hooks/g.sh 2>&1 | head"), agent(".claude/hooks/g.sh"))],
     "swallowed-failure": [
+        (explained("This is non-gating."), explained("This is non-gating (continue-on-error).")),
         (
             ci("set +e\nfor d in a b; do pytest $d; rc=$?; done\nexit $rc"),
             ci("set +e\nfor d in a b; do pytest $d || rc=$?; done\nexit $rc"),

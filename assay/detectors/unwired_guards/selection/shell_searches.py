@@ -92,7 +92,7 @@ class ShellSearches:
         elif not paths and self._lists_changes and self._checks(branches.if_found):
             is_inverted = any(re.fullmatch(r"-\w*[vF]\w*", word) for word in call.words)
             patterns = [p.replace("\\|", "|") for p in _grep(call)[0] if not re.search(r"\$\w", p)]
-            if not is_inverted and all(p.startswith(("^", "(^")) for p in patterns):
+            if not is_inverted and all(re.match(r"\(?\^(?!/)", p) for p in patterns):
                 path, line = call.place
                 self.change_filters.append([Filter("regex", patterns, path=path, line=line)])
 
