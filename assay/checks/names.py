@@ -102,6 +102,11 @@ def _runs_a_checking_task(name: str, words: list[str], given: list[str]) -> bool
     if given[:2] == ["audit", "fix"]:
         return False
     tasks = [word for word in given if word not in ("run", "exec", "run-script")]
+    handed_on = words[words.index("--") :] if "--" in words else []
+    if WORDS["other-work"] & {*handed_on} and not WORDS.pattern("usual-tasks").match(
+        "".join(tasks)
+    ):
+        return False  # the script only starts the project's own program, for other work
     if tasks and name not in ("make", "gmake", "just") and tasks[0] in words:
         tool = words[words.index(tasks[0]) :]
         if (

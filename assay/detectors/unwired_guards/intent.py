@@ -175,6 +175,9 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
         return True
     if loss.muting and any(_explains(block, loss.muting, job.name) for block in comments_in(lines)):
         return True
+    preamble = comments_in(lines[job.place.line : (job.steps[0].start or job.place).line])
+    if loss.muting and any(loss.muting in text and says_it_is_meant(text) for text in preamble):
+        return True
     if step.muted and FACTS.pattern("only-reports", re.IGNORECASE).fullmatch(step.name):
         return True
     events = {route.starter.event for route in call.routes}

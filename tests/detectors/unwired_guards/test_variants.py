@@ -103,6 +103,20 @@ def action(*paths):
 
 APPS = dict.fromkeys(["shop/test_a.py", "till/test_b.py"], PYTHON_TEST) | {"manage.py": ""}
 THIRD = {"Makefile": "third:\n\tsh scripts/check-c.sh\n"}
+
+
+def indexed(index, *options):
+    files = {"test/index.spec.js": index, "test/api/a.spec.js": SCRIPT_TEST}
+    return ci(" ".join(["mocha test/index.spec.js", *options])) | files
+
+
+def muted_below(comment):
+    steps = "    steps:\n      - run: make\n      - {run: mypy, continue-on-error: true}\n"
+    return {
+        WORKFLOW: f"on: push\njobs:\n  ci:\n    name: A\n    # {comment}\n    env: {{}}\n{steps}"
+    }
+
+
 FLOOR = package(test="vitest run", **{"test:coverage": "c8 --check-coverage vitest run"})
 BATS = dict.fromkeys(["tests/a.bats", "tests/more/b.bats"], '@test "a" { true; }\n')
 BOTH = "needs.test.result == 'failure' || needs.lint.result == 'failure'"
@@ -148,6 +162,7 @@ PAIRS = {
         (summary(BOTH, needs=["test"]), summary(BOTH)),
     ],
     "uncollected-tests": [
+        (indexed("it('a', () => open(__dirname))"), indexed("load(__dirname)")),
         (
             SUITES | ci("pytest --override-ini='testpaths=src tests/unit'"),
             SUITES | ci("pytest -o testpaths=tests") | {"pytest.ini": "[pytest]\ntestpaths=src"},
@@ -205,6 +220,7 @@ PAIRS = {
         ),
     ],
     "no-files": [
+        (indexed("load(__dirname)", "-g coffee"), indexed("load(__dirname)", "-g tea")),
         ({".github/CODEOWNERS": "/src/b.py @a"}, {".github/CODEOWNERS": "/CODEOWNERS @a"}),
         (action(), action("docs/**")),
         (
@@ -280,6 +296,8 @@ PAIRS = {
     ],
     "cannot-block": [(agent(".claude/hooks/g.sh 2>&1 | head"), agent(".claude/hooks/g.sh"))],
     "swallowed-failure": [
+        (muted_below("It reads only."), muted_below("`continue-on-error` keeps it advisory.")),
+        (ci("npm run app-test -- api || true"), ci("npm run app-test -- show logs || true")),
         (explained("This is non-gating."), explained("This is non-gating (continue-on-error).")),
         (
             ci("set +e\nfor d in a b; do pytest $d; rc=$?; done\nexit $rc"),

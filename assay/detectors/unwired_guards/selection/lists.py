@@ -4,14 +4,22 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from assay.checks.dead_filters import glob_place
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import resolve
-from assay.detectors.unwired_guards.selection.questions import Questions
+from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
 
 _STRING = re.compile(r"""["'`]([\w./*-]+)["'`]""")
+
+
+def loaded_by(asked: Questions, picked: Iterable[str]) -> Iterator[str]:
+    """All below a test file that hands on its own folder and has no test, as an index does."""
+    scripts = (path for path in picked if WORDS.pattern("indexes").search(path))
+    for path, text in asked.inventory.project.holding(scripts, b"__dirname", b"import.meta"):
+        if not WORDS.pattern("single-tests").search(text) or "readdir" in text:
+            yield from asked.files.under(posixpath.dirname(path))
 
 
 def left_off_a_list(asked: Questions) -> Iterator[str]:

@@ -151,7 +151,9 @@ def _idle_title(asked: Questions, call: Invocation, folder: str) -> str:
     picked = asked.selections.picked(call, folder)
     if not picked or not picked.is_exact or not picked.files:
         return ""
-    texts = (text.lower() for _, text in asked.inventory.project.holding(picked.files, b"("))
+    # A file that it picks may load other tests.
+    files = {*picked.files, *asked.named_tests}
+    texts = (text.lower() for _, text in asked.inventory.project.holding(files, b"("))
     return "" if any(word in text for text in texts for word in longest) else pattern
 
 

@@ -20,7 +20,7 @@ from assay.detectors.unwired_guards.selection.conventions import (
     marked,
     out_of_reach,
 )
-from assay.detectors.unwired_guards.selection.lists import left_off_a_list
+from assay.detectors.unwired_guards.selection.lists import left_off_a_list, loaded_by
 from assay.detectors.unwired_guards.selection.questions import (
     UNCOLLECTED_TESTS,
     WORDS,
@@ -166,6 +166,7 @@ def _collected(asked: Questions, runs: list[SuiteRun], candidates: list[str]) ->
             texts = asked.inventory.project.holding(paths, b"def test")
             paths = [*{*paths} - {path for path, text in texts if not re.search(picks.needs, text)}]
         found.update(marked(asked, picks, picked, paths))
+        found.update(loaded_by(asked, paths) if picks.tests == "javascript" else ())
     return found.intersection(candidates)
 
 
