@@ -16,8 +16,9 @@ from assay.checks.absence import Absence, Absences
 from assay.checks.filters import Files, Filter, passes
 from assay.checks.globs import BadPattern, dialects, is_negated
 from assay.checks.path_regexes import alternatives, regex_place
-from assay.checks.tool_settings import resolve
+from assay.checks.tool_settings import resolve, upwards
 from assay.formats.words import WordLists
+from assay.repo.tree import SUBMODULE
 
 _SLIPS = WordLists(__file__, "slips")
 _GENERAL_TYPES = {"file", "text", "executable", "non-executable"}
@@ -81,7 +82,9 @@ def _dead_patterns(files: Files, filter: Filter) -> dict[str, str]:
     except BadPattern:
         return {}
     places = {p: regex_place(p) if is_regex else glob_place(p) for p in dead}
-    return {p: resolve(filter.folder, place) for p, place in places.items() if place}
+    found = {p: resolve(filter.folder, place) for p, place in places.items() if place}
+    modes = files.tree.tracked()  # a submodule's files are not listed here
+    return {p: at for p, at in found.items() if SUBMODULE not in map(modes.get, upwards(at))}
 
 
 def glob_place(glob: str) -> str:

@@ -184,7 +184,8 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
     if events <= {"schedule", "workflow_dispatch"}:
         return True  # it watches something, and has no change to stop
     following = project.lines(call.place.path)[call.place.line : call.place.line + 5]
-    if says_it_is_meant(" ".join(following if "condition" in loss.how else following[:1])):
+    is_branching = "condition" in loss.how or "PIPESTATUS" in "".join(following[:1])
+    if says_it_is_meant(" ".join(following if is_branching else following[:1])):
         return True
     near = project.lines(call.place.path)[call.place.line - 1 : call.place.line + 2]
     if "::warning" in " ".join(near) or ("::warning" in step.script and "set +e" in step.script):

@@ -53,7 +53,8 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             reported.add(key)
             is_shown = makes_a_report(call) or is_explained(inventory.project, call, loss)
             is_shown = is_shown or only_measures(inventory, call)
-            is_meant = loss.is_asked_for or ("set +e" in call.routine.source and not loss.is_tested)
+            minds_it = "set +e" in call.routine.source or "PIPESTATUS" in call.routine.source
+            is_meant = loss.is_asked_for or (minds_it and not loss.is_tested)
             is_said = is_advisory(inventory.project, call, loss.place, is_a_slip=not is_meant)
             if not ((is_meant and is_shown) or (is_said and not loss.is_tested)):
                 yield _finding(inventory, call, check, loss, SWALLOWED_FAILURE)

@@ -117,6 +117,8 @@ def muted_below(comment):
     }
 
 
+OWN = SUITES | {"pyproject.toml": '[project.scripts]\nkiln = "kiln.cli:main"\n'}
+TOLD = "mypy | tee log\nif [ ${PIPESTATUS[0]} != 0 ]; then\n  echo '%s'\nfi"
 FLOOR = package(test="vitest run", **{"test:coverage": "c8 --check-coverage vitest run"})
 BATS = dict.fromkeys(["tests/a.bats", "tests/more/b.bats"], '@test "a" { true; }\n')
 BOTH = "needs.test.result == 'failure' || needs.lint.result == 'failure'"
@@ -162,6 +164,10 @@ PAIRS = {
         (summary(BOTH, needs=["test"]), summary(BOTH)),
     ],
     "uncollected-tests": [
+        (
+            OWN | ci("pytest tests/unit", "kiln fire"),
+            OWN | ci("pytest tests/unit", "kiln validate"),
+        ),
         (indexed("it('a', () => open(__dirname))"), indexed("load(__dirname)")),
         (
             SUITES | ci("pytest --override-ini='testpaths=src tests/unit'"),
@@ -296,6 +302,7 @@ PAIRS = {
     ],
     "cannot-block": [(agent(".claude/hooks/g.sh 2>&1 | head"), agent(".claude/hooks/g.sh"))],
     "swallowed-failure": [
+        (ci(TOLD % "Faults found"), ci(TOLD % "Faults found (non-blocking)")),
         (muted_below("It reads only."), muted_below("`continue-on-error` keeps it advisory.")),
         (ci("npm run app-test -- api || true"), ci("npm run app-test -- show logs || true")),
         (explained("This is non-gating."), explained("This is non-gating (continue-on-error).")),
@@ -345,3 +352,10 @@ def test_a_missing_test_is_reported_where_the_caller_names_it():
     files = ci("npm test -- a.test.ts old/b.test.ts") | package(test="vitest run")
     files |= dict.fromkeys(["a.test.ts", "new/b.test.ts"], SCRIPT_TEST)
     assert [place.partition(":")[0] for place in places("no-files", files)] == [WORKFLOW]
+
+
+def test_a_filter_may_name_the_files_of_a_submodule(repo):
+    repo.commit(ci("make", on={"push": {"paths": ["words/**/*.json"]}}) | {"a.json": "{}"})
+    assert repo.run("unwired-guards").code == 1
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},words")
+    assert repo.run("unwired-guards").code == 0

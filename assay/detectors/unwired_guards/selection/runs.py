@@ -16,6 +16,7 @@ from assay.checks.dead_filters import glob_place
 from assay.checks.filters import Files, holding
 from assay.checks.launchers import operands, program
 from assay.checks.model import Invocation
+from assay.checks.names import names_a_check
 from assay.checks.operands import read_operands
 from assay.checks.pick_rules import Picks
 from assay.checks.picks import Picked, passes_on_nothing
@@ -87,6 +88,8 @@ class Runs:
         return call.folder if call.folder and call.folder in self._folders else ""
 
     def _add_unknown(self, call: Invocation, folder: str) -> Iterator[tuple[str, str]]:
+        if _is_the_projects_own_checker(call, self._project):
+            yield from product(_LANGUAGES, [folder])
         languages = _may_run_tests_of(call, self._project)
         is_an_agents = all(route.starter.kind == AGENT for route in call.routine.routes)
         if not languages or (is_an_agents and not call.script) or idle_selection(self._asked, call):
@@ -201,6 +204,14 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
         return ()
     known = (WORDS.table("runners") | WORDS.table("launchers")).get(name)
     return (known,) if known else _EVERY_LANGUAGE
+
+
+def _is_the_projects_own_checker(call: Invocation, project: Project) -> bool:
+    """A console script that is told to check, and whose code we do not follow."""
+    if call.script or not any(map(names_a_check, call.words[1:2])):
+        return False
+    entry = rf"(?m)^\W?{re.escape(call.words[0])}\W? *= *\W[\w.]+:\w"
+    return bool(re.search(entry, project.text(resolve(call.folder or "", "pyproject.toml"))))
 
 
 def _asks_nx_for_tests(call: Invocation, project: Project) -> bool:
