@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from assay.checks import WORDS
 from assay.checks.launchers import (
@@ -27,7 +27,12 @@ _EXIT_ZERO = re.compile(
 
 
 def is_check(words: Sequence[str]) -> bool:
-    words = unwrap(words)
+    return _is_check(tuple(words))
+
+
+@lru_cache(maxsize=4096)  # several questions ask it of each command
+def _is_check(written: tuple[str, ...]) -> bool:
+    words = unwrap(written)
     if not words:
         return False
     name = program(words[0])

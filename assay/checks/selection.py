@@ -91,9 +91,12 @@ def is_shell_glob(word: str, call: Invocation) -> bool:
     return is_plain and call.shell.language == POSIX and is_glob(word)
 
 
+_tool_of = lru_cache(maxsize=4096)(tool_of)
+
+
 def tool_in(call: Invocation) -> Tool | None:
     """A script of the project's is not the tool that it is named after."""
-    tool = tool_of(call.words)
+    tool = _tool_of(tuple(call.words))
     if tool and call.words[1:2] in (["--filter"], ["-F"]) and call.starts:
         return None  # `bun --filter web test` runs a script
     is_given_it = tool and tool.picks and call.words[0] != call.script and " " in tool.commands[0]

@@ -61,10 +61,11 @@ def _can_fail(node: ast.AST) -> bool:
 
 
 def _outside_definitions(tree: ast.AST) -> Iterator[ast.AST]:
-    for node in ast.iter_child_nodes(tree):
-        if not isinstance(node, Definition):
+    pending = [*ast.iter_child_nodes(tree)][::-1]
+    while pending:
+        if not isinstance(node := pending.pop(), Definition):
             yield node
-            yield from _outside_definitions(node)
+            pending += [*ast.iter_child_nodes(node)][::-1]
 
 
 def _uncalled(tree: ast.Module) -> Flaw | None:
@@ -153,6 +154,8 @@ def _idle_complaint(module: ModuleCalls, runs: PythonRuns) -> Flaw | None:
     for node in () if failing else nodes:
         if isinstance(node, ast.Call) and _gives_a_verdict(name := _resolved(node, module), node):
             return Flaw(node.lineno, DROPPED.format(f"{name}()"))
+    if not any(getattr(node, "lineno", 0) > last and _complains(node) for node in nodes):
+        return None  # which spares the walks below
     # The other side of a branch that fails is where the script has passed.
     verdicts = (
         n

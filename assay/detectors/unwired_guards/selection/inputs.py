@@ -10,7 +10,7 @@ from contextlib import suppress
 from assay.checks.ci import Place
 from assay.checks.dead_filters import some
 from assay.checks.globs import BadPattern
-from assay.checks.model import Route
+from assay.checks.model import Invocation, Route
 from assay.checks.reach.spawns import without_comments
 from assay.detectors.unwired_guards.selection.questions import NO_FILES, WORDS, Questions
 from assay.gate.model import Finding
@@ -21,11 +21,14 @@ _PATH = re.compile(r"""(?:["'=(]|\$\{?\w+\}?/)([\w.-]+(?:/[\w.-]+)+)(?=["')]|$)"
 
 def findings(asked: Questions) -> Iterator[Finding]:
     started: dict[str, list[Route]] = defaultdict(list)
-    for call in (call for call in asked.inventory.checks if call.script):
+    calls: dict[str, Invocation] = {}
+    for call in (call for call in asked.inventory.invocations if call.script):
+        calls.setdefault(call.script, call)
         by_hand = WORDS["by-hand-events"]
         started[call.script] += (r for r in call.routes if r.starter.event not in by_hand)
     for script, routes in started.items():
-        if not routes or not all(route.is_sure and route.filters for route in routes):
+        is_filtered = all(r.is_sure and any(f.include for f in r.filters) for r in routes)
+        if not (routes and is_filtered and asked.inventory.exits.judging.is_leaf(calls[script])):
             continue
         code = without_comments(asked.inventory.project.text(script))
         named = {path for path in _PATH.findall(code) if path in asked.inventory.project.tracked}
@@ -33,7 +36,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
         with suppress(BadPattern):
             taken = {p for route in routes for p in asked.files.select(route.filters, named)}
             own = [each for each in routes[0].filters if each.include]
-            if own and 0 < len(named - taken) < len(taken):
+            if 0 < len(named - taken) < len(taken):
                 message = (
                     f"{own[-1].key}: {script} checks {some(sorted(named - taken))}, and a change "
                     "there does not start it; add that"

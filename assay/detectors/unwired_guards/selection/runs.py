@@ -75,7 +75,7 @@ class Runs:
 
     @property
     def is_any_reached(self) -> bool:
-        others = (c for c in self._asked.inventory.checks if c.words[1:2] == ["test"])
+        others = (c for c in self._asked.inventory.invocations if c.words[1:2] == ["test"])
         others = (call for call in others if call.name in WORDS["other-languages"])
         calls = (*self._own, *(run.call for run in self.runs), *others)
         routes = ((call, route) for call in calls for route in call.routes)

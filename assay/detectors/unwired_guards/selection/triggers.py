@@ -8,6 +8,7 @@ from itertools import chain
 
 from assay.checks.ci import Place, Starter
 from assay.checks.dead_filters import some
+from assay.checks.filters import passes
 from assay.checks.globs import BadPattern
 from assay.checks.model import Invocation
 from assay.checks.names import is_check
@@ -39,8 +40,12 @@ def findings(asked: Questions) -> Iterator[Finding]:
 
 def _unwatched(asked: Questions) -> Iterator[tuple[str, frozenset[str], Starter]]:
     watched: dict[tuple[str, frozenset[str]], list[Starter]] = {}
+    known: dict[object, list[tuple[str, frozenset[str]]]] = {}  # workflows repeat their commands
     for call, folder in asked.sure_calls:
-        for own in _own_files(asked, call, folder):
+        key = (folder, *call.words, *call.routine.step.inputs.values())
+        if key not in known:
+            known[key] = list(_own_files(asked, call, folder))
+        for own in known[key]:
             starters = (route.starter for route in sure_routes(call))
             by_changes = (s for s in starters if s.event not in WORDS["by-hand-events"])
             watched.setdefault(own, []).extend(by_changes)
@@ -73,4 +78,4 @@ def _own_files(
 
 def _lets_in(asked: Questions, starter: Starter, files: frozenset[str]) -> bool:
     is_known = all("$" not in "".join(f.include) for f in starter.filters)
-    return not is_known or bool(asked.files.select(starter.filters, files))
+    return not is_known or any(all(passes(f, path) for f in starter.filters) for path in files)

@@ -56,7 +56,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
     collected = _collected(asked, runs.runs, candidates) | scripts
     has_go = any(run.picks.tests == "go" for run in runs.runs)  # its build tools are too many
     left = [p for p in candidates if p not in collected and (has_go or language_of(p) != "go")]
-    decided = [p for p in left if runs.doubts[language_of(p)].keys().isdisjoint(upwards(p))]
+    doubts = ((p, runs.doubts[language_of(p)]) for p in left)
+    decided = [p for p, at in doubts if "" not in at and at.keys().isdisjoint(upwards(p))]
     surely = _collected(asked, [run for run in runs.runs if run.picked.is_exact], candidates)
     decided = [p for p in decided if is_reached or any(language_of(p) == of[1] for of in lists)]
     decided += out_of_reach(asked, runs, {*candidates} - surely - scripts)

@@ -49,5 +49,6 @@ def _may_pass_over(file: File, *, is_script: bool, is_placed: bool) -> bool:
 
 def _mentions(kind: str, names: frozenset[str], text: str) -> bool:
     either = rf"\b(?:{'|'.join(map(re.escape, sorted(names)))})\b"
-    pattern = WORDS.expanded(f"{{{kind}}}").replace("NAME", either)
-    return bool(names and re.search(pattern, text, re.MULTILINE))
+    # The names give way to one word, so that the long pattern is compiled once.
+    pattern = WORDS.expanded(f"{{{kind}}}").replace("NAME", r"\bNAME_\b")
+    return bool(names and re.search(pattern, re.sub(either, "NAME_", text), re.MULTILINE))
