@@ -101,7 +101,7 @@ class Inventory:
         surely starts. They are no part of `invocations`, since nothing makes anyone run them.
         """
         routines = {call.routine for call in self.invocations}
-        started = {r.job.place for r in routines if any(route.is_sure for route in r.routes)}
+        started = {r.job.place for r in routines if r.is_surely_started}
         reach = Reach(self.project, (), self._ci.used)
         reach.roots.usual_tasks(started)
         for path in sorted(self.reach.scripts.started - {place.path for place in started}):

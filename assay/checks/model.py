@@ -84,6 +84,27 @@ class Routine:
                     pending.append((link.by.routine, (link.by, *calls), still_sure))
         return list(found.values())
 
+    @cached_property
+    def is_started(self) -> bool:
+        """Whether it has a route, which is far quicker to tell than to list them."""
+        return self._has_a_starter(only_sure=False)
+
+    @cached_property
+    def is_surely_started(self) -> bool:
+        return self._has_a_starter(only_sure=True)
+
+    def _has_a_starter(self, *, only_sure: bool) -> bool:
+        found, pending = {self}, deque([self])
+        while pending:
+            routine = pending.popleft()
+            links = (k for k in routine.callers if not only_sure or (k.is_sure and k.by.is_sure))
+            above = {link.by.routine for link in links} - found
+            if any(each.job.starters for each in (routine, *above)):
+                return True
+            pending += above
+            found |= above
+        return False
+
     def _route(self, starter: Starter, calls: tuple[Invocation, ...], is_sure: bool) -> Route:
         routines = [*(call.routine for call in calls), self]
         chain = tuple(dict.fromkeys(routine.label for routine in routines if routine.label))

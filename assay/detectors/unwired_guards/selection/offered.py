@@ -22,7 +22,7 @@ def offered_checks(inventory: Inventory) -> Iterator[tuple[Invocation, str]]:
     """Each of their own commands that nothing starts, with its folder."""
     reader = selections_of(inventory.files).reader
     routines = {call.routine for call in inventory.invocations if call.is_sure}
-    routines = {r for r in routines if r.kind == TASK and any(way.is_sure for way in r.routes)}
+    routines = {r for r in routines if r.kind == TASK and r.is_surely_started}
     started = {(routine.place.path, routine.source) for routine in routines}
     for path in inventory.files.paths:
         if not path.endswith("package.json") or _WORDS.pattern("not-for-ci").search(path):

@@ -96,6 +96,5 @@ def _is_set_apart(part: str) -> bool:
 
 
 def sure_routes(call: Invocation) -> list[Route]:
-    return [
-        r for r in call.routine.routes if r.is_sure and r.starter.kind not in (OUTSIDE, BY_HAND)
-    ]
+    routes = call.routine.routes if call.routine.is_surely_started else ()
+    return [r for r in routes if r.is_sure and r.starter.kind not in (OUTSIDE, BY_HAND)]

@@ -64,7 +64,7 @@ class Runs:
             # A guess may be a package's name, or a message such as "pytest failed with code 1".
             is_prose = sum(w.isalpha() and w not in self._folders for w in call.words[1:4]) > 2
             is_a_command = call.is_sure or not (is_prose or call.place in installs)
-            if is_a_command and not is_idle and call.routine.routes:
+            if is_a_command and not is_idle and call.routine.is_started:
                 for language, folder in self._add(call):
                     if is_for_ci(call.place.path) or call.place.path in sources:
                         self.doubts[language].setdefault(folder, call)
@@ -90,9 +90,10 @@ class Runs:
     def _add_unknown(self, call: Invocation, folder: str) -> Iterator[tuple[str, str]]:
         if _is_the_projects_own_checker(call, self._project):
             yield from product(_LANGUAGES, [folder])
-        languages = _may_run_tests_of(call, self._project)
+        if not (languages := _may_run_tests_of(call, self._project)):
+            return
         is_an_agents = all(route.starter.kind == AGENT for route in call.routine.routes)
-        if not languages or (is_an_agents and not call.script) or idle_selection(self._asked, call):
+        if (is_an_agents and not call.script) or idle_selection(self._asked, call):
             return
         if languages == _EVERY_LANGUAGE and not _runs_anything(call):
             self._unlikely += [] if is_in_test_folder(call.place.path) else [call]
