@@ -266,7 +266,7 @@ PAIRS = {
             ci("flake8") | {".flake8": "[flake8]\nselect = E9,F82\n"},
         ),
         (
-            ci({"name": "Format", "run": "gofmt -d ."}) | {"go.mod": "go 1.21\n"},
+            ci({"name": "Format", "run": "gofmt -d ."}) | {"go.mod": "go 1.25\n"},
             ci({"name": "Format", "run": "gofmt -d ."}) | {"go.mod": "go 1.26\n"},
         ),
         (ci("bandit src"), ci("bandit -r src")),
