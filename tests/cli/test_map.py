@@ -18,6 +18,7 @@ repos:
     hooks:
       - id: conflict-markers
 """
+UNINSTALLED = "pre-push:\n  commands:\n    a: {run: tidy}\n    b: {run: sweep}\n"
 REFUSES = {"type": "command", "command": "jq -r .prompt | grep -q tea && exit 2 || exit 0"}
 GUARD = {"hooks": {"UserPromptSubmit": [{"hooks": [REFUSES]}]}}
 AGENT = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "greet"}]}]}}
@@ -48,6 +49,10 @@ def mapped(repo, files):
         ),
         ({".claude/settings.json": json.dumps(AGENT)}, []),
         ({".claude/settings.json": json.dumps(GUARD)}, ["UserPromptSubmit None undecided None"]),
+        (
+            {"lefthook.yml": UNINSTALLED, "README.md": "# Kiln\n"},
+            ["a None blind never-started", "b None blind never-started"],
+        ),
         (ci("! grep -rn TODO kiln"), ["grep None wired None"]),
         (ci("if git grep TODO; then exit 1; fi"), ["git None wired None"]),
         (ci("rg TODO kiln && exit 1 || exit 0"), ["rg None undecided None"]),

@@ -16,6 +16,8 @@ from assay.detectors.unwired_guards.selection.questions import (
     SWITCHED_OFF,
     UNCOLLECTED_TESTS,
 )
+from assay.detectors.unwired_guards.starts import faults_of
+from assay.detectors.unwired_guards.starts.set_up import SetUp
 from assay.gate.model import Finding
 
 WIRED, UNDECIDED, BLIND = STATES = ("wired", "undecided", "blind")
@@ -30,6 +32,7 @@ class CheckState(NamedTuple):
 class States:
     def __init__(self, inventory: Inventory, findings: Sequence[Finding]) -> None:
         self._inventory = inventory
+        self._set_up = SetUp(inventory)
         self._reader = selections_of(inventory.files).reader
         self._at: dict[Place, list[Finding]] = {}
         self._in: dict[str, list[Finding]] = {}
@@ -59,6 +62,9 @@ class States:
             places += (Place(hook.path, line) for line in (hook.line, *hook.keys.lines.values()))
             places += (Place(each.path, each.line) for each in hook.filters)
         found = [*self._placed(places), *self._in.get(check.script, ())]
+        if hook and hook.path in self._in:  # what stops a whole file is said at its first hook
+            faults = {each.message for each in faults_of(self._set_up, hook)}
+            found += (each for each in self._in[hook.path] if each.message in faults)
         if tool and self._in:
             settings = self._reader.of(tool, check.words, check.folder or "").path
             found += (each for each in self._in.get(settings, ()) if each.subject == check.name)

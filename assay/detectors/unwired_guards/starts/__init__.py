@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from assay.checks.inventory import Inventory
 from assay.checks.managers.model import (
@@ -12,6 +12,7 @@ from assay.checks.managers.model import (
     LEFTHOOK,
     LINT_STAGED,
     SIMPLE_GIT_HOOKS,
+    ConfiguredHook,
 )
 from assay.detectors.unwired_guards.starts import agents, git_hooks
 from assay.detectors.unwired_guards.starts.set_up import CANNOT_START, NEVER_STARTED, SetUp
@@ -29,11 +30,15 @@ _QUESTIONS = {
 }
 
 
+def faults_of(set_up: SetUp, hook: ConfiguredHook) -> Iterable[Finding]:
+    return _QUESTIONS[hook.manager](set_up, hook) if hook.manager in _QUESTIONS else ()
+
+
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     set_up = SetUp(inventory)
     found: dict[tuple[str, str], Finding] = {}  # what stops a whole file is said once
     for hook in set_up.hooks:
-        for finding in _QUESTIONS[hook.manager](set_up, hook) if hook.manager in _QUESTIONS else ():
+        for finding in faults_of(set_up, hook):
             found.setdefault((finding.path, finding.message), finding)
     yield from found.values()
     yield from agents.unlisted_guards(set_up)
