@@ -41,6 +41,13 @@ def test_it_scans_again_when_what_it_read_has_changed(repo, way):
     assert run({"tools/lint.sh": "ruff check . || true\n"}) == run({}) == (1, False)
 
 
+@pytest.mark.parametrize("ways", [("check", "run"), ("run", "check")])
+def test_one_command_takes_up_what_another_remembered(repo, ways):
+    repo.commit(FILES).stage({"a.py": "x = 2\n"})
+    first, second = (repo.call(*COMMANDS[way], env=RUNNER) for way in ways)
+    assert (first.code, second.code, UNAFFECTED in second.output) == (0, 0, True), second
+
+
 @pytest.mark.parametrize(
     ("env", "arguments"), [({}, []), (RUNNER, ["--all-files"]), (RUNNER | {"CI": "true"}, [])]
 )

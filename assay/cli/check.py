@@ -124,13 +124,13 @@ def _run_if_concerned(hook_id: str, fit: Fit, tree: WorkTree, request: Request) 
             return run_hook(hook_id, fit, request)
         return f"no {request.mode} file concerns it"
     memory = Memory(tree, hook_id)
-    if request.baseline and memory.recall():
+    if request.baseline and memory.recall() is not None:
         return UNAFFECTED
     request.tree = memory.watched()
     report = run_hook(hook_id, fit, request)
     request.tree = tree
     if report.exit_code == 0:
-        memory.keep(True)
+        memory.keep({})
     return report
 
 
