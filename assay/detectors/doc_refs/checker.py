@@ -47,7 +47,8 @@ class DocumentChecker:
 
     @cached_method(1)
     def _is_record(self, file: File) -> bool:
-        return records.is_record(file.path, file.as_saved().text())
+        document = self._now.document(file.path)
+        return records.is_record(file.path, document.text if document else file.as_saved().text())
 
     def check(self, file: File) -> Iterator[Finding]:
         if reason := self._why_not(file):
@@ -119,6 +120,8 @@ class DocumentChecker:
     def _follow(self, path: str, reference: Reference) -> Fault | None:
         self._scan.count("references")
         try:
+            if reference.target[0] == "#" and self._now.spells_out(path, reference.target[1:]):
+                return None  # as do half of all links
             if not (fault := follow(self._now, path, reference)):
                 return None
             fault, note = self._customs.weigh(path, reference, fault)

@@ -55,7 +55,7 @@ class Verdicts:
         for suspect in suspects:
             written = suspect.reference.target.lstrip("/")
             names = filter(None, (suspect.fault.paths[0], written, written.partition("#")[0]))
-            if any(name in ignore for name in names):
+            if ignore and any(name in ignore for name in names):
                 self._scan.leave_out("ignored targets")
             elif suspect.fault.fragment:
                 yield suspect
