@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+import mmap
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
-from typing import Any, TypeVar
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import BinaryIO, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST_PROCESSES = 8
-
-_job: Callable[[int], Any]  # a worker's, inherited because a closure cannot be pickled
+RUNS_PER_PROCESS = 64
 
 
 def process_count() -> int:
@@ -31,40 +32,56 @@ def process_count() -> int:
 def share(work: Callable[[Sequence[Item]], Result], items: Sequence[Item]) -> Iterator[Result]:
     """The result of `work` on each run of the items, in their order.
 
-    From the first run that fails in any way, the work is done here, so that the failure is either
-    raised as usual or does not matter.
+    This process works too, which a pool's would not, and keeps what it has cached. The runs of one
+    that fails in any way are done again here, so that the failure is raised or does not matter.
     """
     count = process_count()
-    runs = list(_runs(items, count))
-    results: list[Result] = []
-    if count > 1:
-        fork, job = multiprocessing.get_context("fork"), lambda index: work(runs[index])
-        with suppress(Exception), ProcessPoolExecutor(count, fork, _start, (job,)) as pool:
-            results += pool.map(_do, range(len(runs)))
-    return iter([*results, *map(work, runs[len(results) :])])
+    size = len(items) // (count * RUNS_PER_PROCESS) + 1
+    runs = [items[start : start + size] for start in range(0, len(items), size)]
+
+    def take_runs(turn: int) -> dict[int, Result]:
+        done = {}
+        for index in _order(len(runs), turn, count):
+            if not taken[index]:  # if two take one run, one result replaces the other
+                taken[index] = True
+                done[index] = work(runs[index])
+        return done
+
+    with ExitStack() as stack:
+        taken = stack.enter_context(mmap.mmap(-1, len(runs) + 1))  # which cannot be empty
+        answers = [_start(partial(take_runs, turn), stack) for turn in range(1, count)]
+        results = take_runs(0)
+        for answer in answers:
+            with suppress(Exception):
+                results |= pickle.load(answer)
+    return iter([results[at] if at in results else work(run) for at, run in enumerate(runs)])
 
 
-def _runs(items: Sequence[Item], count: int) -> Iterator[Sequence[Item]]:
-    """Long at first, as neighbours need the same cached files; then short, to end together."""
-    start = 0
-    while start < len(items):
-        end = start + (len(items) - start) // (count * 3) + 1
-        yield items[start:end]
-        start = end
+def _order(runs: int, turn: int, count: int) -> list[int]:
+    """Its own stretch, as neighbours need the same cached files; then the others' far ends."""
+    start, end = runs * turn // count, runs * (turn + 1) // count
+    return [*range(start, end), *reversed(range(start)), *reversed(range(end, runs))]
 
 
-def _start(job: Callable[[int], Any]) -> None:
-    global _job
-    _job = job
+def _start(job: Callable[[], object], stack: ExitStack) -> BinaryIO:
+    reading, writing = os.pipe()
+    worker = multiprocessing.get_context("fork").Process(target=_serve, args=(job, writing))
+    with suppress(OSError, AssertionError):  # no process is to be had, so the answer is empty
+        worker.start()
+        stack.callback(worker.join)
+        stack.callback(worker.kill)
+    os.close(writing)
+    return stack.enter_context(open(reading, "rb"))
+
+
+def _serve(job: Callable[[], object], pipe: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent alone reports an interruption
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    with suppress(Exception), open(pipe, "wb") as stream:
+        stream.write(pickle.dumps(job()))
 
 
 def _end_with_the_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         signal.raise_signal(signal.SIGINT)
-
-
-def _do(index: int) -> Any:
-    return _job(index)
