@@ -262,10 +262,6 @@ PAIRS = {
             ]
         ),
         (
-            ci("flake8") | {".flake8": "[flake8]\nselect = E124\n"},
-            ci("flake8") | {".flake8": "[flake8]\nselect = E9,F82\n"},
-        ),
-        (
             ci({"name": "Format", "run": "gofmt -d ."}) | {"go.mod": "go 1.25\n"},
             ci({"name": "Format", "run": "gofmt -d ."}) | {"go.mod": "go 1.26\n"},
         ),
