@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -30,7 +29,7 @@ RESULTS = rf"{TOOLS_FILES}|(^|[/_.-])(results?|ragas)([/_.-].*)?\.(jsonl?|csv)$"
 FILES = f"{ANSWERS}|{RESULTS}"
 LISTS = table_of(STRINGS, 'a table of lists of strings, such as { name = ["a", "b"] }')
 MOST_BRANDS_SHOWN = 5
-BATCH_SIZE, RECORD_SIZE = 1_000_000, 100  # in characters; a full batch is shared among processes
+BATCH_SIZE, RECORD_SIZE = 500_000, 100  # in characters; a full batch is shared among processes
 
 _OPENS_AS_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 
@@ -92,7 +91,6 @@ class AnswerScan:
                 for judged in share(self._judge_answers, batch):
                     yield from self._account(judged)
                 batch, size = [], 0
-                gc.collect()  # or what each pool leaves behind adds up
         yield from self._account(self._judge_answers(batch))
 
     def _answers(self, file: File) -> Iterator[Answer]:
