@@ -19,14 +19,15 @@ def main(hook_id: str, argv: list[str] | None = None, *, without_names: str = "n
     """As `assay.main`. A hook that judges the whole repository remembers that it has passed."""
     if argv is None:
         own_the_process()
-    from assay.repo.memory import Memory
-
     arguments = sys.argv[1:] if argv is None else argv
     tree = None if arguments else _tree(as_staged=without_names == "staged")
-    memory = Memory(tree, hook_id) if tree else None
-    if tree and memory and _is_unaffected(tree, memory.recall()):
-        print(f"{hook_id}: {UNAFFECTED}; nothing scanned")
-        return 0
+    memory = None
+    if tree:
+        from assay.repo.memory import Memory
+
+        if _is_unaffected(tree, (memory := Memory(tree, hook_id)).recall()):
+            print(f"{hook_id}: {UNAFFECTED}; nothing scanned")
+            return 0
     from assay.detectors import load_hook
     from assay.gate import entry
     from assay.gate.model import FILES_AND_CHANGE, REPOSITORY

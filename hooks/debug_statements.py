@@ -5,8 +5,11 @@ It reads the syntax tree, so strings and comments are not reported.
 See docs/hooks/debug-statements.md.
 """
 
-from assay import main
+from assay.at_commit import main
+
+if __name__ == "__main__":  # first, so that the collector is spared the imports
+    raise SystemExit(main("debug-statements"))
+
 from assay.detectors.debug_statements import HOOK
 
-if __name__ == "__main__":
-    raise SystemExit(main(HOOK))
+__all__ = ["HOOK"]

@@ -5,8 +5,11 @@ It reads the syntax tree and runs nothing.
 See docs/hooks/vacuous-tests.md.
 """
 
-from assay import main
+from assay.at_commit import main
+
+if __name__ == "__main__":  # first, so that the collector is spared the imports
+    raise SystemExit(main("vacuous-tests"))
+
 from assay.detectors.vacuous_tests import HOOK
 
-if __name__ == "__main__":
-    raise SystemExit(main(HOOK))
+__all__ = ["HOOK"]

@@ -8,7 +8,7 @@ import sys
 import warnings
 
 from assay.errors import Unreadable
-from assay.repo.text import EXCLUDE_IT, MEGABYTE
+from assay.repo.text import EXCLUDE_IT, MEGABYTE, UTF_8
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def could_name(file: File, *identifiers: bytes) -> bool:
         return False
     from unicodedata import normalize
 
-    texts = (normalize("NFKC", passage.text) for passage in file.passages())
+    texts = (normalize("NFKC", passage.text) for passage in _as_declared(file).passages())
     return any(name.decode() in text for text in texts for name in identifiers)
 
 
@@ -56,9 +56,9 @@ def read_python(file: File) -> Module:
 
 
 def _as_declared(file: File) -> File:
-    """In the encoding that a coding comment declares, if one does."""
+    """In the encoding that a coding comment declares, or else in Python's own."""
     if file.head.isascii() or b"coding" not in file.head[:1000]:
-        return file
+        return file if 0 in file.head else file.read_as(UTF_8)
     from tokenize import detect_encoding
 
     try:

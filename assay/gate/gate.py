@@ -7,6 +7,7 @@ import os
 from assay.errors import Blind, Disagreement, UsageError
 from assay.gate import accounts, known_bad
 from assay.gate.control import INPUT_PARSE, POSITIVE, Outcome
+from assay.gate.control_files import BASELINE_PATH
 from assay.gate.model import FILES_AND_CHANGE, REPOSITORY
 from assay.gate.proof import describe_crash, known_bad_input, prove, prove_alone
 from assay.gate.reports.report import Report
@@ -147,7 +148,7 @@ def _scan(scan: Scan, request: Request, report: Report, root: str) -> None:
     if not scan.unreadable:
         report.controls += [Outcome(known_bad.NAME, POSITIVE), Outcome(accounts.NAME, INPUT_PARSE)]
         is_whole = request.mode == ALL_FILES
-        if findings or is_whole:
+        if is_whole or (findings and scan.tree.exists(BASELINE_PATH)):
             from assay.gate.baseline import settle
 
             findings = settle(scan, findings, is_whole=is_whole, baseline=request.baseline)

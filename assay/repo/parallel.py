@@ -9,13 +9,17 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import BinaryIO, TypeVar
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
+    from typing import BinaryIO, TypeVar
+
+    Item = TypeVar("Item")
+    Result = TypeVar("Result")
+
 MOST_PROCESSES = 8
 RUNS_PER_PROCESS = 64
 
@@ -83,5 +87,5 @@ def _serve(job: Callable[[], object], pipe: int) -> None:
 
 def _end_with_the_parent() -> None:
     if parent := multiprocessing.parent_process():
-        parent.join()
+        os.read(parent.sentinel, 1)  # as `join` does, without its imports
         signal.raise_signal(signal.SIGINT)

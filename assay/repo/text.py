@@ -146,7 +146,8 @@ class File:
         newlines = io.IncrementalNewlineDecoder(None, translate=not keep_cr)
         try:
             for text in codecs.iterdecode(blocks, self.encoding, errors):
-                yield newlines.decode(text.replace("\ufeff", ""))
+                # To look is ten times quicker than to replace nothing.
+                yield newlines.decode(text.replace("\ufeff", "") if "\ufeff" in text else text)
         except UnicodeDecodeError as error:
             cause = f"starts as {self.encoding.upper()} but cannot be decoded ({error.reason})"
             raise Unreadable(self.path, cause, f"save it as UTF-8, or {EXCLUDE_IT}") from None
