@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import chain
 
 from assay.errors import Blind, Disagreement, UsageError
 from assay.gate.control import INPUT_PARSE, LIMITATION, POSITIVE, VACUUM, Control, Outcome
@@ -17,7 +18,7 @@ from assay.repo.sample import MESSAGE_PATH, Sample
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Sequence
 
     from assay.gate.model import Finding, Hook, Settings
     from assay.gate.settings import SettingsFile
@@ -27,15 +28,14 @@ if TYPE_CHECKING:
 def prove(real: Scan, source: SettingsFile) -> Iterator[Outcome]:
     """The outcome of each control: ours, those built from the settings, and the user's."""
     hook = real.hook
-    controls: list[Control | Outcome] = [*controls_of(hook).controls]
-    controls += hook.derive(real) if hook.derive else ()
+    controls = [controls_of(hook).controls, hook.derive(real) if hook.derive else ()]
     if not real.rules:
         cause = f"disable = {real.settings['disable']} in {source.path} leaves no rule enabled"
         raise Blind("a-rule-is-enabled", cause, "enable a rule, or remove the hook")
     if real.authors_path != user_path(hook.id) and (users := user_controls(real.tree, hook.id)):
-        controls += users.controls
+        controls.append(users.controls)
     proven: set[tuple[str, str]] = set()
-    yield from _outcomes(controls, real, source, proven)
+    yield from _outcomes(chain(*controls), real, source, proven)
     yield from _gaps(real, proven)
 
 
@@ -45,7 +45,7 @@ def prove_alone(real: Scan, source: SettingsFile) -> Iterator[Outcome]:
 
 
 def _outcomes(
-    controls: Sequence[Control | Outcome],
+    controls: Iterable[Control | Outcome],
     real: Scan,
     source: SettingsFile,
     proven: set[tuple[str, str]],

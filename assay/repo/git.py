@@ -66,10 +66,17 @@ def start(folder: str, *arguments: str, output: int | IO[bytes]) -> Popen[bytes]
 
 
 def each_name(folder: str, *arguments: str) -> Iterator[str]:
-    """The fields of a `-z` listing that is too long to hold twice."""
+    """The fields of a `-z` listing, a few at a time. Git sets to work at once."""
+    fields = _started(folder, arguments)
+    next(fields)
+    return fields
+
+
+def _started(folder: str, arguments: tuple[str, ...]) -> Iterator[str]:
     from subprocess import PIPE
 
     with start(folder, *arguments, output=PIPE) as process:
+        yield ""  # from here on, git is waited for even if the fields are dropped
         rest = b""
         while process.stdout and (block := process.stdout.read(_BLOCK_SIZE)):
             whole, end, rest = (rest + block).rpartition(b"\0")
@@ -110,7 +117,7 @@ class Blobs:
         """
         if not _fits_a_line(name):
             return git(self._folder, "cat-file", "blob", name, accepted=(0, 128)) or None
-        reader, asked = self._readers.get((os.getpid(), get_ident())) or self._start()
+        reader, asked = self.start()
         while asked and asked[0] != name:
             self._answer(reader, asked.pop(0))
         if not asked:
@@ -139,7 +146,9 @@ class Blobs:
             raise GitFailed("cat-file", b"it was cut short")
         return data if header.split()[1] == b"blob" else None
 
-    def _start(self) -> tuple[Popen[bytes], list[str]]:
+    def start(self) -> tuple[Popen[bytes], list[str]]:
+        if started := self._readers.get((os.getpid(), get_ident())):
+            return started
         import weakref
         from subprocess import DEVNULL, PIPE, Popen
 

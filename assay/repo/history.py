@@ -6,7 +6,7 @@ import os
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, cached_property
 
-from assay.repo.git import Blobs, git, names, start
+from assay.repo.git import Blobs, each_name, git, names, start
 from assay.repo.text import File
 from assay.repo.tree import Change
 
@@ -38,6 +38,7 @@ class History:
         self._from_ref = os.environ.get("PRE_COMMIT_FROM_REF", "")
         self._to_ref = os.environ.get("PRE_COMMIT_TO_REF", "") if self._from_ref else ""
         self._walk: tuple[Popen[bytes], IO[bytes]] | None = None
+        self._differences: Iterator[str] | None = None
         self._deleted_by: dict[str, str] = {}
         self._blobs = Blobs(root)
         self._paths_in = cache(self._list)
@@ -53,11 +54,19 @@ class History:
         ancestor = git(self.root, "merge-base", self._from_ref, self._to_ref, accepted=(0, 1))
         return ancestor.decode().strip() or self._from_ref
 
-    @cached_property
-    def change(self) -> Change:
+    def ask_ahead(self) -> None:
+        self._differences = self._ask_for_differences()
+        self._blobs.start()
+
+    def _ask_for_differences(self) -> Iterator[str]:
         compared = (self.base, self._to_ref) if self._to_ref else ("--cached",)
         options = ("--name-status", "-z", "--find-renames", "--no-relative", "--no-ext-diff")
-        fields = iter(names(git(self.root, "diff", *options, *compared, "--")))
+        return each_name(self.root, "diff", *options, *compared, "--")
+
+    @cached_property
+    def change(self) -> Change:
+        # Taken once: after a failure, what is left of it would pass for an empty change.
+        fields, self._differences = self._differences or self._ask_for_differences(), None
         change = Change(set(), set(), {})
         for status in fields:
             path = next(fields)

@@ -105,6 +105,10 @@ class Tree(ABC):
     def on_disk(self, kit: Kit | None = None) -> AbstractContextManager[tuple[str, dict[str, str]]]:
         """A folder that holds this tree and the kit, and the environment for a command there."""
 
+    def ask_ahead(self) -> None:
+        """Have `tracked`, `change` and `before` get their answers ready during other work."""
+        return
+
     def reading_history_ahead(self) -> AbstractContextManager[None]:
         """A block in which `once_tracked` gets its answer ready while other work is done."""
         from contextlib import nullcontext

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from assay.repo.pending import PendingCommit
 
 _OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_BINARY", "O_NOFOLLOW", "O_NONBLOCK"))
+_LISTING = ("ls-files", "-z", "-v", "--stage")
 _READ_AHEAD = 64  # files
 
 
@@ -38,6 +39,7 @@ class WorkTree(Tree):
         self._prefix = os.path.join(root, "")
         self._named = named
         self._modes: dict[str, str] | None = None
+        self._entries: Iterator[str] | None = None  # of a listing that was asked for ahead
         self._history: History | None = None
         self._pending: PendingCommit | None = None
         self._blobs = Blobs(root)
@@ -60,7 +62,8 @@ class WorkTree(Tree):
 
     def _list(self) -> dict[str, str]:
         modes = {}
-        for entry in each_name(self.root, "ls-files", "-z", "-v", "--stage"):
+        entries, self._entries = self._entries or each_name(self.root, *_LISTING), None
+        for entry in entries:
             path = entry.partition("\t")[2]
             modes[path] = sys.intern(entry[2:8])
             if entry[0] in "Ssh":
@@ -189,6 +192,11 @@ class WorkTree(Tree):
 
             self._history = History(self.root)
         return self._history
+
+    def ask_ahead(self) -> None:
+        if self._modes is None:
+            self._entries = each_name(self.root, *_LISTING)
+        self.history.ask_ahead()
 
     def change(self) -> Change:
         return self.history.change

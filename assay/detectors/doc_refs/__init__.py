@@ -62,6 +62,12 @@ def scan(inputs: Scan) -> Iterator[Finding]:
 
 
 def derive(real: Scan) -> Iterator[Control]:
+    if real.paths:
+        real.tree.ask_ahead()  # git then works while the common controls run
+    return _controls_by_kind(real)
+
+
+def _controls_by_kind(real: Scan) -> Iterator[Control]:
     """The controls for each kind of document that the repository has, or all for a self-test."""
     sites = _library_of(real).sites
     kinds = {site.kind for site in sites.all}
