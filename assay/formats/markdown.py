@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from assay.formats import dialects
 from assay.formats.dialects import GFM
 from assay.formats.markdown_pass import Pass
+from assay.formats.markup import Reference, Wanted, wanted
 from assay.named_tuple import NamedTuple
 from assay.repo.text import File
 
@@ -51,7 +53,6 @@ def split_front_matter(text: str) -> tuple[str, str]:
 class Markdown:
     """One parsed document.
 
-    `references` leave out web addresses, and code that has neither a dot nor a slash.
     `undefined` are the labels of reference links that have no definition.
     `ids` are the `id` and `name` attributes of its HTML.
     `unclosed_fence` is the line and column of the code block that runs on, if one does.
@@ -63,11 +64,19 @@ class Markdown:
         body, self._set_aside = dialects.as_commonmark(body, dialect)
         whole = Pass(file.path, dialect, body)
         self._passes = [whole, *whole.inner]
-        self.references, self.undefined, self.ids = whole.references, whole.undefined, whole.ids
+        self.undefined, self.ids = whole.undefined, whole.ids
         running_on = (whole.places.at(start) for start, _, runs_on in whole.code[-1:] if runs_on)
         self.unclosed_fence = next(running_on, None)
         if any(sign in body for sign in dialects.OWN_REFERENCES.get(dialect, ())):
-            self.references += dialects.own_references(self.prose, dialect)
+            whole.references += dialects.own_references(self.prose, dialect)
+
+    def references(self, is_wanted: Wanted) -> Iterator[Reference]:
+        """Less web addresses, and code with no dot or slash. Only the wanted ones get a place."""
+        for each in self._passes:
+            for start, kind, target in each.unplaced:
+                if is_wanted(kind, target):
+                    yield Reference(kind, target, *each.places.at(start))
+            yield from wanted(each.references, is_wanted)
 
     @cached_property
     def headings(self) -> list[Heading]:

@@ -48,7 +48,7 @@ def _options() -> Any:
 class Pass:
     """One run of the parser: over the document, or over a block that holds more Markdown.
 
-    `headings` and `code` are by UTF-8 offset. Few documents are asked for them, so placing waits.
+    `unplaced`, `headings` and `code` are by UTF-8 offset. Few are asked for, so placing waits.
     """
 
     def __init__(
@@ -62,6 +62,7 @@ class Pass:
         self.places = Places(self.data, line, margin)
         self.inner: list[Pass] = []
         self.references: list[Reference] = []
+        self.unplaced: list[tuple[int, str, str]] = []  # references: offset, kind and target
         self.undefined: list[Reference] = []
         self.ids: set[str] = set()
         self.headings: list[tuple[int, int, str]] = []  # offset, level and text
@@ -144,14 +145,11 @@ class Pass:
                 self._html(span["start"], span["end"])
         self.headings.append((start, level, "".join(words)))
 
-    def _add(self, kind: str, target: str, offset: int) -> None:
-        self.references.append(Reference(kind, target, *self.places.at(offset)))
-
     def _link(self, link: Any, start: int) -> None:
         if link["link_type"] != "Inline":
             self.labels.add(link["id"].casefold())
         elif not link["dest_url"].startswith(_WEB) and start not in self._links_in_formulas:
-            self._add(LINK, link["dest_url"], start)
+            self.unplaced.append((start, LINK, link["dest_url"]))
 
     @cached_property
     def _links_in_formulas(self) -> set[int]:
@@ -170,10 +168,10 @@ class Pass:
         if self.dialect == MYST and self.data[start - 1 : start] == b"}":
             role = self.data[max(start - 40, 0) : start - 1].rpartition(b"{")[2]
             if found := rst.role_reference(role.decode(errors="ignore"), text):
-                self._add(*found, start)
+                self.unplaced.append((start, *found))
         # As the text of a link, code is only a name for the target.
         elif ("." in text or "/" in text) and start >= self.link_end:
-            self._add(CODE, text, start)
+            self.unplaced.append((start, CODE, text))
 
     def _definitions(self) -> None:
         import pyromark
@@ -182,7 +180,7 @@ class Pass:
             # Unused definitions such as `[//]: # (note)` and `[todo]: later` serve as comments.
             is_used = label.casefold() in self.labels or re.search(r"[./#][\w%]", found["dest"])
             if is_used and not found["dest"].startswith(_WEB):
-                self._add(LINK, found["dest"], found["span"]["start"])
+                self.unplaced.append((found["span"]["start"], LINK, found["dest"]))
 
     def _html(self, start: int, end: int) -> str:
         html = markup.rendered(self.data[start:end].decode())
@@ -243,6 +241,5 @@ class Pass:
         inside = "\n".join(each[margin:] for each in lines)
         inner = Pass(self.path, self.dialect, inside, line, self.margin + margin, self.depth + 1)
         self.inner += [inner, *inner.inner]
-        self.references += inner.references
         self.undefined += inner.undefined
         self.ids |= inner.ids

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from assay.named_tuple import NamedTuple
 
@@ -27,6 +27,13 @@ class Reference(NamedTuple):
     target: str
     line: int
     column: int
+
+
+Wanted = Callable[[str, str], bool]  # asked about a reference's kind and target
+
+
+def wanted(references: Iterable[Reference], is_wanted: Wanted) -> Iterator[Reference]:
+    return (each for each in references if is_wanted(each.kind, each.target))
 
 
 def blank(text: str) -> str:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from operator import add
 
 from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
@@ -34,6 +34,7 @@ _BUILT_IN = (
     r"|(?:user-content-)?fn(?:ref)?[-:\d]|__[a-z]+[_-]"
 )
 _MOST_TO_COMPARE = 500  # anchors, in search of the nearest
+_CLOSE = 0.5  # the share of pairs of letters that two anchors have in common
 
 
 def labels(text: str) -> set[str]:
@@ -45,6 +46,11 @@ def labels(text: str) -> set[str]:
 def _ids(text: str, starts: str = "{") -> set[str]:
     found = (name for start in starts if start in text for name in re.findall(_ID[start], text))
     return {name.replace("\\", "") for name in found}
+
+
+def _pairs(name: str) -> set[str]:
+    """Each two letters in a row. These compare many times faster than by `difflib`."""
+    return set(map(add, f"-{name}", f"{name}-"))
 
 
 class Anchors:
@@ -115,14 +121,18 @@ class Anchors:
 
     def nearest(self, fragment: str) -> str:
         """The anchor that is most like this fragment, if one is close."""
-        from difflib import get_close_matches
+        wanted = _pairs(fragment.lower())
+        likeness = (
+            (2 * len(wanted & pairs) / (len(wanted) + len(pairs)), name)
+            for name, pairs in self._pairs_by_name.items()
+        )
+        share, name = max(likeness, default=(0, ""))
+        return name if share >= _CLOSE else ""
 
-        # A full comparison is slow, so only those that share the most pairs of letters get one.
-        wanted = fragment.lower()
-        pairs = set(pairwise(wanted))
-        names = sorted(self.names) if len(self.names) <= _MOST_TO_COMPARE else []
-        names.sort(key=lambda name: len(pairs.symmetric_difference(pairwise(name))))
-        return "".join(get_close_matches(wanted, names[:3], 1))
+    @cached_property
+    def _pairs_by_name(self) -> dict[str, set[str]]:
+        names = self.names if len(self.names) <= _MOST_TO_COMPARE else ()
+        return {name: _pairs(name.lower()) for name in names}
 
     def covers(self, older: Anchors) -> bool:
         """Whether every link that an older version of the page served still works."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import count
 
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs import records
@@ -94,9 +95,10 @@ class DocumentChecker:
 
     def _described(self, suspects: Iterator[Suspect]) -> Iterator[Suspect]:
         """Word the findings on anchors now, while their documents are still parsed."""
-        for number, suspect in enumerate(suspects):
+        numbers = count()
+        for suspect in suspects:
             if suspect.fault.fragment:
-                suggest = number < _MOST_SUGGESTIONS
+                suggest = next(numbers) < _MOST_SUGGESTIONS
                 suspect.message = about_anchor(self._now, suspect.fault, suggest=suggest)
             yield suspect
 
@@ -104,24 +106,32 @@ class DocumentChecker:
         path, folder = file.path, parent(file.path)
         is_page = self._now.sites.of(path).root or path.endswith(".mdx")
         purpose = INSTRUCTIONS if records.is_for_agents(path) else MANUAL if is_page else NOTES
-        for reference in references_in(file, self._now, self._hosting):
+        faults_in = partial(self._mentions.faults, folder, purpose)
+
+        def is_doubtful(kind: str, target: str) -> bool:
+            """Most references are settled here, before the work of finding their lines."""
+            if kind in (CODE, OWN_URL):  # of which a record tells how they were
+                number = len(faults_in(target)) if kind == CODE else 1
+                if number and self._is_record(file):
+                    self._scan.leave_out("recorded paths", number)
+                    return False
+                return bool(number)
+            if target[:1] == "#" and self._now.spells_out(path, target[1:]):
+                self._scan.count("references")
+                return False
+            return True
+
+        for reference in references_in(file, self._now, self._hosting, is_doubtful):
             kind, target, line, column = reference
             if kind == CODE:
-                for mention, doubt in self._mentions.faults(folder, purpose, target):
-                    if self._is_record(file):
-                        self._scan.leave_out("recorded paths")
-                    else:
-                        yield Suspect(path, Reference(kind, mention, line, column), doubt)
-            elif kind == OWN_URL and self._is_record(file):  # the branch has moved on since
-                self._scan.leave_out("recorded paths")
+                for mention, doubt in faults_in(target):
+                    yield Suspect(path, Reference(kind, mention, line, column), doubt)
             elif is_local(reference) and (fault := self._follow(path, reference)):
                 yield Suspect(path, reference, fault)
 
     def _follow(self, path: str, reference: Reference) -> Fault | None:
         self._scan.count("references")
         try:
-            if reference.target[0] == "#" and self._now.spells_out(path, reference.target[1:]):
-                return None  # as do half of all links
             if not (fault := follow(self._now, path, reference)):
                 return None
             fault, note = self._customs.weigh(path, reference, fault)

@@ -143,17 +143,21 @@ class Customs:
         return tally
 
     def _links(self, page: str, style: str) -> list[Reference]:
+        return [
+            each
+            for each in self._local_links(page)
+            if "#" in each.target or not style.startswith(_ANCHORS)
+            if style in (_ANCHORS, _style(each), _kind(each, style))
+        ]
+
+    @cached_method(_MOST_PAGES)  # each tally of a site goes through the same pages
+    def _local_links(self, page: str) -> list[Reference]:
         try:
             document = self._library.document(page)
         except (Undecided, Unreadable):
             return []  # it is reported when it is itself checked
-        return [
-            each
-            for each in (document.references if document else ())
-            if each.kind in (LINK, HTML) and is_local(each)
-            if "#" in each.target or not style.startswith(_ANCHORS)
-            if style in (_ANCHORS, _style(each), _kind(each, style))
-        ]
+        found = document.references(lambda kind, _: kind in (LINK, HTML)) if document else ()
+        return list(filter(is_local, found))
 
 
 def _style(reference: Reference) -> str:

@@ -167,7 +167,10 @@ class Library:
     @cached_method(_MOST_REMEMBERED)
     def _anchor_names(self, path: str) -> Collection[str]:
         """These outlive the parsed document, or a link from afar would have it parsed again."""
-        anchors = self.anchors(path)
+        try:
+            anchors = self.anchors(path)
+        except Undecided:
+            return ()
         return anchors.of_headings if anchors else ()
 
     def document(self, path: str) -> Markdown | None:

@@ -11,11 +11,19 @@ from assay.detectors.doc_refs.mentions import commands_in
 from assay.detectors.doc_refs.records import is_for_agents
 from assay.detectors.doc_refs.sites import RST
 from assay.formats import rst
-from assay.formats.markup import Reference, rendered, without_code_spans
+from assay.formats.markup import Reference, Wanted, rendered, wanted, without_code_spans
 from assay.repo.text import File
 
 
-def references_in(file: File, library: Library, hosting: Hosting) -> Iterator[Reference]:
+def references_in(
+    file: File, library: Library, hosting: Hosting, is_wanted: Wanted
+) -> Iterator[Reference]:
+    if library.sites.language(file.path) != RST:
+        yield from library.parse(file).references(is_wanted)
+    yield from wanted(_in_text(file, library, hosting), is_wanted)
+
+
+def _in_text(file: File, library: Library, hosting: Hosting) -> Iterator[Reference]:
     if library.sites.language(file.path) == RST:
         text = file.as_saved().text()
         yield from rst.references(text)
@@ -23,7 +31,6 @@ def references_in(file: File, library: Library, hosting: Hosting) -> Iterator[Re
             yield from hosting.urls_in(re.sub("``.*?``", "", "\n".join(rst.prose_lines(text))))
         return
     document = library.parse(file)
-    yield from document.references
     if hosting.is_in(document.text):
         yield from hosting.urls_in(without_code_spans(rendered(document.prose)))
     if is_for_agents(file.path):

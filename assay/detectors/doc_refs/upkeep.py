@@ -27,6 +27,7 @@ _DRAFT = r"(?m)^(?:draft *[:=] *true|published: *false)\b"
 _VERSION = r"(?:v|version-v?)\d[\d.x]*|(?:docs?-v?)?\d+\.[\d.x]+"
 _STATIC = ("public", "static")
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
+_MOST_COMPARED = 64  # documents, whose lines are kept for the next comparison
 
 
 def worth_telling(
@@ -45,9 +46,10 @@ def worth_telling(
                 scan.leave_out(reason)
                 spared[f"{parent(path)}/".lstrip("/") or path] += 1
     if spared:
+        most = ", ".join(place for place, _ in spared.most_common()[:3])
         scan.note(
             "old faults in closed records, drafts, generated documents and copies are reported "
-            f"when those are edited; most are in {', '.join(p for p, _ in spared.most_common(3))}"
+            f"when those are edited; most are in {most}"
         )
 
 
@@ -78,7 +80,7 @@ class Upkeep:
             or self._is_served_as_it_is(path)
             or any(self._is_installed(top) or self._is_superseded(path, top) for top in above(path))
             # On a site, the namesake is as likely an older version, in which a link still works.
-            or (not is_on_a_site and "/" in path and self._is_moved(path, text, targets))
+            or (not is_on_a_site and "/" in path and self._is_moved(path, targets))
         )
         return "copied-document faults" if is_copied else ""
 
@@ -94,25 +96,28 @@ class Upkeep:
         old = tree.before(next((name for name in renamed if renamed[name] == path), path))
         return not old or bool(old.skipped) or "".join(old.chunks()).split() != text.split()
 
-    def _is_moved(self, path: str, text: str, targets: Collection[str]) -> bool:
+    def _is_moved(self, path: str, targets: Collection[str]) -> bool:
         """Whether a namesake has most of these lines, in a place from which a target exists, or as
         the MDX from which this is made."""
         files, name = self._files, posixpath.basename(path)
         sources = files.by_name.get(f"{name}x", [])
         twins = files.by_name.get(name, []) + ["README.md"] * (name == "index.md")
-        for other in sources + (twins if targets else []):
-            is_home = any(join(parent(other), each) in files.modes for each in targets)
-            if other != path and (is_home or other in sources):
-                lines = set(text.splitlines()) - {""}
-                shared = lines.intersection(files.text(other).splitlines())
-                if len(shared) > max(_MOST * len(lines), _TOO_FEW):
-                    return True
-        return False
+        at_home = (
+            t for t in twins if any(join(parent(t), each) in files.modes for each in targets)
+        )
+        others = {*sources, *at_home} - {path}
+        lines = self._lines(path) if others else set()
+        least = max(_MOST * len(lines), _TOO_FEW)
+        return any(len(lines & self._lines(other)) > least for other in others)
+
+    @cached_method(_MOST_COMPARED)
+    def _lines(self, path: str) -> set[str]:
+        return set(self._files.text(path).split("\n")) - {""}
 
     def _is_served_as_it_is(self, path: str) -> bool:
         """Whether this is a page's text, put where a site hands it out unbuilt."""
-        homes = {site.home for site in self._sites.all}
-        return any(path.startswith(f"{join(h, name)}/") for h in homes for name in _STATIC)
+        tops = (top for top in above(path) if posixpath.basename(top) in _STATIC)
+        return any(site.home == parent(top) for top in tops for site in self._sites.all)
 
     def _is_superseded(self, path: str, folder: str) -> bool:
         """Whether this folder holds one version's documents, beside the current or later ones."""
@@ -144,7 +149,7 @@ class Upkeep:
     def _marked(self, folder: str, attribute: str) -> Globs:
         """What `.gitattributes` marks. A mark on every document is only there for statistics."""
         text = self._files.text(join(folder, ".gitattributes"))
-        marks = re.findall(_MARKED.format(attribute), text)
+        marks = re.findall(_MARKED.format(attribute), text) if attribute in text else []
         globs = Globs("!" * bool(off or value == "false") + glob for glob, off, value in marks)
         return Globs(()) if "any.md" in globs or "docs/any.md" in globs else globs
 

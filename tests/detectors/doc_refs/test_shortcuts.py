@@ -35,7 +35,7 @@ def test_no_definition_of_a_path_is_passed_over(definitions):
     text = definitions + "\n\n[a] [b] [c\\]: https://x.test]"
     targets = [found["dest"] for found in pyromark.reference_definitions(text).values()]
     local = [target for target in targets if not target.startswith(("https://", "http://"))]
-    assert [reference.target for reference in parse(text).references] == local
+    assert [reference.target for reference in parse(text).references(lambda *_: True)] == local
 
 
 @settings(max_examples=300)
@@ -64,18 +64,40 @@ def test_labels_are_found_on_the_first_line_and_on_lines_in_a_row():
     assert labels("(a)=\n.. _b:\n:name: c") == {"a", "b", "c"}
 
 
-def test_links_from_afar_do_not_have_a_page_parsed_again_and_again(monkeypatch):
-    count, parsed = 3 * library._MOST_PARSED, Counter()
+@pytest.fixture
+def parsed(monkeypatch):
+    """How often each document is parsed."""
+    times = Counter()
 
     def counted(file, dialect):
-        parsed[file.path] += 1
+        times[file.path] += 1
         return Markdown(file, dialect)
+
+    monkeypatch.setattr(library, "Markdown", counted)
+    monkeypatch.setattr("assay.repo.parallel.process_count", lambda: 1)
+    return times
+
+
+def test_faults_of_many_kinds_do_not_have_a_site_parsed_again_and_again(parsed):
+    count = 2 * library._MOST_PARSED
+    files = {f"src/p{n}.md": f"# Tea\n[a](#tea) [b](p{(n + 1) % count}.md)" for n in range(count)}
+    files |= {f"src/q{n}.md": f"[a](p{n}.md#pot)" for n in range(8)}
+    assert len(findings_in("doc-refs", files | {"book.toml": "[book]"})) == 8
+    assert max(parsed.values()) <= 3
+
+
+def test_inline_code_does_not_use_up_the_suggestions():
+    text = "# Teas\n" + "".join(f"`src/a{number}.py`\n" for number in range(30)) + "[a](#tea)"
+    [finding] = findings_in("doc-refs", {"a.md": text, "src/b.py": ""})
+    assert finding.message.endswith("did you mean #teas?")
+
+
+def test_links_from_afar_do_not_have_a_page_parsed_again_and_again(parsed):
+    count = 3 * library._MOST_PARSED
 
     def page(number):
         return "# Tea\n" + "".join(f"[a](p{(number + n * 37) % count}.md#tea)" for n in range(8))
 
-    monkeypatch.setattr(library, "Markdown", counted)
-    monkeypatch.setattr("assay.repo.parallel.process_count", lambda: 1)
     assert findings_in("doc-refs", {f"p{number}.md": page(number) for number in range(count)}) == []
     assert (len(parsed), max(parsed.values())) == (count, 2)
 
