@@ -82,7 +82,7 @@ class Pass:
         events = _events(self.text, on_undefined=undefined.append)
         has_roles = self.dialect == MYST
         for event, span in events:
-            if "Text" in event or "End" in event:
+            if "Text" in event or "End" in event or event == "SoftBreak":
                 continue
             if "Start" in event:
                 tag = event["Start"]
@@ -183,23 +183,19 @@ class Pass:
                 self.unplaced.append((found["span"]["start"], LINK, found["dest"]))
 
     def _html(self, start: int, end: int) -> str:
-        html = markup.rendered(self.data[start:end].decode())
+        html = markup.rendered(source := self.data[start:end].decode())
         if "=" not in html or not re.search(_ATTRIBUTE_OF_NOTE, html.lower()):
             return html
-        line, column = self.places.at(start)
-        counted, line_start = 0, 1 - column + self.margin
+        counted = 0
         for name, value, offset in markup.attributes(html):
-            if (newline := html.rfind("\n", counted, offset)) >= 0:
-                line, line_start = line + html.count("\n", counted, offset), newline + 1
-            counted = offset
-            place = line, offset - line_start + 1 + self.margin
+            start, counted = start + len(source[counted:offset].encode()), offset
             if name in ("id", "name"):
                 self.ids.add(value)
             elif name in _URL_ATTRIBUTES and not value.startswith(_WEB):
-                self.references.append(Reference(HTML, value.strip(), *place))
+                self.unplaced.append((start, HTML, value.strip()))
             elif name == "srcset" and ":" not in value:
                 urls = (choice.split()[0] for choice in value.split(",") if choice.strip())
-                self.references += (Reference(HTML, url, *place) for url in urls)
+                self.unplaced += ((start, HTML, url) for url in urls)
         return html
 
     def _html_block(self, start: int, end: int) -> None:

@@ -20,6 +20,7 @@ from assay.detectors.doc_refs.verdicts import (
     MISSING_DEFINITION,
     MISSING_FILE,
     UNCLOSED_FENCE,
+    Doubts,
     Suspect,
     Verdicts,
 )
@@ -54,9 +55,13 @@ def scan(inputs: Scan) -> Iterator[Finding]:
         found = list(inputs.each_file_in_parallel(checker.check, documents))
         check_untouched = partial(checker.check_untouched, untouched)
         found += inputs.each_file(check_untouched, untouched.documents())
+        verdicts = Verdicts(inputs, now, found)
         suspects = [each for each in found if isinstance(each, Suspect)]
-        found = [each for each in found if not isinstance(each, Suspect)]
-        found += Verdicts(inputs, now).on(suspects)
+        for each in found:
+            if isinstance(each, Doubts) and not verdicts.gone.isdisjoint(each.paths):
+                suspects += checker.check_again(inputs.tree.open(each.path), verdicts.gone)
+        found = [each for each in found if not isinstance(each, Suspect | Doubts)]
+        found += verdicts.on(suspects)
     found = [each for each in found if each.rule in inputs.rules]
     yield from worth_telling(inputs, now, blame, found)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from itertools import count
 
@@ -23,6 +23,7 @@ from assay.detectors.doc_refs.verdicts import (
     MISSING_DEFINITION,
     MISSING_FILE,
     UNCLOSED_FENCE,
+    Doubts,
     Suspect,
     about_anchor,
 )
@@ -36,6 +37,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from assay.checks.known_tasks import KnownTasks
 
+FaultsIn = Callable[[str], list[tuple[str, Fault]]]  # of a piece of code, with each path in it
 _MOST_SUGGESTIONS = 20  # in one document: each compares a fragment with every anchor of a page
 
 
@@ -67,7 +69,10 @@ class DocumentChecker:
                 yield Finding(file.path, line, column, MISSING_DEFINITION.id, message, label)
             if records.is_for_agents(file.path):
                 yield from self._missing_tasks(file.path, document)
-        yield from self._described(self._suspects(file))
+        doubts = Doubts(file.path)
+        yield from self._described(self._suspects(file, doubts.is_certain))
+        if doubts.paths:
+            yield doubts
 
     def _missing_tasks(self, path: str, document: markdown.Markdown) -> Iterator[Finding]:
         for _, command, line, column in commands_in(document):
@@ -85,7 +90,8 @@ class DocumentChecker:
 
     def check_untouched(self, untouched: Untouched, file: File) -> Iterator[Finding]:
         if not self._why_not(file) and untouched.could_be_broken(file):
-            yield from self._described(filter(self._blame.was_whole, self._suspects(file)))
+            suspects = self._suspects(file, lambda _: True)
+            yield from self._described(filter(self._blame.was_whole, suspects))
 
     def _why_not(self, file: File) -> str:
         """The reason for which this document is not read, if there is one."""
@@ -102,32 +108,43 @@ class DocumentChecker:
                 suspect.message = about_anchor(self._now, suspect.fault, suggest=suggest)
             yield suspect
 
-    def _suspects(self, file: File) -> Iterator[Suspect]:
-        path, folder = file.path, parent(file.path)
-        is_page = self._now.sites.of(path).root or path.endswith(".mdx")
-        purpose = INSTRUCTIONS if records.is_for_agents(path) else MANUAL if is_page else NOTES
-        faults_in = partial(self._mentions.faults, folder, purpose)
+    def _suspects(self, file: File, is_accused: Callable[[Fault], bool]) -> Iterator[Suspect]:
+        """Of the faults in inline code, only those that are accused."""
+        path, faults_in = file.path, self._faults_of_code_in(file.path)
 
         def is_doubtful(kind: str, target: str) -> bool:
             """Most references are settled here, before the work of finding their lines."""
-            if kind in (CODE, OWN_URL):  # of which a record tells how they were
-                number = len(faults_in(target)) if kind == CODE else 1
-                if number and self._is_record(file):
-                    self._scan.leave_out("recorded paths", number)
-                    return False
-                return bool(number)
+            faults = faults_in(target) if kind == CODE else []
+            if (faults or kind == OWN_URL) and self._is_record(file):  # it tells how they were
+                self._scan.leave_out("recorded paths", len(faults) or 1)
+                return False
+            if kind == CODE:
+                return any(is_accused(fault) for _, fault in faults)
             if target[:1] == "#" and self._now.spells_out(path, target[1:]):
                 self._scan.count("references")
                 return False
             return True
 
         for reference in references_in(file, self._now, self._hosting, is_doubtful):
-            kind, target, line, column = reference
-            if kind == CODE:
-                for mention, doubt in faults_in(target):
-                    yield Suspect(path, Reference(kind, mention, line, column), doubt)
+            if reference.kind == CODE:
+                yield from _in_code(path, reference, faults_in, is_accused)
             elif is_local(reference) and (fault := self._follow(path, reference)):
                 yield Suspect(path, reference, fault)
+
+    def check_again(self, file: File, gone: set[str]) -> Iterator[Suspect]:
+        """The inline code that was in doubt, now that git has said which paths it once had."""
+        faults_in = self._faults_of_code_in(file.path)
+
+        def is_gone(fault: Fault) -> bool:
+            return not fault.is_certain and not gone.isdisjoint(fault.paths)
+
+        for code in references_in(file, self._now, self._hosting, lambda kind, _: kind == CODE):
+            yield from _in_code(file.path, code, faults_in, is_gone)
+
+    def _faults_of_code_in(self, path: str) -> FaultsIn:
+        is_page = self._now.sites.of(path).root or path.endswith(".mdx")
+        purpose = INSTRUCTIONS if records.is_for_agents(path) else MANUAL if is_page else NOTES
+        return partial(self._mentions.faults, parent(path), purpose)
 
     def _follow(self, path: str, reference: Reference) -> Fault | None:
         self._scan.count("references")
@@ -143,3 +160,11 @@ class DocumentChecker:
             self._scan.leave_out(str(reason))
             return None
         return fault
+
+
+def _in_code(
+    path: str, code: Reference, faults_in: FaultsIn, is_accused: Callable[[Fault], bool]
+) -> Iterator[Suspect]:
+    for mention, fault in faults_in(code.target):
+        if is_accused(fault):
+            yield Suspect(path, code._replace(target=mention), fault)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from assay.cached_method import cached_method
@@ -39,11 +39,37 @@ class Suspect(Finding):
         self.fault = fault
 
 
+class Doubts(Finding):
+    """The paths in a document's inline code that are faults if git once had them. Few are."""
+
+    __slots__ = ("paths",)
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path, 1, 1, MISSING_FILE.id, "")
+        self.paths: set[str] = set()
+
+    def is_certain(self, fault: Fault) -> bool:
+        """One that is not is kept here."""
+        if not fault.is_certain:
+            self.paths.update(fault.paths)
+        return fault.is_certain
+
+
 class Verdicts:
-    def __init__(self, scan: Scan, library: Library) -> None:
+    def __init__(self, scan: Scan, library: Library, found: Sequence[Finding]) -> None:
         self._scan = scan
         self._tree = scan.tree
         self._library = library
+        self.gone = self._once_tracked(found) if MISSING_FILE.id in scan.rules else set()
+
+    def _once_tracked(self, found: Sequence[Finding]) -> set[str]:
+        doubted = {path for each in found for path in _in_doubt(each)}
+        if doubted and self._tree.is_shallow():
+            self._scan.note(
+                "history is missing from this shallow or treeless clone, so paths in inline code "
+                "that earlier commits deleted are not found; fetch all of it to check them"
+            )
+        return self._tree.once_tracked(doubted) | self._deleted if doubted else set()
 
     @cached_method(8)
     def _lines(self, path: str) -> list[str]:
@@ -65,19 +91,10 @@ class Verdicts:
             yield from self._on_files(missing)
 
     def _on_files(self, suspects: Sequence[Suspect]) -> Iterator[Finding]:
-        doubted = [s for s in suspects if not s.fault.is_certain or s.reference.kind == CODE]
-        gone = (
-            self._tree.once_tracked({p for s in doubted for p in s.fault.paths}) if doubted else ()
-        )
-        if doubted and self._tree.is_shallow():
-            self._scan.note(
-                "history is missing from this shallow or treeless clone, so paths in inline code "
-                "that earlier commits deleted are not found; fetch all of it to check them"
-            )
         accused = []
         for suspect in suspects:
             paths, is_code = suspect.fault.paths, suspect.reference.kind == CODE
-            known = [path for path in paths if path in gone or path in self._deleted]
+            known = [path for path in paths if path in self.gone or path in self._deleted]
             if not suspect.fault.is_certain and not (
                 known and (is_code or self._was_named(suspect, known[0]))
             ):
@@ -202,6 +219,13 @@ class Verdicts:
             return True
         is_left = site.kind == MKDOCS and name[:1] == "/"
         return suffix(name) not in SUFFIXES or is_left or not site.rules.links_to_sources
+
+
+def _in_doubt(found: Finding) -> Collection[str]:
+    if isinstance(found, Suspect) and not found.fault.fragment:
+        is_doubted = not found.fault.is_certain or found.reference.kind == CODE
+        return found.fault.paths if is_doubted else ()
+    return found.paths if isinstance(found, Doubts) else ()
 
 
 def _may_be_built(suspect: Suspect, path: str) -> list[str]:
