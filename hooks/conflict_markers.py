@@ -5,8 +5,11 @@ It reads every text file, whether or not a merge is under way.
 See docs/hooks/conflict-markers.md.
 """
 
-from assay import main
+from assay.at_commit import main
+
+if __name__ == "__main__":  # first, so that the collector is spared the imports
+    raise SystemExit(main("conflict-markers"))
+
 from assay.detectors.conflict_markers import HOOK
 
-if __name__ == "__main__":
-    raise SystemExit(main(HOOK))
+__all__ = ["HOOK"]

@@ -5,8 +5,11 @@ A key is a label followed by a body of key length. The key itself is never print
 See docs/hooks/private-keys.md.
 """
 
-from assay import main
+from assay.at_commit import main
+
+if __name__ == "__main__":  # first, so that the collector is spared the imports
+    raise SystemExit(main("private-keys"))
+
 from assay.detectors.private_keys import HOOK
 
-if __name__ == "__main__":
-    raise SystemExit(main(HOOK))
+__all__ = ["HOOK"]

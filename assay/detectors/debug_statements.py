@@ -6,7 +6,7 @@ import ast
 import re
 
 from assay.errors import Unreadable
-from assay.formats.python import could_name, read_python
+from assay.formats.python import as_declared, could_name, read_python
 from assay.gate.model import Finding, Hook, Rule
 
 TYPE_CHECKING = False
@@ -50,7 +50,7 @@ def check(file: File) -> Iterator[Finding]:
     try:
         module = read_python(file)
     except Unreadable:
-        if could_use_a_debugger(file.text()):
+        if could_use_a_debugger(as_declared(file).text()):
             raise
         return
     nodes = list(ast.walk(module.tree))

@@ -37,12 +37,12 @@ def could_name(file: File, *identifiers: bytes) -> bool:
         return False
     from unicodedata import normalize
 
-    texts = (normalize("NFKC", passage.text) for passage in _as_declared(file).passages())
+    texts = (normalize("NFKC", passage.text) for passage in as_declared(file).passages())
     return any(name.decode() in text for text in texts for name in identifiers)
 
 
 def read_python(file: File) -> Module:
-    source = _as_declared(file).text(SIZE_LIMIT)
+    source = as_declared(file).text(SIZE_LIMIT)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # invalid escapes are not our concern
@@ -55,7 +55,7 @@ def read_python(file: File) -> Module:
     return Module(file.path, source, tree)
 
 
-def _as_declared(file: File) -> File:
+def as_declared(file: File) -> File:
     """In the encoding that a coding comment declares, or else in Python's own."""
     if file.head.isascii() or b"coding" not in file.head[:1000]:
         return file if 0 in file.head else file.read_as(UTF_8)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from assay.gate.scan import Scan
+    from assay.repo.text import File
     from assay.repo.tree import Tree
 
 _COMMENT = r"assay:[^\S\n]*ignore\[([^\]\n]*)\]"
@@ -24,15 +25,19 @@ def suppressions(tree: Tree, path: str) -> set[tuple[int, str]]:
         return set()  # a finding may be about a file that is gone
     if file.skipped or not file.holds(b"assay:"):
         return set()
+    return set(file.search(_comments))
+
+
+def _comments(file: File) -> Iterator[tuple[int, str]]:
     import re
 
-    return {
+    return (
         (passage.locate(offset)[0], rule_id.strip())
         for passage in file.passages()
         for offset in passage.find_all("assay:")
         if (comment := re.match(_COMMENT, passage.text[offset : offset + 500]))
         for rule_id in comment[1].split(",")
-    }
+    )
 
 
 def idle_suppressions(scan: Scan) -> Iterator[str]:
