@@ -183,7 +183,7 @@ class Pass:
                 self.unplaced.append((found["span"]["start"], LINK, found["dest"]))
 
     def _html(self, start: int, end: int) -> str:
-        html = markup.rendered(source := self.data[start:end].decode())
+        html = markup.rendered(source := self._unquoted(start, end))
         if "=" not in html or not re.search(_ATTRIBUTE_OF_NOTE, html.lower()):
             return html
         counted = 0
@@ -197,6 +197,16 @@ class Pass:
                 urls = (choice.split()[0] for choice in value.split(",") if choice.strip())
                 self.unplaced += ((start, HTML, url) for url in urls)
         return html
+
+    def _unquoted(self, start: int, end: int) -> str:
+        """Without the marks of a block quote, which would end a tag that spans lines."""
+        source = self.data[start:end].decode()
+        if "\n" not in source:
+            return source
+        before = self.data[self.data.rfind(b"\n", 0, start) + 1 : start]
+        depth = before[: len(before) - len(before.lstrip(b" \t>-*+.)0123456789"))].count(b">")
+        marks = rf"\n(?:[ \t]*>){{1,{depth}}}"
+        return re.sub(marks, lambda found: blank(found[0]), source) if depth else source
 
     def _html_block(self, start: int, end: int) -> None:
         html = self._html(start, end)
