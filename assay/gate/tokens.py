@@ -12,6 +12,8 @@ _WORDS = WordLists(__file__)
 
 def masked(text: str) -> str:
     """Each pattern ends with a group for the token."""
+    if not _WORDS.pattern("signs", re.IGNORECASE).search(text):
+        return text
     return _WORDS.pattern("tokens", re.IGNORECASE).sub(_without_token, text)
 
 
