@@ -5,9 +5,12 @@ Usage: python -m benchmarks.link_fixes [--list | --alive FILE] CLONE...
 A candidate is a line of Markdown in which one local link got another target in the repository and
 nothing else changed, in a commit that says it mends links and that adds, moves and deletes no file.
 It is a fix if the old link led to no page or anchor. One that did so when read just as the new link
-must be read only led to the wrong page, and is left out. Others led somewhere through a redirect,
-or in a style that the project gave up. Only a reader can tell, so `--list` prints the candidates
-without running doc-refs. Save the lines of the living ones as FILE.
+must be read only led to the wrong page, and is left out.
+
+Two kinds are tallied apart, whatever doc-refs says of them, as the host decides if they worked: an
+old link that names the same page and anchor as the new in another style (`b` for `b.md`), and one
+whose address the parent commit declares as a redirect. Of the rest only a reader can tell, so
+`--list` prints the candidates without running doc-refs. Save the lines of the living ones as FILE.
 """
 
 from __future__ import annotations
@@ -73,21 +76,64 @@ def page_of(path: str) -> str:
     return re.sub(r"(?:/(?:_?index|README))?(?:\.mdx?|\.html)?$", "", whole, count=1)
 
 
+def style_of(path: str) -> tuple[bool, bool, str]:
+    return path[:1] == "/", not path, posixpath.splitext(path)[1]
+
+
+def folders_around(document: str) -> list[str]:
+    """From its own address out to the root."""
+    folders = [posixpath.splitext(document)[0]]
+    while folders[-1]:
+        folders.append(posixpath.dirname(folders[-1]))
+    return folders
+
+
 def led_somewhere(root: str, fix: Fix, pages: dict[str, str]) -> bool:
     """Whether the old link is in the style of the new, and holds from a folder where that does."""
     (old, _, fragment), new = fix.old.partition("#"), fix.new.partition("#")[0]
-    if len({(path[:1] == "/", not path, posixpath.splitext(path)[1]) for path in (old, new)}) > 1:
+    if old and style_of(old) != style_of(new):
         return False
-    folders = [posixpath.splitext(fix.path)[0]]
-    while folders[-1]:
-        folders.append(posixpath.dirname(folders[-1]))
+    new = old and new
+    folders = folders_around(fix.path)
     for folder in folders if new[:1] == "/" else folders[:2] if new else folders[:1]:
         if page_of(f"{folder}/{new}") in pages and (page := pages.get(page_of(f"{folder}/{old}"))):
-            # All generators agree on the anchor of a heading that is plain words.
-            text = text_of(root, "show", f"{fix.commit}^:{page}").lower()
-            headings = re.findall(r"(?m)^#+ ([a-z]+(?: [a-z]+)*)$", text)
-            return not fragment or fragment in (each.replace(" ", "-") for each in headings)
+            return not fragment or fragment in anchors_in(root, fix, page)
     return False
+
+
+def anchors_in(root: str, fix: Fix, page: str) -> set[str]:
+    """Those on which all generators agree: of a heading that is plain words, and of a tag."""
+    text = text_of(root, "show", f"{fix.commit}^:{page}")
+    plain = r"(?m)^#+ ([a-z][a-z\d]*(?:[ -][a-z\d]+)*)[?!]?$"
+    headings = re.findall(plain, text.lower().replace("`", ""))
+    tags = re.findall(r'<a (?:id|name)="([^"]+)"', text)
+    return {*tags, *(each.replace(" ", "-") for each in headings)}
+
+
+def is_restyled(fix: Fix) -> bool:
+    """Whether both links name one page and anchor, with another suffix or from another end."""
+    (old, _, before), (new, _, after) = fix.old.partition("#"), fix.new.partition("#")
+    if before != after or style_of(old) == style_of(new):
+        return False
+
+    def pages(path: str) -> set[str]:
+        folders = folders_around(fix.path)
+        # A link to a source starts beside its document. An address may start inside it.
+        starts = folders[1:] if path[:1] == "/" else folders[path.endswith((".md", ".mdx")) : 2]
+        return {page_of(f"{folder}/{path}") for folder in starts}
+
+    return not pages(old).isdisjoint(pages(new))
+
+
+def is_redirected(root: str, fix: Fix) -> bool:
+    """Whether the old address starts a line of a host's redirects, or is a page's alias."""
+    if not (address := fix.old.partition("#")[0].rstrip("/")).startswith("/"):
+        return False
+    start = r"""^[ "'-]*((from|source|aliases|redirect_from)[]["' :=]+)?"""
+    form = start + re.escape(address) + r"""/?([]"', ]|$)"""
+    files = ("*redirects*", "*netlify.toml", "*vercel.json", "*next.config.*", *DOCUMENTS)
+    command = ["git", "grep", "--quiet", "-E", form, f"{fix.commit}^", "--", *files]
+    return subprocess.run(command, cwd=root, capture_output=True).returncode == 0
 
 
 def is_in_a_fence(root: str, fix: Fix) -> bool:
@@ -142,7 +188,8 @@ def main() -> int:
         if not (clone / ".git").exists() and not (clone / "HEAD").exists():
             parser.error(f"{clone} is not a git clone")
     alive = arguments.alive.read_text(encoding="utf-8") if arguments.alive else ""
-    verdicts = []
+    verdicts: list[bool] = []
+    apart: list[bool] = []
     for clone in arguments.clones:
         with tempfile.TemporaryDirectory() as copy:
             git(copy, "clone", "--quiet", "--shared", "--no-checkout", str(clone.resolve()), ".")
@@ -154,10 +201,14 @@ def main() -> int:
                 if arguments.list:
                     print(line)
                 elif commit not in alive:
-                    verdicts.append(is_reported(copy, fix))
-                    print("found " if verdicts[-1] else "missed", line)
+                    tally = apart if is_restyled(fix) or is_redirected(copy, fix) else verdicts
+                    tally.append(is_reported(copy, fix))
+                    print("found " if tally[-1] else "missed", line + " (apart)" * (tally is apart))
     if arguments.list:
         return 0
+    print(
+        f"apart: {sum(apart)} of {len(apart)} restyled or redirected links, which may have worked"
+    )
     print(f"doc-refs reported {sum(verdicts)} of {len(verdicts)} mended links")
     return int(not verdicts or sum(verdicts) < TARGET * len(verdicts))
 

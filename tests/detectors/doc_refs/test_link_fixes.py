@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from benchmarks.link_fixes import fixes_in, is_another_target
+from benchmarks.link_fixes import Fix, fixes_in, is_another_target, is_restyled
 from tests.support import PROJECT, Repo
 
 
@@ -62,6 +62,38 @@ def test_what_is_no_candidate(project, old, new, keys):
 )
 def test_a_new_spelling_is_no_other_target(old, new, is_another):
     assert is_another_target(old, new) == is_another
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_the_same"),
+    [
+        ("b", "b.md", True),
+        ("../b/#x", "b.md#x", True),
+        ("/guide/b.html", "b.md", True),
+        ("..", "../README.md", True),
+        ("../b", "b", False),
+        ("../b.md", "b", False),
+        ("b#x", "b.md#y", False),
+        ("/pots/b", "b.md", False),
+        ("c", "b.md", False),
+    ],
+)
+def test_a_link_to_the_same_page_in_another_style(old, new, is_the_same):
+    assert is_restyled(Fix("", "docs/guide/a.md", 1, old, new)) == is_the_same
+
+
+@pytest.mark.parametrize(
+    ("files", "count"),
+    [
+        ({"_redirects": "/tea/pot /pots 301"}, 1),
+        ({"pots.md": "---\naliases: ['/tea/pot/']\n---"}, 1),
+        ({"_redirects": "/pots /tea/pot\n/tea/pot/lid /pots"}, 0),
+    ],
+)
+def test_a_redirected_link_is_tallied_apart(project, files, count):
+    project.commit(files | {"a.md": "[a](/tea/pot)\n"})
+    retarget(project, "/tea/pot", "/pots")
+    assert f" of {count} restyled or redirected" in measure(project.root).stdout
 
 
 def test_a_living_link_counts_as_missed_until_it_is_listed(project, tmp_path):
