@@ -75,13 +75,20 @@ class Addresses:
 
     def is_folder(self, page: str) -> bool:
         """Whether the page's address ends in `/`, so that a link starts from inside it."""
-        rules = self._rules
-        if rules.folder_addresses or self.is_index(page):
-            return True
-        text = split_front_matter(self._files.text(page))[0] if rules.address_keys else ""
-        own = [value for key in rules.address_keys for value in _values(text, key)]
-        patterns = own or [each for key in rules.address_keys for each in self.site.values(key)]
-        return any(pattern.endswith(("/", "pretty")) for pattern in patterns)
+        return self._rules.folder_addresses or self.is_index(page) or any(self._slashes(page))
+
+    def is_surely_a_folder(self, page: str) -> bool:
+        """Whether it is in a collection, and each pattern that may be its own says so."""
+        return not self._rules.folder_addresses and "/_" in f"/{page}" and all(self._slashes(page))
+
+    @cached_method(8)
+    def _slashes(self, page: str) -> list[bool]:
+        """For each pattern that may give the page its address, whether it ends in `/`."""
+        keys = self._rules.address_keys
+        text = split_front_matter(self._files.text(page))[0] if keys else ""
+        own = [value for key in keys for value in _values(text, key)]
+        patterns = own or [each for key in keys for each in self.site.values(key)]
+        return [pattern.endswith(("/", "pretty")) for pattern in patterns] or [False]
 
     def is_language(self, name: str) -> bool:
         is_code = LANGUAGE.fullmatch(name) or name in self.site.values("lang")

@@ -24,7 +24,6 @@ _BADGE = r"\[[^\[\]]*+\]$"  # which a plug-in may take out of a heading
 _TIGHT_HEADING = r"\n#{1,6}([^#\s].*)"  # which Python-Markdown allows
 _SEPARATOR = r"""toc:(?<!\wtoc:)\n(?:[ \t]+\w.*\n)*?[ \t]+separator: *["']?(.)"""
 _TAB = r'(?m)^[ \t]*===[+!]? +"(.*)"'
-_COMMENT = r"<!--([^<>\n]*)-->"
 _API_BLOCK = r"(?m)^[ \t]*::: ?([\w-]+)"
 _COMPONENT = r"(?m)^[ \t]*(?:<(?=[A-Z])|\{\{[<%] *)([\w./-]+)"
 _LABEL = r"\n[ \t>]*+(?:\((.+)\)=|\.\. _`?([^:`\n]+)`?:|:?(?:name|label): +(.+))"
@@ -101,12 +100,10 @@ class Anchors:
         return (
             (fragment.startswith(self._generated) and not self._is_misspelt(fragment))
             or any(letters.rstrip("0123456789") in part for part in self._parts.values())
-            or fragment.lstrip("+") in self._made_by_tools
+            or fragment in self._made_by_tools
             or letters in self._named_by_parts
             or letters.endswith(self._tabs)
-            or (
-                "." in fragment and (self._site.rewrites_links or self._site.mentions("hooks:"))
-            )  # which no slug has
+            or ("." in fragment and self._site.mentions(*self._site.rules.has_own_links))  # an id
         )
 
     def _is_misspelt(self, fragment: str) -> bool:
@@ -195,13 +192,9 @@ class Anchors:
 
     @cached_property
     def _made_by_tools(self) -> set[str]:
-        """The dead links that the all-contributors bot writes and restores, and the words of
-        comments such as `<!-- option colour -->`, which a build hook may turn into anchors."""
+        """The dead links that the all-contributors bot writes and restores."""
         table = self._document.text.partition("ALL-CONTRIBUTORS-LIST:START")[2]
-        found = set(re.findall(r"#([\w.-]+)", table.partition("-LIST:END")[0])) if table else set()
-        if self._site.kind == MKDOCS and self._site.mentions("hooks:"):
-            found.update(" ".join(re.findall(_COMMENT, self._document.prose)).split())
-        return found
+        return set(re.findall(r"#([\w.-]+)", table.partition("-LIST:END")[0])) if table else set()
 
     @cached_property
     def _named_by_parts(self) -> set[str]:

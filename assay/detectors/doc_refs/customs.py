@@ -16,7 +16,7 @@ from assay.detectors.doc_refs.addresses import name_of
 from assay.detectors.doc_refs.files import Undecided, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.links import SITE_ROUTES, sources
+from assay.detectors.doc_refs.links import sources
 from assay.detectors.doc_refs.sites import Site
 from assay.detectors.doc_refs.targets import Fault, follow, is_local
 from assay.errors import Unreadable
@@ -66,14 +66,14 @@ class Customs:
         self._library = library
 
     def weigh(self, source: str, reference: Reference, fault: Fault) -> tuple[Fault, str]:
-        """The fault as sure as the site's other links make it, and any note. Raises `Undecided`."""
+        """The fault as sure as the site's other links make it, and any note."""
         site = self._library.sites.of(source)
         top = site.root or source.partition("/")[0] * ("/" in source and site.kind == GITHUB)
         style = _ANCHORS if fault.fragment else _style(reference)
         if fault.namesake:
             tallies = (self._tally(site, top, s, enough=_TO_BE_SURE) for s in (style, _ADDRESSES))
             if not site.rules.serves_by_path and not any(map(Tally.is_exact, tallies)):
-                raise Undecided(SITE_ROUTES)
+                return fault, ""  # only history can tell that the page has moved
             fault = fault._replace(is_certain=True)
         is_known = site.kind in (GITHUB, WIKI, MKDOCS, SPHINX)
         # With no sign of a site, only links that GitHub could never follow suggest one.

@@ -48,7 +48,7 @@ def above(path: str) -> Iterator[str]:
 
 
 def is_outside(path: str) -> bool:
-    return f"{path}/".startswith("../")
+    return ".." in path and f"{path}/".startswith("../")
 
 
 def grouped(paths: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:

@@ -68,9 +68,12 @@ class Generator:
 
     # Where a link leads.
     folder_addresses = False  # `a.md` is `a/`, so that a link starts from inside it
+    slash_key = ""  # the setting that makes it so
     may_drop_slash = False  # the address of an index need not end in `/`
     links_to_sources = True  # a link to `a.md` becomes one to its page
     keeps_folders_apart = False  # but not from one folder of sources to another
+    renamed = ""  # a source that becomes `index.html`, though links to it keep its name,
+    mends_renamed: When = ()  # unless something sees to that
     drops_suffix = False  # or it only loses its `.md`
     links_from_root = False  # `b` may lead to `/b` from any page
     imports_files = False  # so that `a/b.png` may start from its home, as a module does

@@ -51,6 +51,8 @@ def _roots(link: Link) -> list[str]:
     if path[0] == "/":
         inner = (top for top in above(source) if not (is_exact and site.holds(top)))
         tops = [site.root, *inner, ""]
+        if site.mentions("redirect"):  # as from an address that names no language
+            tops += [top for top in above(source) if LANGUAGE.fullmatch(posixpath.basename(top))]
         return tops + [join(top, name) for top in tops for name in WORDS.in_order("served-folders")]
     roots, is_an_index = [parent(source)], posixpath.basename(stem).lower() in WORDS["index-stems"]
     # The address of an index may lack its `/`, and that of another page may have one.
@@ -75,9 +77,10 @@ def _to_a_page(link: Link, roots: list[str], paths: list[str]) -> Candidates:
         raise Undecided(SITE_ROUTES)
     is_well_known = path[0] == "/" and link.unseen.is_well_known(path)
     if fits := table.named_like(address):
-        if is_well_known or not _is_misplaced(link, table, roots, fits):
+        namesake = next((each for each in fits if suffix(each) in SUFFIXES), "")
+        if is_well_known or not namesake or not _is_misplaced(link, table, roots, fits):
             raise Undecided(SITE_ROUTES)
-        return Candidates(paths, is_certain=False, namesake=fits[0])
+        return Candidates(paths, is_certain=False, namesake=namesake)
     folders = map(parent, targets if parent(address) else targets[: path[0] != "/"])
     neighbours = (other for folder in folders for other in library.files.children.get(folder, ()))
     # A component may take any word for its `src`.

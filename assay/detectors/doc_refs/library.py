@@ -216,7 +216,7 @@ class Library:
     def _named_in(self, page: str, text: str) -> set[str]:
         names = [name for include in _INCLUDES for name in re.findall(include, text)]
         site = self.sites.of(page)
-        folders = (parent(page), site.root, site.home)
+        folders = (parent(page), site.root, site.home, *[""] * ("<!-- include" in text))
         return {
             join(folder, name.removeprefix("@site/")) for name in names for folder in folders
         } - {page}

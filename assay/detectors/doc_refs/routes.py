@@ -18,11 +18,12 @@ _PAGES = (*SUFFIXES, ".rst")
 
 
 def of_link(link: Link) -> Candidates:
-    rules = link.site.rules
-    is_file = link.path[0] != "/" and not link.looks_built and rules.links_to_sources
-    is_there = is_file and (target := link.beside) in link.library.files.modes
-    if is_there and not (rules.keeps_folders_apart and served.is_apart(link, target)):
-        return Candidates([target])  # as most links are
+    rules, path = link.site.rules, link.path
+    is_file = path[0] != "/" and (path[-3:] == ".md" or not link.looks_built)
+    if is_file and rules.links_to_sources and (target := link.beside) in link.library.files.modes:
+        may_be_apart = rules.keeps_folders_apart or (rules.renamed and rules.renamed in path)
+        if not (may_be_apart and served.is_apart(link, target)):
+            return Candidates([target])  # as most links are
     return _BY_KIND.get(link.site.kind, served.by_address)(link)
 
 

@@ -67,6 +67,9 @@ def _is_versioned(link: Link) -> bool:
 def is_apart(link: Link, target: str) -> bool:
     """Whether this source is of no page that the link can name, as a post's is for a guide."""
     site = link.site
+    if site.rules.renamed and target.endswith(f"/{site.rules.renamed}"):
+        is_mended = link.source.endswith("SUMMARY.md") or site.mentions(*site.rules.mends_renamed)
+        return site.holds(target) and not is_mended
     if not site.rules.keeps_folders_apart or site.original:
         return False
     if site.holds(target):
@@ -91,7 +94,8 @@ def _to_a_source(link: Link) -> Candidates:
         return Candidates(paths or [f"{link.beside}/index.md"])  # as it is left to the browser
     table = library.addresses(site)
     address = plain(posixpath.splitext(paths[0].removeprefix(site.root))[0])
-    if site.rules.has_languages and (page := table.page_at(address)):
+    is_loose = site.rules.has_languages or (site.rules.renamed and path.endswith("index.md"))
+    if is_loose and (page := table.page_at(address)):
         return Candidates([page])  # such as `a.en.md`, `a.mdx` or `a/index.md`
     is_redirected = path[0] == "/" and link.unseen.may_be_served(plain(path))
     if is_redirected or any(map(link.unseen.may_be_moved, table.named_like(path))):
@@ -115,10 +119,19 @@ def _addresses(link: Link, table: Addresses) -> list[str]:
             found += [whole.split("/", skipped)[-1] for skipped in range(len([*mounts]) + 1)]
         return found or [f"../{whole}"]
     inside, beside = join(own, path), join(parent(own), path)
+    if rules.slash_key:
+        if (slash := site.value(rules.slash_key)) == "true":
+            return [inside]
+        if slash not in ("", "false", "undefined"):  # it is computed
+            return [inside, beside]
+        if not (is_outside(beside) or table.is_index(source) or table.sets_address(source)):
+            return [beside]
     if not table.is_folder(source):
         return [beside, inside] if site.rewrites_links else [beside]
     is_either = rules.may_drop_slash or (
-        site.mentions(*rules.may_link_from_files) and link.unseen.links_from_files(source)
+        site.mentions(*rules.may_link_from_files)
+        and not table.is_surely_a_folder(source)
+        and link.unseen.links_from_files(source)
     )
     return [inside, beside] if is_either else [inside]
 

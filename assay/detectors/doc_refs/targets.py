@@ -17,7 +17,7 @@ from assay.named_tuple import NamedTuple
 
 _REMOTE = re.compile(r"(?!file:///)[A-Za-z][\w+.-]*:|//")
 _TEMPLATE = re.compile(
-    r"[{}<>|*]|^\[$|\$[A-Z_(]|%[s(]|^[$@~!…]\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\]|[A-Z_]+_URL)$"
+    r"[{}<>|*]|^\[$|\$[A-Z_(]|%[s(]|^[$@~!…]@?\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\]|[A-Z_]+_URL)$"
 )
 _BASE = r"(?i)\{\{(?:page\.)?(?:base|root)(?:_?url|_?path)?\}\}(?=/[^{}]*$)"
 _FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"
@@ -29,7 +29,7 @@ class Fault(NamedTuple):
     """None of `paths` exists; or, with a `fragment`, the only one lacks that anchor.
 
     One that is not certain is reported only if git once tracked one of the paths, or if the change
-    takes the anchor away. One with a `namesake` is none, unless the site's links are exact.
+    takes the anchor away. One with a `namesake` is certain only if the site's links are exact.
     """
 
     paths: Sequence[str]

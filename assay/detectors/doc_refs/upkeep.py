@@ -123,7 +123,9 @@ class Upkeep:
         """Whether this folder holds one version's documents, beside the current or later ones."""
         if not (version := _version(folder)):
             return False
-        if self._sites.of(path).root and parent(folder) + path[len(folder) :] in self._files.modes:
+        current = parent(folder) + path[len(folder) :]
+        is_the_front = path.startswith(f"{folder}/index.")  # which any site has
+        if self._sites.of(path).root and current in self._files.modes and not is_the_front:
             return True
         namesakes = self._files.by_name.get(posixpath.basename(path), ())
         tops = (other.removesuffix(path.removeprefix(folder)) for other in namesakes)

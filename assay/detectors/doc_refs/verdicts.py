@@ -199,6 +199,8 @@ class Verdicts:
         site, written = self._library.sites.of(suspect.path), suspect.reference.target
         if suspect.fault.namesake:
             return f"; did you mean {suspect.fault.namesake}?"
+        if site.rules.renamed and site.rules.renamed in written:
+            return f"; {site.kind} renames that page, so link to index.md or to its folder"
         base = f"/{self._library.addresses(site).base}/"
         if base == "//" or written[0] != "/" or written.startswith(base) != site.rules.adds_base:
             return ""
@@ -215,7 +217,8 @@ class Verdicts:
             return False
         name = written.partition("#")[0]
         sources = (join(top, name) for top in (parent(suspect.path), site.home))
-        if site.rules.keeps_folders_apart and any(p in self._library.files.modes for p in sources):
+        may_be_apart = site.rules.keeps_folders_apart or site.rules.renamed
+        if may_be_apart and any(p in self._library.files.modes for p in sources):
             return True
         is_left = site.kind == MKDOCS and name[:1] == "/"
         return suffix(name) not in SUFFIXES or is_left or not site.rules.links_to_sources

@@ -274,3 +274,58 @@ def test_only_a_plug_in_that_may_touch_links_can_add_the_base(plugin, count):
 def test_a_base_that_is_left_out_or_comes_twice(site, good, bad, hint):
     (finding,) = found(site | {"docs/a.md": f"[a]({good}) [a]({bad})"})
     assert (finding.subject, finding.message[-len(hint) :]) == (bad, hint)
+
+
+@pytest.mark.parametrize(
+    ("settings", "lines"),
+    [
+        ("", [2]),
+        ("trailingSlash: false,", [2]),
+        ("trailingSlash: true,", [1]),
+        ("trailingSlash: isDeployed,", []),
+    ],
+)
+def test_the_closing_slash_decides_where_a_relative_address_starts(settings, lines):
+    files = {"docs/tea/a.md": "[a](b)\n[a](../b)", "docs/tea/b.md": ""}
+    findings = found(files | {"docusaurus.config.js": settings})
+    assert [finding.line for finding in findings] == lines
+
+
+@pytest.mark.parametrize(("other", "count"), [("/:path/", 3), ("/:path", 0)])
+def test_neighbours_do_not_excuse_a_link_where_each_permalink_is_a_folder(other, count):
+    config = f"collections:\n  tea:\n    permalink: /tea/:path/\n  pots:\n    permalink: {other}"
+    pages = {f"_tea/{name}.md": "[a](./d)" for name in "abc"}
+    assert len(found(pages | {"_tea/d.md": "", "_config.yml": config})) == count
+
+
+@pytest.mark.parametrize(
+    ("settings", "name", "count"),
+    [("", "a", 1), ("", "SUMMARY", 0), ("[output.html.redirect]\n'/README.html' = '.'", "a", 0)],
+)
+def test_mdbook_does_not_rename_a_link_to_a_readme(settings, name, count):
+    files = {"book.toml": settings, "src/README.md": "", f"src/{name}.md": "[a](README.md)"}
+    assert ["link to index.md" in each.message for each in found(files)] == [True] * count
+
+
+def test_a_comment_may_include_a_document_from_the_root():
+    files = {
+        "site/mkdocs.yml": "plugins: [macros]",
+        "site/docs/a.md": "<!-- include: lib/pots.md -->\n\n[a](#warm-pots)\n[a](#cups)",
+        "site/docs/b.md": "",
+        "lib/pots.md": "## Warm pots\n[a](b.md)",
+    }
+    assert [(each.path, each.line) for each in found(files)] == [("site/docs/a.md", 4)]
+
+
+@pytest.mark.parametrize(("settings", "count"), [("", 1), ("plugins: [redirect()]", 0)])
+def test_a_redirect_may_supply_the_language(settings, count):
+    files = {"src/.vuepress/config.js": settings, "src/en/tea/b.md": ""}
+    files["src/en/a.md"] = "[a](/tea/b.html) ![a](~@assets/p.png)"
+    assert len(found(files)) == count
+
+
+def test_a_page_that_moves_on_an_unknown_site_breaks_the_links_to_its_old_folder():
+    files = {"docs/_toctree.yml": "", "docs/pots/a.md": "[a](./b)", "docs/cups/b.md": ""}
+    assert found(files) == []
+    moved = found(files | {"docs/pots/b.md": ""}, deleted=["docs/pots/b.md"])
+    assert [each.path for each in moved] == ["docs/pots/a.md"]

@@ -26,6 +26,9 @@ LINKS = ["/guide/b/", "/guide/b", "/guide/b.html", "/guide/", "/b/", "/guide/x/"
 LINKS += ["b", "b.html", "../b/", "b.md", "b.md#twice", "x.md", "x", "../", "/guide/old/"]
 LINKS += ["/guide/named/", "/guide/other/", "/guide/my-pot/", "/p.png", "/x.png", "/kiln/guide/b/"]
 LINKS += ["/docs/guide/b", "/x"]
+# Docusaurus keeps its cache in `node_modules`, where one site would get the routes of another.
+ENVIRONMENT = {"DOCUSAURUS_NO_PERSISTENT_CACHE": "true"}
+ENVIRONMENT |= {"ASTRO_TELEMETRY_DISABLED": "1", "NEXT_TELEMETRY_DISABLED": "1"}
 
 
 class Generator(NamedTuple):
@@ -57,7 +60,7 @@ NEXTRA = {
     "package.json": "{}",
     "public/p.png": "",
     "next.config.mjs": "import nextra from 'nextra'; export default nextra({})({output: 'export'})",
-    "mdx-components.js": "export const useMDXComponents = () => ({})",
+    "mdx-components.js": "export {useMDXComponents} from 'nextra/mdx-components'",
     "app/layout.js": "export default ({children}) => <html><body>{children}</body></html>",
     "app/[[...mdxPath]]/page.js": """
 import {generateStaticParamsFor, importPage} from 'nextra/pages'
@@ -67,6 +70,7 @@ export default async function Page({params}) {
   return <Content />
 }""",
 }
+NEXT_BASE = "basePath: '/kiln', trailingSlash: true, output"
 DOCUSAURUS = """module.exports = {
   title: 'Kiln', url: 'https://kiln.test', baseUrl: '/', onBrokenLinks: 'ignore',
   presets: [['classic', {docs: {routeBasePath: '/'}, blog: false}]],
@@ -156,12 +160,40 @@ GENERATORS = {
         "build",
         r"b\.html",
     ),
+    "Docusaurus with a base and a closing slash": Generator(
+        "docusaurus build --no-minify",
+        {"docusaurus.config.js": DOCUSAURUS.replace("'/',", "'/kiln/', trailingSlash: true,")}
+        | {"static/p.png": "", "package.json": "{}"},
+        "docs",
+        "build",
+        r"b\.html",
+        "slug: named",
+        base="/kiln/",
+    ),
     "Nextra": Generator(
         "next build --webpack",
         NEXTRA,
         "content",
         "out",
         r"#a----b|#mine|(?:b|other|guide)/$",
+    ),
+    "Nextra with a base and a closing slash": Generator(
+        "next build --webpack",
+        NEXTRA | {"next.config.mjs": NEXTRA["next.config.mjs"].replace("output", NEXT_BASE)},
+        "content",
+        "out",
+        r"#a----b|#mine|b\.html|^b\.md",
+        base="/kiln/",
+        to_b="/guide/b",
+    ),
+    "Starlight with a base": Generator(
+        "astro build",
+        STARLIGHT | {"astro.config.mjs": ASTRO.replace("default {", "default {base: '/kiln', ")},
+        "src/content/docs",
+        "dist",
+        r"b\.html|#a----b|#end|^/(?:b/|docs/|x$|guide/(?:x|old|named)/|x\.png)",
+        base="/kiln/",
+        to_b="/kiln/guide/b/",
     ),
     "Starlight": Generator(
         "astro build",
@@ -214,9 +246,7 @@ def test_our_verdict_on_each_link_is_that_of_the_built_site(repo, name):
             break
     links = [*LINKS, *(f"{generator.to_b}#{fragment}" for fragment in sorted(FRAGMENTS))]
     files = site_of(generator, links)
-    done = repo.write(files).call(
-        program, *arguments, env={"ASTRO_TELEMETRY_DISABLED": "1", "NEXT_TELEMETRY_DISABLED": "1"}
-    )
+    done = repo.write(files).call(program, *arguments, env=ENVIRONMENT)
     assert done.code == 0, done
 
     built = repo.root / generator.built

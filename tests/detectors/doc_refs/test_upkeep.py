@@ -66,6 +66,7 @@ def test_an_old_fault_is_counted_and_an_edit_is_judged(kind, path, head, others)
         ("docs/code-review.md", "", {}),
         ("x/a.md", TEXT, {"y/a.md": TEXT.upper() + DEAD, "y/gone.md": ""}),
         ("docs/v1.10/a.md", "", {"docs/v1.9/a.md": ""}),
+        ("docs/v2/index.md", "", MKDOCS | {"docs/index.md": ""}),
         ("book/SUMMARY.md", "", {}),
         ("docs/_in/a.md", "", DOCUSAURUS | {"docs/b.md": "import A from '@site/docs/_in/a.md'"}),
         ("versioned_docs/version-1/a.md", "", DOCUSAURUS),
