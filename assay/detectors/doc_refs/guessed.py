@@ -56,7 +56,9 @@ def _roots(link: Link) -> list[str]:
         return tops + [join(top, name) for top in tops for name in WORDS.in_order("served-folders")]
     roots, is_an_index = [parent(source)], posixpath.basename(stem).lower() in WORDS["index-stems"]
     # The address of an index may lack its `/`, and that of another page may have one.
-    if suffix(path) not in SUFFIXES and (is_an_index or not is_exact):
+    if suffix(path) not in SUFFIXES and (
+        is_an_index or not is_exact or site.rules.folder_addresses
+    ):
         roots.append(parent(parent(source)) if is_an_index else stem)
     is_from_root = site.rules.links_from_root or not (is_exact or link.is_address)
     return [*roots, site.root] if is_from_root else roots

@@ -128,6 +128,9 @@ def _in_mkdocs(link: Link) -> Candidates:
         is_astray = is_below if link.is_address else is_left and not link.exists(targets[1:])
         if is_astray and link.exists(sources(targets[0])):
             return Candidates([join(site.root, f"..{path}/index.md")])  # off the site
+        if link.is_address and site.value("site_url") and not base and site.holds(targets[1]):
+            pages = sources(targets[0])  # it names the folder of sources, which is not served
+            return Candidates(pages, link.exists(sources(targets[1])[:-1]))
         del targets[:is_left]
     elif suffix(path) in SUFFIXES:
         targets = [link.beside]

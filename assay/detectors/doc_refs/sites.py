@@ -163,7 +163,8 @@ class Sites:
         whole = Site(rules, config=config)
         if not whole.mentions(*rules.needs) or whole.mentions(*rules.lacks):
             return
-        declared = [join(home, name) for name in whole.values(rules.pages_key)]
+        # An address, such as a version's `path: "/"`, may have the same key as a folder.
+        declared = [join(home, n) for n in whole.values(rules.pages_key) if n[:1] not in "/"]
         if rules.pages == ("",):  # so the key may be one of another table
             declared = [root for root in declared if root in self._files.folders and root != sign]
         usual = [join(home, name) for name in rules.pages]

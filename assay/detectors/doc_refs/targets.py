@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from assay.detectors.doc_refs import routes
-from assay.detectors.doc_refs.files import WORDS, Undecided, is_outside, join, suffix
+from assay.detectors.doc_refs.files import WORDS, Undecided, is_outside, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, SPHINX, UNKNOWN
 from assay.detectors.doc_refs.hosting import OWN_URL, path_in
 from assay.detectors.doc_refs.library import Library
@@ -81,8 +81,10 @@ def follow(library: Library, source: str, reference: Reference) -> Fault | None:
                 raise Undecided(SITE_ROUTES)
             if there is None or (there.fragment and not there.is_certain and fault.is_certain):
                 return there
-    if fault and site.kind != GITHUB and _is_readme(source) and not site.root:
-        return _follow_from(library, on_github(), source, reference) and fault
+    if fault and site.kind != GITHUB and _is_readme(source):
+        is_displaced = join(parent(source), "index.md") in library.files.modes
+        if is_displaced or not site.root:
+            return _follow_from(library, on_github(), source, reference) and fault
     return fault
 
 

@@ -329,3 +329,26 @@ def test_a_page_that_moves_on_an_unknown_site_breaks_the_links_to_its_old_folder
     assert found(files) == []
     moved = found(files | {"docs/pots/b.md": ""}, deleted=["docs/pots/b.md"])
     assert [each.path for each in moved] == ["docs/pots/a.md"]
+
+
+def test_the_path_of_a_version_is_no_folder_of_sources():
+    files = {"web/docs/a.md": "[a](./tea/b)", "web/docs/tea/b.md": ""}
+    assert found(files | {"web/docusaurus.config.js": "versions: {current: {path: '/'}}"}) == []
+
+
+@pytest.mark.parametrize(("url", "count"), [("https://tea.test", 1), ("https://tea.test/docs", 0)])
+def test_mkdocs_does_not_serve_its_folder_of_sources(url, count):
+    files = {"mkdocs.yml": f"site_url: {url}", "docs/a.md": "[a](/docs/b/)", "docs/b.md": ""}
+    assert len(found(files)) == count
+
+
+def test_astro_serves_its_pages_by_their_paths():
+    files = {"astro.config.mjs": "", "src/pages/tea/b.md": "", "src/pages/tea/pots/c.md": ""}
+    files["src/pages/tea/a.md"] = "[a](../b) [a](/tea/b/)\n[a](/tea/c)"
+    assert [finding.line for finding in found(files)] == [2]
+
+
+@pytest.mark.parametrize(("other", "count"), [("index", 0), ("b", 1)])
+def test_a_readme_beside_an_index_is_read_on_github(other, count):
+    files = {"docs/README.md": "# In / out\n[a](#in--out)", f"docs/{other}.md": ""}
+    assert len(found(MKDOCS | files)) == count
