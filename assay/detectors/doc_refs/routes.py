@@ -20,7 +20,8 @@ _PAGES = (*SUFFIXES, ".rst")
 def of_link(link: Link) -> Candidates:
     rules, path = link.site.rules, link.path
     is_file = path[0] != "/" and (path[-3:] == ".md" or not link.looks_built)
-    if is_file and rules.links_to_sources and (target := link.beside) in link.library.files.modes:
+    is_file = is_file and (rules.links_to_sources or link.site.rewrites_links)
+    if is_file and (target := link.beside) in link.library.files.modes:
         may_be_apart = rules.keeps_folders_apart or (rules.renamed and rules.renamed in path)
         if not (may_be_apart and served.is_apart(link, target)):
             return Candidates([target])  # as most links are

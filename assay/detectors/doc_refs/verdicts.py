@@ -221,7 +221,8 @@ class Verdicts:
         if may_be_apart and any(p in self._library.files.modes for p in sources):
             return True
         is_left = site.kind == MKDOCS and name[:1] == "/"
-        return suffix(name) not in SUFFIXES or is_left or not site.rules.links_to_sources
+        is_followed = site.rules.links_to_sources or site.rewrites_links
+        return suffix(name) not in SUFFIXES or is_left or not is_followed
 
 
 def _in_doubt(found: Finding) -> Collection[str]:
