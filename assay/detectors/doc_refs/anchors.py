@@ -76,6 +76,8 @@ class Anchors:
         site, rules = self._site, self._site.rules
         if site.kind in (GITHUB, WIKI):
             fragment = fragment.removeprefix("user-content-")
+        elif site.kind == UNKNOWN:  # whose router may take a query
+            fragment = fragment.partition("?")[0]
         return (
             fragment in self.names
             or (site.kind == GITHUB and fragment.lower() == "readme")

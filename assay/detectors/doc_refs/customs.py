@@ -13,7 +13,7 @@ from zlib import crc32
 
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs.addresses import name_of
-from assay.detectors.doc_refs.files import Undecided, join, parent, suffix
+from assay.detectors.doc_refs.files import Undecided, is_outside, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import sources
@@ -125,6 +125,7 @@ class Customs:
             if path.endswith(SUFFIXES) and path.startswith(top and f"{top}/")
             if library.sites.of(path) is site
         ]
+        missing: dict[str, str] = {}
         pages.sort(key=lambda path: crc32(path.encode(errors="replace")))
         for page in pages[:_MOST_PAGES]:
             links = self._links(page, style)
@@ -137,9 +138,14 @@ class Customs:
                         tally.alive[reference.target] = page
                     elif fault.is_certain:
                         tally.dead[reference.target] = page
+                        missing[reference.target] = fault.paths[0]
             linking += bool(links)
             if linking >= _ENOUGH_PAGES and max(map(len, tally)) >= enough:
                 break
+        if tally.mostly_fails():  # links to what a build makes say nothing against our rules
+            built = library.files.tree.ignored({p for p in missing.values() if not is_outside(p)})
+            for target in (target for target, path in missing.items() if path in built):
+                del tally.dead[target]
         return tally
 
     def _links(self, page: str, style: str) -> list[Reference]:

@@ -127,13 +127,14 @@ def _in_mkdocs(link: Link) -> Candidates:
         targets = [join(site.root, path[len(base) + 1 :] if is_based else path), join("", path)]
         is_below = not is_known and not is_based and (base or site.mentions("provider: mike"))
         is_astray = is_below if link.is_address else is_left and not link.exists(targets[1:])
-        if is_astray and link.exists(sources(targets[0])):
+        is_among_ours = not link.is_address and parent(targets[0]) in library.files.folders
+        if is_astray and (is_among_ours or link.exists(sources(targets[0]))):
             return Candidates([join(site.root, f"..{path}/index.md")])  # off the site
         if link.is_address and site.value("site_url") and not base and site.holds(targets[1]):
             pages = sources(targets[0])  # it names the folder of sources, which is not served
             return Candidates(pages, link.exists(sources(targets[1])[:-1]))
         del targets[:is_left]
-    elif suffix(path) in SUFFIXES:
+    elif suffix(path) in SUFFIXES or (kind != HTML and link.beside in library.files.modes):
         targets = [link.beside]
     else:  # MkDocs leaves what it does not recognise to the browser
         targets = [link.beside, join(address, path)]

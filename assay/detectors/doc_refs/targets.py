@@ -168,7 +168,7 @@ def _anchor(library: Library, reader: Site, source: str, target: str, written: s
         raise Undecided("non-Markdown anchors")
     if reader is unknown_site() and library.sites.of(target).kind == GITHUB:
         anchors = anchors.on_unknown_site
-    if fragment in anchors or written in anchors or fragment.partition("?")[0] in anchors:
+    if fragment in anchors or written in anchors:
         return None
     site = library.sites.of(target)
     if _TEMPLATE.search(fragment) or fragment.startswith(("/", "!")):

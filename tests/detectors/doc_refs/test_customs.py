@@ -352,3 +352,17 @@ def test_astro_serves_its_pages_by_their_paths():
 def test_a_readme_beside_an_index_is_read_on_github(other, count):
     files = {"docs/README.md": "# In / out\n[a](#in--out)", f"docs/{other}.md": ""}
     assert len(found(MKDOCS | files)) == count
+
+
+def test_links_to_built_pages_cast_no_doubt_on_the_others():
+    files = book("[a](api/x{}.md)") | {".gitignore": "api/", "src/a.md": "[a](gone.md)"}
+    assert [finding.path for finding in found(files)] == ["src/a.md"]
+
+
+def test_a_question_mark_is_part_of_a_fragment():
+    assert len(found({"a.md": "# Why?\n[a](#why?)"})) == 1
+
+
+def test_mkdocs_links_to_a_file_with_no_suffix_but_to_no_source_from_the_root():
+    files = {"docs/tea/a.md": "[a](pot/Dockerfile)\n[a](/tea/b.md)", "docs/tea/pot/Dockerfile": ""}
+    assert [finding.line for finding in found(MKDOCS | files)] == [2]
