@@ -72,9 +72,10 @@ class Absences:
         return absence._replace(successors=successors, was_dropped=was_dropped)
 
     def _may_be_heir(self, namesake: str, path: str, left: Collection[str]) -> bool:
-        """Where history tells what a folder held, one with none of that is another folder."""
+        """Where history tells what a folder held, one with little of that is another folder."""
         held = {_plain_name(old) for old in left if old != path}
-        return not held or not held.isdisjoint(map(_plain_name, self._files.under(namesake)))
+        kept = held.intersection(map(_plain_name, self._files.under(namesake)))
+        return 3 * len(kept) >= len(held)
 
     def _is_replaced(self, path: str) -> bool:
         """Whether one beside it has a part of its name, as `trainer.py` of `old_trainer.py`."""

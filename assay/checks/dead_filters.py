@@ -27,12 +27,16 @@ _VARIABLE = re.compile(r"\$[\w{[]")
 
 
 class Miss(NamedTuple):
-    """`patterns` are as they are written. With `is_total`, they take no file at all."""
+    """`patterns` are as they are written. With `is_total`, they take no file at all.
+
+    With `is_slight`, little or nothing is known to be lost by that.
+    """
 
     filter: Filter
     patterns: Sequence[str]
     why: str
     is_total: bool = True
+    is_slight: bool = False
 
 
 def misses(files: Files, chains: Sequence[Sequence[Filter]]) -> Iterator[Miss]:
@@ -100,7 +104,11 @@ def _misread(files: Files, filter: Filter) -> Miss | None:
             meant = files.matching(dialect, reading, filter.folder)
             if missed := [path for path in meant if not passes(positive, path)]:
                 is_total = not any(files.matching(filter.dialect, pattern, filter.folder))
-                return Miss(filter, [pattern], f"misses {some(missed)}: {advice}", is_total)
+                # A `*` may well be meant for one folder, beside patterns that take far more.
+                is_shallow = re.fullmatch(r"[^*]*\*[\w.]*", pattern)
+                is_slight = bool(is_shallow) and 2 * len(missed) < len(files.select([positive]))
+                why = f"misses {some(missed)}: {advice}"
+                return Miss(filter, [pattern], why, is_total, is_slight)
     return None
 
 
@@ -138,7 +146,12 @@ def _stale(
         return None
     hint = "".join(absence.hint for absence in stale.values() if absence and len(stale) == 1)
     verb = "matches" if len(stale) == 1 else "match"
-    return Miss(filter, list(stale), f"{verb} no tracked file{hint}")
+    known = [absence for absence in stale.values() if absence]
+    has_moved = any(absence.successors for absence in known)
+    if filter.key == "CODEOWNERS":  # whose every line is a filter of its own
+        is_empty = "." in stale or any(absence.was_tracked for absence in known)
+    why = f"{verb} no tracked file{hint}"
+    return Miss(filter, list(stale), why, is_slight=not (is_empty or has_moved))
 
 
 def _waits(absence: Absence | None, filter: Filter, pattern: str, files: Files) -> bool:

@@ -87,7 +87,7 @@ class Files:
     def select(self, filters: Iterable[Filter], among: Iterable[str] | None = None) -> list[str]:
         """The files that pass all of these filters."""
         for filter in filters:
-            among = _passing(filter, self._candidates(filter, among))
+            among = self._taken(filter) if among is None else _passing(filter, among)
             wanted = filter.types, filter.types_or, filter.exclude_types
             if any(wanted):
                 kinds = list(map(self.tags, among))
@@ -108,12 +108,13 @@ class Files:
             self._tags[path] = self._tags[key]
         return self._tags[path]
 
-    def _candidates(self, filter: Filter, among: Iterable[str] | None) -> Iterable[str]:
+    def _taken(self, filter: Filter) -> list[str]:
         positive = [p for p in filter.include if not is_negated(filter.dialect, p)]
-        if among is not None or not positive or dialects()[filter.dialect].regex:
-            return self.under(filter.folder) if among is None else among
+        if not positive[1:] or dialects()[filter.dialect].regex:
+            start = "".join(compiled(filter.dialect, p).prefix for p in positive[:1])
+            return _passing(filter, self.starting(_as_prefix(filter.folder) + start))
         found = (self.matching(filter.dialect, pattern, filter.folder) for pattern in positive)
-        return sorted({path for paths in found for path in paths})
+        return _passing(filter, sorted({path for paths in found for path in paths}))
 
 
 def holding(paths: Iterable[str], parts: Iterable[str]) -> list[str]:

@@ -78,7 +78,7 @@ class Inventory:
     @cached_property
     def left_out(self) -> list[str]:
         """The scripts that are named like guards and not started, where most of their like are."""
-        return left_out(self._likely_guards, self.reach.has_run)
+        return left_out(self._likely_guards, self.reach.has_run) if self._likely_guards else []
 
     def reach_of(self, path: str, name: str = "") -> Reach:
         """What one entry point reaches by itself. `name` is a function, a task or a CI job."""

@@ -55,6 +55,21 @@ class Routine:
     step: Step
     callers: list[Caller] = field(default_factory=list)
     invocations: list[Invocation] = field(default_factory=list)
+    callees: list[tuple[Routine, bool]] = field(default_factory=list)  # and if the call is sure
+    is_started: bool = False
+    is_surely_started: bool = False
+
+    def __post_init__(self) -> None:
+        self.is_started = self.is_surely_started = bool(self.job.starters)
+
+    def mark_started(self, *, surely: bool) -> None:
+        """With all that it calls. Each routine is entered at most twice in a whole search."""
+        pending = [(self, surely)]
+        while pending:
+            routine, is_sure = pending.pop()
+            if not routine.is_started or is_sure > routine.is_surely_started:
+                routine.is_started, routine.is_surely_started = True, is_sure
+                pending += ((inner, is_sure and link) for inner, link in routine.callees)
 
     @property
     def place(self) -> Place:
@@ -83,27 +98,6 @@ class Routine:
                     seen.add((link.by.routine, still_sure))
                     pending.append((link.by.routine, (link.by, *calls), still_sure))
         return list(found.values())
-
-    @cached_property
-    def is_started(self) -> bool:
-        """Whether it has a route, which is far quicker to tell than to list them."""
-        return self._has_a_starter(only_sure=False)
-
-    @cached_property
-    def is_surely_started(self) -> bool:
-        return self._has_a_starter(only_sure=True)
-
-    def _has_a_starter(self, *, only_sure: bool) -> bool:
-        found, pending = {self}, deque([self])
-        while pending:
-            routine = pending.popleft()
-            links = (k for k in routine.callers if not only_sure or (k.is_sure and k.by.is_sure))
-            above = {link.by.routine for link in links} - found
-            if any(each.job.starters for each in (routine, *above)):
-                return True
-            pending += above
-            found |= above
-        return False
 
     def _route(self, starter: Starter, calls: tuple[Invocation, ...], is_sure: bool) -> Route:
         routines = [*(call.routine for call in calls), self]
@@ -171,6 +165,10 @@ class Invocation:
         if routine.callers[-1:] != [link]:
             routine.callers.append(link)
             self.starts.append(routine)
+            caller, is_sure = self.routine, is_sure and self.is_sure
+            caller.callees.append((routine, is_sure))
+            if caller.is_started:
+                routine.mark_started(surely=is_sure and caller.is_surely_started)
 
     def __repr__(self) -> str:
         return f"{self.place.path}:{self.place.line}: {' '.join(self.words)}"

@@ -88,7 +88,7 @@ def _is_another_check(name: str, words: list[str]) -> bool:
         return True  # each of a folder's tests in turn
     is_unknown = name not in WORDS["readers"] and not only_serves(words)
     first = next((program(word) for word in operands(words) if not word.isdigit()), "")
-    is_a_run = words[1:2] in (["test"], ["lint"]) or first in WORDS["test-runners"] - {"lab"}
+    is_a_run = words[1:2] in (["test"], ["lint"]) or first in WORDS["test-runners"]
     if is_unknown and is_a_run and not names_other_work(name):
         return True  # `truffle test`, `mpirun -n 2 pytest`
     is_script = "/" in words[0].replace("\\", "/") or "." in name

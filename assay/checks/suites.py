@@ -15,6 +15,7 @@ from assay.repo.tree import Tree
 
 _LANGUAGES = dict.fromkeys(javascript.SUFFIXES, "javascript")
 _LANGUAGES |= {".py": "python", ".go": "go", ".sh": "shell", ".bats": "shell"}
+SUFFIXES = tuple(_LANGUAGES)
 
 
 def language_of(path: str) -> str:

@@ -23,6 +23,7 @@ _CAUGHT = "catches every error here and only prints it, so it exits with 0; set 
 _ONLY_LOGS = "relies on `console.assert`, which only prints; use `node:assert`"
 _NEVER_MAIN = "compares a URL with a path, so it never starts its work; use `fileURLToPath`"
 _TRIED = re.compile(r"\btry \{[^{}]*?(\bexec(?:File)?Sync\(.*)[^{}]*\} catch")
+_PRINTS_A_CRASH = re.compile(r"\bcatch \((\w+)\) \{\s*console\.error\(.*\b\1\b.*\s*\}")
 _BORROWS = re.compile(r"""(?:from |require\()["']\.""")
 _PRINT = re.compile(r"console\.(?:log|error)\((.*)")
 _ONLY_LOGGING = re.compile(r"[^;]*console\.\w+[^;]*;?[\s});]*")
@@ -81,6 +82,8 @@ def _idle(source: str, imported: str, fails_on_a_crash: bool) -> Flaw | None:
     for found in _SPAWN.finditer(source):
         if names.is_check(" ".join(spawns.literals(found[2])).split()):
             return Flaw(_line(found), DROPPED.format(f"{found[1]}()"))
+    if not fails_on_a_crash and (found := _PRINTS_A_CRASH.search(source)):
+        return Flaw(_line(found), _CAUGHT)
     complaints = (f for f in _PRINT.finditer(source) if is_a_complaint(f[1]))
     complaints = (
         f for f in complaints if not _ASIDE.search(source, max(f.start() - 300, 0), f.start())
@@ -96,7 +99,9 @@ def _caught(source: str) -> Flaw | None:
         is_last = (
             handler and "throw" not in handler[0] and not _STATEMENT.search(source, handler.end())
         )
-        if is_last and start and _STATEMENT.match(start[0]):
+        line = source[source.rfind("\n", 0, found.start()) + 1 : found.start()]
+        is_nested = line.startswith((" ", "\t")) and line.strip()
+        if is_last and not is_nested and start and _STATEMENT.match(start[0]):
             return Flaw(_line(found), _CAUGHT)
     return None
 

@@ -29,7 +29,9 @@ def conduct(module: ModuleCalls, runs: PythonRuns) -> Conduct:
     reads = not called.isdisjoint(FACTS["reading"])
     inspects = reads and not writes and any(map(_is_failing_exit, calls))
     inspects = inspects and not _imports_the_product(module, runs)
-    flaw = _uncalled(module.tree) or _dropped(module) or _idle_complaint(module, runs)
+    flaw = _uncalled(module.tree) or _dropped(module)
+    if not flaw and (idle := _idle_complaint(module)) and not _borrows_an_exit(module, runs):
+        flaw = idle
     return Conduct(False, inspects, flaw)
 
 
@@ -139,7 +141,7 @@ def _gives_a_verdict(name: str, call: ast.Call) -> bool:
     return any(names.is_check(spawns.words_of(command)) for command in call.args[:1])
 
 
-def _idle_complaint(module: ModuleCalls, runs: PythonRuns) -> Flaw | None:
+def _idle_complaint(module: ModuleCalls) -> Flaw | None:
     """A fault is printed or a verdict given, and nothing can fail after that."""
     nodes = module.nodes
     swallowing = [node for node in nodes if isinstance(node, ast.Try) and _swallows(node)]
@@ -149,8 +151,6 @@ def _idle_complaint(module: ModuleCalls, runs: PythonRuns) -> Flaw | None:
     failing = {node for node in nodes if _can_fail(node)} - aside - caught
     failing -= {node for node in failing if _exits_with_nothing(node, module)}
     last = max((getattr(node, "lineno", 0) for node in failing), default=0)
-    if _borrows_an_exit(module, runs):
-        return None
     for node in () if failing else nodes:
         if isinstance(node, ast.Call) and _gives_a_verdict(name := _resolved(node, module), node):
             return Flaw(node.lineno, DROPPED.format(f"{name}()"))

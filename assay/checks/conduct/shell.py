@@ -28,7 +28,7 @@ def conduct(source: str) -> Conduct:
     changes = any(_is_one_of("changes", words) for words in lines)
     pipelines = [pipeline for chain in script.block for pipeline in chain.pipelines]
     ends_in_one = any(searches_files(c.words or [""]) for p in pipelines[-1:] for c in p.commands)
-    judges = any(map(_gives_up, commands)) or ends_in_one or any(p.negated for p in pipelines)
+    judges = any(map(gives_up, commands)) or ends_in_one or any(p.negated for p in pipelines)
     runs_others = any(names.is_check(w) or not names.only_serves(w) for w in lines)
     is_other_work = changes and not searches and not runs_others
     stops = any(c.words[:1] == ["set"] and Shell().given(c.words).errexit for c in commands)
@@ -39,7 +39,7 @@ def conduct(source: str) -> Conduct:
 
 def searches_files(words: list[str]) -> bool:
     """A `grep` with a pattern alone only filters what it is fed."""
-    is_filter = program(words[0]).endswith("grep") and len(operands(words)) < 2
+    is_filter = is_grep(words) and len(operands(words)) < 2
     return _is_one_of("searches", words) and not (is_filter and words[0] != "git")
 
 
@@ -48,7 +48,11 @@ def _is_one_of(kind: str, words: list[str]) -> bool:
     return name in FACTS[kind] or " ".join([name, *operands(words, "-C")[:1]]) in FACTS[kind]
 
 
-def _gives_up(command: Command) -> bool:
+def is_grep(words: list[str]) -> bool:
+    return program(words[0]).endswith("grep")
+
+
+def gives_up(command: Command) -> bool:
     first = "".join(command.words[:1])
     return first == "false" or (
         first in ("exit", "return") and command.words[1:] not in ([], ["0"])
@@ -76,7 +80,7 @@ def unjudged_change(block: Block) -> Flaw | None:
 
 def _uncalled(block: Block) -> Flaw | None:
     outer = [c for chain in block for pipeline in chain.pipelines for c in pipeline.commands]
-    functions = [c for c in outer if c.kind == "function" and any(map(_gives_up, within(c)))]
+    functions = [c for c in outer if c.kind == "function" and any(map(gives_up, within(c)))]
     others = (inner for c in outer if c.kind != "function" for inner in within(c))
     working = (
         c
@@ -109,8 +113,8 @@ def _forgotten(block: Block) -> Iterator[Flaw]:
             if (
                 tests
                 and deciding not in inside
-                and any(map(_gives_up, later))
-                and not any(map(_gives_up, inside))
+                and any(map(gives_up, later))
+                and not any(map(gives_up, inside))
             ):
                 yield Flaw(command.line + 1, _COUNTED.format(name))
 
@@ -123,7 +127,7 @@ def _idle_complaint(block: Block) -> Flaw | None:
     in_functions = {inner for function in functions.values() for inner in within(function)}
     if any(command.words[:1] in (["source"], ["."]) for command in commands):
         return None  # a function that we have not read may fail for it
-    verdicts = [c for c in commands if _gives_up(c) or _hands_on(c)]
+    verdicts = [c for c in commands if gives_up(c) or _hands_on(c)]
     verdicts += (c for c in outer if c.words[:1] == ["test"] and c is outer[-1])
     if in_functions.intersection(verdicts) or any(
         c.words[:1] == ["trap"] and "exit" in c.text() for c in commands

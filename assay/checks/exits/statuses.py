@@ -54,7 +54,11 @@ def steers(command: Command) -> bool:
     """It sets a variable, or leaves a loop or the script with a success."""
     if not command.words:
         return bool(command.assigns)
-    return command.words[0] in ("break", "continue") or command.words[1:] == ["0"]
+    return (
+        command.words[0] in ("break", "continue")
+        or command.words[1:] == ["0"]
+        or command.words == ["return"]
+    )
 
 
 def runs_once(loop: Command) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from assay.checks.filters import Filter, holding
@@ -70,8 +71,11 @@ class HookFiles:
         self.tree = tree
         self.tracked = tree.tracked()
         self.read: Read = read or self._read
-        # One quick pass, so that each reader searches a few paths and not all of them.
-        self._likely = holding(self.tracked, FACTS["likely-paths"])
+
+    @cached_property
+    def _likely(self) -> list[str]:
+        """One quick pass, so that each reader searches a few paths and not all of them."""
+        return holding(self.tracked, FACTS["likely-paths"])
 
     def named(self, pattern: str) -> list[str]:
         """The tracked paths of this form, apart from samples and other people's code."""

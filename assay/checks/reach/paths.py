@@ -11,7 +11,6 @@ from functools import cached_property, lru_cache
 
 from assay.checks import WORDS
 from assay.checks.ci import UNKNOWN
-from assay.checks.filters import holding
 from assay.formats.shell import ROOT
 
 VARIABLE = re.compile(r"\$\{[^{}]*\}|\$(?:env:)?\w+|\$[@*#?]|%\w+%")
@@ -21,7 +20,7 @@ _TEST = re.compile(
 
 
 def is_test(path: str) -> bool:
-    return bool(_TEST.fullmatch(posixpath.basename(path)))
+    return bool(_TEST.fullmatch(path.rpartition("/")[2]))
 
 
 def suffix(path: str) -> str:
@@ -68,6 +67,14 @@ class Paths:
     def _script_names(self) -> list[str]:
         endings = (*WORDS["script-suffixes"], ".mk")
         return [name for name in self.by_name if name.endswith(endings) or "." not in name]
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        """Each `__init__.py` below the root, by the name of its folder."""
+        found: dict[str, list[str]] = {}
+        for path in self.by_name.get("__init__.py", ()):
+            found.setdefault("".join(path.split("/")[-2:-1]), []).append(path)
+        return found
 
     def named(self, word: str, folders: Sequence[str], home: str = "") -> list[str]:
         """`folders` are where the command may run, and `home` is its own script's folder."""
@@ -143,10 +150,12 @@ class Paths:
             return found
         if stem.partition("/")[0] in sys.stdlib_module_names:
             return []
+        name = posixpath.basename(stem)
+        namesakes = (*self.by_name.get(f"{name}.py", ()), *self._packages.get(name, ()))
         return [
             path
             for ending in endings
-            for path in holding(self.by_name.get(posixpath.basename(ending), ()), [f"/{ending}"])
+            for path in namesakes
             if path.endswith(f"/{ending}")
             and path[: -len(ending)] + "__init__.py" not in self.tracked
         ]

@@ -104,7 +104,8 @@ class PythonRuns:
                 continue
             self.search.strings([found], context)
             if lists_a_folder:
-                self.search.strings([f"{found}/*", f"{found}*"], context)
+                listed = partial(self.search.strings, [f"{found}/*", f"{found}*"], context)
+                self.search.queue_for(found.rstrip("/")).append(listed)
             if "importlib" in module.imports or "import_module" in module.imports:
                 self.search.word(found.replace(".", "/") + ".py", context)
         self._context = outer

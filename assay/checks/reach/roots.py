@@ -47,12 +47,13 @@ class Roots:
     def others(self, known: set[str]) -> None:
         """`known` are the files that were read as jobs."""
         self._scripts = {call.routine.step.text for call in self.search.invocations}
-        other_ci = re.compile("|".join(WORDS["other-ci-files"]))
-        other_builds = re.compile("|".join(WORDS["other-build-files"]))
+        by_name = self.search.paths.by_name
+        names = filter(WORDS.pattern("other-build-files").fullmatch, by_name)
+        builds = {path for name in names for path in by_name[name]}
         for path in (path for path in self.project.tracked if path not in known):
-            if path.endswith("ml") and other_ci.fullmatch(path):
+            if path.endswith("ml") and WORDS.pattern("other-ci-files").fullmatch(path):
                 self._strings(path, _context(CI, path))
-            elif other_builds.fullmatch(path.rpartition("/")[2]):
+            elif path in builds:
                 self._build(path, _context(OUTSIDE, path))
             elif ("hooks" in path or "husky" in path) and _HOOK_FOLDER.fullmatch(path):
                 self.search.word(f"{ROOT}/{path}", _context(OUTSIDE, path))
@@ -87,7 +88,7 @@ class Roots:
     def usual_tasks(self, started: set[Place]) -> None:
         """Those at the root, and Automake's own in any folder."""
         for kind, runner in ((MAKE, "make"), (JUST, "just"), (PACKAGE, "npm")):
-            paths = WORDS[f"{kind}-files"].intersection(self.project.tracked)
+            paths = {name for name in WORDS[f"{kind}-files"] if name in self.project.tracked}
             paths |= {*self.search.paths.by_name.get("Makefile.am", ())} if kind == MAKE else set()
             for path in sorted(paths):
                 context = _context(BY_HAND, path)._replace(is_sure=True)

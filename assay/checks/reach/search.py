@@ -90,7 +90,7 @@ class Search(Routines):
 
     def loosely(self, source: str, context: Context) -> None:
         """For text that cannot be parsed: each line is a command, and so is each of its ends."""
-        is_likely = WORDS.pattern("may-be-a-command").search
+        is_likely = WORDS.pattern("may-be-a-command", re.MULTILINE).search
         for line in filter(is_likely, spawns.without_comments(source).splitlines()):
             for part in re.split(r"[;&|(`]", re.sub(r"\$\([^()]*\)", UNKNOWN, line)):
                 words = _WORD.findall(part.replace('"', ""))
@@ -222,7 +222,8 @@ class Search(Routines):
 def _started_by_a_program(pattern: str, paths: list[str]) -> list[str]:
     """No program runs all of `scripts/`. Whether it is a runner of tests is asked elsewhere."""
     takes_all = WORDS.pattern("every-tool").fullmatch(pattern)
-    return [] if takes_all else [path for path in paths if not is_test(path)]
+    programs = (path for path in paths if not path.endswith("__init__.py"))
+    return [] if takes_all else [path for path in programs if not is_test(path)]
 
 
 def _is_checker(name: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from assay.checks import WORDS
 from assay.checks.ci import UNKNOWN
@@ -69,6 +70,7 @@ def lists_a_folder(nodes: list[ast.AST]) -> bool:
     return any(isinstance(node, ast.Attribute) and node.attr in listers for node in nodes)
 
 
+@lru_cache(maxsize=16)
 def without_comments(source: str) -> str:
     return _COMMENT.sub("", source)
 

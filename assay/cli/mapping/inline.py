@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from assay.checks.conduct.shell import conduct, searches_files
+from assay.checks.conduct.shell import conduct, gives_up, is_grep, searches_files
 from assay.checks.inventory import Inventory
-from assay.checks.launchers import program
-from assay.checks.model import STEP, TASK, Invocation, Routine
+from assay.checks.model import STEP, TASK, Invocation
 from assay.checks.names import names_other_work
 from assay.checks.selection import hook_of
 
@@ -19,7 +18,7 @@ def inline_guards(inventory: Inventory, checks: Collection[Invocation]) -> Itera
         routine = call.routine
         if routine.kind not in (STEP, TASK) or routine in seen or not call.is_sure:
             continue
-        is_a_hook = hook_of(call) and program(call.words[0]) in ("grep", "egrep", "test")
+        is_a_hook = hook_of(call) and (is_grep(call.words) or call.words[0] == "test")
         if is_a_hook or (searches_files(call.words) and _judges(inventory, call)):
             seen.add(routine)
             yield call
@@ -31,9 +30,6 @@ def _judges(inventory: Inventory, search: Invocation) -> bool:
     hands_on = "GITHUB_OUTPUT" in routine.source or "GITHUB_ENV" in routine.source
     if hands_on or names_other_work(routine.step.name or routine.job.name):
         return False
-    gives_a_verdict = inventory.exits.asserts(search) or "-q" in search.words or _gives_up(routine)
+    fails = any(call.command and gives_up(call.command) for call in routine.invocations)
+    gives_a_verdict = inventory.exits.asserts(search) or "-q" in search.words or fails
     return gives_a_verdict and conduct(routine.source).inspects
-
-
-def _gives_up(routine: Routine) -> bool:
-    return any(call.words[0] == "exit" and call.words[1:] != ["0"] for call in routine.invocations)

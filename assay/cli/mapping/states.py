@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from assay.checks.ci import Place
-from assay.checks.conduct.shell import searches_files
+from assay.checks.conduct.shell import is_grep, searches_files
 from assay.checks.exits import ARRIVES, LOST
 from assay.checks.inventory import Inventory
 from assay.checks.model import Invocation, Route
@@ -47,7 +47,7 @@ class States:
         found = self._own(check, has_files=has_files)
         if found := found or (on_routes[0] if on_routes and all(on_routes) else None):
             return CheckState(BLIND, found.rule, found)
-        is_a_search = searches_files(check.words) or check.name.endswith("grep")
+        is_a_search = searches_files(check.words) or is_grep(check.words)
         if exit_path == LOST and not is_a_search:  # which may pass by failing
             return CheckState(BLIND, "its failure is lost")
         if exit_path == ARRIVES:

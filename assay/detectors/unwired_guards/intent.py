@@ -30,6 +30,7 @@ from assay.checks.names import (
     says_it_gates,
 )
 from assay.checks.project import Project
+from assay.checks.reach.spawns import without_comments
 from assay.formats.words import words_in
 
 _DESCRIBED = re.compile(r"(?:#!.*)?\s*(?:\"\"\"|/\*|#[^!]|//)")
@@ -112,6 +113,19 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     return (
         not conduct.inspects and bool(is_described or is_a_report) and source.count("\n") > _SHORT
     )
+
+
+def is_meant_to_gate(inventory: Inventory, path: str) -> bool:
+    """It says so, or is too short for more, or calls itself a guard among others that are run."""
+    project, name = inventory.project, posixpath.basename(path)
+    source = project.text(path)
+    if says_it_gates(inventory.tree, path) or FACTS.pattern("forbids-by-name").match(name):
+        return True
+    if source.count("\n") < _SHORT:
+        return not re.search(r"=\W?\$1\b", source)  # it must be given something
+    remarks = set(source[:HEADER].split("\n")) - set(without_comments(source).split("\n"))
+    said = source[:HEADER] if path.endswith(".py") else "\n".join(remarks)
+    return path in inventory.left_out and says_it_guards(said.replace(name, ""))
 
 
 def _judges_the_tree(source: str, conduct: Conduct) -> bool:
@@ -212,12 +226,28 @@ def _explains(comment: str, muting: str, job: str) -> bool:
     return len(muting) > 1 and muting in comment and bool(is_for_it)
 
 
-def only_measures(inventory: Inventory, call: Invocation) -> bool:
-    """It runs tests for their coverage, and a run of the same tool elsewhere in CI can fail."""
-    lines = [call.words, *(c.words for routine in call.starts for c in routine.invocations)]
-    if not any(word.startswith("--cov") for words in lines for word in words):
+def is_one_among_others(inventory: Inventory, muted: Invocation, loss: Loss) -> bool:
+    """Another check can fail CI, and nobody counts on this one's result.
+
+    Whoever muted only some of their checks chose those.
+    """
+    step, job = muted.routine.step, muted.routine.job
+    asked = (f"steps.{step.id}.outcome", f"steps.{step.id}.conclusion", f"needs.{job.name}.result")
+    text = inventory.project.text(loss.place.path) if loss.muting else ""
+    if loss.is_tested or any(f"{question} " in text for question in asked):
         return False
-    tools = {program(words[0]) for words in lines} & WORDS["test-runners"]
-    others = (other for other in inventory.checks if other.name in tools)
+    line = "".join(inventory.project.lines(loss.place.path)[loss.place.line - 1 :][:1])
+    if FACTS.pattern("forgives-absence", re.IGNORECASE).search(line):
+        return False
+    if _runs_tests(muted):  # the tests of one package say nothing of another's
+        others = (o for o in inventory.checks if _runs_tests(o) and o.folder == muted.folder)
+    else:
+        is_known = inventory.exits.judging.is_check
+        others = (o for o in inventory.checks if is_known(o) and o.name != "git")
     in_ci = (other for other in others if any(r.starter.kind == CI for r in other.routes))
     return any(inventory.exits.path(other) == ARRIVES for other in in_ci)
+
+
+def _runs_tests(check: Invocation) -> bool:
+    said = words_in(" ".join([check.name, *check.words[1:3]]))
+    return check.name in WORDS["test-runners"] or not {"test", "tests", "nextest"}.isdisjoint(said)

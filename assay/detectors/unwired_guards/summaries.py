@@ -8,6 +8,7 @@ from itertools import groupby
 
 from assay.checks import WORDS, github
 from assay.checks.ci import Job
+from assay.checks.dead_filters import some
 from assay.checks.exits.verdicts import acts
 from assay.checks.inventory import Inventory
 from assay.checks.names import names_a_check
@@ -97,6 +98,8 @@ def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> 
     )
     only_prints = not any(map(acts, steps))
     words = {*words_in(f"{job.name} {job.title}")}
+    if not WORDS["telling-work"].isdisjoint(words_in(job.name)):
+        return
     is_empty = [step.script.strip() for step in steps] in (["true"], [":"], ["exit 0"])
     is_named_so = is_empty or (words & WORDS["summary-words"] and not words & WORDS["other-work"])
     is_named_so = is_named_so or (only_prints and len(job.needs) > 1 and names_a_check(job.name))
@@ -105,12 +108,13 @@ def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> 
             yield _SKIPPED
     elif only_prints and is_named_so and "failure()" not in job.condition:
         yield _NO_EXIT
-    elif read and fails and _does_nothing_else(job) and "notify" not in words:
+    elif read and fails and _does_nothing_else(job):
         seen = _with_needs(read, jobs)
         for name in job.needs:
             if name in jobs and name not in seen and f"needs.{name}." not in text:
                 yield from [] if jobs[name].muted else [_UNREAD.format(name, name)]
-        yield from _left_out(job, jobs, checking) if is_named_so else ()
+        if is_named_so and (others := [*_left_out(job, jobs, checking)]):
+            yield f"does not need {some(others)}, and passes when that fails; add it to `needs`"
 
 
 def _left_out(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> Iterator[str]:
@@ -127,7 +131,7 @@ def _left_out(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -
             or job.name in _with_needs({other.name}, jobs)
         )
         if not is_apart and checking(other):
-            yield f"does not need {other.name}, and passes when that fails; add it to `needs`"
+            yield other.name
 
 
 def _text(job: Job) -> str:

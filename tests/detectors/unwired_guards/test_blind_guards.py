@@ -322,7 +322,8 @@ SIZES = "console.log(fs.readFileSync('a').length)\n" * 30
     ids=lambda value: str(value)[:120],
 )
 def test_a_script_that_has_only_the_name_of_a_guard(files, is_reported):
-    assert bool(places("never-run", files | workflow("true"))) == is_reported
+    settings = {"enable": ["unused-guard"]}
+    assert bool(places("", files | workflow("true"), settings=settings)) == is_reported
 
 
 @pytest.mark.parametrize(

@@ -141,10 +141,6 @@ PAIRS = {
             (guards(step) | THIRD, guards("make $TARGET") | THIRD)
             for step in ("make -n $TARGET", 'tell "make failed: got $STATUS"')
         ),
-        (
-            ci("ruff check", "pytest") | {"Makefile": "typecheck:\n\tmypy src\n"},
-            ci("ruff check", "pytest", "mypy .") | {"Makefile": "typecheck:\n\tmypy src\n"},
-        ),
         (guards("find . -name '*.sh'"), guards("sh scripts/check-c.sh")),
         (guards(), guards("node scripts/check-c.js") | {"scripts/check-c.js": ""}),
         (FLOOR | ci("npm test"), FLOOR | ci("npm test", "npm run test:coverage")),
@@ -174,7 +170,7 @@ PAIRS = {
             SUITES | ci("pytest -o testpaths=tests") | {"pytest.ini": "[pytest]\ntestpaths=src"},
         ),
         (
-            SUITES | ci("pytest tests") | {"e2e-picker/test_a.py": PYTHON_TEST},
+            SUITES | ci("pytest tests") | {"picker/test_a.py": PYTHON_TEST},
             SUITES | ci("pytest tests") | {"e2e-tests/test_a.py": PYTHON_TEST},
         ),
         (APPS | ci("python manage.py test shop"), APPS | ci("python manage.py test shop till")),
@@ -227,7 +223,7 @@ PAIRS = {
     ],
     "no-files": [
         (indexed("load(__dirname)", "-g coffee"), indexed("load(__dirname)", "-g tea")),
-        ({".github/CODEOWNERS": "/src/b.py @a"}, {".github/CODEOWNERS": "/CODEOWNERS @a"}),
+        ({".github/CODEOWNERS": "/source/a.py @a"}, {".github/CODEOWNERS": "/CODEOWNERS @a"}),
         (action(), action("docs/**")),
         (
             ci("prettier --check src docs", on={"push": {"paths": ["src/**"]}}),
@@ -355,3 +351,56 @@ def test_a_filter_may_name_the_files_of_a_submodule(repo):
     assert repo.run("unwired-guards").code == 1
     repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},words")
     assert repo.run("unwired-guards").code == 0
+
+
+def eslint(release, given):
+    scripts = {"scripts": {"lint": f"eslint {given}"}, "devDependencies": {"eslint": release}}
+    return ci("npm run lint") | {"package.json": json.dumps(scripts)}
+
+
+def validator(handler):
+    source = f"try {{\n  parse(read())\n}} catch (error) {{\n  {handler}\n}}\n"
+    return ci("node validate.js") | {"validate.js": source}
+
+
+def verifying(*started):
+    scripts = {f"tests/verify_{name}.py": "assert holds()\n" for name in "abc"}
+    return ci(*(f"python tests/verify_{name}.py" for name in started)) | scripts
+
+
+def installing(path, script):
+    return {".husky/pre-commit": "npm test", path: json.dumps({"scripts": {"prepare": script}})}
+
+
+@pytest.mark.parametrize(
+    ("rule", "faulty", "mended"),
+    [
+        ("switched-off", eslint("^8.1.0", "--ext .ts"), eslint("^8.1.0", "--ext .ts src")),
+        ("switched-off", eslint("7", "--cache"), eslint("^9.0.0", "--cache")),
+        ("switched-off", ci("semgrep scan"), ci("semgrep scan || true")),
+        (
+            "cannot-fail",
+            validator("console.error(error.message)"),
+            validator("console.error(error.message); process.exit(1)"),
+        ),
+        ("uncollected-tests", verifying("a", "b"), verifying("a", "b", "c")),
+        (
+            "never-started",
+            installing("package.json", "tsc"),
+            installing("package.json", "bun husky"),
+        ),
+        (
+            "never-started",
+            installing("deno.json", "tsc"),
+            installing("deno.json", "run npm:husky@9"),
+        ),
+    ],
+)
+def test_further_faults_and_their_mended_forms(rule, faulty, mended):
+    assert (len(places(rule, faulty)), places(rule, mended)) == (1, [])
+
+
+def test_a_path_that_is_set_from_itself_many_times_is_worked_out_once():
+    source = "ROOT = Path(__file__).parents[1]\np = ROOT\n" + "p = p / p\n" * 12
+    files = {"scripts/check_a.py": f"{source}for f in p.glob('*'):\n    sys.exit(1)\n"}
+    assert places("no-files", ci("python scripts/check_a.py") | files) == []

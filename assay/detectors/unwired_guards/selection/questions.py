@@ -87,12 +87,12 @@ class Questions:
 def is_for_ci(path: str) -> bool:
     """Not a sample, nor retired, nor meant for running by hand."""
     folder, _, name = path.lower().rpartition("/")
-    return not (_is_set_apart(f"{folder}/") or _is_set_apart(name))
+    return not (_is_set_apart(folder) or WORDS.pattern("names-not-for-ci").search(name))
 
 
 @lru_cache(maxsize=4096)
-def _is_set_apart(part: str) -> bool:
-    return bool(WORDS.pattern("not-for-ci").search(part))
+def _is_set_apart(folder: str) -> bool:
+    return bool(WORDS.pattern("not-for-ci").search(f"{folder}/"))
 
 
 def sure_routes(call: Invocation) -> list[Route]:

@@ -54,6 +54,7 @@ class Runs:
         self.doubts: dict[str, dict[str, Invocation]] = defaultdict(dict)
         self.unconventional: set[str] = set()
         self._listed = cache(partial(listed_tests, asked))
+        self._discovers = cache(WORDS.pattern("own-discovery").search)
         self._own: list[Invocation] = []  # the project's own runners, where their tests are known
         self._unlikely: list[Invocation] = []
         calls, sources = asked.inventory.invocations, asked.inventory.sources
@@ -103,7 +104,7 @@ class Runs:
         if call.script:
             suites = self._apps(call, folder) or suites or self._listed(call.script, folder)
             self._own += [call] if suites else []
-            if WORDS.pattern("own-discovery").search(self._project.text(call.script)):
+            if self._discovers(self._project.text(call.script)):
                 self.unconventional.update(languages)
         yield from product(languages, suites or [folder])
 
@@ -165,7 +166,9 @@ class Runs:
         if not picked.missing or picks.operands not in ("paths", "modules"):
             keys = re.findall(r"(\w+)\W*: *true", self._project.text(picked.settings))
             words = [*call.words, *(f"--{key}" for key in keys)]
-            return not picked.files and not passes_on_nothing(picks, words)
+            # Beside tests, it is likelier that we misread its settings.
+            has_tests = any(path.startswith(folder) for path in self._asked.named_tests)
+            return not picked.files and (has_tests or not passes_on_nothing(picks, words))
         parents = (posixpath.dirname(resolve(folder, glob_place(word))) for word in picked.missing)
         return any(parent == folder or parent not in self._folders for parent in parents)
 
@@ -182,6 +185,8 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     is_program = language_of(call.script) in _LANGUAGES
     if _asks_nx_for_tests(call, project):
         return ("javascript",)
+    if call.words[:2] == ["hatch", "test"]:  # its own command, whatever tasks have that name
+        return ("python",)
     if (call.starts and not is_program) or _only_reads(name) or name in WORDS["other-languages"]:
         return ()
     if not is_program and (call.script or WORDS.pattern("foreign-scripts").match(call.words[0])):
@@ -199,7 +204,7 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     if is_program:
         return (language_of(call.script),) if _is_a_runner(call, project) else ()
     is_a_known_start = name in PROGRAMS["task-runners"] | PROGRAMS["test-runners"]
-    if not call.is_sure and (not is_a_known_start or name == "lab"):  # more likely Jupyter's
+    if not call.is_sure and not is_a_known_start:
         return ()
     if not (name in WORDS.table("runners") or _speaks_of_tests(call.words) or _is_opaque(call)):
         return ()

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from assay.checks.catalog import COMMIT, STEP, Cause, Tool, tool_of
 from assay.checks.causes import where_it_holds
 from assay.checks.ci import CI, Job, Place, strings_in
+from assay.checks.exits import LOST
 from assay.checks.model import Invocation, Route
 from assay.checks.selection import tool_in
 from assay.checks.tool_settings import upwards
@@ -31,7 +32,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
             place = setting if is_in_settings else call.place
             beside = f" ({setting.path})" if setting.path and not is_in_settings else ""
             fault = (folder if cause.lacking_anywhere and cause.given else place), cause.why
-            if fault not in reported:
+            # Where it is muted too, mending this would change nothing.
+            if fault not in reported and asked.inventory.exits.path(call) != LOST:
                 reported.add(fault)
                 message = f"{call.name}: {cause.why}{beside}; {cause.fix}"
                 yield asked.finding(place, call.name, SWITCHED_OFF, message)

@@ -12,9 +12,10 @@ from functools import lru_cache
 from assay.checks.ci import Place
 from assay.checks.dead_filters import some
 from assay.checks.launchers import program
-from assay.checks.suites import language_of
+from assay.checks.suites import SUFFIXES, language_of
 from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.intent import comments_in
+from assay.detectors.unwired_guards.optional import UNRUN_SUITE, only_with
 from assay.detectors.unwired_guards.selection.conventions import (
     is_named_for_python,
     marked,
@@ -34,6 +35,8 @@ from assay.formats.words import words_in
 from assay.gate.model import Finding
 from assay.repo.history import with_folders
 
+_FEW_OF_MANY = 20  # times as many are left out as are run
+_NO_RUNNER = "start a runner there"
 _MOST_FOLDERS = 5  # more that share a remedy are one fault
 
 
@@ -61,7 +64,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
     surely = _collected(asked, [run for run in runs.runs if run.picked.is_exact], candidates)
     decided = [p for p in decided if is_reached or any(language_of(p) == of[1] for of in lists)]
     decided += out_of_reach(asked, runs, {*candidates} - surely - scripts)
-    decided += {*left_off_a_list(asked)}.intersection(left)
+    decided += (off_a_list := {*left_off_a_list(asked)}.intersection(left))
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
     unrun = {p for p in decided if not asked.inventory.reach.has_run(p, "")}
@@ -92,7 +95,24 @@ def findings(asked: Questions) -> Iterator[Finding]:
             alike = [(alike[0][0], [path for _, paths in alike for path in paths])]
         for first, paths in alike:
             message = f"no runner in CI or a hook collects {_described(paths)}; {remedy}"
-            yield asked.finding(Place(paths[0], 1), f"{first}/", UNCOLLECTED_TESTS, message)
+            found = asked.finding(Place(paths[0], 1), f"{first}/", UNCOLLECTED_TESTS, message)
+            is_a_slip = paths[0] in off_a_list or _is_a_slip(runs, paths, collected, remedy)
+            yield only_with(UNRUN_SUITE, found, unless=is_a_slip)
+
+
+def _is_a_slip(runs: Runs, paths: list[str], collected: set[str], remedy: str) -> bool:
+    """Not a few picked out of many, a side tool's, or files that only we take for tests."""
+    language, home = language_of(paths[0]), posixpath.commonpath(paths)
+    picked = sum(path.startswith(home) and language_of(path) == language for path in collected)
+    if language == "go" or 0 < picked * _FEW_OF_MANY < len(paths):
+        return False
+    if not any(map(_is_named_a_test, paths)):
+        has_a_runner = any(run.picks.tests == language for run in runs.runs)
+        return language == "python" and has_a_runner and is_in_test_folder(paths[0])
+    is_in_doubt = not runs.doubts[language].keys().isdisjoint(upwards(home))
+    is_a_tools = WORDS.pattern("side-tools").match(home) and remedy == _NO_RUNNER
+    is_apart = not picked and all(map(WORDS.pattern("may-need-a-system").search, paths))
+    return not (is_in_doubt or is_a_tools or is_apart or re.match(r"\.(?!github|claude)", home))
 
 
 def _needs_a_system(asked: Questions, paths: list[str], *, is_whole: bool) -> bool:
@@ -146,7 +166,7 @@ def _shape(path: str) -> tuple[str, str, bool]:
 
 
 def _may_be_a_test(path: str) -> bool:
-    if not (("test" in path or "spec" in path or "Test" in path) and language_of(path)):
+    if not (path.endswith(SUFFIXES) and ("test" in path or "spec" in path or "Test" in path)):
         return False
     is_placed = is_in_test_folder(path) or has_test_name(path)
     is_named = is_placed or not WORDS["test-names"].isdisjoint(words_in(posixpath.basename(path)))
@@ -250,10 +270,10 @@ def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool, is_foreign: boo
     if language_of(path) == "python" and not is_named_for_python(path):
         return "rename it, as test_*.py"
     if not own:
-        return "start a runner there"
+        return _NO_RUNNER
     call, picks, picked = max({id(run.picked): run for run in reversed(own)}.values(), key=nearness)
     if call.folder not in [*upwards(path)] or is_foreign:
-        return "start a runner there"
+        return _NO_RUNNER
     where = "{}:{}".format(*call.place) + (f" and {picked.settings}" if picked.settings else "")
     if path in picked.files:
         lack = (

@@ -104,6 +104,8 @@ def _how_to_install_husky(set_up: SetUp) -> str:
     texts = {path: text for path, text in set_up.holding("husky").items() if runs.search(text)}
     if any(folder.startswith(".husky") for folder in set_up.hook_folders):
         return ""
+    if ".husky/task-runner.json" in set_up.tracked:
+        return ""  # Husky.Net's, which the build installs
     if not texts:
         return 'add the script "prepare": "husky" to package.json'
     package = texts.pop("package.json", "")

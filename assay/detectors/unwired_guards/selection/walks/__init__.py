@@ -44,7 +44,11 @@ def _may_pass_over(file: File, *, is_script: bool, is_placed: bool) -> bool:
         return True
     if not is_script and holds("python-marks" if is_placed else "python-test-marks"):
         return True
-    return holds("asking") and bool(WORDS.pattern("passes-over").search(file.text()))
+    if not holds("asking"):
+        return False
+    # Apart, each starts with a literal, which is found many times sooner.
+    text, patterns = file.text(), map(WORDS.expanded, WORDS.in_order("passes-over"))
+    return any(re.search(pattern, text) for pattern in patterns)
 
 
 def _mentions(kind: str, names: frozenset[str], text: str) -> bool:

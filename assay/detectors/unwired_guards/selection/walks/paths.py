@@ -49,6 +49,7 @@ class Walks(ABC):
         self.here = [Spelt(f"/{path}")]
         self.cwd = [] if folder is None else [Spelt(f"/{folder}")]
         self._depth = 0
+        self._known: dict[Any, list[Spelt]] = {}
 
     @abstractmethod
     def walks(self) -> Iterator[FolderWalk]: ...
@@ -59,8 +60,12 @@ class Walks(ABC):
 
     def values(self, *nodes: Any) -> list[Spelt]:
         self._depth += 1
-        found = [v for node in nodes if self._depth < _DEEPEST for v in self._evaluate(node)]
+        for node in nodes if self._depth < _DEEPEST else ():
+            if node not in self._known:
+                self._known[node] = []  # for a name that is set from itself
+                self._known[node] = self._evaluate(node)
         self._depth -= 1
+        found = (value for node in nodes for value in self._known.get(node, ()))
         return list(dict.fromkeys(found))[:_MOST_VALUES]
 
     def call(self, name: str, operands: list[list[Spelt]]) -> list[Spelt]:
