@@ -147,7 +147,8 @@ def _stale(
     hint = "".join(absence.hint for absence in stale.values() if absence and len(stale) == 1)
     verb = "matches" if len(stale) == 1 else "match"
     known = [absence for absence in stale.values() if absence]
-    has_moved = any(absence.successors for absence in known)
+    # A namesake says little of a folder at the top that the project never had.
+    has_moved = any(a.successors and (a.was_tracked or {"/", "."} & {*a.path}) for a in known)
     if filter.key == "CODEOWNERS":  # whose every line is a filter of its own
         is_empty = "." in stale or any(absence.was_tracked for absence in known)
     why = f"{verb} no tracked file{hint}"

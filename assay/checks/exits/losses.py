@@ -23,7 +23,7 @@ from assay.checks.ci import (
 )
 from assay.checks.exits import ARRIVES, LOST, UNDECIDED, windows
 from assay.checks.exits.flow import Flow
-from assay.checks.exits.leaks import AFTER, OPTION, Leak
+from assay.checks.exits.leaks import AFTER, AND, OPTION, Leak
 from assay.checks.exits.sourcing import sourced
 from assay.checks.exits.verdicts import LaterVerdicts
 from assay.checks.judging import Judging
@@ -91,8 +91,10 @@ class Exits:
         return any(p.negated and p.commands[0] is call.command for p in pipelines)
 
     def is_piped_work(self, call: Invocation) -> bool:
-        """A build or a script that can fail, piped into a log: nobody means to lose that."""
+        """A build or a script that can fail, lost to a log or to `&&`: nobody means that."""
         leak, step = self._leak(call), call.routine.step
+        if leak and leak.how == AND:
+            return "build" in call.words[1:3] and not only_serves(call.words)
         if not leak or not leak.is_logged or re.search(r"failure\(\)|always\(\)", step.condition):
             return False
         if leak.is_tested:

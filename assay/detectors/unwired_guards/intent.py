@@ -232,7 +232,8 @@ def is_one_among_others(inventory: Inventory, muted: Invocation, loss: Loss) -> 
     Whoever muted only some of their checks chose those.
     """
     step, job = muted.routine.step, muted.routine.job
-    asked = (f"steps.{step.id}.outcome", f"steps.{step.id}.conclusion", f"needs.{job.name}.result")
+    asked = [f"steps.{step.id}.outcome", f"steps.{step.id}.conclusion"]
+    asked += [f"needs.{job.name}.result"] if loss.place == job.muted else []
     text = inventory.project.text(loss.place.path) if loss.muting else ""
     if loss.is_tested or any(f"{question} " in text for question in asked):
         return False

@@ -101,8 +101,10 @@ def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> 
     if not WORDS["telling-work"].isdisjoint(words_in(job.name)):
         return
     is_empty = [step.script.strip() for step in steps] in (["true"], [":"], ["exit 0"])
-    is_named_so = is_empty or (words & WORDS["summary-words"] and not words & WORDS["other-work"])
-    is_named_so = is_named_so or (only_prints and len(job.needs) > 1 and names_a_check(job.name))
+    other_work = (words & WORDS["other-work"]) - WORDS["summed-work"]
+    is_named_so = is_empty or (words & WORDS["summary-words"] and not other_work)
+    stands_for_them = len(job.needs) > 1 or not job.condition
+    is_named_so = is_named_so or (only_prints and stands_for_them and names_a_check(job.name))
     if not _RUNS_AFTER_A_FAILURE.search(job.condition) or _NEEDS_SUCCESS.search(job.condition):
         if (read and fails and _does_nothing_else(job)) or (only_prints and is_named_so):
             yield _SKIPPED

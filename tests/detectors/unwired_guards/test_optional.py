@@ -12,6 +12,7 @@ LONG = "import fs from 'fs'\n" + "fs.readFileSync('a')\n" * 30 + "process.exit(1
 GUARD = f"// Guards against drift.\n{LONG}"
 SIBLINGS = {f"scripts/check-{name}.js": LONG for name in "bc"}
 SIBLINGS |= workflow("node scripts/check-b.js", "node scripts/check-c.js")
+BESIDE = workflow("pytest") | {"test_a.py": PYTHON_TEST, "web/a.test.js": SCRIPT_TEST}
 MUTED = workflow("ruff check", "mypy . || true")
 ASKS = {"if": "steps.types.outcome == 'failure'", "run": "echo no"}
 
@@ -53,8 +54,10 @@ def on_paths(*paths):
         ),
         (
             workflow("jest") | {"a.test.js": SCRIPT_TEST, "sdk/test_a.py": PYTHON_TEST},
-            "uncollected-tests",
+            "unrun-suite",
         ),
+        (BESIDE | package("web/package.json", test="vitest"), "uncollected-tests"),
+        (BESIDE | package("web/package.json", test="graph test"), "unrun-suite"),
         ({"CODEOWNERS": "/infra/ @a\n"}, "stale-path"),
         (on_paths("old/**") | {"src/a.py": ""}, "no-files"),
         (
@@ -63,7 +66,7 @@ def on_paths(*paths):
         ),
         (on_paths("*.py", "Makefile") | {"src/a.py": "", "Makefile": ""}, "no-files"),
         (
-            workflow("pytest t/test_0.py") | {f"t/test_{n}.py": PYTHON_TEST for n in range(30)},
+            workflow("pytest t/test_0.py") | {f"t/test_{n}.py": PYTHON_TEST for n in range(120)},
             "unrun-suite",
         ),
         (

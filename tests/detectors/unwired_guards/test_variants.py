@@ -150,6 +150,7 @@ PAIRS = {
         ),
     ],
     "always-green": [
+        (gate("build-result"), gate("build-docs")),
         (
             summary("needs.test.result == 'failure'"),
             summary("needs.test.result == 'failure'", name="notify"),
@@ -170,7 +171,7 @@ PAIRS = {
             SUITES | ci("pytest -o testpaths=tests") | {"pytest.ini": "[pytest]\ntestpaths=src"},
         ),
         (
-            SUITES | ci("pytest tests") | {"picker/test_a.py": PYTHON_TEST},
+            SUITES | ci("pytest tests") | {"e2e-picker/test_a.py": PYTHON_TEST},
             SUITES | ci("pytest tests") | {"e2e-tests/test_a.py": PYTHON_TEST},
         ),
         (APPS | ci("python manage.py test shop"), APPS | ci("python manage.py test shop till")),
@@ -368,6 +369,15 @@ def verifying(*started):
     return ci(*(f"python tests/verify_{name}.py" for name in started)) | scripts
 
 
+def browsing(glob):
+    return ci("npm test") | package(test=f"web-test-runner {glob}") | DEEPER
+
+
+DEEPER = dict.fromkeys(["test/a.js", "test/kiln/b.js"], "it('tea', () => assert(tea()))\n")
+DJANGO = ci("python manage.py test") | dict.fromkeys(["manage.py", "shop/__init__.py"], "")
+DJANGO["shop/tests/test_a.py"] = "class A(TestCase):\n    def test_a(self): assert a()\n"
+
+
 def installing(path, script):
     return {".husky/pre-commit": "npm test", path: json.dumps({"scripts": {"prepare": script}})}
 
@@ -383,6 +393,10 @@ def installing(path, script):
             validator("console.error(error.message)"),
             validator("console.error(error.message); process.exit(1)"),
         ),
+        ("uncollected-tests", DJANGO, DJANGO | {"shop/tests/__init__.py": ""}),
+        ("uncollected-tests", ci("mocha") | DEEPER, ci("mocha --recursive") | DEEPER),
+        ("short-glob", browsing("test/**/*.js"), browsing("'test/**/*.js'")),
+        ("swallowed-failure", ci("cargo build && cargo test\nls"), ci("cargo build && cargo test")),
         ("uncollected-tests", verifying("a", "b"), verifying("a", "b", "c")),
         (
             "never-started",

@@ -70,6 +70,22 @@ def _misnamed(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]
     return sorted({*found} - configured_tests(asked.files.tree, found))
 
 
+def unpackaged(asked: Questions, runs: Runs) -> list[str]:
+    """Django's runner, like unittest's, enters no folder of a package that has no `__init__.py`."""
+    lines = [" ".join(call.words) for call in runs.doubts["python"].values()]
+    is_alone = lines and not any(run.picks.tests == "python" for run in runs.runs)
+    if not is_alone or not all(map(WORDS.pattern("package-runners").search, lines)):
+        return []
+
+    def is_a_package(folder: str) -> bool:
+        return asked.files.has(f"{folder}/__init__.py")
+
+    homes = {path: posixpath.dirname(path) for path in asked.named_tests if path.endswith(".py")}
+    said = " ".join(lines).replace(".", "/")
+    found = (p for p, home in homes.items() if not is_a_package(home) and home not in said)
+    return [path for path in found if is_a_package(posixpath.dirname(homes[path]))]
+
+
 def marked(asked: Questions, picks: Picks, picked: Picked, paths: list[str]) -> list[str]:
     """Those that may have a marker which the run asks for. One that it bars is meant to be."""
     expression = "".join(option_values(picked.words, *picks.markers.options)[-1:])

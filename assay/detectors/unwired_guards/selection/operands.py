@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from assay.checks import names
 from assay.checks.ci import Place
 from assay.checks.dead_filters import glob_place, some
 from assay.checks.globs import is_glob
@@ -76,7 +75,8 @@ def cut_short(asked: Questions, call: Invocation, folder: str) -> Iterator[tuple
     """Each unquoted glob whose `**` loses files that no other word of the command brings back."""
     selections = asked.selections
     globs = [word for word in call.words[1:] if "**" in word and is_shell_glob(word, call)]
-    if not globs or not (tool_in(call) or names.is_check(call.words)):
+    is_a_check = asked.inventory.exits.judging.check_behind
+    if not globs or not (tool_in(call) or is_a_check(call)):
         return
     dialect = selections.dialect(call)
     sources = {word: selections.as_sources(word, folder) for word in call.words[1:]}

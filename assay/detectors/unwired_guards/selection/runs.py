@@ -144,13 +144,13 @@ class Runs:
             is_in_a_program = not call.routine.source
             yield (
                 tool.picks.tests,
-                _package_of(call.place.path, self._asked.files) * is_in_a_program,
+                package_of(call.place.path, self._asked.files) * is_in_a_program,
             )
         elif is_lost:
             # It would fail, so it is given files that are built.
             places = [resolve(folder, glob_place(word)) for word in picked.missing] or [folder]
             for place in places:
-                package = _package_of(place, self._asked.files)
+                package = package_of(place, self._asked.files)
                 yield tool.picks.tests, max(package, folder, key=len)
 
     def _named(self, call: Invocation, picks: Picks) -> list[str]:
@@ -285,7 +285,7 @@ def _is_opaque(call: Invocation) -> bool:
     return bool(is_a_variable and (is_named or "tests" in words_in(call.routine.step.name)))
 
 
-def _package_of(path: str, files: Files) -> str:
+def package_of(path: str, files: Files) -> str:
     """A program's working folder is not known, but it is unlikely to leave its own package."""
     manifests = (resolve(folder, name) for folder in upwards(path) for name in WORDS["manifests"])
     return posixpath.dirname(next(filter(files.has, manifests), ""))

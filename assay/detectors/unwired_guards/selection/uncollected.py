@@ -13,13 +13,14 @@ from assay.checks.ci import Place
 from assay.checks.dead_filters import some
 from assay.checks.launchers import program
 from assay.checks.suites import SUFFIXES, language_of
-from assay.checks.tool_settings import upwards
+from assay.checks.tool_settings import resolve, upwards
 from assay.detectors.unwired_guards.intent import comments_in
 from assay.detectors.unwired_guards.optional import UNRUN_SUITE, only_with
 from assay.detectors.unwired_guards.selection.conventions import (
     is_named_for_python,
     marked,
     out_of_reach,
+    unpackaged,
 )
 from assay.detectors.unwired_guards.selection.lists import left_off_a_list, loaded_by
 from assay.detectors.unwired_guards.selection.questions import (
@@ -28,14 +29,14 @@ from assay.detectors.unwired_guards.selection.questions import (
     Questions,
     is_for_ci,
 )
-from assay.detectors.unwired_guards.selection.runs import Runs, SuiteRun
+from assay.detectors.unwired_guards.selection.runs import Runs, SuiteRun, package_of
 from assay.errors import Unreadable
 from assay.formats.tests import has_test_name, is_in_test_folder, tests_in
 from assay.formats.words import words_in
 from assay.gate.model import Finding
 from assay.repo.history import with_folders
 
-_FEW_OF_MANY = 20  # times as many are left out as are run
+_MOST_UNNOTICED = 100  # more are left out knowingly, or run in a way that we missed
 _NO_RUNNER = "start a runner there"
 _MOST_FOLDERS = 5  # more that share a remedy are one fault
 
@@ -45,7 +46,9 @@ def findings(asked: Questions) -> Iterator[Finding]:
     scripts = {call.script for call, _ in asked.sure_calls if _is_named_a_test(call.script)}
     # Elsewhere, `test-all.sh` and its like start tests and are none themselves.
     listed = (
-        p for p in scripts if is_in_test_folder(p) or not posixpath.basename(p).startswith("test")
+        p
+        for p in scripts
+        if is_in_test_folder(p) or not posixpath.basename(p).startswith(("test", "verify"))
     )
     lists = {
         f
@@ -64,7 +67,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
     surely = _collected(asked, [run for run in runs.runs if run.picked.is_exact], candidates)
     decided = [p for p in decided if is_reached or any(language_of(p) == of[1] for of in lists)]
     decided += out_of_reach(asked, runs, {*candidates} - surely - scripts)
-    decided += (off_a_list := {*left_off_a_list(asked)}.intersection(left))
+    decided += (surely_lost := {*left_off_a_list(asked), *unpackaged(asked, runs)} & {*left})
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
     unrun = {p for p in decided if not asked.inventory.reach.has_run(p, "")}
@@ -89,6 +92,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
             remedy = _remedy(
                 paths[0], runs.runs, is_listed=_shape(paths[0]) in lists, is_foreign=is_foreign
             )
+            remedy = "add __init__.py there" if paths[0] in unpackaged(asked, runs) else remedy
             groups.setdefault((folder.partition("/")[0], remedy), []).append((folder, paths))
     for (_, remedy), alike in groups.items():
         if len(alike) > _MOST_FOLDERS:
@@ -96,23 +100,45 @@ def findings(asked: Questions) -> Iterator[Finding]:
         for first, paths in alike:
             message = f"no runner in CI or a hook collects {_described(paths)}; {remedy}"
             found = asked.finding(Place(paths[0], 1), f"{first}/", UNCOLLECTED_TESTS, message)
-            is_a_slip = paths[0] in off_a_list or _is_a_slip(runs, paths, collected, remedy)
+            is_a_slip = _is_a_slip(asked, runs, paths, collected)
+            if remedy == _NO_RUNNER:
+                is_a_slip = is_a_slip and _waits_for_a_runner(asked, runs, paths)
+            is_a_slip |= paths[0] in surely_lost
             yield only_with(UNRUN_SUITE, found, unless=is_a_slip)
 
 
-def _is_a_slip(runs: Runs, paths: list[str], collected: set[str], remedy: str) -> bool:
-    """Not a few picked out of many, a side tool's, or files that only we take for tests."""
+def _is_a_slip(asked: Questions, runs: Runs, paths: list[str], collected: set[str]) -> bool:
+    """Whether tests that no runner takes were, as far as anything shows, meant to be run."""
     language, home = language_of(paths[0]), posixpath.commonpath(paths)
-    picked = sum(path.startswith(home) and language_of(path) == language for path in collected)
-    if language == "go" or 0 < picked * _FEW_OF_MANY < len(paths):
+    if language == "go" or len(paths) > _MOST_UNNOTICED or re.match(r"\.(?!github|claude)", home):
         return False
-    if not any(map(_is_named_a_test, paths)):
-        has_a_runner = any(run.picks.tests == language for run in runs.runs)
-        return language == "python" and has_a_runner and is_in_test_folder(paths[0])
+    if language == "python" and not any(map(is_named_for_python, paths)):
+        is_run = any(run.picks.tests == language for run in runs.runs)
+        return is_in_test_folder(paths[0]) and (is_run or _is_named_a_test(paths[0]))
     is_in_doubt = not runs.doubts[language].keys().isdisjoint(upwards(home))
-    is_a_tools = WORDS.pattern("side-tools").match(home) and remedy == _NO_RUNNER
-    is_apart = not picked and all(map(WORDS.pattern("may-need-a-system").search, paths))
-    return not (is_in_doubt or is_a_tools or is_apart or re.match(r"\.(?!github|claude)", home))
+    is_entered = any(path.startswith(home) for path in collected)
+    is_apart = not is_entered and all(map(WORDS.pattern("suites-apart").search, paths))
+    is_unsure = is_in_doubt or is_apart or asked.inventory.project.unreadable
+    looks_like_one = any(map(_is_named_a_test, paths)) or (
+        WORDS.pattern("plural-tests").search(paths[0])
+        or (is_in_test_folder(paths[0]) and WORDS["helping"].isdisjoint(words_in(paths[0])))
+    )
+    return bool(looks_like_one) and not is_unsure
+
+
+def _waits_for_a_runner(asked: Questions, runs: Runs, paths: list[str]) -> bool:
+    """A whole suite that is no side tool's or running system's, and has a runner of ours."""
+    project, language = asked.inventory.project, language_of(paths[0])
+    manifest = resolve(package_of(paths[0], asked.files), "package.json")
+    texts = map(project.text, paths)
+    reaching = sum(bool(WORDS.pattern("reaches-a-system").search(text)) for text in texts)
+    is_aside = WORDS.pattern("side-tools").match(paths[0]) or is_in_test_folder(manifest)
+    if is_aside or 2 * reaching > len(paths):
+        return False
+    if language == "python":
+        return bool(runs.doubts[language]) or any(r.picks.tests == language for r in runs.runs)
+    scripts = project.text(manifest)
+    return not scripts or bool(WORDS.pattern("unit-test-scripts").search(scripts))
 
 
 def _needs_a_system(asked: Questions, paths: list[str], *, is_whole: bool) -> bool:
