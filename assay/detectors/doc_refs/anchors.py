@@ -100,7 +100,7 @@ class Anchors:
         """Whether the page gets more anchors when it is built, and this could be one of them."""
         letters = slugs.letters(fragment)
         return (
-            (fragment.startswith(self._generated) and not self._is_misspelt(fragment))
+            (fragment.startswith(self._generated) and not self.is_misspelt(fragment))
             or any(letters.rstrip("0123456789") in part for part in self._parts.values())
             or fragment in self._made_by_tools
             or letters in self._named_by_parts
@@ -108,7 +108,7 @@ class Anchors:
             or ("." in fragment and self._site.mentions(*self._site.rules.has_own_links))  # an id
         )
 
-    def _is_misspelt(self, fragment: str) -> bool:
+    def is_misspelt(self, fragment: str) -> bool:
         """Whether only case and punctuation part this from a heading, and no API may do that."""
         has_an_api = self._site.kind == SPHINX or any(m.startswith(":::") for m in self._makers)
         return not has_an_api and slugs.letters(fragment) in self._letters

@@ -115,7 +115,7 @@ def _in_mkdocs(link: Link) -> Candidates:
     if suffix(link.path.rstrip("/")) in SUFFIXES:  # it tidies a path before it looks for the file
         link = link._replace(path=link.path.rstrip("/"))
     library, site, source, path, kind = link
-    stem, rules = posixpath.splitext(source)[0], site.rules
+    stem, rules, is_address = posixpath.splitext(source)[0], site.rules, link.is_address
     is_flat = site.value("use_directory_urls").lower() == "false"
     address = parent(source) if is_flat or stem.endswith(("/index", "/README")) else stem
     if path.startswith("/"):
@@ -126,11 +126,11 @@ def _in_mkdocs(link: Link) -> Candidates:
         is_based = bool(base) and path.startswith(f"/{base}/")
         targets = [join(site.root, path[len(base) + 1 :] if is_based else path), join("", path)]
         is_below = not is_known and not is_based and (base or site.mentions("provider: mike"))
-        is_astray = is_below if link.is_address else is_left and not link.exists(targets[1:])
-        is_among_ours = not link.is_address and parent(targets[0]) in library.files.folders
+        is_astray = is_below if is_address else is_left and not link.exists(targets[1:])
+        is_among_ours = is_astray and not is_address and parent(targets[0]) in library.files.folders
         if is_astray and (is_among_ours or link.exists(sources(targets[0]))):
             return Candidates([join(site.root, f"..{path}/index.md")])  # off the site
-        if link.is_address and site.value("site_url") and not base and site.holds(targets[1]):
+        if is_address and site.value("site_url") and not base and site.holds(targets[1]):
             pages = sources(targets[0])  # it names the folder of sources, which is not served
             return Candidates(pages, link.exists(sources(targets[1])[:-1]))
         del targets[:is_left]
@@ -138,11 +138,11 @@ def _in_mkdocs(link: Link) -> Candidates:
         targets = [link.beside]
     else:  # MkDocs leaves what it does not recognise to the browser
         targets = [link.beside, join(address, path)]
-        if kind == HTML or link.is_address:
+        if kind == HTML or is_address:
             targets.reverse()
-        if link.is_address and not site.rewrites_links:
+        if is_address and not site.rewrites_links:
             del targets[1:]
-    paths = [p for target in targets for p in sources(target)] if link.is_address else targets
+    paths = [p for target in targets for p in sources(target)] if is_address else targets
     if site.mentions("i18n"):
         paths = paths + _translations(site, targets[0])
     overrides = site.value("custom_dir") and join(site.home, site.value("custom_dir"))
@@ -155,10 +155,10 @@ def _in_mkdocs(link: Link) -> Candidates:
     is_for_github = not site.holds(link.beside) and link.exists([link.beside])
     may_be_moved = is_for_github or not site.holds(targets[0]) or site.mentions("i18n")
     may_be_moved |= site.mentions("blog") and "blog" in targets[0]
-    if link.is_address and not link.exists(paths) and link.unseen.redirects(targets[0]):
+    if is_address and not link.exists(paths) and link.unseen.redirects(targets[0]):
         raise Undecided(SITE_ROUTES)
     is_elsewhere = path.startswith("/") and (is_new or suffix(path) not in SUFFIXES)
-    is_open = is_elsewhere or may_be_made or (link.is_address and may_be_moved)
+    is_open = is_elsewhere or may_be_made or (is_address and may_be_moved)
     return Candidates(paths, not is_open)
 
 

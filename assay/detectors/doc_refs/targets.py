@@ -79,13 +79,19 @@ def follow(library: Library, source: str, reference: Reference) -> Fault | None:
             there = _follow_from(library, library.sites.of(page), page, reference)
             if there and there.namesake:
                 raise Undecided(SITE_ROUTES)
-            if there is None or (there.fragment and not there.is_certain and fault.is_certain):
+            is_open = there and there.fragment and not there.is_certain and fault.is_certain
+            if there is None or (is_open and not _is_misspelt(library, fault)):
                 return there
     if fault and site.kind != GITHUB and _is_readme(source):
         is_displaced = join(parent(source), "index.md") in library.files.modes
         if is_displaced or not site.root:
             return _follow_from(library, on_github(), source, reference) and fault
     return fault
+
+
+def _is_misspelt(library: Library, fault: Fault) -> bool:
+    anchors = library.anchors(fault.paths[0]) if fault.fragment else None
+    return bool(anchors and anchors.is_misspelt(fault.fragment))
 
 
 def _is_readme(path: str) -> bool:

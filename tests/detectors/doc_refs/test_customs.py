@@ -366,3 +366,9 @@ def test_a_question_mark_is_part_of_a_fragment():
 def test_mkdocs_links_to_a_file_with_no_suffix_but_to_no_source_from_the_root():
     files = {"docs/tea/a.md": "[a](pot/Dockerfile)\n[a](/tea/b.md)", "docs/tea/pot/Dockerfile": ""}
     assert [finding.line for finding in found(MKDOCS | files)] == [2]
+
+
+def test_a_part_is_held_to_the_spelling_of_its_own_headings():
+    page = "import More from './_b.md'\n\n<More />\n\n## Cups"
+    files = {"docs/a.md": page, "docs/_b.md": "[a](#cups) [a](#pots)\n[a](#Pots)\n\n## Pots"}
+    assert [finding.line for finding in found(DOCUSAURUS | files)] == [2]
