@@ -10,7 +10,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from assay.checks.absence import Absence, Absences
 from assay.checks.filters import Files, Filter, passes
@@ -18,6 +17,7 @@ from assay.checks.globs import BadPattern, dialects, is_negated
 from assay.checks.path_regexes import alternatives, regex_place
 from assay.checks.tool_settings import resolve, upwards
 from assay.formats.words import WordLists
+from assay.named_tuple import NamedTuple
 from assay.repo.tree import SUBMODULE
 
 _SLIPS = WordLists(__file__, "slips")

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from operator import methodcaller
-from typing import NamedTuple
 
 from assay.formats.toml import read_bundled
+from assay.named_tuple import NamedTuple
 
 Matcher = Callable[[str], object]
 _BY_ENDING = re.compile(r"\*\*/\*\.(?:(\w+)|\{(\w+(?:,\w+)+)\})")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from assay.gate.schema import BOOLEAN, STRING, STRINGS, TABLE, TABLES, Kind, check_table, one_of
+from assay.named_tuple import NamedTuple
 
 
 class Choice(NamedTuple):

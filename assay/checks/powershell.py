@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from assay.named_tuple import NamedTuple
 
 _TOKEN = re.compile(
     r"""(?P<skip>[`^]\r?\n|<\#.*?(?:\#>|\Z)|\#[^\n]*|[ \t\r]+)

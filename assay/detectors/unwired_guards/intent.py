@@ -25,8 +25,6 @@ from assay.checks.model import Invocation
 from assay.checks.names import (
     HEADER,
     is_usual_guard,
-    names_a_check,
-    names_other_work,
     says_it_gates,
 )
 from assay.checks.project import Project
@@ -43,13 +41,6 @@ def is_advisory(
 ) -> bool:
     """They say so in the name of its step or job, on its line, or in the comment above one."""
     step, job = call.routine.step, call.routine.job
-    if job.muted and not FACTS["trying-ahead"].isdisjoint(words_in(f"{job.name} {job.title}")):
-        return True
-    if (
-        words_in(step.name)[:2] in (["check", "if"], ["check", "whether"])
-        and call.words[0] == "git"
-    ):
-        return True
     texts = [step.name, job.name, job.title, call.command.text() if call.command else ""]
     for place in {call.place, step.start or call.place, job.place, *places}:
         texts += said_at(project, place)
@@ -91,8 +82,6 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     if conduct.is_other_work or is_a_tool(path, source):
         return True
     name = posixpath.basename(path)
-    if _serves_other_work(inventory.project, name):
-        return True
     if conduct.fails and FACTS.pattern("forbids-by-name").match(name):
         return False
     is_left_out = path in inventory.left_out
@@ -132,17 +121,6 @@ def _judges_the_tree(source: str, conduct: Conduct) -> bool:
     """It may ask a service too, as CI can."""
     is_by_hand = FACTS.pattern("says-it-needs-a-person").search(source)
     return conduct.fails and not is_by_hand and bool(FACTS.pattern("walks-the-tree").search(source))
-
-
-def _serves_other_work(project: Project, name: str) -> bool:
-    """A package script that makes something runs it too, so it is run when it has work."""
-    manifests = project.holding(
-        project.paths.by_name.get("package.json", ()), name.encode(errors="replace")
-    )
-    is_beside = re.compile(rf'"([^"]+)": *"(?=.*&&).*{re.escape(name)}')
-    tasks = (task for _, text in manifests for task in is_beside.findall(text))
-    works = (t for t in tasks if names_other_work(t) or WORDS["shipping-work"] & {*words_in(t)})
-    return not all(map(names_a_check, works))
 
 
 def _is_listed(inventory: Inventory, path: str) -> bool:

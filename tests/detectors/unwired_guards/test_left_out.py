@@ -37,12 +37,6 @@ def test_a_script_among_guards(name, source, started, is_reported):
     assert found == [f"web/scripts/{name}:1"] * is_reported
 
 
-@pytest.mark.parametrize(("task", "count"), [("docs:build", 0), ("check:docs", 1)])
-def test_a_guard_that_follows_the_work_that_it_guards(task, count):
-    files = package(**{task: "node make.js && sh scripts/check-a.sh"}) | ci("make")
-    assert len(places("never-run", files | {"scripts/check-a.sh": SEARCH})) == count
-
-
 TASKS = {"lint": "eslint .", "test": "vitest run", "typecheck": "tsc --noEmit"}
 BOTH = ["npm run lint", "npm test"]
 

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import chain, product
-from typing import NamedTuple
 
 from assay.checks import WORDS as PROGRAMS
 from assay.checks.ci import AGENT, OUTSIDE, POSIX
@@ -29,6 +28,7 @@ from assay.detectors.unwired_guards.selection.packages import idle_selection
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions, is_for_ci
 from assay.formats.tests import has_test_name, is_in_test_folder
 from assay.formats.words import words_in
+from assay.named_tuple import NamedTuple
 
 _LANGUAGES = ("python", "javascript")  # those whose tests a command of any sort may run
 _EVERY_LANGUAGE = (*_LANGUAGES, "go", "shell")
