@@ -46,7 +46,7 @@ def unwrap(words: Sequence[str], *, task_runners: bool = False) -> list[str]:
     rest, launchers = list(words), _launchers(task_runners)
     while rest:
         head = (program(rest[0]), *rest[1:3])
-        if head[0] == "node" and (tool := _installed_tool(rest)):
+        if head[0] in ("node", "electron") and (tool := _installed_tool(rest)):
             return tool
         if head[0] not in _first_words() and "=" not in rest[0]:
             break

@@ -105,16 +105,20 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
 
 
 def is_meant_to_gate(inventory: Inventory, path: str) -> bool:
-    """It says so, or is too short for more, or calls itself a guard among others that are run."""
+    """Its name says so, or its header does and no task offers it to people."""
     project, name = inventory.project, posixpath.basename(path)
     source = project.text(path)
-    if says_it_gates(inventory.tree, path) or FACTS.pattern("forbids-by-name").match(name):
+    if FACTS.pattern("forbids-by-name").match(name):
         return True
     if source.count("\n") < _SHORT:
         return not re.search(r"=\W?\$1\b", source)  # it must be given something
+    tasks = filter(FACTS.pattern("task-files").search, project.tracked)
+    if any(project.holding(tasks, name.encode(errors="replace"))):
+        return False
     remarks = set(source[:HEADER].split("\n")) - set(without_comments(source).split("\n"))
-    said = source[:HEADER] if path.endswith(".py") else "\n".join(remarks)
-    return path in inventory.left_out and says_it_guards(said.replace(name, ""))
+    said = (source[:HEADER] if path.endswith(".py") else "\n".join(remarks)).replace(name, "")
+    is_among_guards = path in inventory.left_out and says_it_guards(said)
+    return is_among_guards or bool(WORDS.pattern("says-it-gates").search(said))
 
 
 def _judges_the_tree(source: str, conduct: Conduct) -> bool:
@@ -172,9 +176,8 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
         return True
     if step.muted and FACTS.pattern("only-reports", re.IGNORECASE).fullmatch(step.name):
         return True
-    events = {route.starter.event for route in call.routes}
-    if events <= {"schedule", "workflow_dispatch"}:
-        return True  # it watches something, and has no change to stop
+    if only_watches(call):
+        return True
     following = project.lines(call.place.path)[call.place.line : call.place.line + 5]
     is_branching = "condition" in loss.how or "PIPESTATUS" in "".join(following[:1])
     if says_it_is_meant(" ".join(following if is_branching else following[:1])):
@@ -189,6 +192,12 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
         or FACTS.pattern("comments-on-a-change").search(f"{other.uses} {other.text}")
         for other in later
     )
+
+
+def only_watches(call: Invocation) -> bool:
+    """Only the clock or a person starts it, so it has no change to stop."""
+    events = {route.starter.event for route in call.routes}
+    return bool(events) and events <= {"schedule", "workflow_dispatch"}
 
 
 def comments_in(lines: Sequence[str]) -> Iterator[str]:

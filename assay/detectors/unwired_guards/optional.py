@@ -11,7 +11,9 @@ from assay.gate.scan import Scan
 from assay.gate.suppression import suppressions
 from assay.repo.worktree import WorkTree
 
-MUTED_CHECK = Rule("muted-check", "a check that is muted, beside others that can fail", on=False)
+MUTED_CHECK = Rule(
+    "muted-check", "a check that seems to be muted or left empty by choice", on=False
+)
 UNUSED_GUARD = Rule("unused-guard", "a guard that nothing runs, and may be for people", on=False)
 STALE_PATH = Rule("stale-path", "a pattern that misses files, beside others that work", on=False)
 UNRUN_SUITE = Rule("unrun-suite", "tests that no runner is seen to collect", on=False)

@@ -16,6 +16,8 @@ FAULT = 'if grep -r acme src; then echo "ERROR: a brand"; %s fi\n'
 LOOP = "bad=0\n%s while read f; do grep acme $f && bad=1; done %s\nexit $bad\n"
 LOGS = "for (const a of all) console.error(`FAIL ${a}`)\n"
 
+WITH_MUTED = {"enable": ["muted-check"]}
+
 
 @pytest.mark.parametrize(
     ("kind", "source", "line"),
@@ -195,7 +197,8 @@ def test_a_search_whose_error_is_forgiven(files, is_reported):
     ids=str,
 )
 def test_an_empty_task(files, is_reported):
-    assert bool(places("empty-task", workflow("make test") | {"test/a": ""} | files)) == is_reported
+    found = places("", workflow("make test") | {"test/a": ""} | files, settings=WITH_MUTED)
+    assert bool(found) == is_reported
 
 
 FAILS = [{"run": "test '${{ needs.unit.result }}' = success"}]
@@ -266,7 +269,7 @@ def test_a_dead_condition(condition, is_dead):
     ids=str,
 )
 def test_a_task_that_only_prints(files, is_reported):
-    assert bool(places("empty-task", files)) == is_reported
+    assert bool(places("", files, settings=WITH_MUTED)) == is_reported
 
 
 FILTER = {"id": "a", "uses": "dorny/paths-filter@v3", "with": {"filters": "web:\n- web/**\n"}}

@@ -13,6 +13,7 @@ GUARD = f"// Guards against drift.\n{LONG}"
 SIBLINGS = {f"scripts/check-{name}.js": LONG for name in "bc"}
 SIBLINGS |= workflow("node scripts/check-b.js", "node scripts/check-c.js")
 BESIDE = workflow("pytest") | {"test_a.py": PYTHON_TEST, "web/a.test.js": SCRIPT_TEST}
+SPACED = "repos: [{repo: local, hooks: [{id: a, entry: black, files: src tests}]}]"
 MUTED = workflow("ruff check", "mypy . || true")
 ASKS = {"if": "steps.types.outcome == 'failure'", "run": "echo no"}
 
@@ -46,7 +47,7 @@ def on_paths(*paths):
         (
             {"scripts/check-a.js": f"// Fails CI.\n// It runs in CI.\n{LONG}"}
             | package(a="node scripts/check-a.js"),
-            "never-run",
+            "unused-guard",
         ),
         (
             workflow("jest") | {"a.test.js": SCRIPT_TEST, "tools/test_a.py": PYTHON_TEST},
@@ -58,6 +59,18 @@ def on_paths(*paths):
         ),
         (BESIDE | package("web/package.json", test="vitest"), "uncollected-tests"),
         (BESIDE | package("web/package.json", test="graph test"), "unrun-suite"),
+        ({"scripts/check-a.js": f"// It runs in CI.\n{LONG}"}, "never-run"),
+        (
+            workflow("semgrep scan", top={"on": {"schedule": [{"cron": "0 0 * * *"}]}}),
+            "muted-check",
+        ),
+        (workflow("npm run lint --if-present") | package(), "muted-check"),
+        ({".pre-commit-config.yaml": SPACED, "src/a.py": ""}, "no-files"),
+        (
+            workflow("electron node_modules/jest/bin/jest.js test/a")
+            | dict.fromkeys(["test/a.test.js", "test/b.test.js"], SCRIPT_TEST),
+            "uncollected-tests",
+        ),
         ({"CODEOWNERS": "/infra/ @a\n"}, "stale-path"),
         (on_paths("old/**") | {"src/a.py": ""}, "no-files"),
         (

@@ -13,6 +13,8 @@ from assay.checks.exits import LOST
 from assay.checks.model import Invocation, Route
 from assay.checks.selection import tool_in
 from assay.checks.tool_settings import upwards
+from assay.detectors.unwired_guards.intent import only_watches
+from assay.detectors.unwired_guards.optional import MUTED_CHECK, only_with
 from assay.detectors.unwired_guards.selection.questions import (
     SWITCHED_OFF,
     WORDS,
@@ -36,7 +38,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
             if fault not in reported and asked.inventory.exits.path(call) != LOST:
                 reported.add(fault)
                 message = f"{call.name}: {cause.why}{beside}; {cause.fix}"
-                yield asked.finding(place, call.name, SWITCHED_OFF, message)
+                found = asked.finding(place, call.name, SWITCHED_OFF, message)
+                yield only_with(MUTED_CHECK, found, unless=is_in_settings or not only_watches(call))
 
 
 class _Switches:

@@ -110,7 +110,11 @@ def findings(asked: Questions) -> Iterator[Finding]:
 def _is_a_slip(asked: Questions, runs: Runs, paths: list[str], collected: set[str]) -> bool:
     """Whether tests that no runner takes were, as far as anything shows, meant to be run."""
     language, home = language_of(paths[0]), posixpath.commonpath(paths)
-    if language == "go" or len(paths) > _MOST_UNNOTICED or re.match(r"\.(?!github|claude)", home):
+    if (
+        language == "go"
+        or len(paths) > _MOST_UNNOTICED
+        or re.match(r"\.(?!github|claude)|scripts\b", home)
+    ):
         return False
     if language == "python" and not any(map(is_named_for_python, paths)):
         is_run = any(run.picks.tests == language for run in runs.runs)
@@ -121,7 +125,10 @@ def _is_a_slip(asked: Questions, runs: Runs, paths: list[str], collected: set[st
     is_unsure = is_in_doubt or is_apart or asked.inventory.project.unreadable
     looks_like_one = any(map(_is_named_a_test, paths)) or (
         WORDS.pattern("plural-tests").search(paths[0])
-        or (is_in_test_folder(paths[0]) and WORDS["helping"].isdisjoint(words_in(paths[0])))
+        or (
+            is_in_test_folder(paths[0])
+            and WORDS["helping"].isdisjoint(words_in(posixpath.dirname(paths[0])))
+        )
     )
     return bool(looks_like_one) and not is_unsure
 
