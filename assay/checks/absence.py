@@ -6,10 +6,10 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from assay.checks import WORDS
 from assay.checks.filters import Files
-from assay.named_tuple import NamedTuple
 from assay.repo.history import with_folders
 from assay.repo.tree import SUBMODULE, SYMLINK
 

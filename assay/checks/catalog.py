@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from assay.checks.launchers import program
 from assay.checks.pick_rules import PATTERN, Picks, fields_of, read_picks
@@ -26,7 +26,6 @@ from assay.gate.schema import (
     one_of,
     table_of,
 )
-from assay.named_tuple import NamedTuple
 
 FOLDER = os.path.join(OUR_CONTROLS, "catalog")
 COMMIT, CI = MODES = ("commit", "ci")

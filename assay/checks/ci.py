@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from assay.checks.filters import Filter
 from assay.checks.launchers import SHELLS, program, unwrap
 from assay.formats.yaml import Table
-from assay.named_tuple import NamedTuple
 
 POSIX, POWERSHELL, CMD, OTHER = "sh", "PowerShell", "cmd", "other"
 # What starts a job. `OUTSIDE` is all else: a container build, a later git hook, `entry-points`.

@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from assay.checks.absence import Absence, Absences
 from assay.checks.filters import Files, Filter, passes
@@ -17,7 +18,6 @@ from assay.checks.globs import BadPattern, dialects, is_negated
 from assay.checks.path_regexes import alternatives, regex_place
 from assay.checks.tool_settings import resolve, upwards
 from assay.formats.words import WordLists
-from assay.named_tuple import NamedTuple
 from assay.repo.tree import SUBMODULE
 
 _SLIPS = WordLists(__file__, "slips")
@@ -27,16 +27,12 @@ _VARIABLE = re.compile(r"\$[\w{[]")
 
 
 class Miss(NamedTuple):
-    """`patterns` are as they are written. With `is_total`, they take no file at all.
-
-    With `is_slight`, little or nothing is known to be lost by that.
-    """
+    """`patterns` are as they are written. With `is_total`, they take no file at all."""
 
     filter: Filter
     patterns: Sequence[str]
     why: str
     is_total: bool = True
-    is_slight: bool = False
 
 
 def misses(files: Files, chains: Sequence[Sequence[Filter]]) -> Iterator[Miss]:
@@ -104,11 +100,7 @@ def _misread(files: Files, filter: Filter) -> Miss | None:
             meant = files.matching(dialect, reading, filter.folder)
             if missed := [path for path in meant if not passes(positive, path)]:
                 is_total = not any(files.matching(filter.dialect, pattern, filter.folder))
-                # A `*` may well be meant for one folder, beside patterns that take far more.
-                is_shallow = re.fullmatch(r"[^*]*\*[\w.]*", pattern)
-                is_slight = bool(is_shallow) and 2 * len(missed) < len(files.select([positive]))
-                why = f"misses {some(missed)}: {advice}"
-                return Miss(filter, [pattern], why, is_total, is_slight)
+                return Miss(filter, [pattern], f"misses {some(missed)}: {advice}", is_total)
     return None
 
 
@@ -146,13 +138,7 @@ def _stale(
         return None
     hint = "".join(absence.hint for absence in stale.values() if absence and len(stale) == 1)
     verb = "matches" if len(stale) == 1 else "match"
-    known = [absence for absence in stale.values() if absence]
-    # A namesake says little of a folder at the top that the project never had.
-    has_moved = any(a.successors and (a.was_tracked or {"/", "."} & {*a.path}) for a in known)
-    if filter.key == "CODEOWNERS":  # whose every line is a filter of its own
-        is_empty = "." in stale or any(absence.was_tracked for absence in known)
-    why = f"{verb} no tracked file{hint}"
-    return Miss(filter, list(stale), why, is_slight=not (is_empty or has_moved))
+    return Miss(filter, list(stale), f"{verb} no tracked file{hint}")
 
 
 def _waits(absence: Absence | None, filter: Filter, pattern: str, files: Files) -> bool:

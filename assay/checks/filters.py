@@ -6,10 +6,10 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import compress, filterfalse
+from typing import NamedTuple
 
 from assay.checks.globs import compiled, dialects, is_negated, matcher
 from assay.formats.filetypes import has_types, tags
-from assay.named_tuple import NamedTuple
 from assay.repo.history import with_folders
 from assay.repo.tree import Tree
 

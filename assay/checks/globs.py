@@ -7,14 +7,13 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from operator import methodcaller
+from typing import NamedTuple
 
 from assay.formats.toml import read_bundled
-from assay.named_tuple import NamedTuple
 
 Matcher = Callable[[str], object]
 _BY_ENDING = re.compile(r"\*\*/\*\.(?:(\w+)|\{(\w+(?:,\w+)+)\})")
 _ANYWHERE = {"GLOBSTAR", "DOTMATCH", "BRACE", "EXTMATCH"}
-_PLAIN = re.compile(r"[\w.*-]+(?:/[\w.*-]+)*")
 _SPECIAL = re.compile(r"[*?\[{(\\+@!]")
 
 
@@ -69,9 +68,6 @@ def _glob(dialect: Dialect, pattern: str) -> Glob:
         endings = tuple(f".{ending}" for ending in (kinds[1] or kinds[2]).split(","))
         return Glob(methodcaller("endswith", endings))  # the commonest sort, and much quicker so
 
-    prefix = "" if "IGNORECASE" in dialect.flags else _SPECIAL.split(pattern)[0].partition("//")[0]
-    if _PLAIN.fullmatch(pattern):
-        return Glob(_plain(dialect, pattern).fullmatch, prefix)
     from wcmatch import _wcparse, fnmatch, glob
 
     flags = glob.FORCEUNIX | sum(getattr(glob, flag) for flag in dialect.flags)
@@ -79,22 +75,8 @@ def _glob(dialect: Dialect, pattern: str) -> Glob:
         expressions, _ = (fnmatch if dialect.flat else glob).translate(pattern, flags=flags)
     except _wcparse.PatternLimitException:
         raise BadPattern(f"{pattern}: its braces make too many patterns") from None
+    prefix = "" if "IGNORECASE" in dialect.flags else _SPECIAL.split(pattern)[0].partition("//")[0]
     return Glob(re.compile("|".join(expressions) or "(?!)").match, prefix)
-
-
-def _plain(dialect: Dialect, pattern: str) -> re.Pattern[str]:
-    """One of names and stars alone, as most are. wcmatch takes long to import and to match."""
-    visible = "" if "DOTMATCH" in dialect.flags else r"(?!\.)"
-    folders = f"(?:{visible}[^/]+/)*" if visible else "(?:.*/)?"
-    star, expression = ".*" if dialect.flat else "[^/]*", ""
-    is_deep, names = "GLOBSTAR" in dialect.flags, pattern.split("/")
-    for name in names + ["*"] * (is_deep and names[-1] == "**"):
-        if name == "**" and is_deep:
-            expression += folders
-        else:
-            literals = map(re.escape, re.split(r"\*+", name))
-            expression += f"{visible * (name[0] == '*')}{star.join(literals)}/"
-    return re.compile(expression[:-1], re.DOTALL | re.IGNORECASE * ("IGNORECASE" in dialect.flags))
 
 
 @cache

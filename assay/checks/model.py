@@ -6,12 +6,12 @@ import posixpath
 from collections import deque
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from assay.checks.ci import Job, Place, Shell, Starter, Step, Variables
 from assay.checks.filters import Filter
 from assay.checks.launchers import program
 from assay.formats.shell import Command
-from assay.named_tuple import NamedTuple
 
 # What a routine is. An inline one is the script of `sh -c`, or a string that may be a script.
 STEP, TASK, SCRIPT, INLINE = "step", "task", "script", "inline"

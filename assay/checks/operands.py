@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from assay.checks.pick_rules import Picks
-from assay.named_tuple import NamedTuple
 
 # Beside paths that are spelt out, a variable holds options unless its name says otherwise.
 _MORE_OPTIONS = re.compile(

@@ -6,12 +6,12 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from assay.checks.ci import CI, UNKNOWN, Job, Place, Starter, Step, places_of, shell_of, table
 from assay.errors import Unreadable
 from assay.formats.toml import read_bundled
 from assay.formats.yaml import Table, listed, read_yaml
-from assay.named_tuple import NamedTuple
 from assay.repo.text import File
 
 TEMPLATE = re.compile(r"<<[\w. -]+>>|\$\{\{[^{}]*\}\}|\$\([A-Z]\w*(?:\.\w+)+\)")

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from assay.gate.schema import BOOLEAN, STRING, STRINGS, TABLE, TABLES, Kind, check_table, one_of
-from assay.named_tuple import NamedTuple
 
 
 class Choice(NamedTuple):

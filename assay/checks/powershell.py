@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-
-from assay.named_tuple import NamedTuple
+from typing import NamedTuple
 
 _TOKEN = re.compile(
     r"""(?P<skip>[`^]\r?\n|<\#.*?(?:\#>|\Z)|\#[^\n]*|[ \t\r]+)

@@ -7,6 +7,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from assay.checks.filters import Filter, passes
 from assay.checks.managers.model import FACTS, LOCAL, PRE_COMMIT, PREK, HookFiles, Read
@@ -14,7 +15,6 @@ from assay.checks.managers.model import ConfiguredHook as ConfiguredHook
 from assay.errors import Unreadable
 from assay.formats.yaml import Table, listed, read_yaml
 from assay.gate.control_files import built_in_ids
-from assay.named_tuple import NamedTuple
 from assay.repo.globs import Globs
 from assay.repo.text import File
 from assay.repo.tree import Tree

@@ -8,7 +8,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from assay.checks.catalog import Tool
 from assay.checks.launchers import option_values
@@ -17,7 +17,6 @@ from assay.errors import Unreadable
 from assay.formats import javascript
 from assay.formats.toml import read_toml
 from assay.formats.yaml import read_yaml
-from assay.named_tuple import NamedTuple
 from assay.repo.text import File
 from assay.repo.tree import Tree
 

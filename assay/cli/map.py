@@ -10,6 +10,7 @@ from assay.cli.mapping import layouts
 from assay.cli.mapping.survey import survey
 from assay.detectors import unwired_guards
 from assay.gate import gate
+from assay.gate.arguments import Parser
 from assay.gate.model import Finding
 from assay.gate.reports import render
 from assay.gate.scan import Scan
@@ -18,22 +19,15 @@ from assay.gate.terminal import write
 _FORMATS = {"text": layouts.as_text, "markdown": layouts.as_markdown, "json": layouts.as_json}
 
 
-def _format_asked(argv: list[str]) -> str:
-    from assay.gate.arguments import Parser  # late, as argparse is slow to load
-
+def main(argv: list[str]) -> int:
     parser = Parser("assay map", __doc__)
     parser.add_argument("--format", choices=_FORMATS, default="text")
-    return str(parser.parse_args(argv).format)
-
-
-def main(argv: list[str]) -> int:
-    format_name = _format_asked(argv) if argv else "text"
+    format_name = parser.parse_args(argv).format
     inventories: list[Inventory] = []
 
     def scan(inputs: Scan) -> Iterator[Finding]:
-        if not inputs.options:  # a control has none
-            return unwired_guards.scan(inputs)
-        inventories.append(inventory := unwired_guards.inventory_for(inputs))
+        inventory = unwired_guards.inventory_for(inputs)
+        inventories.extend([inventory] if inputs.options else [])  # a control has no options
         return unwired_guards.ask(inputs, inventory)
 
     hook = copy(unwired_guards.HOOK)

@@ -2,12 +2,11 @@
 
 import json
 import shutil
-from itertools import product
 
 import pytest
 
 from assay.checks.filters import Files, Filter, passes
-from assay.checks.globs import BadPattern, compiled, matches
+from assay.checks.globs import BadPattern, matches
 from assay.gate.control import Control
 from assay.repo.sample import Sample
 
@@ -128,12 +127,3 @@ def test_a_file_must_pass_each_filter_in_its_own_folder():
 def test_a_pattern_that_cannot_be_read_is_refused(dialect, pattern):
     with pytest.raises(BadPattern):
         matches(dialect, [pattern], "a")
-
-
-@pytest.mark.parametrize("dialect", ["picomatch", "lefthook", "sh", "globstar", "doublestar"])
-def test_a_plain_pattern_is_read_as_the_library_reads_it(dialect):
-    names, parts = ["a", ".a", "b.a", "A"], ["a", "*", "**", "*.a", ".*"]
-    paths = ["/".join(steps) for depth in (1, 2, 3) for steps in product(names, repeat=depth)]
-    for pattern in map("/".join, product(parts, repeat=2)):
-        plain, spelt = (compiled(dialect, pattern.replace("a", a)).matches for a in ("a", "[a]"))
-        assert [*filter(plain, paths)] == [*filter(spelt, paths)], pattern

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from assay.checks.reach.spawns import without_comments
 from assay.formats.words import WordLists, words_in
-from assay.named_tuple import NamedTuple
 
 FACTS = WordLists(__file__)
 ONLY_PRINTS = "prints a failure here, and then exits with 0; end it with a failing exit"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from assay.checks import WORDS
 from assay.checks.ci import Shell
@@ -20,7 +21,6 @@ from assay.checks.exits.statuses import (
 )
 from assay.checks.launchers import program, unwrap
 from assay.formats.shell import Block, Chain, Command, Pipeline, commands_in, runs_arguments, within
-from assay.named_tuple import NamedTuple
 
 
 class _Fate(NamedTuple):

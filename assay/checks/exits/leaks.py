@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from assay.checks import WORDS
-from assay.named_tuple import NamedTuple
 
 PIPE = "is piped into `{}` without pipefail, so its failure is lost; add `set -o pipefail`"
 OR = "is followed by `|| {}`, so its failure is lost; remove that, or end it with `exit 1`"

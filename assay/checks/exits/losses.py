@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from functools import cache, partial
+from typing import NamedTuple
 
 from assay.checks import WORDS
 from assay.checks.ci import (
@@ -33,7 +34,6 @@ from assay.checks.project import Project
 from assay.checks.reach.paths import Paths
 from assay.checks.reach.python_runs import PythonRuns
 from assay.formats.shell import commands_in, read_shell
-from assay.named_tuple import NamedTuple
 
 
 class Loss(NamedTuple):

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from assay.checks.ci import UNKNOWN, Place, table
 from assay.formats.yaml import Items, Table, Text, listed, read_yaml
-from assay.named_tuple import NamedTuple
 from assay.repo.globs import Globs
 from assay.repo.text import File
 

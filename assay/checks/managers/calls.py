@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from assay.checks.launchers import operands, option_values, program
 from assay.checks.managers.model import FACTS, PRE_COMMIT, PREK, ConfiguredHook
 from assay.checks.precommit import CONFIG_NAMES, ONLY_BY_NAME, Config, stage_names
 from assay.formats.yaml import listed
-from assay.named_tuple import NamedTuple
 
 
 class ManagerCall(NamedTuple):

@@ -8,6 +8,7 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from assay.checks.managers.claude_events import misnamed_event, unmatched
 from assay.checks.managers.commands import NamedScript, own_script, scripts_named, stem, told_apart
@@ -15,7 +16,6 @@ from assay.checks.managers.config_files import as_table, line_of, read_config_fi
 from assay.checks.managers.model import CLAUDE_CODE, FACTS, LOCAL, ConfiguredHook, HookFiles
 from assay.errors import Unreadable
 from assay.formats.yaml import Table, listed
-from assay.named_tuple import NamedTuple
 from assay.repo.text import File
 
 SETTINGS = r"(?:.*/)?\.claude/settings(?:\.local)?\.json"

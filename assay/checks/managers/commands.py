@@ -5,11 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from assay.checks.launchers import inline_script, program, unwrap
 from assay.checks.managers.model import FACTS, ConfiguredHook
 from assay.formats.shell import commands_in, read_shell
-from assay.named_tuple import NamedTuple
 from assay.repo.tree import SYMLINK, Tree
 
 _ROOT_OF_GIT = re.compile(r"\$\(git rev-parse --show-toplevel[^()]*\)")

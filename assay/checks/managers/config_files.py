@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from assay.checks.managers.located_toml import read_located_toml
 from assay.checks.script_values import exported
 from assay.formats import javascript
 from assay.formats.records.json import read_json
 from assay.formats.yaml import Table, read_yaml
-from assay.named_tuple import NamedTuple
 from assay.repo.text import File
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from assay.checks.filters import Filter, holding
 from assay.errors import Unreadable
 from assay.formats.words import WordLists
 from assay.formats.yaml import Table
-from assay.named_tuple import NamedTuple
 from assay.repo.text import File
 from assay.repo.tree import Tree
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from assay.checks.managers.claude import folder_variables
 from assay.checks.managers.commands import scripts_named
 from assay.checks.managers.model import CLAUDE_CODE, FACTS, ConfiguredHook
 from assay.formats.javascript import SUFFIXES
-from assay.named_tuple import NamedTuple
 
 SHELL, PYTHON, JAVASCRIPT, OTHER = "shell", "Python", "JavaScript", "other"
 MOST_FILES = 25

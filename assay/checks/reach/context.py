@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import posixpath
+from typing import NamedTuple
 
 from assay.checks.ci import Place, Variables
 from assay.checks.model import Invocation, Routine
 from assay.formats.shell import Command
-from assay.named_tuple import NamedTuple
 
 
 class Context(NamedTuple):

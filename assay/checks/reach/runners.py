@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from assay.checks import WORDS
 from assay.checks.ci import UNKNOWN, Variables
@@ -12,7 +13,6 @@ from assay.checks.launchers import operands, option_values, program
 from assay.checks.reach.calls import Function, ModuleCalls, dotted
 from assay.checks.reach.paths import as_glob, join
 from assay.checks.tasks.tox import tox_names
-from assay.named_tuple import NamedTuple
 
 MAKE, JUST, TASKFILE, TOX, NOX = "make", "just", "task", "tox", "nox"
 PACKAGE, PROJECT = "package", "project"

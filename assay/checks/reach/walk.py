@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from assay.checks.ci import UNKNOWN, Variables
 from assay.checks.launchers import operands
 from assay.checks.reach.paths import join
 from assay.checks.reach.variables import command_lines, few, values_of, with_arguments
 from assay.formats.shell import OUTPUT, ROOT, Block, Command, commands_in, runs_arguments, within
-from assay.named_tuple import NamedTuple
 
 _MOST_VISITS = 120  # to the commands of one function, over all its calls with other arguments
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from assay.checks.ci import POSIX, UNKNOWN, Place, Shell, Step, Variables, places_of
-from assay.named_tuple import NamedTuple
 
 STRICT = Shell(POSIX, errexit=True, pipefail=True)  # for a runner that checks each command
 

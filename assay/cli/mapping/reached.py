@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import takewhile
+from typing import NamedTuple
 
 from assay.checks.catalog import Tool, tool_of
 from assay.checks.filters import Filter
@@ -15,7 +16,6 @@ from assay.checks.model import Invocation
 from assay.checks.selection import Selections, hook_of, tool_in
 from assay.checks.tool_settings import upwards
 from assay.gate.control import POSITIVE
-from assay.named_tuple import NamedTuple
 from assay.repo.history import with_folders
 
 _DEEPEST_FOLDER = 3  # further down, the kinds of file say more

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from assay.checks.ci import Place
 from assay.checks.conduct.shell import is_grep, searches_files
@@ -18,7 +19,6 @@ from assay.detectors.unwired_guards.selection.questions import (
 from assay.detectors.unwired_guards.starts import faults_of
 from assay.detectors.unwired_guards.starts.set_up import SetUp
 from assay.gate.model import Finding
-from assay.named_tuple import NamedTuple
 
 WIRED, UNDECIDED, BLIND = STATES = ("wired", "undecided", "blind")
 

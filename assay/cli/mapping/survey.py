@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from assay.checks.catalog import tool_of
 from assay.checks.ci import OUTSIDE, Place
@@ -21,7 +22,6 @@ from assay.detectors.unwired_guards.guards import NEVER_RUN
 from assay.gate.control_files import user_path
 from assay.gate.model import Finding
 from assay.gate.tokens import masked
-from assay.named_tuple import NamedTuple
 
 
 class CheckRow(NamedTuple):

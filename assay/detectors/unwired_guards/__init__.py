@@ -14,7 +14,6 @@ from assay.checks import WORDS
 from assay.checks.github import WORKFLOW
 from assay.checks.inventory import Inventory, read_inventory
 from assay.detectors.unwired_guards import guards
-from assay.detectors.unwired_guards.optional import sifted
 from assay.detectors.unwired_guards.starts.set_up import NEVER_STARTED
 from assay.gate.control import Control, Outcome
 from assay.gate.control_files import CASES_FOLDER, built_in_controls
@@ -37,11 +36,10 @@ def inventory_for(inputs: Scan) -> Inventory:
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
-    return sifted(inputs, list(ask(inputs, inventory_for(inputs))))
+    return ask(inputs, inventory_for(inputs))
 
 
 def ask(inputs: Scan, inventory: Inventory) -> Iterator[Finding]:
-    """With the optional findings, each under its wider rule."""
     project, found = inventory.project, guards.find_guards(inputs, inventory)
     try:
         inputs.require_some([*inventory.sources, *(guard.path for guard in found)])
@@ -75,7 +73,7 @@ def _is_retired(inputs: Scan, finding: Finding) -> bool:
 
 def derive(real: Scan) -> Iterator[Control | Outcome]:
     for name in sorted(os.listdir(os.path.join(CASES_FOLDER, HOOK_ID))):
-        if name.endswith(".toml") and (real.self_test or name != "self-test.toml"):
+        if name.endswith(".toml"):
             yield from built_in_controls(f"{HOOK_ID}/{name.removesuffix('.toml')}").controls
     yield from guards.derive(real)
 

@@ -11,7 +11,6 @@ from assay.checks.launchers import operands, program
 from assay.checks.model import TASK, Invocation, Routine
 from assay.checks.reach.paths import join
 from assay.detectors.unwired_guards.intent import is_advisory
-from assay.detectors.unwired_guards.optional import MUTED_CHECK, only_with
 from assay.formats.tests import is_test_file
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
@@ -30,8 +29,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
                 why = (
                     f"`{task.label}` only prints, and passes; give it its check, or remove the call"
                 )
-                found = project.finding(task.job.place, task.job.name, EMPTY_TASK, why)
-                yield only_with(MUTED_CHECK, found)
+                yield project.finding(task.job.place, task.job.name, EMPTY_TASK, why)
         if program(call.words[0]) == "make" and not {"-B", "--always-make"} & {*call.words}:
             for task in (r for r in call.starts if r.kind == TASK and r.step is r.job.steps[0]):
                 if (why := _idle_target(inventory, call, task)) and inventory.exits.can_stop(task):
@@ -39,9 +37,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     for call in (*inventory.invocations, *inventory.by_hand):
         is_lenient = call.is_sure and "--if-present" in call.words and call.folder is not None
         if is_lenient and (why := _missing_script(inventory, call)):
-            yield only_with(
-                MUTED_CHECK, project.finding(call.place, "--if-present", EMPTY_TASK, why)
-            )
+            yield project.finding(call.place, "--if-present", EMPTY_TASK, why)
 
 
 def _is_a_stub(inventory: Inventory, task: Routine) -> bool:

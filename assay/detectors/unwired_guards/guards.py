@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from assay.checks.inventory import Inventory
 from assay.checks.names import is_script
@@ -12,7 +13,6 @@ from assay.formats.python import read_python
 from assay.gate.control import INPUT_PARSE, POSITIVE, VACUUM, Control, Outcome
 from assay.gate.model import Rule
 from assay.gate.scan import Scan
-from assay.named_tuple import NamedTuple
 from assay.repo.globs import Globs
 
 NEVER_RUN = Rule("never-run", "a guard that no hook config, CI job or entry point reaches")

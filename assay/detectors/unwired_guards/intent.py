@@ -25,10 +25,11 @@ from assay.checks.model import Invocation
 from assay.checks.names import (
     HEADER,
     is_usual_guard,
+    names_a_check,
+    names_other_work,
     says_it_gates,
 )
 from assay.checks.project import Project
-from assay.checks.reach.spawns import without_comments
 from assay.formats.words import words_in
 
 _DESCRIBED = re.compile(r"(?:#!.*)?\s*(?:\"\"\"|/\*|#[^!]|//)")
@@ -41,6 +42,13 @@ def is_advisory(
 ) -> bool:
     """They say so in the name of its step or job, on its line, or in the comment above one."""
     step, job = call.routine.step, call.routine.job
+    if job.muted and not FACTS["trying-ahead"].isdisjoint(words_in(f"{job.name} {job.title}")):
+        return True
+    if (
+        words_in(step.name)[:2] in (["check", "if"], ["check", "whether"])
+        and call.words[0] == "git"
+    ):
+        return True
     texts = [step.name, job.name, job.title, call.command.text() if call.command else ""]
     for place in {call.place, step.start or call.place, job.place, *places}:
         texts += said_at(project, place)
@@ -82,6 +90,8 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     if conduct.is_other_work or is_a_tool(path, source):
         return True
     name = posixpath.basename(path)
+    if _serves_other_work(inventory.project, name):
+        return True
     if conduct.fails and FACTS.pattern("forbids-by-name").match(name):
         return False
     is_left_out = path in inventory.left_out
@@ -104,27 +114,21 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     )
 
 
-def is_meant_to_gate(inventory: Inventory, path: str) -> bool:
-    """Its name says so, or its header does and no task offers it to people."""
-    project, name = inventory.project, posixpath.basename(path)
-    source = project.text(path)
-    if FACTS.pattern("forbids-by-name").match(name):
-        return True
-    if source.count("\n") < _SHORT:
-        return not re.search(r"=\W?\$1\b", source)  # it must be given something
-    tasks = filter(FACTS.pattern("task-files").search, project.tracked)
-    if any(project.holding(tasks, name.encode(errors="replace"))):
-        return False
-    remarks = set(source[:HEADER].split("\n")) - set(without_comments(source).split("\n"))
-    said = (source[:HEADER] if path.endswith(".py") else "\n".join(remarks)).replace(name, "")
-    is_among_guards = path in inventory.left_out and says_it_guards(said)
-    return is_among_guards or bool(WORDS.pattern("says-it-gates").search(said))
-
-
 def _judges_the_tree(source: str, conduct: Conduct) -> bool:
     """It may ask a service too, as CI can."""
     is_by_hand = FACTS.pattern("says-it-needs-a-person").search(source)
     return conduct.fails and not is_by_hand and bool(FACTS.pattern("walks-the-tree").search(source))
+
+
+def _serves_other_work(project: Project, name: str) -> bool:
+    """A package script that makes something runs it too, so it is run when it has work."""
+    manifests = project.holding(
+        project.paths.by_name.get("package.json", ()), name.encode(errors="replace")
+    )
+    is_beside = re.compile(rf'"([^"]+)": *"(?=.*&&).*{re.escape(name)}')
+    tasks = (task for _, text in manifests for task in is_beside.findall(text))
+    works = (t for t in tasks if names_other_work(t) or WORDS["shipping-work"] & {*words_in(t)})
+    return not all(map(names_a_check, works))
 
 
 def _is_listed(inventory: Inventory, path: str) -> bool:
@@ -176,8 +180,9 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
         return True
     if step.muted and FACTS.pattern("only-reports", re.IGNORECASE).fullmatch(step.name):
         return True
-    if only_watches(call):
-        return True
+    events = {route.starter.event for route in call.routes}
+    if events <= {"schedule", "workflow_dispatch"}:
+        return True  # it watches something, and has no change to stop
     following = project.lines(call.place.path)[call.place.line : call.place.line + 5]
     is_branching = "condition" in loss.how or "PIPESTATUS" in "".join(following[:1])
     if says_it_is_meant(" ".join(following if is_branching else following[:1])):
@@ -194,12 +199,6 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
     )
 
 
-def only_watches(call: Invocation) -> bool:
-    """Only the clock or a person starts it, so it has no change to stop."""
-    events = {route.starter.event for route in call.routes}
-    return bool(events) and events <= {"schedule", "workflow_dispatch"}
-
-
 def comments_in(lines: Sequence[str]) -> Iterator[str]:
     """Each run of comment lines."""
     runs = groupby(lines, lambda line: bool(_COMMENT.match(line)))
@@ -213,29 +212,12 @@ def _explains(comment: str, muting: str, job: str) -> bool:
     return len(muting) > 1 and muting in comment and bool(is_for_it)
 
 
-def is_one_among_others(inventory: Inventory, muted: Invocation, loss: Loss) -> bool:
-    """Another check can fail CI, and nobody counts on this one's result.
-
-    Whoever muted only some of their checks chose those.
-    """
-    step, job = muted.routine.step, muted.routine.job
-    asked = [f"steps.{step.id}.outcome", f"steps.{step.id}.conclusion"]
-    asked += [f"needs.{job.name}.result"] if loss.place == job.muted else []
-    text = inventory.project.text(loss.place.path) if loss.muting else ""
-    if loss.is_tested or any(f"{question} " in text for question in asked):
+def only_measures(inventory: Inventory, call: Invocation) -> bool:
+    """It runs tests for their coverage, and a run of the same tool elsewhere in CI can fail."""
+    lines = [call.words, *(c.words for routine in call.starts for c in routine.invocations)]
+    if not any(word.startswith("--cov") for words in lines for word in words):
         return False
-    line = "".join(inventory.project.lines(loss.place.path)[loss.place.line - 1 :][:1])
-    if FACTS.pattern("forgives-absence", re.IGNORECASE).search(line):
-        return False
-    if _runs_tests(muted):  # the tests of one package say nothing of another's
-        others = (o for o in inventory.checks if _runs_tests(o) and o.folder == muted.folder)
-    else:
-        is_known = inventory.exits.judging.is_check
-        others = (o for o in inventory.checks if is_known(o) and o.name != "git")
+    tools = {program(words[0]) for words in lines} & WORDS["test-runners"]
+    others = (other for other in inventory.checks if other.name in tools)
     in_ci = (other for other in others if any(r.starter.kind == CI for r in other.routes))
     return any(inventory.exits.path(other) == ARRIVES for other in in_ci)
-
-
-def _runs_tests(check: Invocation) -> bool:
-    said = words_in(" ".join([check.name, *check.words[1:3]]))
-    return check.name in WORDS["test-runners"] or not {"test", "tests", "nextest"}.isdisjoint(said)

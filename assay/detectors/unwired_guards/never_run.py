@@ -9,14 +9,13 @@ from collections.abc import Iterator
 from assay.checks.inventory import Inventory
 from assay.detectors.unwired_guards import must_run
 from assay.detectors.unwired_guards.guards import NEVER_RUN, find_guards
-from assay.detectors.unwired_guards.intent import is_meant_to_gate, is_no_guard
-from assay.detectors.unwired_guards.optional import UNUSED_GUARD, only_with
+from assay.detectors.unwired_guards.intent import is_no_guard
 from assay.detectors.unwired_guards.selection import left_out
 from assay.detectors.unwired_guards.selection.questions import Questions, is_for_ci
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
 
-RULES = [NEVER_RUN, UNUSED_GUARD]
+RULES = [NEVER_RUN]
 _NEAR_WORKFLOWS = re.compile(
     r"(?:\.github(?:/[wW]orkflow|/Workflows)?|github/workflows)/[^/]+\.ya?ml"
 )
@@ -38,8 +37,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     yield from must_run.unreached(scan, inventory)
     for path in (path for path, function in guards if not function):
         message = f"no hook config, CI job or entry point runs this guard; wire it in, {_REMEDY}"
-        is_sure = scan.settings["guards"] or is_meant_to_gate(inventory, path)
-        yield only_with(UNUSED_GUARD, Finding(path, 1, 1, NEVER_RUN.id, message), unless=is_sure)
+        yield Finding(path, 1, 1, NEVER_RUN.id, message)
     yield from _misplaced_workflows(inventory)
     yield from () if scan.settings["guards"] else left_out.findings(Questions(scan, inventory))
     for path, function in guards:

@@ -8,7 +8,6 @@ from itertools import groupby
 
 from assay.checks import WORDS, github
 from assay.checks.ci import Job
-from assay.checks.dead_filters import some
 from assay.checks.exits.verdicts import acts
 from assay.checks.inventory import Inventory
 from assay.checks.names import names_a_check
@@ -115,8 +114,7 @@ def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> 
         for name in job.needs:
             if name in jobs and name not in seen and f"needs.{name}." not in text:
                 yield from [] if jobs[name].muted else [_UNREAD.format(name, name)]
-        if is_named_so and (others := [*_left_out(job, jobs, checking)]):
-            yield f"does not need {some(others)}, and passes when that fails; add it to `needs`"
+        yield from _left_out(job, jobs, checking) if is_named_so else ()
 
 
 def _left_out(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> Iterator[str]:
@@ -133,7 +131,7 @@ def _left_out(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -
             or job.name in _with_needs({other.name}, jobs)
         )
         if not is_apart and checking(other):
-            yield other.name
+            yield f"does not need {other.name}, and passes when that fails; add it to `needs`"
 
 
 def _text(job: Job) -> str:

@@ -14,17 +14,16 @@ from assay.checks.model import TASK, Invocation
 from assay.detectors.unwired_guards.intent import (
     is_advisory,
     is_explained,
-    is_one_among_others,
     makes_a_report,
+    only_measures,
 )
-from assay.detectors.unwired_guards.optional import MUTED_CHECK, only_with
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
 SWALLOWED_FAILURE = Rule("swallowed-failure", "a check whose failure is lost")
 # Such an audit starts to fail with no change to the project, so a reason to mute it is soon found.
 MUTED_AUDIT = Rule("muted-audit", "an audit of dependencies that is said to be advisory", on=False)
-RULES = [SWALLOWED_FAILURE, MUTED_AUDIT, MUTED_CHECK]
+RULES = [SWALLOWED_FAILURE, MUTED_AUDIT]
 
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
@@ -53,13 +52,12 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
                 continue
             reported.add(key)
             is_shown = makes_a_report(call) or is_explained(inventory.project, call, loss)
+            is_shown = is_shown or only_measures(inventory, call)
             minds_it = "set +e" in call.routine.source or "PIPESTATUS" in call.routine.source
             is_meant = loss.is_asked_for or (minds_it and not loss.is_tested)
             is_said = is_advisory(inventory.project, call, loss.place, is_a_slip=not is_meant)
             if not ((is_meant and is_shown) or (is_said and not loss.is_tested)):
-                found = _finding(inventory, call, check, loss, SWALLOWED_FAILURE)
-                is_chosen = loss.is_asked_for and is_one_among_others(inventory, check, loss)
-                yield only_with(MUTED_CHECK, found, unless=not is_chosen)
+                yield _finding(inventory, call, check, loss, SWALLOWED_FAILURE)
             elif MUTED_AUDIT.id in scan.rules and _is_an_audit(check):
                 yield _finding(inventory, call, check, loss, MUTED_AUDIT)
             else:

@@ -16,8 +16,6 @@ FAULT = 'if grep -r acme src; then echo "ERROR: a brand"; %s fi\n'
 LOOP = "bad=0\n%s while read f; do grep acme $f && bad=1; done %s\nexit $bad\n"
 LOGS = "for (const a of all) console.error(`FAIL ${a}`)\n"
 
-WITH_MUTED = {"enable": ["muted-check"]}
-
 
 @pytest.mark.parametrize(
     ("kind", "source", "line"),
@@ -197,8 +195,7 @@ def test_a_search_whose_error_is_forgiven(files, is_reported):
     ids=str,
 )
 def test_an_empty_task(files, is_reported):
-    found = places("", workflow("make test") | {"test/a": ""} | files, settings=WITH_MUTED)
-    assert bool(found) == is_reported
+    assert bool(places("empty-task", workflow("make test") | {"test/a": ""} | files)) == is_reported
 
 
 FAILS = [{"run": "test '${{ needs.unit.result }}' = success"}]
@@ -269,7 +266,7 @@ def test_a_dead_condition(condition, is_dead):
     ids=str,
 )
 def test_a_task_that_only_prints(files, is_reported):
-    assert bool(places("", files, settings=WITH_MUTED)) == is_reported
+    assert bool(places("empty-task", files)) == is_reported
 
 
 FILTER = {"id": "a", "uses": "dorny/paths-filter@v3", "with": {"filters": "web:\n- web/**\n"}}
@@ -325,8 +322,7 @@ SIZES = "console.log(fs.readFileSync('a').length)\n" * 30
     ids=lambda value: str(value)[:120],
 )
 def test_a_script_that_has_only_the_name_of_a_guard(files, is_reported):
-    settings = {"enable": ["unused-guard"]}
-    assert bool(places("", files | workflow("true"), settings=settings)) == is_reported
+    assert bool(places("never-run", files | workflow("true"))) == is_reported
 
 
 @pytest.mark.parametrize(

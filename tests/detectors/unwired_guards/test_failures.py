@@ -454,6 +454,7 @@ def test_a_failure_is_followed_into_tasks_and_scripts(files, place):
         workflow("sh a.sh | tee log") | {"a.sh": "uname -a\ndf -h"},
         workflow("sh a.sh") | {"a.sh": ". ./checks.sh\necho", "checks.sh": "a() { false; }"},
         workflow('mypy || rc=$?\n{ echo "rc=$rc"; } >> $GITHUB_OUTPUT'),
+        workflow("cargo test", name="Nightly", continue_on_error=True),
         workflow({"uses": "./", "continue-on-error": True})
         | {"action.yml": "runs: {steps: [{run: typos, shell: sh}]}"},
         workflow("mypy || echo '::warning::types'"),

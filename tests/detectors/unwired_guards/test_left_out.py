@@ -37,6 +37,12 @@ def test_a_script_among_guards(name, source, started, is_reported):
     assert found == [f"web/scripts/{name}:1"] * is_reported
 
 
+@pytest.mark.parametrize(("task", "count"), [("docs:build", 0), ("check:docs", 1)])
+def test_a_guard_that_follows_the_work_that_it_guards(task, count):
+    files = package(**{task: "node make.js && sh scripts/check-a.sh"}) | ci("make")
+    assert len(places("never-run", files | {"scripts/check-a.sh": SEARCH})) == count
+
+
 TASKS = {"lint": "eslint .", "test": "vitest run", "typecheck": "tsc --noEmit"}
 BOTH = ["npm run lint", "npm test"]
 
@@ -62,7 +68,7 @@ BOTH = ["npm run lint", "npm test"]
     ],
 )
 def test_a_task_among_those_that_run(files, count):
-    assert len(places("unused-guard", files, settings={"enable": ["unused-guard"]})) == count
+    assert len(places("never-run", files)) == count
 
 
 SUITES = {"tests/unit/test_a.py": PYTHON_TEST, "tests/api/test_b.py": PYTHON_TEST}
@@ -110,10 +116,7 @@ def test_a_run_of_whichever_tests_it_is_given(name, event, count):
 def test_a_suite_that_may_be_left_out_on_purpose(path, source, comment, count):
     files = {name: comment + text for name, text in ci("pytest tests/unit").items()}
     files |= {"tests/unit/test_a.py": PYTHON_TEST, path: source + PYTHON_TEST}
-    assert len(places("", files, settings={"enable": ["unrun-suite"]})) == count
-
-
-UNRUN = {"enable": ["unrun-suite"]}
+    assert len(places("uncollected-tests", files)) == count
 
 
 def test_under_nx_only_a_test_outside_its_config_is_known_to_be_lost():
@@ -121,7 +124,7 @@ def test_under_nx_only_a_test_outside_its_config_is_known_to_be_lost():
     files |= {"libs/a/vitest.config.ts": "export default {test: {include: ['src/*.spec.ts']}}"}
     files |= dict.fromkeys(["libs/a/src/a.spec.ts", "libs/a/more/b.spec.ts", "b/c.spec.ts"], TEST)
     files |= {"libs/a/ui/d.spec.ts": "import { test } from './fixtures'\n" + TEST}
-    assert places("unrun-suite", files, settings=UNRUN) == ["libs/a/more/b.spec.ts:1"]
+    assert places("uncollected-tests", files) == ["libs/a/more/b.spec.ts:1"]
 
 
 def test_a_pattern_in_a_program_that_is_no_runner_starts_no_test():
@@ -206,7 +209,7 @@ def test_a_hook_gives_a_guard_its_files(takes_files, count):
     [
         (ci("pytest --cov || true"), 1),
         (ci("pytest tests", "pytest --cov || true"), 0),
-        (ci("ruff check", "pytest more || true"), 1),
+        (ci("pytest tests", "pytest more || true"), 1),
         (ci("make lint") | {"Makefile": "lint:\n\tmypy; ruff check; echo ok\n"}, 1),
         (ci({"run": '"Got vitest/a-test.tgz $a" | Out-File log\nnpm ci', "shell": "pwsh"}), 0),
     ],

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import findings_in
 
-RULES = {"no-files", "short-glob", "uncollected-tests", "switched-off", "stale-path", "unrun-suite"}
+RULES = {"no-files", "short-glob", "uncollected-tests", "switched-off"}
 WORKFLOW = ".github/workflows/ci.yml"
 PYTHON_TEST = "def test_tea():\n    assert tea()\n"
 SCRIPT_TEST = "test('tea', () => { expect(tea()).toBe(1) })\n"
@@ -58,8 +58,7 @@ def covered(coverage):
 
 
 def said(files, **keys):
-    settings = {"enable": ["stale-path", "unrun-suite"]} | keys.pop("settings", {})
-    found = findings_in("unwired-guards", files, settings=settings, **keys)
+    found = findings_in("unwired-guards", files, **keys)
     return [f"{f.rule}: {f.message}" for f in found if f.rule in RULES]
 
 

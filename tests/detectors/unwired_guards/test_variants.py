@@ -141,6 +141,10 @@ PAIRS = {
             (guards(step) | THIRD, guards("make $TARGET") | THIRD)
             for step in ("make -n $TARGET", 'tell "make failed: got $STATUS"')
         ),
+        (
+            ci("ruff check", "pytest") | {"Makefile": "typecheck:\n\tmypy src\n"},
+            ci("ruff check", "pytest", "mypy .") | {"Makefile": "typecheck:\n\tmypy src\n"},
+        ),
         (guards("find . -name '*.sh'"), guards("sh scripts/check-c.sh")),
         (guards(), guards("node scripts/check-c.js") | {"scripts/check-c.js": ""}),
         (FLOOR | ci("npm test"), FLOOR | ci("npm test", "npm run test:coverage")),
@@ -224,7 +228,7 @@ PAIRS = {
     ],
     "no-files": [
         (indexed("load(__dirname)", "-g coffee"), indexed("load(__dirname)", "-g tea")),
-        ({".github/CODEOWNERS": "/source/a.py @a"}, {".github/CODEOWNERS": "/CODEOWNERS @a"}),
+        ({".github/CODEOWNERS": "/src/b.py @a"}, {".github/CODEOWNERS": "/CODEOWNERS @a"}),
         (action(), action("docs/**")),
         (
             ci("prettier --check src docs", on={"push": {"paths": ["src/**"]}}),

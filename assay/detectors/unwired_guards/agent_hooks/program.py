@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from assay.checks.ci import Place
 from assay.checks.launchers import unwrap
@@ -16,7 +17,6 @@ from assay.checks.managers.sources import JAVASCRIPT, OTHER, PYTHON, SHELL, Hook
 from assay.checks.names import is_check
 from assay.formats.shell import Command, commands_in, read_shell
 from assay.formats.words import WordLists
-from assay.named_tuple import NamedTuple
 
 FORMS = WordLists(__file__)
 _SCRIPT = re.compile(r"\.(?:sh|py|[cm]?[jt]s)$")

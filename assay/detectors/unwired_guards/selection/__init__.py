@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from assay.checks.inventory import Inventory
-from assay.detectors.unwired_guards.optional import STALE_PATH, UNRUN_SUITE
 from assay.detectors.unwired_guards.selection import (
     arguments,
     filters,
@@ -25,19 +24,19 @@ from assay.detectors.unwired_guards.selection.questions import (
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
 
-RULES = [NO_FILES, SHORT_GLOB, UNCOLLECTED_TESTS, SWITCHED_OFF, STALE_PATH, UNRUN_SUITE]
+RULES = [NO_FILES, SHORT_GLOB, UNCOLLECTED_TESTS, SWITCHED_OFF]
 
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     asked = Questions(scan, inventory)
-    if not scan.rules.isdisjoint((NO_FILES.id, SHORT_GLOB.id, STALE_PATH.id)):
+    if not scan.rules.isdisjoint((NO_FILES.id, SHORT_GLOB.id)):
         yield from filters.findings(asked)
         yield from operands.findings(asked)
     if NO_FILES.id in scan.rules:
         yield from searches.findings(asked)
         yield from arguments.findings(asked)
         yield from inputs.findings(asked)
-    if not scan.rules.isdisjoint((UNCOLLECTED_TESTS.id, UNRUN_SUITE.id)):
+    if UNCOLLECTED_TESTS.id in scan.rules:
         yield from uncollected.findings(asked)
     if SWITCHED_OFF.id in scan.rules:
         yield from switches.findings(asked)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from assay.formats.shell import Block, Chain, Command, Pipeline, commands_in, within
-from assay.named_tuple import NamedTuple
 
 _TESTS_FOR_NONE = re.compile(
     r"""test (?:-z |! -[^z] |.* (?:-eq|==?|-lt) ["']?[01]?["']?$)"""

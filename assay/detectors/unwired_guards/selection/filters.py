@@ -13,7 +13,6 @@ from assay.checks.globs import BadPattern
 from assay.checks.managers.model import ConfiguredHook
 from assay.checks.owners import overridden, owners_file, read_owners, without_pattern
 from assay.checks.precommit import ONLY_BY_PREK
-from assay.detectors.unwired_guards.optional import STALE_PATH, only_with
 from assay.detectors.unwired_guards.selection import triggers
 from assay.detectors.unwired_guards.selection.questions import (
     NO_FILES,
@@ -64,8 +63,7 @@ def _finding_of(asked: Questions, miss: Miss) -> Finding:
     key = "" if miss.filter.key in ("", first) else f"{miss.filter.key}: "
     shown = some([f"`{' '.join(pattern.split()):.80}`" for pattern in miss.patterns])
     rule = NO_FILES if miss.is_total else SHORT_GLOB
-    found = asked.finding(Place(path, line), first, rule, f"{key}{shown} {miss.why}")
-    return only_with(STALE_PATH, found, unless=not miss.is_slight)
+    return asked.finding(Place(path, line), first, rule, f"{key}{shown} {miss.why}")
 
 
 def _chains(asked: Questions) -> Iterator[Sequence[Filter]]:

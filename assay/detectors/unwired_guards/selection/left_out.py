@@ -14,7 +14,6 @@ from assay.checks.selection import tool_in
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.guards import NEVER_RUN
-from assay.detectors.unwired_guards.optional import UNUSED_GUARD, only_with
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions, sure_routes
 from assay.gate.model import Finding
 
@@ -35,7 +34,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
                 f"no hook or CI job runs the task `{task}` or its {tool}, though they run the "
                 "checks beside it; wire it in"
             )
-            yield only_with(UNUSED_GUARD, asked.finding(call.place, task, NEVER_RUN, message))
+            yield asked.finding(call.place, task, NEVER_RUN, message)
 
 
 def _is_an_idle_floor(asked: Questions, call: Invocation) -> bool:

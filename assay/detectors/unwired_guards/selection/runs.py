@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import chain, product
+from typing import NamedTuple
 
 from assay.checks import WORDS as PROGRAMS
 from assay.checks.ci import AGENT, OUTSIDE, POSIX
@@ -28,7 +29,6 @@ from assay.detectors.unwired_guards.selection.packages import idle_selection
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions, is_for_ci
 from assay.formats.tests import has_test_name, is_in_test_folder
 from assay.formats.words import words_in
-from assay.named_tuple import NamedTuple
 
 _LANGUAGES = ("python", "javascript")  # those whose tests a command of any sort may run
 _EVERY_LANGUAGE = (*_LANGUAGES, "go", "shell")
@@ -144,13 +144,13 @@ class Runs:
             is_in_a_program = not call.routine.source
             yield (
                 tool.picks.tests,
-                package_of(call.place.path, self._asked.files) * is_in_a_program,
+                _package_of(call.place.path, self._asked.files) * is_in_a_program,
             )
         elif is_lost:
             # It would fail, so it is given files that are built.
             places = [resolve(folder, glob_place(word)) for word in picked.missing] or [folder]
             for place in places:
-                package = package_of(place, self._asked.files)
+                package = _package_of(place, self._asked.files)
                 yield tool.picks.tests, max(package, folder, key=len)
 
     def _named(self, call: Invocation, picks: Picks) -> list[str]:
@@ -285,7 +285,7 @@ def _is_opaque(call: Invocation) -> bool:
     return bool(is_a_variable and (is_named or "tests" in words_in(call.routine.step.name)))
 
 
-def package_of(path: str, files: Files) -> str:
+def _package_of(path: str, files: Files) -> str:
     """A program's working folder is not known, but it is unlikely to leave its own package."""
     manifests = (resolve(folder, name) for folder in upwards(path) for name in WORDS["manifests"])
     return posixpath.dirname(next(filter(files.has, manifests), ""))

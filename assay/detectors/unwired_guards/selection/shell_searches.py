@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from assay.checks import names
 from assay.checks.ci import Place
@@ -17,7 +18,6 @@ from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.branches import Branches, branches_in
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
 from assay.formats.shell import Command, read_shell
-from assay.named_tuple import NamedTuple
 
 
 class FolderSearch(NamedTuple):

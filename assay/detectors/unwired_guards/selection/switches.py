@@ -13,8 +13,6 @@ from assay.checks.exits import LOST
 from assay.checks.model import Invocation, Route
 from assay.checks.selection import tool_in
 from assay.checks.tool_settings import upwards
-from assay.detectors.unwired_guards.intent import only_watches
-from assay.detectors.unwired_guards.optional import MUTED_CHECK, only_with
 from assay.detectors.unwired_guards.selection.questions import (
     SWITCHED_OFF,
     WORDS,
@@ -38,8 +36,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
             if fault not in reported and asked.inventory.exits.path(call) != LOST:
                 reported.add(fault)
                 message = f"{call.name}: {cause.why}{beside}; {cause.fix}"
-                found = asked.finding(place, call.name, SWITCHED_OFF, message)
-                yield only_with(MUTED_CHECK, found, unless=is_in_settings or not only_watches(call))
+                yield asked.finding(place, call.name, SWITCHED_OFF, message)
 
 
 class _Switches:

@@ -13,9 +13,8 @@ from assay.checks.ci import Place
 from assay.checks.dead_filters import some
 from assay.checks.launchers import program
 from assay.checks.suites import SUFFIXES, language_of
-from assay.checks.tool_settings import resolve, upwards
+from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.intent import comments_in
-from assay.detectors.unwired_guards.optional import UNRUN_SUITE, only_with
 from assay.detectors.unwired_guards.selection.conventions import (
     is_named_for_python,
     marked,
@@ -29,15 +28,13 @@ from assay.detectors.unwired_guards.selection.questions import (
     Questions,
     is_for_ci,
 )
-from assay.detectors.unwired_guards.selection.runs import Runs, SuiteRun, package_of
+from assay.detectors.unwired_guards.selection.runs import Runs, SuiteRun
 from assay.errors import Unreadable
 from assay.formats.tests import has_test_name, is_in_test_folder, tests_in
 from assay.formats.words import words_in
 from assay.gate.model import Finding
 from assay.repo.history import with_folders
 
-_MOST_UNNOTICED = 100  # more are left out knowingly, or run in a way that we missed
-_NO_RUNNER = "start a runner there"
 _MOST_FOLDERS = 5  # more that share a remedy are one fault
 
 
@@ -67,7 +64,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
     surely = _collected(asked, [run for run in runs.runs if run.picked.is_exact], candidates)
     decided = [p for p in decided if is_reached or any(language_of(p) == of[1] for of in lists)]
     decided += out_of_reach(asked, runs, {*candidates} - surely - scripts)
-    decided += (surely_lost := {*left_off_a_list(asked), *unpackaged(asked, runs)} & {*left})
+    decided += {*left_off_a_list(asked), *unpackaged(asked, runs)}.intersection(left)
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
     unrun = {p for p in decided if not asked.inventory.reach.has_run(p, "")}
@@ -99,53 +96,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
             alike = [(alike[0][0], [path for _, paths in alike for path in paths])]
         for first, paths in alike:
             message = f"no runner in CI or a hook collects {_described(paths)}; {remedy}"
-            found = asked.finding(Place(paths[0], 1), f"{first}/", UNCOLLECTED_TESTS, message)
-            is_a_slip = _is_a_slip(asked, runs, paths, collected)
-            if remedy == _NO_RUNNER:
-                is_a_slip = is_a_slip and _waits_for_a_runner(asked, runs, paths)
-            is_a_slip |= paths[0] in surely_lost
-            yield only_with(UNRUN_SUITE, found, unless=is_a_slip)
-
-
-def _is_a_slip(asked: Questions, runs: Runs, paths: list[str], collected: set[str]) -> bool:
-    """Whether tests that no runner takes were, as far as anything shows, meant to be run."""
-    language, home = language_of(paths[0]), posixpath.commonpath(paths)
-    if (
-        language == "go"
-        or len(paths) > _MOST_UNNOTICED
-        or re.match(r"\.(?!github|claude)|scripts\b", home)
-    ):
-        return False
-    if language == "python" and not any(map(is_named_for_python, paths)):
-        is_run = any(run.picks.tests == language for run in runs.runs)
-        return is_in_test_folder(paths[0]) and (is_run or _is_named_a_test(paths[0]))
-    is_in_doubt = not runs.doubts[language].keys().isdisjoint(upwards(home))
-    is_entered = any(path.startswith(home) for path in collected)
-    is_apart = not is_entered and all(map(WORDS.pattern("suites-apart").search, paths))
-    is_unsure = is_in_doubt or is_apart or asked.inventory.project.unreadable
-    looks_like_one = any(map(_is_named_a_test, paths)) or (
-        WORDS.pattern("plural-tests").search(paths[0])
-        or (
-            is_in_test_folder(paths[0])
-            and WORDS["helping"].isdisjoint(words_in(posixpath.dirname(paths[0])))
-        )
-    )
-    return bool(looks_like_one) and not is_unsure
-
-
-def _waits_for_a_runner(asked: Questions, runs: Runs, paths: list[str]) -> bool:
-    """A whole suite that is no side tool's or running system's, and has a runner of ours."""
-    project, language = asked.inventory.project, language_of(paths[0])
-    manifest = resolve(package_of(paths[0], asked.files), "package.json")
-    texts = map(project.text, paths)
-    reaching = sum(bool(WORDS.pattern("reaches-a-system").search(text)) for text in texts)
-    is_aside = WORDS.pattern("side-tools").match(paths[0]) or is_in_test_folder(manifest)
-    if is_aside or 2 * reaching > len(paths):
-        return False
-    if language == "python":
-        return bool(runs.doubts[language]) or any(r.picks.tests == language for r in runs.runs)
-    scripts = project.text(manifest)
-    return not scripts or bool(WORDS.pattern("unit-test-scripts").search(scripts))
+            yield asked.finding(Place(paths[0], 1), f"{first}/", UNCOLLECTED_TESTS, message)
 
 
 def _needs_a_system(asked: Questions, paths: list[str], *, is_whole: bool) -> bool:
@@ -303,10 +254,10 @@ def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool, is_foreign: boo
     if language_of(path) == "python" and not is_named_for_python(path):
         return "rename it, as test_*.py"
     if not own:
-        return _NO_RUNNER
+        return "start a runner there"
     call, picks, picked = max({id(run.picked): run for run in reversed(own)}.values(), key=nearness)
     if call.folder not in [*upwards(path)] or is_foreign:
-        return _NO_RUNNER
+        return "start a runner there"
     where = "{}:{}".format(*call.place) + (f" and {picked.settings}" if picked.settings else "")
     if path in picked.files:
         lack = (

@@ -6,10 +6,9 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
-from typing import Any
+from typing import Any, NamedTuple
 
 from assay.formats.words import WordLists
-from assay.named_tuple import NamedTuple
 
 WORDS = WordLists(__file__)
 _MOST_VALUES = 100
