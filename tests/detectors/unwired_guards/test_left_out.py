@@ -37,6 +37,18 @@ def test_a_script_among_guards(name, source, started, is_reported):
     assert found == [f"web/scripts/{name}:1"] * is_reported
 
 
+@pytest.mark.parametrize(
+    ("manifest", "count"),
+    [
+        ('{"nx": {"targets": {"a": {"command": "sh scripts/check-a.sh"}}}}', 0),
+        ('{"scripts": {"a": "sh scripts/check-a.sh"}}', 1),
+    ],
+)
+def test_a_guard_that_is_a_target_of_nx(manifest, count):
+    files = {"package.json": manifest, "scripts/check-a.sh": SEARCH} | ci("make")
+    assert len(places("never-run", files)) == count
+
+
 @pytest.mark.parametrize(("task", "count"), [("docs:build", 0), ("check:docs", 1)])
 def test_a_guard_that_follows_the_work_that_it_guards(task, count):
     files = package(**{task: "node make.js && sh scripts/check-a.sh"}) | ci("make")
