@@ -153,6 +153,4 @@ def test_a_saved_control_whose_history_lacks_its_document(repo, covers, kind, te
 
 
 def test_a_link_called_x_is_no_ticked_box():
-    text = "See [x](a.md) and `src/old.py`."
-    files, before = {"a.md": text, "src/b.py": ""}, {"a.md": text, "src/old.py": ""}
-    assert len(findings_in("doc-refs", files, history=[before])) == 1
+    assert len(after_deletion("See [x](a.md) and `src/old.py`.")) == 1
