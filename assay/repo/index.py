@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import mmap
 import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import mmap
     from collections.abc import Iterable, Iterator, Mapping
 
 _MODE_TO_FLAGS = 36  # bytes, with SHA-1. Under another hash nothing matches, and git is asked.
+_WORTH_MAPPING = 1 << 18  # bytes; fewer are read in less time than `mmap` is imported
 
 
 def git_folder(root: str) -> str:
@@ -53,6 +54,10 @@ def _mapped(root: str) -> mmap.mmap | bytes:
     try:
         location = os.environ.get("GIT_INDEX_FILE") or os.path.join(git_folder(root), "index")
         with open(os.path.join(root, location), "rb") as stream:
+            if os.fstat(stream.fileno()).st_size < _WORTH_MAPPING:
+                return stream.read()
+            import mmap
+
             return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
-    except (OSError, ValueError):  # there is none, or it is empty
+    except (OSError, ValueError):  # there is none
         return b""

@@ -234,7 +234,14 @@ class Library:
         top = site.root and f"{site.root}/"
         return (p for p in self.files.modes if p.startswith(top) and self.sites.language(p))
 
+    def has_label(self, site: Site, name: str) -> bool:
+        """Pages are read only until one has it."""
+        known, unread = self._labels(site)
+        while name.lower() not in known and unread:
+            known |= labels(self.files.text(unread[0]))
+            del unread[0]
+        return name.lower() in known
+
     @cached_method()
-    def labels(self, site: Site) -> set[str]:
-        texts = map(self.files.text, self.pages(site))
-        return {"genindex", "modindex", "search"}.union(*map(labels, texts))
+    def _labels(self, site: Site) -> tuple[set[str], list[str]]:
+        return {"genindex", "modindex", "search"}, list(self.pages(site))

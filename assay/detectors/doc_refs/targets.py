@@ -121,7 +121,7 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
             rivals = candidates.paths if candidates.are_rivals else [candidate]
             faults = [_anchor(library, site, source, each, fragment) for each in rivals]
             return faults[0] if all(faults) else None
-    if site.kind == SPHINX and kind not in (FILE, PAGE) and path.lower() in library.labels(site):
+    if site.kind == SPHINX and kind not in (FILE, PAGE) and library.has_label(site, path):
         return None
     is_placeholder = path.lower() in WORDS["placeholder-targets"] or "/path/" in f"/{path}"
     if is_placeholder or _TEMPLATE.search(re.sub(r"^@site|^@(?=/.*\.md$)|\.\*$", "", path)):
@@ -179,7 +179,7 @@ def _anchor(library: Library, reader: Site, source: str, target: str, written: s
     site = library.sites.of(target)
     if _TEMPLATE.search(fragment) or fragment.startswith(("/", "!")):
         raise Undecided("templates")
-    if site.kind == SPHINX and target == source and fragment.lower() in library.labels(site):
+    if site.kind == SPHINX and target == source and library.has_label(site, fragment):
         return None
     if site.kind == SPHINX and target == source and _may_name_an_object(library, site, fragment):
         return Fault([target], fragment, is_certain=False)
