@@ -24,8 +24,8 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 SUFFIXES = (".py", *javascript.SUFFIXES)
 TEST_FOLDERS = frozenset(("test", "tests", "testing", "__tests__", "spec", "specs", "e2e"))
-_PYTHON_NAME = re.compile(r"(?:tests?|tests?_.*|.*_tests?)\.py")
-_SCRIPT_NAME = re.compile(r"(?:(?:.*[._-])?(?:test|spec)(?:-d)?|test-.*|.*\.cy)\.[cm]?[jt]sx?")
+_PYTHON_NAME = r"(?:tests?|tests?_.*|.*_tests?)\.py"
+_SCRIPT_NAME = r"(?:(?:.*[._-])?(?:test|spec)(?:-d)?|test-.*|.*\.cy)\.[cm]?[jt]sx?"
 
 _PARAMETRISERS = frozenset(
     ("parametrize", "parameterized", "parameterized_class", "expand", "data", "file_data", "idata")
@@ -64,7 +64,7 @@ class Definition(NamedTuple):
 
 def has_test_name(path: str) -> bool:
     name = path.rpartition("/")[2]
-    return bool((_PYTHON_NAME if name.endswith(".py") else _SCRIPT_NAME).fullmatch(name))
+    return bool(re.fullmatch(_PYTHON_NAME if name.endswith(".py") else _SCRIPT_NAME, name))
 
 
 def is_in_test_folder(path: str) -> bool:

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import partial
-from zlib import crc32
 
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs.addresses import name_of
@@ -126,6 +125,8 @@ class Customs:
             if library.sites.of(path) is site
         ]
         missing: dict[str, str] = {}
+        from zlib import crc32
+
         pages.sort(key=lambda path: crc32(path.encode(errors="replace")))
         for page in pages[:_MOST_PAGES]:
             links = self._links(page, style)

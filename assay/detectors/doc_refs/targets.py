@@ -17,7 +17,8 @@ from assay.named_tuple import NamedTuple
 
 _REMOTE = re.compile(r"(?!file:///)[A-Za-z][\w+.-]*:|//")
 _TEMPLATE = re.compile(
-    r"[{}<>|*]|^\[$|\$[A-Z_(]|%[s(]|^[$@~!…]@?\w*(?:/|$)|^(?:\.\.\.|…|\[[A-Z_]+\]|[A-Z_]+_URL)$"
+    r"[{}<>|*]|^\[$|\$[A-Z_(]|%[s(]|^(?:[$@~!]@?|…@?)\w*(?:/|$)"
+    r"|^(?:\.\.\.|\[[A-Z_]+\]|[A-Z_]+_URL)$"
 )
 _BASE = r"(?i)\{\{(?:page\.)?(?:base|root)(?:_?url|_?path)?\}\}(?=/[^{}]*$)"
 _FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"

@@ -26,7 +26,8 @@ class PytestSettings:
         """The keys that may differ from their defaults, here or in a folder above."""
         if folder not in self._keys:
             keys = set(self.keys_set_for(posixpath.dirname(folder)) if folder.strip("/") else ())
-            for path in filter(self._tree.exists, (posixpath.join(folder, n) for n in _FILES)):
+            start = posixpath.join(folder, "")
+            for path in filter(self._tree.exists, (start + name for name in _FILES)):
                 with suppress(Unreadable):
                     file = self._tree.open(path)
                     if file.holds(*_KEYS):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from posixpath import dirname
 
 from assay.detectors.vacuous_tests.files import SuiteFiles
-from assay.detectors.vacuous_tests.helpers import Helpers
 from assay.detectors.vacuous_tests.python import (
     always_true,
     definitions,
@@ -16,7 +16,6 @@ from assay.detectors.vacuous_tests.python import (
     returned,
     shadowed,
     swallowed,
-    unchecked,
     unreachable,
 )
 from assay.detectors.vacuous_tests.python.source import ModuleFacts, blocks
@@ -35,7 +34,6 @@ class ModuleChecker:
     def __init__(self, inputs: Scan, files: SuiteFiles) -> None:
         self.inputs = inputs
         self.files = files
-        self.helpers = Helpers(inputs.tree, unchecked.outline)
 
     def check(self, file: File) -> Iterator[Finding]:
         if not file.holds(b"def", b"assert"):
@@ -49,4 +47,12 @@ class ModuleChecker:
             for plugin in PLUGINS:
                 yield from plugin.check(block)
         if NO_ASSERTION.id in self.inputs.rules:
-            yield from unchecked.check(source, self.helpers)
+            yield from self._unchecked(source)
+
+    @cached_property
+    def _unchecked(self) -> Callable[[ModuleFacts], Iterator[Finding]]:
+        """Loaded late, as its rule waits for `enable`."""
+        from assay.detectors.vacuous_tests.helpers import Helpers
+        from assay.detectors.vacuous_tests.python import unchecked
+
+        return partial(unchecked.check, helpers=Helpers(self.inputs.tree, unchecked.outline))

@@ -12,7 +12,7 @@ from assay.formats.tests import Function, last_name
 from assay.gate.model import Finding
 
 _FOCUS = ("mark", "only")
-_PREPARES = re.compile(r"(?i)^skip|^requires?_|settings$|async|coroutine|callbacks|freeze")
+_PREPARES = r"(?i)^skip|^requires?_|settings$|async|coroutine|callbacks|freeze"
 _CHECKED_ELSEWHERE = re.compile(r"(?i)>>>|\bIn \[\d+\]:|fixture|set_?up|tear_?down")
 
 
@@ -83,7 +83,8 @@ def _holds_no_running_test(scope: ast.Module | ast.ClassDef, _: ModuleFacts) -> 
 
 
 def _is_a_label(decorator: ast.expr) -> bool:
-    return root_name(decorator) in WORDS["labels"] or bool(_PREPARES.search(last_name(decorator)))
+    is_a_label = root_name(decorator) in WORDS["labels"]
+    return is_a_label or bool(re.search(_PREPARES, last_name(decorator)))
 
 
 def _methods(owner: ast.ClassDef, _: ModuleFacts) -> set[str]:

@@ -13,7 +13,7 @@ from assay.gate.model import Finding
 
 # A context manager that watches what its body does, so that evaluating an expression is the point.
 _WATCHES = re.compile(r"(?i)rais|warn|assert|deprecat|suppress|expect|error|exception|fail|throw")
-_A_CONTEXT = re.compile(r"ctx|context|cm$|outcome")  # which may hold a `raises`
+_A_CONTEXT = r"ctx|context|cm$|outcome"  # which may hold a `raises`
 # A test that names one of these runs an operator to see what it calls.
 _OPERATOR_METHOD = re.compile(
     r"__(?:eq|ne|lt|le|gt|ge|contains|bool|instancecheck|subclasscheck)__"
@@ -97,7 +97,7 @@ def _is_watched(block: StatementRun) -> bool:
         if isinstance(node, ast.Try | ast.TryStar) and field == "body" and node.handlers:
             return True
         for manager in (item.context_expr for item in getattr(node, "items", ())):
-            is_passed_in = isinstance(manager, ast.Name) and _A_CONTEXT.search(manager.id)
+            is_passed_in = isinstance(manager, ast.Name) and re.search(_A_CONTEXT, manager.id)
             name = last_name(manager)  # a conditional expression has none
             if is_passed_in or not name or _WATCHES.search(name):
                 return True
