@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 OUTPUT = "${__output}"  # stands in a word for what a command substitution prints
 ROOT = "/__repository__"  # stands for what `git rev-parse --show-toplevel` prints
+_DIRNAME = re.compile(r"\$\{(0|BASH_SOURCE)(?:\[0\])?%/\*\}")
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "!": "!"}
 _JOINING = ("list", "pipeline", "negated_command")
@@ -263,6 +264,8 @@ def _word(node: Node, command: Command) -> str:
         return _printed_path(command.substitutions[-1]) or OUTPUT
     if node.type == "raw_string":
         return Quoted(_text(node)[1:-1])
+    if node.type == "expansion" and (path := _DIRNAME.fullmatch(_text(node))):
+        return f"${{{path[1]}}}/.."
     if node.type == "string_content":
         return re.sub(r'\\([$`"\\])|\\\n', r"\1", _text(node))
     if not node.children:

@@ -12,12 +12,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_WORD = re.compile(r"(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)[0-9]*|[^\W_]+")
+_WORD = re.compile(r"[A-Za-z][0-9]+[A-Za-z](?![a-z])|(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)[0-9]*|[^\W_]+")
 _REFERENCE = re.compile(r"\{([a-z][a-z-]+)\}")
 
 
 def words_in(name: str) -> list[str]:
-    """`parseHTTP2_frames` is parse, http2, frames."""
+    """`parseHTTP2_frames` is parse, http2, frames. `e2e` and `a11y` are one word each."""
     return [word.lower() for word in _WORD.findall(name)]
 
 

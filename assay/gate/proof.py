@@ -29,13 +29,13 @@ def prove(real: Scan, source: SettingsFile) -> Iterator[Outcome]:
     """The outcome of each control: ours, those built from the settings, and the user's."""
     hook = real.hook
     controls = [controls_of(hook).controls, hook.derive(real) if hook.derive else ()]
-    if not real.rules:
-        cause = f"disable = {real.settings['disable']} in {source.path} leaves no rule enabled"
-        raise Blind("a-rule-is-enabled", cause, "enable a rule, or remove the hook")
     if real.authors_path != user_path(hook.id) and (users := user_controls(real.tree, hook.id)):
         controls.append(users.controls)
     proven: set[tuple[str, str]] = set()
     yield from _outcomes(chain(*controls), real, source, proven)
+    if not real.rules:  # asked last, as a hook that has no rules of its own says more
+        cause = f"disable = {real.settings['disable']} in {source.path} leaves no rule enabled"
+        raise Blind("a-rule-is-enabled", cause, "enable a rule, or remove the hook")
     yield from _gaps(real, proven)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from assay.checks import WORDS
 from assay.checks.ci import CMD, POSIX, POWERSHELL, UNKNOWN, Job, Step, places_of, shell_of
@@ -64,12 +64,13 @@ class Steps:
             inputs = {f"__inputs_{name.replace('-', '_')}": v for name, v in given.items()}
             caller = context._replace(variables=context.variables | job.defaults | inputs)
             self.search.call(STEP, job.place.path, job, caller, "")
-        if re.match(r"(?:pre-commit/action|j178/prek-action)@", step.uses):
-            self._hook_manager(step, context)
+        name = step.uses.partition("@")[0].lower()
+        if wrapped := WORDS.data["command-actions"].get(name):
+            self._wrapped_command(step, wrapped, context)
         elif "github-script" in step.uses:
             self.scripts.javascript(step.inputs.get("script", ""), context)
             self.search.loosely(step.inputs.get("script", ""), context)
-        elif known := WORDS.data["script-actions"].get(step.uses.partition("@")[0].lower()):
+        elif known := WORDS.data["script-actions"].get(name):
             self._given_script(step, known[0], known[1], context)
         elif step.uses[:2] == "./" and jobs:
             return
@@ -90,8 +91,12 @@ class Steps:
         )
         self.search.inline(inner, context._replace(folder=UNKNOWN))
 
-    def _hook_manager(self, step: Step, context: Context) -> None:
-        manager = "prek" if "prek" in step.uses else "pre-commit"
-        given = step.inputs.get("extra_args", step.inputs.get("extra-args", "--all-files"))
-        if step.inputs.get("install-only", "").lower() != "true":
-            self.search.script(f"{manager} run {' '.join(given.split())}", context)
+    def _wrapped_command(self, step: Step, action: Mapping[str, str], context: Context) -> None:
+        given = (step.inputs[key] for key in action["options"].split() if key in step.inputs)
+        options = next(given, action.get("default"))
+        if options is not None and step.inputs.get("install-only", "").lower() != "true":
+            paths = step.inputs.get(action.get("paths", ""), "")
+            line, (path, at) = " ".join(f"{action['runs']} {options} {paths}".split()), step.place()
+            inner = Step(places_of(path, line, at), line, name=step.name)
+            folder = step.inputs.get("working-directory", context.folder)
+            self.search.inline(inner, context._replace(folder=folder))

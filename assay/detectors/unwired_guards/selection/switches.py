@@ -154,7 +154,7 @@ def _stands_alone(call: Invocation) -> bool:
 
 
 def _is_meant_to_check(route: Route) -> bool:
-    titles = " ".join([route.job.name, route.step.name, *route.chain[1:2]]).lower()
+    titles = " ".join([route.job.name, route.step.name, route.step.uses, *route.chain[1:2]]).lower()
     return bool(WORDS.pattern("checking").search(titles)) and not (
         WORDS.pattern("making").search(" ".join([route.step.name, *route.chain]).lower())
     )
