@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from assay.errors import Unreadable
 from assay.gate.control_files import CASES_FOLDER, USER_FOLDER
 from assay.gate.settings import RULES_HOOK, RULES_KEY, read_settings_file
@@ -46,7 +48,7 @@ def idle_suppressions(scan: Scan) -> Iterator[str]:
         (path, line, rule_id)
         for path in scan.paths
         if not path.startswith(f"{USER_FOLDER}/")  # whose samples are no comments
-        for line, rule_id in sorted(suppressions(scan.tree, path))
+        for line, rule_id in sorted(_unquoted(scan.tree, path))
     ]
     own = {rule.id for rule in scan.hook.all_rules(scan.settings)}
     unknown = _unknown(scan.tree, {rule_id for _, _, rule_id in comments} - own)
@@ -55,6 +57,19 @@ def idle_suppressions(scan: Scan) -> Iterator[str]:
             yield f"{path}:{line}: ignore[{rule_id}] names no rule; correct it, or remove it"
         elif rule_id in scan.rules and (path, line, rule_id) not in scan.suppressed:
             yield idle_note(path, line, rule_id)
+
+
+def _unquoted(tree: Tree, path: str) -> set[tuple[int, str]]:
+    """Without those that a document only shows, as code."""
+    found = suppressions(tree, path)
+    if found and path.endswith((".md", ".mdx")):
+        from assay.formats.markdown import Markdown
+        from assay.formats.markup import without_code_spans
+
+        with suppress(Unreadable):
+            lines = without_code_spans(Markdown(tree.open(path)).prose).split("\n")
+            return {each for each in found if "assay:" in "".join(lines[each[0] - 1 : each[0]])}
+    return found
 
 
 def idle_note(path: str, line: int, rule_id: str) -> str:

@@ -143,6 +143,7 @@ def test_a_whole_run_names_idle_suppressions_once(project):
     comments = {
         "b.py": "import pdb  @[debugger]\nx = 1  @[debugger, debuger]\n",
         "c.sh": "@[debugger]",
+        "d.md": "Write `@[rule]`.\n\n```python\n@[rule]\n```\n\n<!-- @[missing] -->\n",
     }
     project.commit({path: text.replace("@", "# assay: ignore") for path, text in comments.items()})
     done = project.assay("check", "--all-files")
@@ -151,6 +152,7 @@ def test_a_whole_run_names_idle_suppressions_once(project):
         "b.py:2: ignore[debuger] names no rule",
         "b.py:2: ignore[debugger] suppresses nothing",
         "c.sh:1: ignore[debugger] suppresses nothing",
+        "d.md:7: ignore[missing] names no rule",
     ]
     assert len(project.run("debug-statements", "--all-files").report["notes"]) == 2
     assert project.run("debug-statements", "b.py").report["notes"] == []
