@@ -60,7 +60,7 @@ class Inventory:
         for path, function in self._entry_points:
             reach.roots.entry_point(path, function)
         reach.search.finish()
-        guards = dict.fromkeys([*self.guards, *left_out(self._likely_guards, reach.has_run)])
+        guards = dict.fromkeys([*self.guards, *left_out(self.likely_guards, reach.has_run)])
         start_from_tests(reach.search, [path for path in guards if not reach.has_run(path)])
         reach.search.finish()
         return reach
@@ -68,17 +68,17 @@ class Inventory:
     @cached_property
     def guards(self) -> list[str]:
         """The scripts that are declared to be guards, or else those with the name of one."""
-        named = (p for p in self._likely_guards if is_usual_guard(p) or says_it_gates(self.tree, p))
+        named = (p for p in self.likely_guards if is_usual_guard(p) or says_it_gates(self.tree, p))
         return list(self._guards or named)
 
     @cached_property
-    def _likely_guards(self) -> list[str]:
+    def likely_guards(self) -> list[str]:
         return [] if self._guards else likely_guards(self.tree)
 
     @cached_property
     def left_out(self) -> list[str]:
         """The scripts that are named like guards and not started, where most of their like are."""
-        return left_out(self._likely_guards, self.reach.has_run) if self._likely_guards else []
+        return left_out(self.likely_guards, self.reach.has_run) if self.likely_guards else []
 
     def reach_of(self, path: str, name: str = "") -> Reach:
         """What one entry point reaches by itself. `name` is a function, a task or a CI job."""

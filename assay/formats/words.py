@@ -12,7 +12,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_WORD = re.compile(r"[A-Za-z][0-9]+[A-Za-z](?![a-z])|(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)[0-9]*|[^\W_]+")
+_WORD = re.compile(
+    r"[A-Za-z][0-9]+[A-Za-z](?![a-z])|(?:[A-Z]+(?![a-z])|[A-Z]?[a-z]+)[0-9]*|[^\W_]+"
+)
 _REFERENCE = re.compile(r"\{([a-z][a-z-]+)\}")
 
 

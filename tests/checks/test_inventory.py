@@ -60,6 +60,7 @@ def script(source, arguments=""):
         (script('pytest "$@" $2', "a b"), [("", "a b b")]),
         (script('shift\npytest "$@"', "a b"), [("", "b")]),
         (script('cd "$(dirname "$0")/../a"\npytest'), [("a", "")]),
+        (script('cd "${0%/*}"/../a\npytest'), [("a", "")]),
         (
             script('R=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)\npytest "$R/a/t"'),
             [("", "a/t")],

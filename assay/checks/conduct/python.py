@@ -85,6 +85,7 @@ def _uncalled(tree: ast.Module) -> Flaw | None:
 def _dropped(module: ModuleCalls) -> Flaw | None:
     """A call that stands alone, though what it returns is the verdict."""
     outer = set(_outside_definitions(module.tree))
+    outer -= {last for node in outer if isinstance(node, ast.Try) for last in node.finalbody}
     statements = (node for node in module.nodes if isinstance(node, ast.Expr))
     for node in statements:
         call = node.value

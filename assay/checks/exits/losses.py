@@ -117,7 +117,10 @@ class Exits:
         """How the failure of a check is lost at a command that is it, or leads to it."""
         step, job, found = call.routine.step, call.routine.job, []
         leak = self._leak(call)
-        if leak and not self._is_judged(call, check, leak.outputs, not leak.is_asked_for):
+        # A script that tests the wrong status relies on it, whatever else reads the output.
+        if leak and (
+            leak.is_tested or not self._is_judged(call, check, leak.outputs, not leak.is_asked_for)
+        ):
             is_at_site = call.site and leak is self._leaks(step).get(call.site)
             place = step.place(call.site.line) if call.site and is_at_site else call.place
             found.append(

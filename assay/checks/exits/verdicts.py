@@ -82,7 +82,8 @@ class LaterVerdicts:
     ) -> bool:
         """Whether the check runs again after this line, or what it wrote is judged.
 
-        Where the status was lost by a slip, a reader that only counts or copies is no judge.
+        Where the status was lost by a slip, a reader that only counts, copies or publishes is
+        no judge.
         """
         at, name = self.order[step], program(words[0])
         is_lint = (name in WORDS["linters"] and "junit" not in step.text) or "lint" in words
@@ -90,7 +91,7 @@ class LaterVerdicts:
         keys: list[Hashable] = [(folder, *words), ("again", step.folder, name)]
         keys += [(folder, name, *operands(words))] if name not in WORDS["test-runners"] else []
         keys += [("covered", step.folder, *words[:2])]
-        keys += ["lint-judges" if is_lint else "test-judges"]
+        keys += [] if is_a_slip else ["lint-judges" if is_lint else "test-judges"]
         keys += ["sarif"] if "sarif" in step.text.lower() else []
         keys += ["commits", ("diff", None), ("diff", at)] if words[0] in WORDS["fixers"] else []
         readers = (self._readers.get(last, {}) for path in outputs for last in _names(path)[-1:])

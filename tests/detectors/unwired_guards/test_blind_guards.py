@@ -32,6 +32,7 @@ LOGS = "for (const a of all) console.error(`FAIL ${a}`)\n"
         ("py", "def main(): sys.exit(1)\napp = build(main)\napp()", None),
         ("py", "subprocess.run(['pytest'], check=True)", None),
         ("py", "subprocess.run(['git', 'status'])", None),
+        ("py", "def do(a): return 1\ntry: sys.exit(do('up'))\nfinally: do('down')", None),
         ("py", COMPLAINS, 2),
         ("py", COMPLAINS + "sys.exit(0)", 2),
         ("py", COMPLAINS + "sys.exit()", 2),

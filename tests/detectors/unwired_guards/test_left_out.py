@@ -235,3 +235,16 @@ def test_a_comment_says_that_the_tests_are_run_locally():
         name: "# `npm test` runs locally.\n" + t for name, t in ci("pytest tests/unit").items()
     }
     assert not places("uncollected-tests", files | SUITES)
+
+
+@pytest.mark.parametrize(("script", "count"), [("svelte-check", 1), ("eslint .", 0)])
+def test_a_task_that_is_only_called_check(script, count):
+    files = package(lint="eslint .", test="vitest run", check=script) | ci(*BOTH)
+    assert len(places("never-run", files)) == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("old", 1), ("new", 0)])
+def test_a_guard_that_a_program_lists_is_held_to_its_folder(folder, count):
+    guard = f"if (globSync(join(__dirname, '../{folder}/*')).some(bad)) process.exit(1)\n"
+    files = {"scripts/check-a.js": guard, "all.js": "spawn('scripts/check-a.js')", "new/a.js": ""}
+    assert len(places("no-files", files | ci("node all.js"))) == count

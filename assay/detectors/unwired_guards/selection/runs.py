@@ -243,7 +243,7 @@ def _is_a_runner(call: Invocation, project: Project) -> bool:
     is_a_test = has_test_name(call.script) and WORDS["running"].isdisjoint(said)
     if is_a_test or not WORDS["guarding"].isdisjoint(said):
         return False
-    is_named = any(word.endswith(("test", "tests", "e2e")) for word in said)
+    is_named = any(word.endswith(("test", "tests")) for word in said)
     signs = WORDS.pattern("collecting" if is_named else "starts-a-runner")
     return call.is_sure and bool(signs.search(project.text(call.script)))
 

@@ -78,6 +78,7 @@ def _in_programs(asked: Questions) -> Iterator[FolderSearch]:
     offered = ((folder, word) for call, folder in asked.offered_calls for word in call.words[:2])
     scripts = {resolve(folder, word): folder for folder, word in offered if language_of(word)}
     programs = {p: at for p, at in scripts.items() if _is_a_guard(asked, p)} | programs
+    programs = dict.fromkeys(asked.inventory.likely_guards) | programs  # a program may list them
     tests = asked.named_tests if asked.inventory.checks else ()
     programs |= {p: None for p in tests if not p.endswith("_tests.py") or is_in_test_folder(p)}
     for path, folder in programs.items():
