@@ -134,10 +134,10 @@ def _serves_other_work(project: Project, name: str) -> bool:
 def _is_listed(inventory: Inventory, path: str) -> bool:
     """A file that we do not follow holds a command for it, so something may run that."""
     project, name = inventory.project, posixpath.basename(path)
-    # Nx and Wireit keep commands in package.json, outside the scripts that we follow.
     manifests = project.paths.by_name.get("package.json", ())
     texts = (text for _, text in project.holding(manifests, name.encode(errors="replace")))
-    if any(re.search(rf'"command": *"[^"]*{re.escape(name)}', text) for text in texts):
+    is_named = WORDS.expanded('"{started-for-people}": *"[^"]*') + re.escape(name)
+    if any(re.search(is_named, text) for text in texts):
         return True
     lists = (p for p in project.tracked if p.endswith((".json", ".yml", ".yaml", ".toml")))
     lists = (

@@ -97,7 +97,9 @@ def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> 
     )
     only_prints = not any(map(acts, steps))
     words = {*words_in(f"{job.name} {job.title}")}
-    if not WORDS["telling-work"].isdisjoint(words_in(job.name)):
+    # One that a filter starts in place of the real job has nothing to sum up.
+    is_a_stand_in = all(f"needs.{name}.outputs" in job.condition for name in job.needs)
+    if is_a_stand_in or not WORDS["telling-work"].isdisjoint(words_in(job.name)):
         return
     is_empty = [step.script.strip() for step in steps] in (["true"], [":"], ["exit 0"])
     other_work = (words & WORDS["other-work"]) - WORDS["summed-work"]

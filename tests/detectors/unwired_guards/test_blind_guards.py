@@ -213,6 +213,7 @@ ALWAYS = {"if": "always()"}
         ("green", {"steps": [{"uses": "re-actors/alls-green@v1"}]} | ALWAYS, False),
         ("report", {"steps": PRINTS} | ALWAYS, False),
         ("deploy", {"steps": [{"run": "glaze deploy"}]}, False),
+        ("lint-pass", {"steps": PRINTS, "needs": "build", "if": "needs.build.outputs.no"}, False),
         ("green", {"steps": EACH}, True),
         ("green", {"steps": PRINTS}, True),
         ("green", {"steps": PRINTS} | ALWAYS, True),

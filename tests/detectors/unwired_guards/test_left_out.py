@@ -41,10 +41,11 @@ def test_a_script_among_guards(name, source, started, is_reported):
     ("manifest", "count"),
     [
         ('{"nx": {"targets": {"a": {"command": "sh scripts/check-a.sh"}}}}', 0),
+        ('{"scripts": {"prepublishOnly": "sh scripts/check-a.sh"}}', 0),
         ('{"scripts": {"a": "sh scripts/check-a.sh"}}', 1),
     ],
 )
-def test_a_guard_that_is_a_target_of_nx(manifest, count):
+def test_a_guard_that_nx_or_a_release_starts(manifest, count):
     files = {"package.json": manifest, "scripts/check-a.sh": SEARCH} | ci("make")
     assert len(places("never-run", files)) == count
 
