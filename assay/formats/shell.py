@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 OUTPUT = "${__output}"  # stands in a word for what a command substitution prints
 ROOT = "/__repository__"  # stands for what `git rev-parse --show-toplevel` prints
 _DIRNAME = re.compile(r"\$\{(0|BASH_SOURCE)(?:\[0\])?%/\*\}")
+# The shell needs no `;` in `fi done`, but the grammar does.
+_TWO_ENDS = rb"(\b(?:fi|done|esac)|\))(?=(?:[ \t]|\\\n)++(?:fi|done|esac)\b|(?<!\))[ \t]++\})"
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "!": "!"}
 _JOINING = ("list", "pipeline", "negated_command")
@@ -110,10 +112,22 @@ def read_shell(source: str) -> ShellScript:
     """The same text always gives the same commands, which readers use as keys."""
     data = source.replace("\r\n", "\n").encode(errors="replace") + b"\n"
     root = _parser().parse(data).root_node
+    if root.has_error and (mended := re.sub(_TWO_ENDS, rb"\1;", data)) != data:
+        root = _parser().parse(mended).root_node
     try:
-        return ShellScript(_block(root.children), not root.has_error)
+        return ShellScript(_block(root.children), _is_whole(root))
     except RecursionError:
         return ShellScript([], whole=False)
+
+
+def _is_whole(node: Node) -> bool:
+    """The grammar errs on some expansions, such as `$((10#$n))`, which loses no command."""
+    if not node.has_error:
+        return True
+    if node.type in ("expansion", "arithmetic_expansion") and b"\n" not in (node.text or b""):
+        return not node.children[-1].is_missing
+    is_inside = any(child.has_error for child in node.children)
+    return is_inside and not node.is_error and all(map(_is_whole, node.children))
 
 
 def commands_in(block: Block) -> Iterator[Command]:

@@ -67,6 +67,8 @@ SCRIPTS = [
     "(cd . && pytest)\necho done",
     "{ pytest; echo done; } | tee log",
     "for n in 1; do pytest; done",
+    "for n in 1; do if true; then pytest || true; fi done",
+    'n=8; echo $((10#$n)) "${n:+ ($n)}"\npytest | tee log',
     "for n in 1 2; do pytest $n; done",
     "for n in 1 2; do pytest || true; done",
     "for n in 1 2; do pytest && break; done",
