@@ -171,3 +171,10 @@ def test_a_test_that_runs_a_guard_is_on_its_route():
     calls = inventory_of(workflow("pytest") | files).invocations
     [route] = next(call for call in calls if call.script).routes
     assert route.chain == ("ci.yml", "test_repo.py", "scripts/check_a.py")
+
+
+@pytest.mark.parametrize(("line", "count"), [("data/table", 1), ("python a.py", 0)])
+def test_a_file_with_no_sign_of_its_language_is_shell_only_if_it_is_surely_run(line, count):
+    files = {"data/table": "pytest\n", "a.py": "import subprocess\nsubprocess.run('data/table -a')"}
+    inventory = inventory_of(workflow(line) | files)
+    assert len([call for call in inventory.with_imports() if call.name == "pytest"]) == count

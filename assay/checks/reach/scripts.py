@@ -95,7 +95,9 @@ class Scripts:
         script = next((at for at, w in enumerate(words) if w.endswith(posixpath.basename(path))), 0)
         if (shell := shell_of(words[:script])).language == POSIX:
             return shell
-        default = "sh" if suffix(path) or words[0] else ""
+        # With no `#!` line, a file that is only guessed to be run is as likely data.
+        is_run = context.is_sure or self.search.project.tracked[path] == EXECUTABLE
+        default = "sh" if suffix(path) or (words[0] and is_run) else ""
         return shell_of((_first_line(source) or default).split())
 
     def javascript(self, source: str, context: Context) -> None:
