@@ -249,3 +249,12 @@ def test_a_guard_that_a_program_lists_is_held_to_its_folder(folder, count):
     guard = f"if (globSync(join(__dirname, '../{folder}/*')).some(bad)) process.exit(1)\n"
     files = {"scripts/check-a.js": guard, "all.js": "spawn('scripts/check-a.js')", "new/a.js": ""}
     assert len(places("no-files", files | ci("node all.js"))) == count
+
+
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [("http.get('/', ({ request }) => {})", 1), ("test('a', ({ request }) => {})", 0)],
+)
+def test_a_mock_server_is_no_sign_of_playwright(line, count):
+    files = {"unit/a.test.js": TEST, "api/b.test.js": f"{TEST}{line}\n"} | ci("npx jest unit")
+    assert len(places("uncollected-tests", files)) == count
