@@ -19,6 +19,8 @@ def in_a_test(body):
     "body",
     [
         "expect(true).toBe(false)",
+        "expect(screen.getByRole('textbox'))",
+        "expect(await findAllByText('a'))",
         "expect(a).not.toBe(a)",
         "expect(a).toBe(true)",
         "expect(new A()).toEqual(new A())",
@@ -111,6 +113,8 @@ STATEMENTS = {
     ],
     "unfinished-assertion": [
         "expect(a === 1)",
+        "expect(screen.queryByText('a'))",
+        "expect(screen.findByText('a'))",
         "await expect(f())",
         "await expect(f()).rejects",
         "expect(a, 'object')",

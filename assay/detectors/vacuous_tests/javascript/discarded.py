@@ -108,11 +108,19 @@ def _needs_a_matcher(call: Node, place: Spot) -> bool:
     given = arguments(call)
     if not given or len(given) > 2 or given[0].type == "number":
         return False
-    if "should" in chain(given[0])[1:-1]:  # the argument is an assertion itself
+    if "should" in chain(given[0])[1:-1] or _is_a_query(given[0]):  # it is an assertion itself
         return False
     is_phrase = len(given) == 2 and (string_value(given[1]) or "").startswith(_PHRASES)
     is_of_types = call.child_by_field_name("type_arguments") is not None
     return not is_phrase and not is_of_types and "expect" not in place.source.own_functions
+
+
+def _is_a_query(node: Node) -> bool:
+    """One of Testing Library's that throws. Those that `find` do so only if they are awaited."""
+    is_awaited = node.type == "await_expression"
+    *_, name, call = ["", *chain(node.named_children[0] if is_awaited else node)]
+    is_named_so = call == "()" and name.startswith(WORDS.in_order("queries"))
+    return is_named_so and (is_awaited or not name.startswith("find"))
 
 
 def _spy_fault(value: Node, steps: list[str], place: Spot) -> str:
