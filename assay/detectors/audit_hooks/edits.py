@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from assay.checks.launchers import program
@@ -30,20 +32,8 @@ class CallEdit(NamedTuple):
             name = re.escape(program(self.call.words[0]))
             start = rf"""(?<![\w-]){name}(?: +(?:{subcommands or name}))?(?![\w.-]|["']?\s*:)"""
             text = re.sub(start, lambda at: f"{at[0]} {shlex.join(self.add)}", text, count=1)
-        return self._muted(text) if self.before else text
-
-    def _muted(self, text: str) -> str:
-        if not self.call.written:
-            return text
-        first, *rest = map(re.escape, self.call.written[:2])
-        first = f'"?{first}"?' if "$" in first else first
-        following = rf"""\s+["']?{rest[0]}""" if rest else r"""(?![\w./-]|["']?\s*:)"""
-        start = re.search(rf"(?<![\w./$-])(?<!true ){first}(?={following})", text)
-        # make fills in its variables before the shell sees them, and a recipe may have marks.
-        start = start or re.search(
-            r"(?<=^\t)(?=\$|\w)|(?<=^\t[-@+])(?=\$|\w)|(?<=^\t[-@+]{2})", text
-        )
-        return f"{text[: start.start()]}{self.before} {text[start.start() :]}" if start else text
+        written = self.call.written[:2] if self.before else ()
+        return _preceded(text, self.before, *written) if written else text
 
     def in_hook(self, hook: Resolved) -> Resolved:
         """What is added to a hook of pre-commit's goes into its `args`."""
@@ -62,8 +52,24 @@ class CallEdit(NamedTuple):
 
     def at_line(self, text: str, number: int) -> str:
         lines = text.split("\n")
-        lines[number - 1 : number] = map(self.in_text, lines[number - 1 : number])
-        return "\n".join(lines)
+        return "\n".join(lines) if self.changes(lines, number) else text
+
+    def changes(self, lines: list[str], number: int) -> bool:
+        """Edit one of the lines in place, and tell whether that changed it."""
+        old = lines[number - 1 : number]
+        lines[number - 1 : number] = new = [*map(self.in_text, old)]
+        return new != old
+
+
+@lru_cache(maxsize=4096)  # each check of a script is tried with all the others muted
+def _preceded(text: str, before: str, *written: str) -> str:
+    first, *rest = map(re.escape, written)
+    first = f'"?{first}"?' if "$" in first else first
+    following = rf"""\s+["']?{rest[0]}""" if rest else r"""(?![\w./-]|["']?\s*:)"""
+    start = re.search(rf"(?<![\w./$-])(?<!true ){first}(?={following})", text)
+    # make fills in its variables before the shell sees them, and a recipe may have marks.
+    start = start or re.search(r"(?<=^\t)(?=\$|\w)|(?<=^\t[-@+])(?=\$|\w)|(?<=^\t[-@+]{2})", text)
+    return f"{text[: start.start()]}{before} {text[start.start() :]}" if start else text
 
 
 class Edited(NamedTuple):
@@ -81,14 +87,25 @@ class Edited(NamedTuple):
 
     def by(self, edit: CallEdit, tree: Tree) -> Edited | None:
         """None if the edit finds nothing to change."""
-        path, line = edit.call.place
-        if path == IN_THE_ENTRY:
-            hook = edit.in_hook(self.hook)
-            is_same = (hook.entry, [*hook.args]) == (self.hook.entry, [*self.hook.args])
-            return None if is_same else self._replace(hook=hook)
-        old = self.text(path, tree)
-        new = edit.at_line(old, line)
-        return None if new == old else self.with_text(path, new)
+        edited, (is_changed,) = self.by_each([edit], tree)
+        return edited if is_changed else None
+
+    def by_each(self, edits: Sequence[CallEdit], tree: Tree) -> tuple[Edited, list[bool]]:
+        """With whether each found something to change."""
+        hook, changed = self.hook, []
+        lines_of = cache(lambda path: self.text(path, tree).split("\n"))
+        for edit in edits:
+            path, line = edit.call.place
+            if path != IN_THE_ENTRY:
+                changed.append(edit.changes(lines_of(path), line))
+                continue
+            new = edit.in_hook(hook)
+            changed.append((new.entry, [*new.args]) != (hook.entry, [*hook.args]))
+            hook = new if changed[-1] else hook
+        edited = self._replace(hook=hook)
+        for path in {edit.call.place.path for edit in compress(edits, changed)} - {IN_THE_ENTRY}:
+            edited = edited.with_text(path, "\n".join(lines_of(path)))
+        return edited, changed
 
     def without_setting(self, path: str, line: int, tree: Tree) -> Edited:
         lines = self.text(path, tree).split("\n")

@@ -140,10 +140,11 @@ def _local(whole: Subject, survey: Survey) -> Iterator[Subject]:
 
 def _of_call(whole: Subject, call: Call, others: Sequence[Call], survey: Survey) -> Subject:
     """Beside what is not known, only the project's own script is tried, with that left out."""
-    alone, excuse, stranger = whole.alone, "", ""
-    for other in others:
-        muted = alone.by(CallEdit(other, before="true"), survey.tree)
-        alone, named = muted or alone, other.script or " ".join(other.words[:2])
+    mutings = [CallEdit(other, before="true") for other in others]
+    alone, are_muted = whole.alone.by_each(mutings, survey.tree)
+    excuse = stranger = ""
+    for other, muted in zip(others, are_muted, strict=True):
+        named = other.script or " ".join(other.words[:2])
         stranger = stranger or (named if other.kind == UNKNOWN else "")
         is_known = other.kind in (TOOL, PLAIN_SCRIPT) or (other.kind == MANAGER and muted)
         if not is_known and not (muted and call.script):
