@@ -47,8 +47,7 @@ def idle_suppressions(scan: Scan) -> Iterator[str]:
     comments = [
         (path, line, rule_id)
         for path in scan.paths
-        if not path.startswith(f"{USER_FOLDER}/")  # whose samples are no comments
-        for line, rule_id in sorted(_unquoted(scan.tree, path))
+        for line, rule_id in sorted(unquoted_suppressions(scan.tree, path))
     ]
     own = {rule.id for rule in scan.hook.all_rules(scan.settings)}
     unknown = _unknown(scan.tree, {rule_id for _, _, rule_id in comments} - own)
@@ -59,9 +58,9 @@ def idle_suppressions(scan: Scan) -> Iterator[str]:
             yield idle_note(path, line, rule_id)
 
 
-def _unquoted(tree: Tree, path: str) -> set[tuple[int, str]]:
-    """Without those that a document only shows, as code."""
-    found = suppressions(tree, path)
+def unquoted_suppressions(tree: Tree, path: str) -> set[tuple[int, str]]:
+    """Without those in a control's sample, or that a document only shows as code."""
+    found = set() if path.startswith(f"{USER_FOLDER}/") else suppressions(tree, path)
     if found and path.endswith((".md", ".mdx")):
         from assay.formats.markdown import Markdown
         from assay.formats.markup import without_code_spans

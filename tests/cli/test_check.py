@@ -143,7 +143,7 @@ def test_a_whole_run_names_idle_suppressions_once(project):
     comments = {
         "b.py": "import pdb  @[debugger]\nx = 1  @[debugger, debuger]\n",
         "c.sh": "@[debugger]",
-        "d.md": "Write `@[rule]`.\n\n```python\n@[rule]\n```\n\n<!-- @[missing] -->\n",
+        "d.md": "Write `@[debugger]`.\n\n```python\n@[rule]\n```\n\n<!-- @[missing] -->\n",
     }
     project.commit({path: text.replace("@", "# assay: ignore") for path, text in comments.items()})
     done = project.assay("check", "--all-files")

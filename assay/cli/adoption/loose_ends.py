@@ -10,9 +10,8 @@ from assay.detectors import all_hooks
 from assay.errors import Unreadable
 from assay.gate.baseline import stale_note
 from assay.gate.baseline.file import read_baseline
-from assay.gate.control_files import USER_FOLDER
 from assay.gate.model import FILES
-from assay.gate.suppression import idle_note, suppressions
+from assay.gate.suppression import idle_note, unquoted_suppressions
 from assay.repo.worktree import WorkTree
 
 
@@ -20,8 +19,7 @@ def loose_ends(tree: WorkTree, fits: Mapping[str, Fit], *, baseline: bool) -> It
     """Those of a hook that does not apply, or that is never given their file."""
     owners = {rule.id: fits[hook.id] for hook in all_hooks() for rule in hook.rules}
     for path in fits["conflict-markers"].offered or ():  # which is given every file that any is
-        comments = () if path.startswith(f"{USER_FOLDER}/") else suppressions(tree, path)
-        for line, rule_id in sorted(comments):
+        for line, rule_id in sorted(unquoted_suppressions(tree, path)):
             fit = owners.get(rule_id)
             if fit and (fit.why_not or (fit.takes == FILES and path not in (fit.offered or ()))):
                 yield idle_note(path, line, rule_id)
