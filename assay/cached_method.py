@@ -1,4 +1,7 @@
-"""`functools.lru_cache` for a method: one cache to an instance, made when it is first asked for."""
+"""`functools.lru_cache` for a method: one cache to an instance, made when it is first asked for.
+
+The cache refers to its instance, which only the collector then frees. So it suits few instances.
+"""
 
 from __future__ import annotations
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import add
 
-from assay.cached_method import cached_method
 from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
@@ -119,7 +118,6 @@ class Anchors:
         had_it = fragment in older or fragment in older.on_github
         return had_it and self._makers <= older._makers
 
-    @cached_method()
     def nearest(self, fragment: str) -> str:
         """The anchor that is most like this fragment, if one is close."""
         wanted = _pairs(fragment.lower())

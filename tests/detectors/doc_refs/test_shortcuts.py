@@ -1,5 +1,6 @@
 """The shortcuts that make doc-refs quick give what the long way gives."""
 
+import gc
 from collections import Counter
 
 import pyromark
@@ -106,3 +107,15 @@ def test_links_from_afar_do_not_have_a_page_parsed_again_and_again(parsed):
 def test_part_of_a_remembered_anchor_is_not_an_anchor(fragment):
     files = {"a.md": f"[a](b.md#tea-pot)\n[a](b.md#{fragment})", "b.md": "# Tea pot\n# Tea cup"}
     assert [finding.line for finding in findings_in("doc-refs", files)] == [2]
+
+
+def test_parsed_documents_are_let_go_without_the_collector():
+    """A hook seldom collects, so a cycle would keep each one."""
+    files = {f"{number}.md": "# Tea\n\n[a](#teas)\n" for number in range(500)}
+    gc.collect()
+    gc.disable()
+    try:
+        assert len(findings_in("doc-refs", files)) == len(files)
+        assert sum(isinstance(each, Markdown) for each in gc.get_objects()) < len(files) // 2
+    finally:
+        gc.enable()
