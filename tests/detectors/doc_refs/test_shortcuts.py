@@ -109,8 +109,9 @@ def test_part_of_a_remembered_anchor_is_not_an_anchor(fragment):
     assert [finding.line for finding in findings_in("doc-refs", files)] == [2]
 
 
-def test_parsed_documents_are_let_go_without_the_collector():
+def test_parsed_documents_are_let_go_without_the_collector(monkeypatch):
     """A hook seldom collects, so a cycle would keep each one."""
+    monkeypatch.setattr("assay.repo.parallel.process_count", lambda: 1)
     files = {f"{number}.md": "# Tea\n\n[a](#teas)\n" for number in range(500)}
     gc.collect()
     gc.disable()
