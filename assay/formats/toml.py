@@ -12,6 +12,7 @@ from assay.repo.text import UTF_8, File
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -30,10 +31,10 @@ def read_toml(file: File) -> dict[str, Any]:
         raise Unreadable(file.path, "has a number that is too long", "quote it") from None
 
 
-def read_bundled(*parts: str) -> dict[str, Any]:
+def read_bundled(*parts: str, check: Callable[[Any], object] | None = None) -> dict[str, Any]:
     """A file that is installed with us. Its tables are kept beside it, as bytecode is.
 
-    They are used only if they were made from these very bytes.
+    They are used only if they were made from these very bytes, and `check` raised nothing then.
     """
     folder, name = os.path.split(path := os.path.join(*parts))
     kept = os.path.join(folder, "__pycache__", f"{name}.{sys.implementation.cache_tag}")
@@ -44,6 +45,8 @@ def read_bundled(*parts: str) -> dict[str, Any]:
         if source == data:
             return dict(tables)
     tables = read_toml(File(path, data).read_as(UTF_8))
+    if check:
+        check(tables)
     if not sys.dont_write_bytecode:
         with suppress(OSError, ValueError):  # a read-only installation, or a table with a date
             os.makedirs(os.path.dirname(kept), exist_ok=True)

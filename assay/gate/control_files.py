@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 
 from assay.errors import Blind, Unreadable, UsageError
 from assay.formats.toml import read_bundled, read_toml
@@ -112,10 +113,12 @@ def built_in_ids() -> list[str]:
 def built_in_controls(hook_id: str) -> ControlFile:
     path = f"controls/cases/{hook_id}.toml"
     try:
-        return parse_control_file(read_bundled(CASES_FOLDER, f"{hook_id}.toml"), path)
+        check = partial(parse_control_file, path=path)
+        table = read_bundled(CASES_FOLDER, f"{hook_id}.toml", check=check)
     except (OSError, Unreadable, UsageError) as error:
         remedy = "reinstall assay-hooks (under pre-commit, run `pre-commit clean`)"
         raise Blind("built-in-controls", str(error), remedy) from None
+    return ControlFile(path, table.get("covers"), [Control(**keys) for keys in table["control"]])
 
 
 def controls_of(hook: Hook) -> ControlFile:
