@@ -34,3 +34,10 @@ def test_kept_tables_that_are_damaged_are_made_again(bundled, damaged):
 def test_tables_that_cannot_be_kept_are_still_read(bundled):
     bundled.write_text("a = 2026-01-02")
     assert str(read_bundled(str(bundled))["a"]) == "2026-01-02"
+
+
+def test_tables_that_fail_their_check_are_not_kept(bundled):
+    bundled.write_text("b = 1")
+    for _ in range(2):
+        with pytest.raises(KeyError):
+            read_bundled(str(bundled), check=lambda tables: tables["a"])
