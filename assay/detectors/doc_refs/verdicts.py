@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
@@ -189,6 +190,8 @@ class Verdicts:
             advice = "is a symlink to a file that git does not track"
         elif self._tree.exists(path):
             advice = "is not tracked; `git add` it"
+        elif (cited := re.fullmatch(r"(.+?):(\d+)[\d:-]*", path)) and self._tree.exists(cited[1]):
+            advice = f"does not exist; only editors read `:{cited[2]}`, so write `#L{cited[2]}`"
         else:
             advice = "does not exist" if suspect.fault.is_certain else "no longer exists"
         if advice == "does not exist" and self._is_an_address(suspect, path):

@@ -357,3 +357,9 @@ def test_a_document_in_a_windows_code_page_keeps_its_accents():
     files = {"a.md": "# Café\n[a](thé.md) [b](#café) [c](goné.md)\n", "thé.md": ""}
     found = findings_in("doc-refs", files, encoding={"a.md": "cp1252"})
     assert [finding.message for finding in found] == ["goné.md does not exist"]
+
+
+@pytest.mark.parametrize(("path", "is_advised"), [("a.py", True), ("b.py", False)])
+def test_a_line_that_is_cited_as_in_an_editor(path, is_advised):
+    (finding,) = findings_in("doc-refs", {"a.md": f"[a](src/{path}:12)", "src/a.py": ""})
+    assert ("write `#L12`" in finding.message) == is_advised
