@@ -178,3 +178,11 @@ def test_a_file_with_no_sign_of_its_language_is_shell_only_if_it_is_surely_run(l
     files = {"data/table": "pytest\n", "a.py": "import subprocess\nsubprocess.run('data/table -a')"}
     inventory = inventory_of(workflow(line) | files)
     assert len([call for call in inventory.with_imports() if call.name == "pytest"]) == count
+
+
+def test_an_action_hands_on_its_options_without_a_shell():
+    given = {"args": "check --exclude a|b", "src": "src/**/*.py", "working-directory": "./api"}
+    inventory = inventory_of(workflow({"uses": "astral-sh/ruff-action@v3", "with": given}))
+    (check,) = inventory.checks
+    assert (check.folder, check.words[2:]) == ("api", ["--exclude", "a|b", "src/**/*.py"])
+    assert is_quoted(check.words[-1])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 
 from assay.checks import WORDS
@@ -11,8 +12,9 @@ from assay.checks.model import STEP
 from assay.checks.names import is_check_action
 from assay.checks.powershell import read_powershell
 from assay.checks.reach.context import Context
+from assay.checks.reach.paths import join
 from assay.checks.reach.scripts import Scripts
-from assay.checks.reach.variables import command_lines, values_of
+from assay.checks.reach.variables import as_typed, command_lines, values_of
 from assay.formats.shell import Command, read_shell
 
 _READING_ACTIONS = re.compile(r"^actions/|paths-filter|changed-files|lint|codeql")
@@ -92,11 +94,22 @@ class Steps:
         self.search.inline(inner, context._replace(folder=UNKNOWN))
 
     def _wrapped_command(self, step: Step, action: Mapping[str, str], context: Context) -> None:
-        given = (step.inputs[key] for key in action["options"].split() if key in step.inputs)
-        options = next(given, action.get("default"))
-        if options is not None and step.inputs.get("install-only", "").lower() != "true":
-            paths = step.inputs.get(action.get("paths", ""), "")
-            line, (path, at) = " ".join(f"{action['runs']} {options} {paths}".split()), step.place()
-            inner = Step(places_of(path, line, at), line, name=step.name)
-            folder = step.inputs.get("working-directory", context.folder)
+        if line := _command_of(action, step.inputs):
+            inner = Step([step.place()], line, name=step.name)
+            folder = join(context.folder, step.inputs.get("working-directory", ""))
             self.search.inline(inner, context._replace(folder=folder))
+
+
+def _command_of(action: Mapping[str, str], inputs: Mapping[str, str]) -> str:
+    """Nothing, where the action itself has to stand for it."""
+    given = (inputs[key] for key in action["options"].split() if key in inputs)
+    options = next(given, action.get("default"))
+    if options is None or inputs.get("install-only", "").lower() == "true":
+        return ""
+    line = f"{action['runs']} {options} {inputs.get(action.get('paths', ''), '')}"
+    if action.get("in-a-shell"):
+        return " ".join(line.split())
+    try:
+        return "" if "$" in options else " ".join(map(as_typed, shlex.split(line)))
+    except ValueError:  # a quote is left open
+        return ""

@@ -60,9 +60,8 @@ class _Surveyor:
         """A matrix, a loop or a task's callers make many commands of one that is written once."""
         is_check = self._inventory.exits.judging.is_check
         # A runner stays a check where some of its tests are scripts that hold checks of their own.
-        runners = (
-            c for c in self._inventory.invocations if c.starts and tool_in(c) and is_check(c)
-        )
+        starting = (call for call in self._inventory.invocations if call.starts and call.command)
+        runners = (call for call in starting if tool_in(call) and is_check(call))
         checks = dict.fromkeys([*self._inventory.checks, *runners])
         written: dict[tuple[Place, str], list[Invocation]] = {}
         for check in (*checks, *inline_guards(self._inventory, checks)):

@@ -538,6 +538,8 @@ CRATES = {"Cargo.toml": "[package]\nname = 'kiln'\n[workspace]\nmembers = ['crat
         (ci({"uses": "psf/black@stable", "with": {"options": ""}}), "it formats CI's copy"),
         (ci({"uses": "psf/black@stable", "with": {"options": "--check -q"}}), ""),
         (ci({"uses": "psf/black@stable", "with": {"src": "lib"}}), ""),
+        (ci({"uses": "psf/black@stable", "with": {"options": "${{ inputs.options }}"}}), ""),
+        (ci({"uses": "psf/black@stable", "with": {"options": "--exclude 'a"}}), ""),
         (ci({"uses": "isort/isort-action@v1", "with": {"configuration": "-v"}}), "formats CI's"),
         (ci("cargo test") | CRATES, "add --workspace"),
         (ci("cargo test", "cargo test -p engine") | CRATES, ""),
