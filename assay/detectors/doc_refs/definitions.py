@@ -11,7 +11,7 @@ from assay.formats.markdown import Markdown
 from assay.formats.markup import Reference
 
 # Not a word: a citation, a box to tick, a class of characters, a footnote or a path of Rust's.
-_NO_LABEL = r"^\W*.?\W*$|^[\W\d]+$|^\^|\w-\w\w-\w|^\w-\w$|::|[{}\\]"
+_NO_LABEL = r"^\W*.?\W*$|^[\d\s,.:–-]+$|^\^|\w-\w\w-\w|^\w-\w$|::|[{}\\]"
 _PROSE = r"[\s`]|^\W*[A-Z]?[^\W\d_A-Z]+\W*$"
 _INCLUDES = r"\{[{%!]|8<-|@include|\{include\}"
 
