@@ -117,6 +117,8 @@ class Customs:
 
     @cached_method()
     def _tally(self, site: Site, top: str, style: str, enough: int) -> Tally:
+        from zlib import crc32
+
         library, tally, linking = self._library, Tally({}, {}, {}), 0
         pages = [
             path
@@ -124,10 +126,8 @@ class Customs:
             if path.endswith(SUFFIXES) and path.startswith(top and f"{top}/")
             if library.sites.of(path) is site
         ]
-        missing: dict[str, str] = {}
-        from zlib import crc32
-
         pages.sort(key=lambda path: crc32(path.encode(errors="replace")))
+        missing: dict[str, str] = {}
         for page in pages[:_MOST_PAGES]:
             links = self._links(page, style)
             for reference in links:

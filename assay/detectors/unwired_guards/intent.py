@@ -120,13 +120,15 @@ def _judges_the_tree(source: str, conduct: Conduct) -> bool:
     return conduct.fails and not is_by_hand and bool(FACTS.pattern("walks-the-tree").search(source))
 
 
+def _manifests_naming(project: Project, name: str) -> Iterator[str]:
+    manifests = project.paths.by_name.get("package.json", ())
+    return (text for _, text in project.holding(manifests, name.encode(errors="replace")))
+
+
 def _serves_other_work(project: Project, name: str) -> bool:
     """A package script that makes something runs it too, so it is run when it has work."""
-    manifests = project.holding(
-        project.paths.by_name.get("package.json", ()), name.encode(errors="replace")
-    )
     is_beside = re.compile(rf'"([^"]+)": *"(?=.*&&).*{re.escape(name)}')
-    tasks = (task for _, text in manifests for task in is_beside.findall(text))
+    tasks = (task for text in _manifests_naming(project, name) for task in is_beside.findall(text))
     works = (t for t in tasks if names_other_work(t) or WORDS["shipping-work"] & {*words_in(t)})
     return not all(map(names_a_check, works))
 
@@ -134,10 +136,8 @@ def _serves_other_work(project: Project, name: str) -> bool:
 def _is_listed(inventory: Inventory, path: str) -> bool:
     """A file that we do not follow holds a command for it, so something may run that."""
     project, name = inventory.project, posixpath.basename(path)
-    manifests = project.paths.by_name.get("package.json", ())
-    texts = (text for _, text in project.holding(manifests, name.encode(errors="replace")))
     is_named = WORDS.expanded('"{started-for-people}": *"[^"]*') + re.escape(name)
-    if any(re.search(is_named, text) for text in texts):
+    if any(re.search(is_named, text) for text in _manifests_naming(project, name)):
         return True
     lists = (p for p in project.tracked if p.endswith((".json", ".yml", ".yaml", ".toml")))
     lists = (

@@ -64,7 +64,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
     surely = _collected(asked, [run for run in runs.runs if run.picked.is_exact], candidates)
     decided = [p for p in decided if is_reached or any(language_of(p) == of[1] for of in lists)]
     decided += out_of_reach(asked, runs, {*candidates} - surely - scripts)
-    decided += {*left_off_a_list(asked), *unpackaged(asked, runs)}.intersection(left)
+    outside_a_package = unpackaged(asked, runs)
+    decided += {*left_off_a_list(asked), *outside_a_package}.intersection(left)
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
     unrun = {p for p in decided if not asked.inventory.reach.has_run(p, "")}
@@ -89,7 +90,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
             remedy = _remedy(
                 paths[0], runs.runs, is_listed=_shape(paths[0]) in lists, is_foreign=is_foreign
             )
-            remedy = "add __init__.py there" if paths[0] in unpackaged(asked, runs) else remedy
+            remedy = "add __init__.py there" if paths[0] in outside_a_package else remedy
             groups.setdefault((folder.partition("/")[0], remedy), []).append((folder, paths))
     for (_, remedy), alike in groups.items():
         if len(alike) > _MOST_FOLDERS:
