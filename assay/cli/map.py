@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from copy import copy
+from functools import cache
 
 from assay.checks.inventory import Inventory
 from assay.cli.mapping import layouts
@@ -25,14 +25,15 @@ def main(argv: list[str]) -> int:
     format_name = parser.parse_args(argv).format
     inventories: list[Inventory] = []
 
-    def scan(inputs: Scan) -> Iterator[Finding]:
+    @cache
+    def scan(inputs: Scan) -> list[Finding]:
         inventory = unwired_guards.inventory_for(inputs)
         inventories.extend([inventory] if inputs.options else [])  # a control has no options
-        return unwired_guards.ask(inputs, inventory)
+        return list(unwired_guards.ask(inputs, inventory))
 
     hook = copy(unwired_guards.HOOK)
     hook.scan = scan
-    report = gate.run(hook, gate.Request(baseline=False, options={"map": True}))
+    report = gate.run(hook, gate.Request(baseline=False, options={"map": True}, prepare=scan))
     if report.findings is None or not inventories:
         write(render(report, "json" if format_name == "json" else "text"))
         return report.exit_code

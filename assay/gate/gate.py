@@ -9,7 +9,7 @@ from assay.gate import accounts, known_bad
 from assay.gate.control import INPUT_PARSE, POSITIVE, Outcome
 from assay.gate.control_files import BASELINE_PATH
 from assay.gate.model import FILES_AND_CHANGE, REPOSITORY
-from assay.gate.proof import describe_crash, known_bad_input, prove, prove_alone
+from assay.gate.proof import describe_crash, known_bad_input, prove, prove_alone, prove_beside
 from assay.gate.reports.report import Report
 from assay.gate.scan import Scan
 from assay.gate.selection import (
@@ -41,7 +41,8 @@ class Request:
     """What to run a hook on. `names` are relative to `folder`, anywhere in the repository.
 
     `offers` stands in for the manifest's filter when staged or all files are selected. `tree` is
-    for a caller that runs several hooks, or watches what one reads.
+    for a caller that runs several hooks, or watches what one reads. `prepare` may get the scan's
+    answer ready while another process runs the controls.
     """
 
     def __init__(
@@ -57,6 +58,7 @@ class Request:
         self_test: bool = False,
         options: Mapping[str, Any] | None = None,
         emit: Callable[[str], None] | None = None,
+        prepare: Callable[[Scan], object] | None = None,
     ) -> None:
         self.names = names
         self.mode = mode
@@ -68,6 +70,7 @@ class Request:
         self.self_test = self_test
         self.options = options or {}
         self.emit = emit
+        self.prepare = prepare
 
 
 def run(hook: Hook, request: Request) -> Report:
@@ -117,8 +120,9 @@ def _prove(hook: Hook, request: Request, report: Report, folder: str, root: str)
         report.controls += prove_alone(scan, source)
         report.findings = None if report.failures else []
         return scan
+    outcomes = prove(scan, source)
     # One at a time, so that those that ran stay in the report if a later one raises.
-    for outcome in prove(scan, source):
+    for outcome in prove_beside(request.prepare, scan, outcomes) if request.prepare else outcomes:
         report.controls.append(outcome)
     if scan.excluded:
         check_exclude(scan, named)

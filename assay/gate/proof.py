@@ -44,6 +44,23 @@ def prove_alone(real: Scan, source: SettingsFile) -> Iterator[Outcome]:
     return _outcomes(controls_of(real.hook).controls, real, source, set())
 
 
+def prove_beside(
+    prepare: Callable[[Scan], object], real: Scan, outcomes: Iterable[Outcome]
+) -> list[Outcome]:
+    """Have another process run the controls, while this one prepares the scan."""
+    from contextlib import suppress
+
+    from assay.repo.parallel import share
+
+    def prepared() -> Iterator[Outcome]:
+        with suppress(Exception):  # the controls say more of a broken detector, or the scan will
+            prepare(real)
+        yield from ()
+
+    parts = share(lambda jobs: list(chain(*jobs)), [prepared(), outcomes])
+    return list(chain(*parts))
+
+
 def _outcomes(
     controls: Iterable[Control | Outcome],
     real: Scan,

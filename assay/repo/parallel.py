@@ -39,7 +39,7 @@ def share(work: Callable[[Sequence[Item]], Result], items: Sequence[Item]) -> It
     This process works too, which a pool's would not, and keeps what it has cached. The runs of one
     that fails in any way are done again here, so that the failure is raised or does not matter.
     """
-    count = process_count()
+    count = min(process_count(), len(items)) or 1
     size = len(items) // (count * RUNS_PER_PROCESS) + 1
     runs = [items[start : start + size] for start in range(0, len(items), size)]
 

@@ -1,4 +1,6 @@
 import json
+import shutil
+import sys
 
 import pytest
 
@@ -127,3 +129,13 @@ def test_a_pipeline_that_cannot_be_read_gives_no_map(repo):
 def test_a_token_in_a_command_is_not_shown(repo):
     report = mapped(repo, ci("pytest --base-url https://kiln:hunter2hunter2@example.invalid"))
     assert [row["command"] for row in report["checks"] if "hunter2" not in row["command"]]
+
+
+@pytest.mark.parametrize("launcher", [[], ["taskset", "-c", "0"]], ids=["two cores", "one core"])
+def test_a_control_that_fails_gives_no_map(repo, launcher):
+    if launcher and not shutil.which(launcher[0]):
+        pytest.skip("taskset is not installed")
+    blind = '[[control]]\nname = "ours"\nkind = "positive"\nfiles."a.txt" = "tea"\n'
+    repo.commit(ci("pytest") | {".assay/unwired-guards.toml": blind})
+    done = repo.call(*launcher, sys.executable, "-m", "assay", "map")
+    assert (done.code, "UNSOUND" in done.output, "pytest" in done.output) == (3, True, False)
