@@ -7,6 +7,7 @@ mend, the site has rules of its own. Where nearly all hold to the letter, it has
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from functools import partial
 
@@ -83,7 +84,8 @@ class Customs:
         # An anchor is no surer than the way to its page.
         styles = filter(None, dict.fromkeys([style, _style(reference)]))
         failing = next((each for each in styles if tally(each).mostly_fails()), "")
-        if not failing and (kind := _kind(reference, style)) and tally(kind).never_holds():
+        kind, sign = _kind(reference, style)
+        if not failing and kind and tally(kind, sign=sign).never_holds():
             failing = kind
         if not failing and self._shares_a_cause(site, top, source, reference, style):
             failing = "links like " + reference.target
@@ -116,7 +118,8 @@ class Customs:
         return next((page[: 1 - len(end)] for page, end in pages if page.endswith(end)), "")
 
     @cached_method()
-    def _tally(self, site: Site, top: str, style: str, enough: int) -> Tally:
+    def _tally(self, site: Site, top: str, style: str, enough: int, sign: str = "") -> Tally:
+        """Of the pages that hold the `sign`, which spares parsing the others."""
         from zlib import crc32
 
         library, tally, linking = self._library, Tally({}, {}, {}), 0
@@ -129,7 +132,7 @@ class Customs:
         pages.sort(key=lambda path: crc32(path.encode(errors="replace")))
         missing: dict[str, str] = {}
         for page in pages[:_MOST_PAGES]:
-            links = self._links(page, style)
+            links = self._links(page, style) if self._holds(page, sign) else []
             for reference in links:
                 with suppress(Undecided, Unreadable):
                     fault = follow(library, page, reference)
@@ -149,12 +152,18 @@ class Customs:
                 del tally.dead[target]
         return tally
 
+    def _holds(self, page: str, sign: str) -> bool:
+        try:
+            return not sign or sign in self._library.files.text(page)
+        except Unreadable:
+            return False
+
     def _links(self, page: str, style: str) -> list[Reference]:
         return [
             each
             for each in self._local_links(page)
             if "#" in each.target or not style.startswith(_ANCHORS)
-            if style in (_ANCHORS, _style(each), _kind(each, style))
+            if style in (_ANCHORS, _style(each), _kind(each, style)[0])
         ]
 
     @cached_method(_MOST_PAGES)  # each tally of a site goes through the same pages
@@ -174,9 +183,15 @@ def _style(reference: Reference) -> str:
     return f"{'absolute' if path.startswith('/') else 'relative'} links to {what}" if path else ""
 
 
-def _kind(reference: Reference, style: str) -> str:
-    """The links that one unknown rule would explain: to a page's anchors, or into a section."""
+def _kind(reference: Reference, style: str) -> tuple[str, str]:
+    """The links that one unknown rule would explain: to a page's anchors, or into a section.
+
+    With their name comes a text that they all hold.
+    """
     path = reference.target.partition("#")[0]
-    if style.startswith(_ANCHORS):
-        return f"{_ANCHORS} of {name}" if (name := name_of(path)) else ""
-    return f"links to /{path[1:].partition('/')[0]}" if path[:1] == "/" else ""
+    if not style.startswith(_ANCHORS):
+        section = "/" + path[1:].partition("/")[0]
+        return (f"links to {section}", section) if path[:1] == "/" else ("", "")
+    name = name_of(path)
+    words = (word for word in re.findall(r"[^\W_]+", path) if word.lower() in name)
+    return name and f"{_ANCHORS} of {name}", max(words, key=len, default="")

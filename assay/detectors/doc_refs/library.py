@@ -42,7 +42,7 @@ _INCLUDES = [
 _BRINGS_IN_MORE = r"(?m)8<-|\{[{%!]|@include|\{include|^\s*(?:<[A-Z]|::: ?\w+\.)"
 _DEFINITION = r"\n(?:class|def|async def) +(\w+)"
 # So that memory does not grow with the number of documents.
-_MOST_PARSED = 100
+_MOST_PARSED = 250
 _MOST_REMEMBERED = 2000
 _MOST_TALLIED = 12  # documents of a folder, to tell how they link
 

@@ -40,7 +40,8 @@ class Unseen:
     @cached_property
     def _redirected(self) -> set[str]:
         tables = (p for p in self._files.modes if "redirect" in p and p.endswith((".yml", ".yaml")))
-        text = "\n".join([self._site.config, *map(self._files.text, tables)])
+        own = self._site.config.partition("redirect")[2]
+        text = "\n".join([own, *map(self._files.text, tables)])
         return set(re.findall(r"""(?m)^[ \t"']*(.+?)(?:/index|/README)?\.md["']? ?:""", text))
 
     def may_add(self, name: str) -> bool:
