@@ -12,6 +12,7 @@ from assay.repo.text import Passage
 
 OWN_URL = "own URL"  # a kind of reference
 _SIGNS = ("/blob/", "/tree/", "/raw")
+_WIDE_PUNCTUATION = "。、，；：！？（）「」"  # which no space follows
 _PROJECT = r"(github\.com|gitlab\.com|codeberg\.org)[/:]([\w.-]+/[\w.-]*\w)"
 _DECLARED = (
     rf"""(?i)(?:repo\w*|source[\w ]*|code|home-?page|github|\burl)["']?\s*[:=][^\n]*?{_PROJECT}"""
@@ -56,6 +57,6 @@ class Hosting:
             starts.append(rf"{re.escape(host)}/{name}(?:/-)?/(?:blob|tree|raw)")
             starts.append(rf"raw\.githubusercontent\.com/{name}")
         branches = "|".join(WORDS["default-branches"])
-        path = r"""(?:[^\s<>"'`()\[\]|\\]|\([\w-]*\))*"""
+        path = rf"""(?:[^\s<>"'`()\[\]|\\{_WIDE_PUNCTUATION}]|\([\w-]*\))*"""
         form = rf"https://(?i:{'|'.join(starts)})(?:/refs/heads)?/(?:{branches})/{path}"
         return re.compile(form if starts else r"\A(?!)")

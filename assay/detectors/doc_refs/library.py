@@ -42,7 +42,7 @@ _INCLUDES = [
 _BRINGS_IN_MORE = r"(?m)8<-|\{[{%!]|@include|\{include|^\s*(?:<[A-Z]|::: ?\w+\.)"
 _DEFINITION = r"\n(?:class|def|async def) +(\w+)"
 # So that memory does not grow with the number of documents.
-_MOST_PARSED = 250
+_MOST_PARSED = 200
 _MOST_REMEMBERED = 2000
 _MOST_TALLIED = 12  # documents of a folder, to tell how they link
 
@@ -216,7 +216,7 @@ class Library:
     def _named_in(self, page: str, text: str) -> set[str]:
         names = [name for include in _INCLUDES for name in re.findall(include, text)]
         site = self.sites.of(page)
-        folders = (parent(page), site.root, site.home, *[""] * ("<!-- include" in text))
+        folders = (parent(page), site.root, site.home, "")
         return {
             join(folder, name.removeprefix("@site/")) for name in names for folder in folders
         } - {page}

@@ -107,7 +107,8 @@ class Mentions:
         if "/" not in name and (name[0] == "." or not path.endswith("/")) and path[:2] != "./":
             # A bare name counts beside its document, unless it is some tool's file of settings.
             is_data = not folder and purpose == NOTES and suffix(name) in WORDS["data-suffixes"]
-            return None if name[0] == "." or is_data else Fault(paths[-1:], is_certain=False)
+            is_a_tools = is_data or name[0] == "." or ".config." in name
+            return None if is_a_tools else Fault(paths[-1:], is_certain=False)
         return Fault(paths, is_certain=purpose == INSTRUCTIONS and self._is_ours(path, paths))
 
     def _is_ours(self, path: str, paths: list[str]) -> bool:

@@ -66,6 +66,7 @@ def test_in_any_document_about_the_present(path, text, others):
         ("There is no `bin/seed.py`. Never recreate `src/old.py`.", {}),
         ("Put this in your `seed.sh`.", {}),
         ("`bin/seed.py` has been\nremoved.", {}),
+        ("We split `bin/seed.py` into two.", {}),
         ("- [x] Speed up `bin/seed.py`", {}),
         ("# Pots\n\n**Status:** accepted\n\n`bin/seed.py`", {}),
         ("---\ndate: 2020-01-02\n---\n`bin/seed.py`", {}),
@@ -85,6 +86,7 @@ def test_a_path_that_need_not_be_there(text, others):
         "adr/1.md",
         "a/2020-01-02-b.md",
         "UPGRADE.md",
+        "docs/DEV_LOG.md",
     ],
 )
 def test_a_record_of_the_past(path):
@@ -154,3 +156,9 @@ def test_a_saved_control_whose_history_lacks_its_document(repo, covers, kind, te
 
 def test_a_link_called_x_is_no_ticked_box():
     assert len(after_deletion("See [x](a.md) and `src/old.py`.")) == 1
+
+
+@pytest.mark.parametrize(("name", "count"), [("eslint.config.js", 0), ("index.js", 1)])
+def test_the_bare_name_of_a_tools_settings_may_be_the_readers(name, count):
+    files = {"web/README.md": f"`{name}`"}
+    assert len(found(files, history=[files | {f"web/{name}": ""}])) == count
