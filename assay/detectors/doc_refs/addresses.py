@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs import slugs
@@ -94,7 +95,13 @@ class Addresses:
         is_code = LANGUAGE.fullmatch(name) or name in self.site.values("lang")
         return self._rules.has_languages and bool(is_code) and name.lower() in self._words
 
-    def may_be_a_mount(self, name: str) -> bool:
+    def unmounted(self, address: str) -> list[str]:
+        """The address, and what is left of it without each folder that may come before a page's."""
+        names = address.split("/")
+        mounts = takewhile(self._may_be_a_mount, names[: self._rules.unknown_folders])
+        return ["/".join(names[skipped:]) for skipped in range(len([*mounts]) + 1)]
+
+    def _may_be_a_mount(self, name: str) -> bool:
         """Whether the configuration could put all pages below a folder of this name."""
         is_usual = name in ("docs", "blog", "next") or re.search(r"\d", name)
         is_a_root = any(name in root.split("/") for root in self.roots)
@@ -137,6 +144,11 @@ class Addresses:
             if site.holds(path) and (self.site.kind == UNKNOWN or path.endswith(endings))
         }
 
+    @cached_property
+    def _rewrites(self) -> list[tuple[str, str]]:
+        pattern = self._rules.rewrites
+        return re.findall(pattern, self.site.config) if pattern else []
+
     def _from_path(self, page: str) -> tuple[str, str, bool]:
         """The folder and name in a page's address, and whether it stands for that folder."""
         rules, root = self._rules, self.pages.get(page, self.site.root)
@@ -145,6 +157,10 @@ class Addresses:
             stem = f"{language}/{stem[: -len(language) - 1].removeprefix(f'{language}/')}"
         if root.endswith("content"):
             stem = join(self.site.value(rules.mount_key).strip("/"), stem)
+        for old, new in self._rewrites:
+            if stem.startswith(old):
+                stem = new + stem.removeprefix(old)
+                break
         if rules.unserved:
             stem = re.sub(rules.unserved, "", stem)
         *folders, name = stem.split("/")

@@ -52,6 +52,8 @@ class Generator:
     mount_key = ""  # the same for the folder `content` alone
     route_key = ""  # the same for the folder that its table of settings is about
     unknown_folders = 0  # how many may come first that only running the configuration would tell
+    top_pages = ""  # a folder of sources before whose addresses none does
+    rewrites = ""  # a pattern for a folder in the settings, and the one at which it is served
     has_languages = False
     keeps_language = False  # a link that names none stays in that of its page
     falls_back = False  # a page that is not translated is served in the first language

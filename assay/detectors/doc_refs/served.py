@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from assay.detectors.doc_refs.addresses import Addresses, plain
 from assay.detectors.doc_refs.files import WORDS, Undecided, above, is_outside, join, parent, suffix
@@ -107,17 +106,25 @@ def _to_a_source(link: Link) -> Candidates:
 
 def _addresses(link: Link, table: Addresses) -> list[str]:
     """Where a browser may end up, the likeliest first. `..` leads off the site."""
-    _, site, source, path, kind = link
-    rules, own = site.rules, table.of(source)[0]
+    _, site, _, path, kind = link
+    rules = site.rules
     if path[0] == "/":
         whole = join("", path)
         is_based = table.base and f"{whole}/".startswith(f"{table.base}/")
         is_doubled = rules.adds_base and kind == LINK and link.is_address
         found = [whole[len(table.base) + 1 :]] if is_based and not is_doubled else []
         if not table.base or rules.adds_base or site.rewrites_links or kind == BASED:
-            mounts = takewhile(table.may_be_a_mount, whole.split("/")[: rules.unknown_folders])
-            found += [whole.split("/", skipped)[-1] for skipped in range(len([*mounts]) + 1)]
+            found += table.unmounted(whole)
         return found or [f"../{whole}"]
+    found = _from_its_page(link, table)
+    # From a page at the top, a link names the folders that come before any other's address.
+    is_at_the_top = rules.top_pages and site.root.endswith(rules.top_pages)
+    return [each for one in found for each in table.unmounted(one)] if is_at_the_top else found
+
+
+def _from_its_page(link: Link, table: Addresses) -> list[str]:
+    _, site, source, path, _ = link
+    rules, own = site.rules, table.of(source)[0]
     inside, beside = join(own, path), join(parent(own), path)
     if rules.slash_key:
         if (slash := site.value(rules.slash_key)) == "true":

@@ -13,6 +13,7 @@ from assay.formats import dialects, markdown, rst
 
 RST = "reStructuredText"
 _IMPORTED = r"""(?:from |require\()["'](\./[\w./-]+)"""
+_CONSTANT = r"(?m)^(?:export )?const (\w+)\b[^=\n]*= *([^\n;{}\[\]]+);?$"
 LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 
 
@@ -86,6 +87,18 @@ def _values(config: str, key: str) -> Iterator[str]:
     if key and key in config:
         form = rf"""(?:^|[{{,])[ \t]*{key}[ \t]*[:=][ \t]*(?:["'`]([^"'`\n]*)|([^\s,]+))"""
         yield from map("".join, re.findall(form, config, re.M))
+
+
+def _with_constants(config: str) -> str:
+    """JavaScript with each constant spelt out where it is a setting: `base: BASE`, or `base,`."""
+    constants = dict(re.findall(_CONSTANT, config)) if "const " in config else {}
+
+    def spelt_out(found: re.Match[str]) -> str:
+        start, name = found.groups()
+        return start + ("" if start[0] == ":" else f"{name}: ") + constants[name]
+
+    setting = rf"(?<!\$)([{{,:]\s*)({'|'.join(constants)})(?=\s*[,}}])"
+    return re.sub(setting, spelt_out, config) if constants else config
 
 
 def _tables(config: str) -> Iterator[tuple[str, str]]:
@@ -201,9 +214,8 @@ class Sites:
                 form = rf"""[\s{{]"?({rules.package})"?: *["']?[~^>=]*(\d+|next)"""
                 versions = re.findall(form, self._files.text(join(folder, name)))
                 text += "".join(f"\n{package}@{major}" for package, major in versions)
-        text = "".join(f"{path.removeprefix(home)}\n" for path in paths) + re.sub(
-            r"(?m)^[ \t]*(?:#|//).*", "", text
-        )
+        text = _with_constants(re.sub(r"(?m)^[ \t]*(?:#|//).*", "", text))
+        text = "".join(f"{path.removeprefix(home)}\n" for path in paths) + text
         return "\n".join([text, *(words for word, words in rules.implies.items() if word in text)])
 
     def _translations(self) -> Iterator[Site]:

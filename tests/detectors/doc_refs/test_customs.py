@@ -372,3 +372,17 @@ def test_a_part_is_held_to_the_spelling_of_its_own_headings():
     page = "import More from './_b.md'\n\n<More />\n\n## Cups"
     files = {"docs/a.md": page, "docs/_b.md": "[a](#cups) [a](#pots)\n[a](#Pots)\n\n## Pots"}
     assert [finding.line for finding in found(DOCUSAURUS | files)] == [2]
+
+
+@pytest.mark.parametrize("setting", ["base: base", "base,", "site: `${base}`, base"])
+def test_a_setting_may_be_a_constant(setting):
+    config = f"const base = '/kiln';\nexport default {{{setting}}}; starlight()"
+    files = {"astro.config.mjs": config, "src/content/docs/a.md": "[a](/kiln/a/)\n[a](/a/)"}
+    assert [each.line for each in found(files)] == [2]
+
+
+def test_a_page_at_the_top_of_docusaurus_names_the_route_of_a_guide():
+    links = "[a](docs) [a](docs/b)\n[a](docs/b#x)"
+    files = {"src/pages/a.md": links, "docs/b.md": "[a](docs/b)", "docs/index.md": ""}
+    places = [(each.path, each.line) for each in found(DOCUSAURUS | files)]
+    assert places == [("docs/b.md", 1), ("src/pages/a.md", 2)]

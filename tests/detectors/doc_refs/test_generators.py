@@ -75,6 +75,7 @@ DOCUSAURUS = """module.exports = {
   title: 'Kiln', url: 'https://kiln.test', baseUrl: '/', onBrokenLinks: 'ignore',
   presets: [['classic', {docs: {routeBasePath: '/'}, blog: false}]],
 }"""
+REWRITES = "export default {ignoreDeadLinks: true, rewrites: {'en/:rest*': ':rest*'}}"
 EXTENSIONS = "markdown_extensions: [attr_list, smarty, pymdownx.smartsymbols]"
 GENERATORS = {
     "Hugo": Generator(
@@ -152,6 +153,13 @@ GENERATORS = {
         ".vitepress/dist",
         r"(?:b|other)/$",
         base="/kiln/",
+    ),
+    "VitePress with a folder served at the top": Generator(
+        "vitepress build",
+        {".vitepress/config.mjs": REWRITES, "public/p.png": ""},
+        "en",
+        ".vitepress/dist",
+        r"(?:b|other)/$",
     ),
     "Docusaurus": Generator(
         "docusaurus build --no-minify",
