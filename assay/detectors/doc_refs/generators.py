@@ -36,6 +36,7 @@ class Generator:
     copies: Sequence[str] = ()  # folders of other versions and languages
     frozen: When = ()  # no version among those is the one that readers get first
     unpublished = ""  # a pattern for the paths of sources that get no page
+    exclude_keys: Sequence[str] = ()  # settings that list more, as `.gitignore` does
     has_drafts = False  # nor do those that say so in their front matter
     dialect = GFM
     dialect_needs: When = ("",)

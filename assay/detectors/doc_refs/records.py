@@ -9,6 +9,7 @@ from assay.detectors.doc_refs.files import WORDS, parent
 from assay.formats.words import words_in
 
 _HEAD = 600  # characters, within which a document says what it is
+_EARLIER_IN_ITS_LIST = r"(?:`[^`]+`(?:,| /|,? or|,? and) +)+$"
 _ENDS_A_SENTENCE = r"(?<!e\.g)(?<!i\.e)[.!?](?=\s)|\n\s*(?:\n|[-*+|#]|\d+\.\s)"
 
 
@@ -53,6 +54,8 @@ def is_closed(path: str, text: str, *, is_on_a_site: bool) -> bool:
         return True
     if is_for_agents(path) or _is_a_prompt(path):
         return False
+    if not is_on_a_site and WORDS.pattern("set-aside").search(path.lower()):
+        return True
     if name.lower().startswith("readme"):  # an index of records is none itself
         is_dated = not is_on_a_site and WORDS.pattern("dated-paths").search(folder.lower())
         return bool(is_dated) or not WORDS["closed-records"].isdisjoint(_folder_words(folder))
@@ -111,7 +114,7 @@ def is_excused(lines: list[str], line: int, column: int, *, was_there: bool) -> 
     sentence = re.sub("`[^`]*`", "", before + re.split(_ENDS_A_SENTENCE, after[:_HEAD])[0])
     return bool(
         WORDS.pattern("past-tense").search(sentence)
-        or WORDS.pattern("not-there").search(before)
+        or WORDS.pattern("not-there").search(re.sub(_EARLIER_IN_ITS_LIST, "", before))
         or (was_there and WORDS.pattern("became").match(after))
         or (not was_there and WORDS.pattern("for-example").search(sentence))
     )

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import chain
 
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs.files import TrackedFiles, above, join, parent, suffix
 from assay.detectors.doc_refs.generators import MKDOCS, SPHINX, Generator, generators
 from assay.formats import dialects, markdown, rst
+from assay.repo.globs import Globs
 
 RST = "reStructuredText"
 _IMPORTED = r"""(?:from |require\()["'](\./[\w./-]+)"""
@@ -63,6 +65,14 @@ class Site:
         if literal := re.search(rf"""{key}["']?\s*:\s*["']([^"']*)["']\s*(?:,|$)""", table):
             return literal[1].strip("/")
         return name if key not in table and name in self.rules.pages else None
+
+    @cached_property
+    def excluded(self) -> Globs:
+        """Sources that the build passes over, from the root."""
+        keys = (key for key in self.rules.exclude_keys if key in self.config)
+        blocks = (re.findall(rf"(?m)^{key}:(.*(?:\n .*|\n(?=\s))*)", self.config) for key in keys)
+        lines = "\n".join(chain(*blocks)).split("\n")
+        return Globs(line.partition(" #")[0].strip(" \"'|>") for line in lines)
 
     def lists(self, path: str) -> bool:
         """Whether the configuration has this path, and not only as the end of a longer one."""
@@ -141,7 +151,10 @@ class Sites:
             folder = parent(folder)
             for site in self._by_root.get(folder, ()):
                 reads_markdown = site.kind != SPHINX or site.mentions("myst", "commonmark", "m2r")
-                if reads_markdown if is_markdown else site.kind == SPHINX:
+                is_read = reads_markdown if is_markdown else site.kind == SPHINX
+                if is_read and not (
+                    site.excluded and path[len(folder) :].lstrip("/") in site.excluded
+                ):
                     return site
         return unknown_site() if suffix(path) == ".mdx" else on_github()
 

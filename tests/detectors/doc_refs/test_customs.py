@@ -386,3 +386,22 @@ def test_a_page_at_the_top_of_docusaurus_names_the_route_of_a_guide():
     files = {"src/pages/a.md": links, "docs/b.md": "[a](docs/b)", "docs/index.md": ""}
     places = [(each.path, each.line) for each in found(DOCUSAURUS | files)]
     assert places == [("docs/b.md", 1), ("src/pages/a.md", 2)]
+
+
+@pytest.mark.parametrize(
+    ("setting", "is_built"),
+    [
+        ("", True),
+        ("exclude_docs: |\n  # for now\n  /tea/\n\n  pots/  # mine\nnav: []", False),
+        ("draft_docs: 'pots/*.md'", False),
+        ("exclude_docs: |\n  pots/*\n  !pots/a.md", True),
+    ],
+)
+def test_a_source_that_mkdocs_excludes_is_read_on_github(setting, is_built):
+    files = {"mkdocs.yml": setting, "docs/pots/a.md": "# In / out\n[a](#in--out)\n[a](#in-out)"}
+    assert [each.line for each in found(files)] == [2 if is_built else 3]
+
+
+@pytest.mark.parametrize(("line", "count"), [("{{#api pots}}", 0), ("`{{#api pots}}`", 1)])
+def test_a_books_directive_may_add_anchors_where_no_book_is_seen(line, count):
+    assert len(found({"a.md": f"{line}\n\n[a](#pots)"})) == count

@@ -67,6 +67,8 @@ def test_in_any_document_about_the_present(path, text, others):
         ("Put this in your `seed.sh`.", {}),
         ("`bin/seed.py` has been\nremoved.", {}),
         ("We split `bin/seed.py` into two.", {}),
+        ("Do not create `a/`, `b/` or `bin/seed.py`.", {}),
+        ("# POT-12: Glaze\n\n`bin/seed.py`", {}),
         ("- [x] Speed up `bin/seed.py`", {}),
         ("# Pots\n\n**Status:** accepted\n\n`bin/seed.py`", {}),
         ("---\ndate: 2020-01-02\n---\n`bin/seed.py`", {}),
