@@ -39,12 +39,16 @@ class Addresses:
         self._files, self._sites = files, sites
         self.site, self._rules = sites[0], sites[0].rules
         self.roots = [site.root for site in sites]
-        self.base = re.sub(r"^\w*:?//[^/]*", "", self.site.own_value(self._rules.base_key)).strip(
-            "/"
-        )
+        written = self.site.own_value(self._rules.base_key)
+        self.base = re.sub(r"^\w*:?//[^/]*", "", written).strip("/")
+        self._is_base_kept = self._rules.keeps_base and written[:1] == "/" and bool(self.base)
         first = self.site.value("defaultContentLanguage") or self.site.value("defaultLocale")
         first = first if LANGUAGE.fullmatch(first) else "en"
         self.first_language = first if self.is_language(first) else ""
+
+    def surely_lacks_base(self, link: str) -> bool:
+        is_off = link[:1] == "/" and not link.startswith(f"/{self.base}")
+        return self._is_base_kept and is_off and not self.site.rewrites_links
 
     def page_at(self, address: str) -> str | None:
         page = self.by_path.get(address)

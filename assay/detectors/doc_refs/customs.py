@@ -80,6 +80,8 @@ class Customs:
         is_ours = (is_known and style == _ANCHORS) or (site.kind == GITHUB and "pages" not in style)
         if is_ours or not fault.is_certain or reference.kind not in (LINK, HTML):
             return fault, ""
+        if self._library.addresses(site).surely_lacks_base(reference.target):
+            return fault, ""
         tally = partial(self._tally, site, top, enough=_TO_DOUBT)
         # An anchor is no surer than the way to its page.
         styles = filter(None, dict.fromkeys([style, _style(reference)]))

@@ -50,6 +50,7 @@ class Generator:
     name_keys: Sequence[str] = ()  # its last name,
     alias_keys: Sequence[str] = ()  # and addresses that redirect to it
     base_key = ""  # the setting that puts the site below a path
+    keeps_base = False  # no build overrides that, so links that lack it fail however many do
     mount_key = ""  # the same for the folder `content` alone
     route_key = ""  # the same for the folder that its table of settings is about
     unknown_folders = 0  # how many may come first that only running the configuration would tell

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
-from assay.detectors.doc_refs.files import WORDS, TrackedFiles, above
+from assay.detectors.doc_refs.files import WORDS, TrackedFiles, above, join
 
 _MOST_SCRIPTS = 200
+_COPIED_TO = r"""(?m)\b(?:cp|mv|rsync) .* ["']?(\S+)/([\w-]+)/?["',]*$"""
 
 
 class Scripts:
@@ -25,6 +26,15 @@ class Scripts:
             for ending in endings
             if "/" in ending and ending in self._text
         )
+
+    def may_fill(self, folder: str) -> bool:
+        """Whether one copies into a folder of this name in a build, as to `site/api`."""
+        return folder in self._filled
+
+    @cached_property
+    def _filled(self) -> set[str]:
+        ends = re.findall(_COPIED_TO, self._text)
+        return {name for outer, name in ends if join("", outer) not in self._files.folders}
 
     @cached_property
     def _text(self) -> str:

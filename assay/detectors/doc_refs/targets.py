@@ -130,10 +130,15 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
     if site.kind == GITHUB or is_outside(link.beside):
         _rule_out_other_places(library, path, link.beside)
     paths = [p for p in candidates.paths if p and not is_outside(p)] or candidates.paths[:1]
-    is_certain = candidates.is_certain and (
-        site.kind == GITHUB or not library.scripts.may_make(paths[0])
-    )
+    is_certain = candidates.is_certain and not _may_be_scripted(link, paths[0])
     return Fault(list(dict.fromkeys(paths)), "", is_certain, candidates.namesake)
+
+
+def _may_be_scripted(link: Link, path: str) -> bool:
+    scripts, section = link.library.scripts, path[len(link.site.root) :].lstrip("/").split("/")[0]
+    return link.site.kind != GITHUB and (
+        scripts.may_make(path) or (link.looks_built and scripts.may_fill(section))
+    )
 
 
 def _rule_out_other_places(library: Library, path: str, target: str) -> None:

@@ -405,3 +405,16 @@ def test_a_source_that_mkdocs_excludes_is_read_on_github(setting, is_built):
 @pytest.mark.parametrize(("line", "count"), [("{{#api pots}}", 0), ("`{{#api pots}}`", 1)])
 def test_a_books_directive_may_add_anchors_where_no_book_is_seen(line, count):
     assert len(found({"a.md": f"{line}\n\n[a](#pots)"})) == count
+
+
+@pytest.mark.parametrize(("base", "count"), [("'/kiln'", 12), ("process.env.BASE", 0)])
+def test_links_that_lack_starlights_base_fail_however_many_do(base, count):
+    files = {f"src/content/docs/p{n}.md": f"[a](/p{n}/)" for n in range(12)}
+    assert len(found(files | {"astro.config.mjs": f"{{base: {base}, starlight}}"})) == count
+
+
+@pytest.mark.parametrize(("folder", "lines"), [("book/api", [2]), ("src/api", [1, 2])])
+def test_a_script_may_copy_built_pages_into_the_site(folder, lines):
+    files = {"book.toml": "", "docs.just": f"all:\n    cp -r target/doc/* {folder}\n"}
+    files |= {"src/api/k/README.md": "", "src/a.md": "[a](api/k/b.html)\n[a](api/k/b.md)"}
+    assert [each.line for each in found(files)] == lines

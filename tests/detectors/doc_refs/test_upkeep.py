@@ -23,7 +23,7 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (RECORD, "specs/2026-01-02-pots/README.md", "", {}),
         (RECORD, "POT_SUMMARY.md", "", {}),
         (RECORD, "README-old.md", "", {}),
-        (RECORD, "todos/README.md", "", {}),
+        (RECORD, "todos/a.md", "", {}),
         (RECORD, "tools/kiln-0.10.0/README.md", "", {}),
         (RECORD, "a.md", "# Story 1.2: Pots\n", {}),
         (RECORD, "a.md", "**Status:** done\n", {}),
