@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from assay.formats import dialects
 from assay.formats.dialects import GFM
+from assay.formats.markdown_glance import glance
 from assay.formats.markdown_pass import Pass
 from assay.formats.markup import Reference, Wanted, wanted
 from assay.named_tuple import NamedTuple
@@ -51,7 +52,7 @@ def split_front_matter(text: str) -> tuple[str, str]:
 
 
 class Markdown:
-    """One parsed document.
+    """One document. It is parsed in full only if a glance cannot answer.
 
     `undefined` are the labels of reference links that have no definition.
     `ids` are the `id` and `name` attributes of its HTML.
@@ -62,21 +63,41 @@ class Markdown:
         self.text = file.as_saved().text()
         self.front_matter, body = split_front_matter(self.text)
         body, self._set_aside = dialects.as_commonmark(body, dialect)
-        whole = Pass(file.path, dialect, body)
-        self._passes = [whole, *whole.inner]
+        self._parse = partial(Pass, file.path, dialect, body)
+        has_own_references = any(sign in body for sign in dialects.OWN_REFERENCES.get(dialect, ()))
+        self._glance = None if has_own_references else glance(body, dialect)
+        self.undefined: list[Reference] = []
+        self.unclosed_fence: tuple[int, int] | None = None
+        if self._glance:
+            self.ids = self._glance.ids
+            return
+        whole = self._passes[0]
         self.undefined, self.ids = whole.undefined, whole.ids
         running_on = (whole.places.at(start) for start, _, runs_on in whole.code[-1:] if runs_on)
         self.unclosed_fence = next(running_on, None)
-        if any(sign in body for sign in dialects.OWN_REFERENCES.get(dialect, ())):
+        if has_own_references:
             whole.references += dialects.own_references(self.prose, dialect)
+
+    @cached_property
+    def _passes(self) -> list[Pass]:
+        whole = self._parse()
+        return [whole, *whole.inner]
 
     def references(self, is_wanted: Wanted) -> Iterator[Reference]:
         """Less web addresses, and code with no dot or slash. Only the wanted ones get a place."""
-        for each in self._passes:
+        answers = (
+            {each: is_wanted(*each) for each in self._glance.references} if self._glance else {}
+        )
+        for each in self._passes if not self._glance or any(answers.values()) else ():
             for start, kind, target in each.unplaced:
-                if is_wanted(kind, target):
+                if answers[kind, target] if (kind, target) in answers else is_wanted(kind, target):
                     yield Reference(kind, target, *each.places.at(start))
             yield from wanted(each.references, is_wanted)
+
+    def unplaced_references(self) -> Iterator[Reference]:
+        if not self._glance:
+            return self.references(lambda kind, target: True)
+        return (Reference(*each, 0, 0) for each in self._glance.references)
 
     @cached_property
     def headings(self) -> list[Heading]:
@@ -90,6 +111,8 @@ class Markdown:
     @cached_property
     def titles(self) -> list[str]:
         """The text of each heading. Those of one pass are in order without being placed."""
+        if self._glance and self._glance.titles is not None:
+            return self._glance.titles
         if len(self._passes) > 1:
             return [heading.text for heading in self.headings]
         return [text for _, _, text in self._passes[0].headings]

@@ -17,11 +17,13 @@ if TYPE_CHECKING:
     from typing import Any
 
 DEPTH_LIMIT = 20
-MAY_DEFINE_A_PATH = re.compile(r"\]:(?![ \n]*+https?://)")
+ASKS_FOR_MARKDOWN = r"markdown(?<=\smarkdown)[\s=>]"  # as an attribute
 
+_MAY_DEFINE_A_PATH = re.compile(r"\]:(?![ \n]*+https?://)")
 _HTML_HEADING = r"(?i)<h([1-6])\b[^<>]*>((?:[^<]|<(?!/?h[1-6]))*+)</h"
 _FENCE = re.compile(rb"[ \t]*(`{3,}|~{3,})")
 _MAY_HOLD_A_FORMULA = r"\$(?:\$|(?=[^\n$]*\][(\[])[^\s$][^\n$]*+(?<=\S)\$)"
+_PATH = r"[./#][\w%]"
 _WEB = ("https://", "http://")
 _ATTRIBUTE_OF_NOTE = r"""(?:id|name|set)\s*=|(?:href|src|poster)\s*=\s*+(?!["']?https?://)"""
 _URL_ATTRIBUTES = ("href", "src", "poster")
@@ -36,6 +38,39 @@ def _events(
     return pyromark.events_with_range(
         text, options=options, merge_text=True, broken_link_callback=on_undefined
     )
+
+
+def as_html(text: str, on_undefined: Callable[[Any], None]) -> str:
+    import pyromark
+
+    return pyromark.html(text, options=_options(), broken_link_callback=on_undefined)
+
+
+def defined_links(text: str, is_used: Callable[[str, str], bool]) -> Iterator[tuple[int, str]]:
+    """The offset and target of each local definition. `is_used` gets its label and target."""
+    import pyromark
+
+    may_have_one = _MAY_DEFINE_A_PATH.search(text)
+    found = pyromark.reference_definitions(text, options=_options()) if may_have_one else {}
+    for label, definition in found.items():
+        # Unused definitions such as `[//]: # (note)` and `[todo]: later` serve as comments.
+        target = definition["dest"]
+        if not target.startswith(_WEB) and (is_used(label, target) or re.search(_PATH, target)):
+            yield definition["span"]["start"], target
+
+
+def in_attributes(html: str) -> tuple[list[str], list[tuple[int, str]]]:
+    """The ids, and each local URL after its offset."""
+    ids, urls = [], []
+    is_of_note = "=" in html and re.search(_ATTRIBUTE_OF_NOTE, html.lower())
+    for name, value, offset in markup.attributes(html) if is_of_note else ():
+        if name in ("id", "name"):
+            ids.append(value)
+        elif name in _URL_ATTRIBUTES and not value.startswith(_WEB):
+            urls.append((offset, value.strip()))
+        elif name == "srcset" and ":" not in value:
+            urls += ((offset, choice.split()[0]) for choice in value.split(",") if choice.strip())
+    return ids, urls
 
 
 @cache
@@ -77,7 +112,7 @@ class Pass:
         return ((span["start"], span["end"]) for span in spans)
 
     def _run(self) -> None:
-        """This loop is most of doc-refs' time, so the commonest events leave it first."""
+        """The commonest events leave the loop first."""
         undefined: list[Any] = []
         events = _events(self.text, on_undefined=undefined.append)
         has_roles = self.dialect == MYST
@@ -94,8 +129,8 @@ class Pass:
                     self._code(text, span["start"])
             elif "InlineHtml" in event and "=" in event["InlineHtml"]:
                 self._html(span["start"], span["end"])
-        if MAY_DEFINE_A_PATH.search(self.text):
-            self._definitions()
+        defined = defined_links(self.text, lambda label, _: label.casefold() in self.labels)
+        self.unplaced += ((start, LINK, target) for start, target in defined)
         for link in undefined:
             if link["link_type"] != "Shortcut":  # one pair of brackets alone is ordinary text
                 self._undefined(link)
@@ -173,29 +208,14 @@ class Pass:
         elif ("." in text or "/" in text) and start >= self.link_end:
             self.unplaced.append((start, CODE, text))
 
-    def _definitions(self) -> None:
-        import pyromark
-
-        for label, found in pyromark.reference_definitions(self.text, options=_options()).items():
-            # Unused definitions such as `[//]: # (note)` and `[todo]: later` serve as comments.
-            is_used = label.casefold() in self.labels or re.search(r"[./#][\w%]", found["dest"])
-            if is_used and not found["dest"].startswith(_WEB):
-                self.unplaced.append((found["span"]["start"], LINK, found["dest"]))
-
     def _html(self, start: int, end: int) -> str:
         html = markup.rendered(source := self._unquoted(start, end))
-        if "=" not in html or not re.search(_ATTRIBUTE_OF_NOTE, html.lower()):
-            return html
+        ids, urls = in_attributes(html)
+        self.ids.update(ids)
         counted = 0
-        for name, value, offset in markup.attributes(html):
+        for offset, url in urls:
             start, counted = start + len(source[counted:offset].encode()), offset
-            if name in ("id", "name"):
-                self.ids.add(value)
-            elif name in _URL_ATTRIBUTES and not value.startswith(_WEB):
-                self.unplaced.append((start, HTML, value.strip()))
-            elif name == "srcset" and ":" not in value:
-                urls = (choice.split()[0] for choice in value.split(",") if choice.strip())
-                self.unplaced += ((start, HTML, url) for url in urls)
+            self.unplaced.append((start, HTML, url))
         return html
 
     def _unquoted(self, start: int, end: int) -> str:
@@ -215,8 +235,8 @@ class Pass:
             offset += len(html[counted : found.start()].encode())
             counted, text = found.start(), markup.without_entities(TAG.sub("", found[2]))
             self.headings.append((offset, int(found[1]), text.strip()))
-        may_ask = self.dialect in (MKDOCS, KRAMDOWN) and "markdown" in html
-        if self.dialect == MDX or (may_ask and re.search(r"\smarkdown[\s=>]", html)):
+        may_ask = self.dialect in (MKDOCS, KRAMDOWN)
+        if self.dialect == MDX or (may_ask and re.search(ASKS_FOR_MARKDOWN, html)):
             inside = TAG.sub(lambda tag: blank(tag[0]), html)
             if "<" not in inside and not html.startswith(("<pre", "<code")):
                 line, column = self.places.at(start)

@@ -17,7 +17,7 @@ BASED = "based"  # a URL that a template puts the site's base before
 LABEL = "label"  # that of a reference link which has no definition
 CODE = "code"  # the text of an inline code span, which may or may not be a path
 
-_UNRENDERED = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b[^<>]*>(.*?)(?:</\1|\Z)", re.S | re.I)
+UNRENDERED = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b[^<>]*>(.*?)(?:</\1|\Z)", re.S | re.I)
 TAG = re.compile(r"""</?[A-Za-z](?:[^<>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ATTRIBUTE = re.compile(r"""\s([\w:.@-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""")
 
@@ -48,7 +48,7 @@ def rendered(html: str) -> str:
         kept = found.start(2) - found.start() if found[1] else 0
         return found[0][:kept] + blank(found[0][kept:])
 
-    return _UNRENDERED.sub(hide, html)
+    return UNRENDERED.sub(hide, html)
 
 
 def without_code_spans(prose: str) -> str:

@@ -111,6 +111,7 @@ class DocumentChecker:
     def _suspects(self, file: File, is_accused: Callable[[Fault], bool]) -> Iterator[Suspect]:
         """Of the faults in inline code, only those that are accused."""
         path, faults_in = file.path, self._faults_of_code_in(file.path)
+        dead: dict[tuple[str, str], Fault] = {}
 
         def is_doubtful(kind: str, target: str) -> bool:
             """Most references are settled here, before the work of finding their lines."""
@@ -123,13 +124,16 @@ class DocumentChecker:
             if target[:1] == "#" and self._now.spells_out(path, target[1:]):
                 self._scan.count("references")
                 return False
-            return True
+            unplaced = Reference(kind, target, 0, 0)
+            if is_local(unplaced) and (fault := self._follow(path, unplaced)):
+                dead[kind, target] = fault
+            return (kind, target) in dead
 
         for reference in references_in(file, self._now, self._hosting, is_doubtful):
             if reference.kind == CODE:
                 yield from _in_code(path, reference, faults_in, is_accused)
-            elif is_local(reference) and (fault := self._follow(path, reference)):
-                yield Suspect(path, reference, fault)
+            else:
+                yield Suspect(path, reference, dead[reference.kind, reference.target])
 
     def check_again(self, file: File, gone: set[str]) -> Iterator[Suspect]:
         """The inline code that was in doubt, now that git has said which paths it once had."""

@@ -174,8 +174,8 @@ class Customs:
             document = self._library.document(page)
         except (Undecided, Unreadable):
             return []  # it is reported when it is itself checked
-        found = document.references(lambda kind, _: kind in (LINK, HTML)) if document else ()
-        return list(filter(is_local, found))
+        found = document.unplaced_references() if document else ()
+        return [each for each in found if each.kind in (LINK, HTML) and is_local(each)]
 
 
 def _style(reference: Reference) -> str:
