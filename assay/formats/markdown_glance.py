@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _TAG_WITH_ATTRIBUTES = (
     r'<(?!a href="https?://[^"]*+">|code class="[^"]*+">)[A-Za-z][^<>=]*+=[^<>]*+>?'
 )
-_CODE = r"<code>(?<!<pre><code>)([^<./]*+[./][^<]*+)"
+_CODE = r"<code>([^<./\n]*+[./][^<\n]*+)(?=<)"  # a block's has a line break
 _MOST_TO_SEARCH = 20_000_000  # characters, as each tag is looked for in the text
 _HEADING = r"(?s)<h([1-6])>(.*?)</h\1>"
 
@@ -62,7 +62,9 @@ class Glance:
             "</>\nbceikloqtu"
         )
         has_footnotes = "[^" in text and '"footnote-' in html
-        hides_tags = markup.UNRENDERED.search(text) and any(map(_holds_tags, markup.UNRENDERED.finditer(html)))
+        hides_tags = markup.UNRENDERED.search(text) and any(
+            map(_holds_tags, markup.UNRENDERED.finditer(html))
+        )
         if has_undefined or ends_in_code or has_footnotes or hides_tags:
             raise _Unclear
         self.ids: set[str] = set()
@@ -95,7 +97,7 @@ class Glance:
     @cached_property
     def titles(self) -> list[str] | None:
         """None if some are written as HTML."""
-        if re.search("<[hH][1-6]", self._text):
+        if re.search("</?[hH][1-6]", self._text):
             return None
         insides = (inside for _, inside in re.findall(_HEADING, self._html))
         bare = (re.sub(r"(?s)<!--.*?-->|<[^>]*>|\n", "", each) for each in insides)

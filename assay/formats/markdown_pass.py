@@ -103,7 +103,7 @@ class Pass:
         self.headings: list[tuple[int, int, str]] = []  # offset, level and text
         self.code: list[tuple[int, int, bool]] = []  # start, end and whether it runs on
         self.labels: set[str] = set()  # of the definitions that a link uses
-        self.link_end = self.image_end = 0
+        self.link_end = 0
         self._content_end = len(self.data.rstrip())
         self._run()
 
@@ -158,8 +158,10 @@ class Pass:
                 body_end = inner["end"]
             self._code_block(tag["CodeBlock"], span["start"], body_end, span["end"])
         elif "Image" in tag:
-            self.image_end = span["end"]
             self._link(tag["Image"], span["start"])
+            for event, inner in events:  # its description is only text, and no part of a title
+                if inner == span and "End" in event:
+                    break
         elif tag == "HtmlBlock":
             self._html_block(span["start"], span["end"])
 
@@ -167,8 +169,7 @@ class Pass:
         words = []
         for event, span in events:
             if "Text" in event:
-                if span["start"] >= self.image_end:
-                    words.append(event["Text"])
+                words.append(event["Text"])
             elif "End" in event and "Heading" in event["End"]:
                 break
             elif "Code" in event:

@@ -12,6 +12,8 @@ from assay.detectors.doc_refs import library, slugs
 from assay.detectors.doc_refs.anchors import labels
 from assay.formats.dialects import GFM, MDX, MKDOCS, MYST, as_commonmark
 from assay.formats.markdown import Markdown
+from assay.formats.markdown_glance import glance
+from assay.formats.markdown_pass import Pass
 from assay.repo.text import File
 from tests.support import findings_in
 
@@ -120,3 +122,69 @@ def test_parsed_documents_are_let_go_without_the_collector(monkeypatch):
         assert sum(isinstance(each, Markdown) for each in gc.get_objects()) < len(files) // 2
     finally:
         gc.enable()
+
+
+PIECES = [
+    "\n",
+    "\n\n",
+    " ",
+    "# ",
+    "> ",
+    "- ",
+    "\n===\n",
+    "    ",
+    "```",
+    "`",
+    "*",
+    "\\",
+    "&amp;",
+    "$",
+    "é",
+]
+PIECES += [
+    "`a/b`",
+    "`c.d<`",
+    "[a](x.md)",
+    "[a](<é é>)",
+    "![a](p.png 'b')",
+    "[a](#b)",
+    "[a][b]",
+    "[b]",
+]
+PIECES += [
+    "\n[b]: y.md\n",
+    "[^1]",
+    "\n[^1]: a\n",
+    "<!--",
+    "-->",
+    "<style>",
+    "</style>",
+    "<h2>",
+    "</h2>",
+]
+PIECES += [
+    '<a href="x.md">',
+    "<img src=q.png",
+    "<a\nid='c'>",
+    '<b id="d">',
+    '<i title="',
+    ">",
+    "|\n-|-\n",
+]
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join))
+def test_a_glance_misses_nothing_that_the_events_show(text):
+    if glanced := glance(text, GFM):
+        whole = Pass("a.md", GFM, text)
+        assert {(kind, target) for _, kind, target in whole.unplaced} <= set(glanced.references)
+        assert glanced.titles in (None, [title for *_, title in whole.headings])
+        assert (glanced.ids, whole.undefined) == (whole.ids, [])
+        assert not any(runs_on for *_, runs_on in whole.code)
+
+
+def test_a_sound_document_is_not_parsed_in_full(monkeypatch):
+    monkeypatch.delattr(Pass, "_run")
+    text = "# Tea\n\n[a](#tea) [a][b] <img src=a.md> `a/b`\n\n```\n```\n\n[b]: #tea\n\nEnd."
+    assert findings_in("doc-refs", {"a.md": text}) == []
