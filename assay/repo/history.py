@@ -3,33 +3,18 @@
 from __future__ import annotations
 
 import os
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import nullcontext
 from functools import cache, cached_property
 
-from assay.repo.git import Blobs, each_name, git, names, start
+from assay.repo.deletions import LITERAL, LOG, Deletions
+from assay.repo.git import Blobs, each_name, git, names
 from assay.repo.text import File
 from assay.repo.tree import Change
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Iterator
-    from subprocess import Popen
-    from typing import IO
-
-# Git compares each pathspec with each entry, so past this many an unfiltered walk is quicker.
-_MOST_PATHSPECS = 8
-_LONGEST_COMMAND = 20_000  # leaves room within what Windows allows
-_LITERAL = ":(literal)"
-_LOG = ("log", "--no-show-signature", "--name-only", "-z")
-# Each tree of the main line is compared with the one before, which passes over most commits.
-_DELETIONS = (
-    "--format=/%H",
-    "--diff-filter=D",
-    "--no-renames",
-    "--no-follow",
-    "--first-parent",
-    "-m",
-)
+    from contextlib import AbstractContextManager
 
 
 class History:
@@ -37,7 +22,6 @@ class History:
         self.root = root
         self._from_ref = os.environ.get("PRE_COMMIT_FROM_REF", "")
         self._to_ref = os.environ.get("PRE_COMMIT_TO_REF", "") if self._from_ref else ""
-        self._walk: tuple[Popen[bytes], IO[bytes]] | None = None
         self._differences: Iterator[str] | None = None
         self._deleted_by: dict[str, str] = {}
         self._blobs = Blobs(root)
@@ -97,30 +81,23 @@ class History:
     def versions(self, path: str) -> Iterator[File]:
         if not self.resolve("HEAD"):
             return
-        listing = self._log("--follow", "--format=%H", "--diff-filter=d", "--", _LITERAL + path)
+        options = ("--follow", "--format=%H", "--diff-filter=d")
+        listing = _fields(git(self.root, *LOG, *options, "--", LITERAL + path))
         for commit, name in zip(listing[::2], listing[1::2], strict=True):
             if version := self.blob(commit, name):
                 yield version
 
-    @contextmanager
-    def reading_ahead(self) -> Iterator[None]:
-        from tempfile import TemporaryFile
+    @cached_property
+    def _deletions(self) -> Deletions | None:
+        head = self.resolve("HEAD")
+        return Deletions(self.root, head) if head and not self.lacks_trees else None
 
-        with ExitStack() as stack:
-            if not self.lacks_trees:
-                with suppress(OSError):  # with no temporary folder, the walk waits its turn
-                    output = stack.enter_context(TemporaryFile())
-                    walk = stack.enter_context(
-                        start(self.root, *_LOG, *_DELETIONS, "--", output=output)
-                    )
-                    stack.callback(walk.kill)
-                    stack.callback(setattr, self, "_walk", None)
-                    self._walk = walk, output
-            yield
+    def reading_ahead(self) -> AbstractContextManager[None]:
+        return self._deletions.reading_ahead() if self._deletions else nullcontext()
 
     def once_tracked(self, paths: Collection[str]) -> set[str]:
         commit = ""
-        for field in self._deletions(paths) if paths and not self.lacks_trees else ():
+        for field in _fields(self._deletions.listing(paths)) if paths and self._deletions else ():
             if field[0] == "/":
                 commit = field[1:]
                 continue
@@ -171,20 +148,6 @@ class History:
 
     def _list(self, revision: str) -> set[str]:
         return set(names(git(self.root, "ls-tree", "-r", "-z", "--name-only", revision)))
-
-    def _deletions(self, paths: Collection[str]) -> list[str]:
-        """Each commit, after a `/`, and what it deleted: at least all at or under these paths."""
-        if self._walk:
-            walk, output = self._walk
-            if walk.wait() == 0:
-                output.seek(0)
-                return _fields(output.read())
-        are_few = len(paths) <= _MOST_PATHSPECS and sum(map(len, paths)) < _LONGEST_COMMAND
-        wanted = [_LITERAL + path for path in paths] if are_few else ()
-        return self._log(*_DELETIONS, "--", *wanted) if self.resolve("HEAD") else []
-
-    def _log(self, *arguments: str) -> list[str]:
-        return _fields(git(self.root, *_LOG, *arguments))
 
 
 def _fields(listing: bytes) -> list[str]:

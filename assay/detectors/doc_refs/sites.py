@@ -101,7 +101,7 @@ def _values(config: str, key: str) -> Iterator[str]:
 
 def _with_constants(config: str) -> str:
     """JavaScript with each constant spelt out where it is a setting: `base: BASE`, or `base,`."""
-    constants = dict(re.findall(_CONSTANT, config)) if "const " in config else {}
+    constants: dict[str, str] = dict(re.findall(_CONSTANT, config)) if "const " in config else {}
 
     def spelt_out(found: re.Match[str]) -> str:
         start, name = found.groups()
