@@ -28,8 +28,11 @@ _TAG_WITH_ATTRIBUTES = (
     r'<(?!a href="https?://[^"]*+">|code class="[^"]*+">)[A-Za-z][^<>=]*+=[^<>]*+>?'
 )
 _CODE = r"<code>([^<./\n]*+[./][^<\n]*+)(?=<)"  # a block's has a line break
+_NOT_A_LINKS_TEXT = "(?!</code></a>)"
+_FOOTNOTE = r'<sup class="footnote-reference">.*?</sup>|<div class="footnote-definition"[^>]*>'
+_HEADING = r"(?s)<h([1-6])(?: [^<>]*)?>(.*?)</h\1>"
+_PLAIN_HTML_HEADING = r"\n<h([1-6])(?: [^<>]*)?>(?!\s)[^<>\n]*(?<!\s)</h\1>"
 _MOST_TO_SEARCH = 20_000_000  # characters, as each tag is looked for in the text
-_HEADING = r"(?s)<h([1-6])>(.*?)</h\1>"
 
 
 class _Unclear(Exception):
@@ -37,38 +40,42 @@ class _Unclear(Exception):
 
 
 def glance(text: str, dialect: str) -> Glance | None:
+    may_nest = dialect in (MKDOCS, KRAMDOWN) and re.search(ASKS_FOR_MARKDOWN, text)
+    if may_nest or dialect in (MDX, MYST):
+        return None
+    undefined: list[Any] = []
+    html = as_html(text, undefined.append)
+    has_undefined = any(link["link_type"] != "Shortcut" for link in undefined)
+    if has_undefined or _may_run_on(text, html) or _hides_tags(text, html):
+        return None
     try:
-        return Glance(text, dialect)
+        return Glance(text, re.sub(_FOOTNOTE, "", html) if "[^" in text else html)
     except _Unclear:
         return None
 
 
-def _holds_tags(found: re.Match[str]) -> bool:
-    return "=" in found[0] or "<h" in found[0]
+def _may_run_on(text: str, html: str) -> bool:
+    """Whether code comes last, and the last line is not plainly the fence that closes it."""
+    before, end, after = html.rpartition("</code></pre>")
+    if not end or re.sub(r"</\w+>|\n", "", after[:200]):
+        return False
+    return not text.rstrip().endswith(("```", "~~~")) or before.rstrip().endswith(("`", "~", ">"))
+
+
+def _hides_tags(text: str, html: str) -> bool:
+    """Whether a comment, script or style holds what would count elsewhere."""
+    hidden = markup.UNRENDERED.finditer(html) if markup.UNRENDERED.search(text) else ()
+    return any("=" in each[0] or "<h" in each[0] for each in hidden)
 
 
 class Glance:
     """`references` are kinds and targets: all that the events give, and seldom a few more."""
 
-    def __init__(self, text: str, dialect: str) -> None:
-        may_nest = dialect in (MKDOCS, KRAMDOWN) and re.search(ASKS_FOR_MARKDOWN, text)
-        if may_nest or dialect in (MDX, MYST):
-            raise _Unclear
-        undefined: list[Any] = []
-        self._text, self._html = text, as_html(text, undefined.append)
-        html = self._html
-        has_undefined = any(link["link_type"] != "Shortcut" for link in undefined)
-        ends_in_code = "</pre>" in html and not html.rpartition("</pre>")[2].strip(
-            "</>\nbceikloqtu"
-        )
-        has_footnotes = "[^" in text and '"footnote-' in html
-        hides_tags = markup.UNRENDERED.search(text) and any(
-            map(_holds_tags, markup.UNRENDERED.finditer(html))
-        )
-        if has_undefined or ends_in_code or has_footnotes or hides_tags:
-            raise _Unclear
+    def __init__(self, text: str, html: str) -> None:
+        self._text, self._html = text, html
         self.ids: set[str] = set()
-        self.references = [(CODE, markup.without_entities(c)) for c in re.findall(_CODE, html)]
+        code = re.findall(_CODE if "</a" in text else _CODE + _NOT_A_LINKS_TEXT, html)
+        self.references = [(CODE, markup.without_entities(each)) for each in code]
         tags = re.findall(_TAG_WITH_ATTRIBUTES, html)
         if len(tags) * len(text) > _MOST_TO_SEARCH:
             raise _Unclear
@@ -96,8 +103,9 @@ class Glance:
 
     @cached_property
     def titles(self) -> list[str] | None:
-        """None if some are written as HTML."""
-        if re.search("</?[hH][1-6]", self._text):
+        """None if some are written as HTML, and not each on a line of its own."""
+        written = len(re.findall("</?[hH][1-6]", self._text))
+        if written and written != 2 * len(re.findall(_PLAIN_HTML_HEADING, "\n" + self._text)):
             return None
         insides = (inside for _, inside in re.findall(_HEADING, self._html))
         bare = (re.sub(r"(?s)<!--.*?-->|<[^>]*>|\n", "", each) for each in insides)

@@ -171,6 +171,7 @@ PIECES += [
     ">",
     "|\n-|-\n",
 ]
+PIECES += ["\n<h1 a=b>c</h1>", "\n```\n", "\n~~~", "\n````\n", "</a>"]
 
 
 @settings(max_examples=1500)
