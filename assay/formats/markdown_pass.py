@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 DEPTH_LIMIT = 20
-ASKS_FOR_MARKDOWN = r"markdown(?<=\smarkdown)[\s=>]"  # as an attribute
 
 _MAY_DEFINE_A_PATH = re.compile(r"\]:(?![ \n]*+https?://)")
 _HTML_HEADING = r"(?i)<h([1-6])\b[^<>]*>((?:[^<]|<(?!/?h[1-6]))*+)</h"
@@ -236,8 +235,8 @@ class Pass:
             offset += len(html[counted : found.start()].encode())
             counted, text = found.start(), markup.without_entities(TAG.sub("", found[2]))
             self.headings.append((offset, int(found[1]), text.strip()))
-        may_ask = self.dialect in (MKDOCS, KRAMDOWN)
-        if self.dialect == MDX or (may_ask and re.search(ASKS_FOR_MARKDOWN, html)):
+        may_ask = self.dialect in (MKDOCS, KRAMDOWN) and "markdown" in html
+        if self.dialect == MDX or (may_ask and re.search(r"\smarkdown[\s=>]", html)):
             inside = TAG.sub(lambda tag: blank(tag[0]), html)
             if "<" not in inside and not html.startswith(("<pre", "<code")):
                 line, column = self.places.at(start)

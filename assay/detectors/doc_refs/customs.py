@@ -122,19 +122,10 @@ class Customs:
     @cached_method()
     def _tally(self, site: Site, top: str, style: str, enough: int, sign: str = "") -> Tally:
         """Of the pages that hold the `sign`, which spares parsing the others."""
-        from zlib import crc32
-
         library, tally, linking = self._library, Tally({}, {}, {}), 0
-        pages = [
-            path
-            for path in library.files.modes
-            if path.endswith(SUFFIXES) and path.startswith(top and f"{top}/")
-            if library.sites.of(path) is site
-        ]
-        pages.sort(key=lambda path: crc32(path.encode(errors="replace")))
         missing: dict[str, str] = {}
-        for page in pages[:_MOST_PAGES]:
-            links = self._links(page, style) if self._holds(page, sign) else []
+        for page in self._sample(site, top):
+            links = self._links(page, style) if not sign or sign in self._text(page) else []
             for reference in links:
                 with suppress(Undecided, Unreadable):
                     fault = follow(library, page, reference)
@@ -154,11 +145,24 @@ class Customs:
                 del tally.dead[target]
         return tally
 
-    def _holds(self, page: str, sign: str) -> bool:
+    @cached_method()
+    def _sample(self, site: Site, top: str) -> list[str]:
+        from zlib import crc32
+
+        pages = [
+            path
+            for path in self._library.files.modes
+            if path.endswith(SUFFIXES) and path.startswith(top and f"{top}/")
+            if self._library.sites.of(path) is site
+        ]
+        return sorted(pages, key=lambda path: crc32(path.encode(errors="replace")))[:_MOST_PAGES]
+
+    @cached_method(_MOST_PAGES)
+    def _text(self, page: str) -> str:
         try:
-            return not sign or sign in self._library.files.text(page)
+            return self._library.files.text(page)
         except Unreadable:
-            return False
+            return ""
 
     def _links(self, page: str, style: str) -> list[Reference]:
         return [

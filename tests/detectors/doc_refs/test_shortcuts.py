@@ -171,7 +171,15 @@ PIECES += [
     ">",
     "|\n-|-\n",
 ]
-PIECES += ["\n<h1 a=b>c</h1>", "\n```\n", "\n~~~", "\n````\n", "</a>"]
+PIECES += [
+    "\n<h1 a=b>c</h1>",
+    "\n```\n",
+    "\n~~~",
+    "\n````\n",
+    "</a>",
+    "> <a\n> href=r>",
+    "<A.B src=s>",
+]
 
 
 @settings(max_examples=1500)
