@@ -14,6 +14,8 @@ from assay.formats import rst
 from assay.formats.markup import Reference, Wanted, rendered, wanted, without_code_spans
 from assay.repo.text import File
 
+_COMMENT = r"(?m)^\[[^\]\n]*\]: *(?:#|<>) .*"  # the title of a definition that is never used
+
 
 def references_in(
     file: File, library: Library, hosting: Hosting, is_wanted: Wanted
@@ -32,6 +34,8 @@ def _in_text(file: File, library: Library, hosting: Hosting) -> Iterator[Referen
         return
     document = library.parse(file)
     if hosting.is_in(document.text):
-        yield from hosting.urls_in(without_code_spans(rendered(document.prose)))
+        yield from hosting.urls_in(
+            without_code_spans(rendered(re.sub(_COMMENT, "", document.prose)))
+        )
     if is_for_agents(file.path):
         yield from commands_in(document)

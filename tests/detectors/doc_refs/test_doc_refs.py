@@ -104,6 +104,7 @@ SILENT = [
     page("!!! note\n\n    <div markdown>[a][pot]</div>\n\n[pot]: b.md", MKDOCS),
     page(f"[a]({URL}/blob/main/docs/b.md#tea) {URL}/tree/HEAD/docs. `{URL}/blob/main/x`", HOSTED),
     page(f"见 {URL}/blob/main/docs/b.md。", HOSTED),
+    page(f"[//]: # (see {URL}/blob/main/x)", HOSTED),
     page(f"[a]({URL}/blob/v1/x) [a]({URL}-2/blob/main/x) <!-- {URL}/blob/main/x -->", HOSTED),
     page("---\ntitle: A\n---\n# A {#c}\n[a](#c) [a](b#tea) [a](pot#x)", **{"x/20-pot.md": ""}),
     page("[a](b)", **{"docs/sidebar.json": '["a", "b"]'}),
