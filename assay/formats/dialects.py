@@ -42,6 +42,7 @@ _NOT_MARKDOWN = {
     MDX: (
         r"(?P<kept>`[^`\n]+`)|\{/\*(?:[^*{]|\*(?!/)|\{(?!/\*))*+\*/\}"
         rf"|(?<=\n)\nexport (?:{_TEMPLATE_LITERAL}|[^`\n]++|\n(?!\n)|\n+(?=[ \t}})\]]))++"
+        r"""|=\{\s*+(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')\s*\}"""
         rf"|[{{(:=,]\s*+(?=`[^`\n]*\n){_TEMPLATE_LITERAL}(?=\s*[}}),])"
     ),
     KRAMDOWN: r"\{%-? *(?P<tag>highlight|comment)\b[\s\S]*?(?:\{%-? *end(?P=tag)|\Z)",

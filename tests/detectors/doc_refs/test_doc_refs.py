@@ -105,6 +105,8 @@ SILENT = [
     page(f"[a]({URL}/blob/main/docs/b.md#tea) {URL}/tree/HEAD/docs. `{URL}/blob/main/x`", HOSTED),
     page(f"见 {URL}/blob/main/docs/b.md。", HOSTED),
     page(f"[//]: # (see {URL}/blob/main/x)", HOSTED),
+    page("""<Demo\n  a={"![a](x.png)"}\n  b={'[a](x.md)'}\n/>""", name="a.mdx"),
+    rst(".. toctree::\n\n   modules"),
     page(f"[a]({URL}/blob/v1/x) [a]({URL}-2/blob/main/x) <!-- {URL}/blob/main/x -->", HOSTED),
     page("---\ntitle: A\n---\n# A {#c}\n[a](#c) [a](b#tea) [a](pot#x)", **{"x/20-pot.md": ""}),
     page("[a](b)", **{"docs/sidebar.json": '["a", "b"]'}),
