@@ -18,7 +18,7 @@ from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN,
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import sources
 from assay.detectors.doc_refs.sites import Site
-from assay.detectors.doc_refs.targets import Fault, follow, is_local
+from assay.detectors.doc_refs.targets import ON_A_DISK, Fault, follow, is_local
 from assay.errors import Unreadable
 from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import HTML, LINK, Reference
@@ -80,7 +80,8 @@ class Customs:
         is_ours = (is_known and style == _ANCHORS) or (site.kind == GITHUB and "pages" not in style)
         if is_ours or not fault.is_certain or reference.kind not in (LINK, HTML):
             return fault, ""
-        if self._library.addresses(site).surely_lacks_base(reference.target):
+        written = reference.target
+        if ON_A_DISK.match(written) or self._library.addresses(site).surely_lacks_base(written):
             return fault, ""
         tally = partial(self._tally, site, top, enough=_TO_DOUBT)
         # An anchor is no surer than the way to its page.
@@ -90,7 +91,7 @@ class Customs:
         if not failing and kind and tally(kind, sign=sign).never_holds():
             failing = kind
         if not failing and self._shares_a_cause(site, top, source, reference, style):
-            failing = "links like " + reference.target
+            failing = f"{style} of one folder"
         if not failing:
             return fault, ""
         return fault._replace(is_certain=False), (

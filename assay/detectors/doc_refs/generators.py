@@ -61,6 +61,7 @@ class Generator:
     falls_back = False  # a page that is not translated is served in the first language
     posts = "_posts"  # a folder whose pages get addresses by a pattern
     moves_pages: When = ()  # so do the folders named after this word
+    defaults_key = ""  # and those named after this one, if it sets an address
     serves_by_path = False  # of a generator whose other rules we do not know
 
     # What else is served.

@@ -32,7 +32,7 @@ from assay.repo.text import File
 
 # Three searches that each start with a literal are quicker than one for all.
 _INCLUDES = [
-    rf"""{opening} +["']?([^\s"':}}]+)"""
+    rf"""{opening} +["']?((?:(?!-->)[^\s"':#{{}}])+)"""
     for opening in (
         r"""include(?:::|\}|-markdown|_relative|:|(?= ))""",
         "8<-+",

@@ -6,6 +6,7 @@ import posixpath
 import re
 
 from assay.detectors.doc_refs import guessed, served
+from assay.detectors.doc_refs.addresses import plain
 from assay.detectors.doc_refs.files import WORDS, Undecided, above, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
@@ -64,9 +65,14 @@ def of_name(link: Link) -> Candidates:
     starts = (
         [*inside[-2:], site.root] if path[0] == "/" else [parent(source), *inside[-2:], site.root]
     )
+    if path[0] == "/" and not site.mentions("contentDir", "languages"):
+        starts.reverse()  # as the first is the one that a finding names
     paths = [p for start in starts for p in sources(join(start, path.removesuffix(".md")))]
     is_loose = "/" not in path.strip("/") or site.mentions("mounts", "languages")
-    if is_loose and not link.exists(paths) and library.addresses(site).named_like(path):
+    if not link.exists(paths) and (
+        (is_loose and library.addresses(site).named_like(path))
+        or link.unseen.may_be_served(plain(path))
+    ):
         raise Undecided(SITE_ROUTES)
     return Candidates(paths, not site.mentions("mounts", "imports"))
 

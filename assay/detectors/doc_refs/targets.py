@@ -15,7 +15,8 @@ from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
 from assay.formats.markup import BASED, FILE, HTML, NAME, PAGE, Reference
 from assay.named_tuple import NamedTuple
 
-_REMOTE = re.compile(r"(?!file:///)[A-Za-z][\w+.-]*:|//")
+ON_A_DISK = re.compile(r"file:///|/?[A-Z]:[/\\]")
+_REMOTE = re.compile(rf"(?!{ON_A_DISK.pattern})[A-Za-z][\w+.-]*:|//")
 _TEMPLATE = re.compile(
     r"[{}<>|*]|^\[$|\$[A-Z_(]|%[s(]|^(?:[$@~!]@?|…@?)\w*(?:/|$)"
     r"|^(?:\.\.\.|\[[A-Z_]+\]|[A-Z_]+_URL)$"
@@ -55,7 +56,7 @@ def unquoted(text: str) -> str:
 
 def follow(library: Library, source: str, reference: Reference) -> Fault | None:
     """The fault in a local reference, if it has one. Raises `Undecided`."""
-    if reference.target.startswith("file:///"):
+    if ON_A_DISK.match(reference.target):
         return Fault([unquoted(reference.target.partition("#")[0])])
     if reference.kind == OWN_URL:
         return _follow_from(

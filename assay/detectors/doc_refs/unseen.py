@@ -88,11 +88,10 @@ class Unseen:
 
     @cached_property
     def _moved_folders(self) -> set[str]:
-        tails = (self._site.config.partition(word)[2] for word in self._rules.moves_pages)
-        # A table ends with a line that is no further in than its start.
-        tables = (
-            re.split(r"\n(?:\[(?!\[?(?:permalinks|module))|[\w-]+:)", tail)[0] for tail in tails
-        )
+        rules, config = self._rules, self._site.config
+        tables = [_table(config, key) for key in rules.moves_pages]
+        defaults = _table(config, rules.defaults_key) if rules.defaults_key else ""
+        tables += [defaults] * any(key in defaults for key in rules.address_keys)
         return {name for table in tables for name in re.findall(r"[\w-]+", table)} - {"en"}
 
     def links_from_files(self, source: str) -> bool:
@@ -141,6 +140,14 @@ class Unseen:
         own = re.split("(?i)redirect|rewrites", self._site.config, maxsplit=1)[1:]
         for text in (*own, *map(files.text, hosts)):
             yield re.sub(_DESTINATION, lambda found: found[1] or found[2] or "", text)
+
+
+def _table(config: str, key: str) -> str:
+    """An object of plain strings, or else all up to the next setting at the margin."""
+    tail = config.partition(key)[2]
+    if plain_object := re.match(r"""\s*:\s*\{(?:\s*["'][^"'\n]*["']\s*[:,]?)*\s*\}""", tail):
+        return plain_object[0]
+    return re.split(r"\n(?:\[(?!\[?(?:permalinks|module))|[\w-]+:)", tail)[0]
 
 
 def _as_regex(found: re.Match[str]) -> str:

@@ -12,7 +12,7 @@ from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.files import WORDS, is_outside, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.targets import Fault
+from assay.detectors.doc_refs.targets import ON_A_DISK, Fault
 from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import CODE, HTML, LINK, Reference
 from assay.gate.model import Finding, Rule
@@ -175,7 +175,7 @@ class Verdicts:
 
     def _about_file(self, suspect: Suspect, path: str) -> str:
         written = suspect.reference.target
-        if path.startswith("file:///"):
+        if ON_A_DISK.match(path):
             here = [p for p in self._library.named(path) if path.endswith(f"/{p}")]
             return f"{path} is on one person's disk" + "".join(f"; link to {p}" for p in here[:1])
         if path in self._moves:
@@ -240,7 +240,7 @@ def _may_be_built(suspect: Suspect, path: str) -> list[str]:
     name = posixpath.basename(path)
     pages = (p for p in suspect.fault.paths if suffix(name) == ".md" and p.endswith(f"/{name}"))
     others = () if suspect.reference.kind == CODE else pages
-    return [p for p in (path, *others) if not is_outside(p) and "://" not in p]
+    return [p for p in (path, *others) if not is_outside(p) and not ON_A_DISK.match(p)]
 
 
 def about_anchor(library: Library, fault: Fault, *, suggest: bool) -> str:

@@ -418,3 +418,34 @@ def test_a_script_may_copy_built_pages_into_the_site(folder, lines):
     files = {"book.toml": "", "docs.just": f"all:\n    cp -r target/doc/* {folder}\n"}
     files |= {"src/api/k/README.md": "", "src/a.md": "[a](api/k/b.html)\n[a](api/k/b.md)"}
     assert [each.line for each in found(files)] == lines
+
+
+def test_links_to_a_disk_are_no_custom():
+    findings = found({f"p{n}.md": f"[a](/C:/tea/p{n}.md)" for n in range(12)})
+    assert ["on one person's disk; link to p" in each.message for each in findings] == [True] * 12
+
+
+def test_a_ref_may_name_a_page_of_a_content_adapter():
+    links = '[a]({{< ref "/api/pots" >}})\n[a]({{< ref "/cups/b" >}})'
+    files = {"hugo.toml": "", "content/api/_content.gotmpl": "", "content/guide/a.md": links}
+    assert [each.message.split()[0] for each in found(files)] == ["content/cups/b.md"]
+
+
+@pytest.mark.parametrize(
+    ("config", "settings", "count"),
+    [
+        ("_config.yml", "defaults:\n- scope: {path: pots}\n  values: {layout: a}", 1),
+        ("_config.yml", "defaults:\n- scope: {path: pots}\n  values: {permalink: /:name}", 0),
+        (".vitepress/config.js", "{rewrites: {'c/d.md': 'd.md'}, sidebar: ['/pots/']}", 1),
+        (".vitepress/config.js", "{rewrites: {'pots/b.md': 'b.md'}}", 0),
+        (".vitepress/config.js", "{rewrites: {...flatten('pots')}}", 0),
+    ],
+)
+def test_only_a_table_that_sets_addresses_moves_pages(config, settings, count):
+    assert len(found({config: settings, "a.md": "[a](/b)", "pots/b.md": ""})) == count
+
+
+@pytest.mark.parametrize("end", ["-->", " -->", "#tea-->", "{2,}-->"])
+def test_a_part_is_read_in_the_page_whose_comment_includes_it(end):
+    files = {".vitepress/config.js": "", "a.md": f"# Tea\n<!--@include: ./b.md{end}"}
+    assert found(files | {"b.md": "[a](#tea)"}) == []

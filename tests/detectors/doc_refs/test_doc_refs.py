@@ -235,6 +235,7 @@ REPORTED = [
     (page("A [pot][]."), LABEL, "1:3"),
     (page("[a][2]\n\n[1]: b.md"), LABEL, "1:1"),
     (page("[a](file:///home/a/docs/b.md)"), FILE, "1:1"),
+    (page("[a](C:/tea/b.md)"), FILE, "1:1"),
     (page(f"See {URL}/blob/main/x.md.", HOSTED), FILE, "1:5"),
     (page(f"[a]({URL}/blob/master/docs/b.md#x)", HOSTED), ANCHOR, "1:5"),
     (rst("`a <https://raw.githubusercontent.com/tea/pot/main/x>`_", HOSTED), FILE, "1:5"),
