@@ -22,7 +22,7 @@ _MAKE_FRAGMENTS = (".mk", ".make")
 
 
 def _read_makefile(file: File) -> Tasks:
-    tasks = Makefile(file, lambda word: [], frozenset()).tasks()
+    tasks = Makefile(file, lambda word: []).tasks()
     # Those in the repository are read for themselves. Any other may define anything.
     included = re.findall(r"(?m)^-?include +(.+)", file.text())
     if any("$" in each or not each.endswith((*_MAKE_FRAGMENTS, ".env")) for each in included):

@@ -33,7 +33,7 @@ from assay.checks.names import exit_zero_option, is_check, is_no_run, names_a_ch
 from assay.checks.project import Project
 from assay.checks.reach.paths import Paths
 from assay.checks.reach.python_runs import PythonRuns
-from assay.formats.shell import commands_in, read_shell
+from assay.formats.shell import Block, Chain, Pipeline, commands_in, read_shell
 
 
 class Loss(NamedTuple):
@@ -216,5 +216,15 @@ def is_a_gate(route: Route) -> bool:
 def _flows(project: Project, paths: Paths, step: Step) -> list[Flow]:
     shells = [shell for shell in step.shells if shell.language == POSIX]
     script = read_shell(step.script)
+    if _is_one_command(script.block):
+        return []
     read = sourced(script.block, step.place().path, project, paths)
     return [Flow(script.block, shell, read) for shell in shells if script.whole]
+
+
+def _is_one_command(block: Block) -> bool:
+    """As most steps and lines of recipes are. Its status is the script's."""
+    match block:
+        case [Chain([Pipeline(negated=False, commands=[only])], background=False)]:
+            return only.kind == "simple" and not only.substitutions and "find" not in only.words
+    return False

@@ -42,8 +42,7 @@ class Recipes:
     def __init__(self, search: Search, python: PythonRuns) -> None:
         self.search = search
         self.python = python
-        self._tasks: dict[tuple[str, str, frozenset[str]], Tasks] = {}
-        self._costly: dict[str, Tasks] = {}  # Makefiles that are not read again for each caller
+        self._read: dict[tuple[str, str], Tasks | Makefile] = {}
         self._jobs: dict[tuple[Task, tuple[str, ...]], Job] = {}
         self._variants: Counter[Task] = Counter()
         self._needs: dict[Step, tuple[TaskCall, str]] = {}
@@ -185,32 +184,25 @@ class Recipes:
         return replace(step, places=places, muted=step.muted and places[0])
 
     def read(self, call: TaskCall, path: str, context: Context) -> Tasks:
-        overridden = frozenset(name for name, _ in call.overrides)
-        key, project = (call.kind, path, overridden), self.search.project
-        if path in self._costly:
-            return self._costly[path]
-        if key not in self._tasks:
-            self._tasks[key] = Tasks()
+        key, project = (call.kind, path), self.search.project
+        if key not in self._read:
+            self._read[key] = Tasks()
             try:
-                reader = _READERS.get(call.kind) or partial(self._makefile, overridden)
                 if file := project.open(path):
-                    self._tasks[key] = reader(file)
+                    self._read[key] = (_READERS.get(call.kind) or self._makefile)(file)
             except Unreadable:  # it may be a fixture or a template, so all that it names may run
                 project.unparsed.add(Place(path, 1))
                 here = context._replace(folder=posixpath.dirname(path))
                 self.search.strings(spawns.literals(project.text(path)), here)
-        return self._tasks[key]
+        found = self._read[key]
+        return found if isinstance(found, Tasks) else found.tasks(dict(call.overrides))
 
-    def _makefile(self, overridden: frozenset[str], file: File) -> Tasks:
+    def _makefile(self, file: File) -> Makefile:
         def includes(word: str) -> list[File]:
             paths = self.search.paths.named(word, [posixpath.dirname(file.path)])
             return list(filter(None, map(self.search.project.open, paths)))
 
-        makefile = Makefile(file, includes, overridden)
-        tasks = makefile.tasks()
-        if makefile.was_costly:
-            self._costly[file.path] = tasks
-        return tasks
+        return Makefile(file, includes)
 
     def _sessions(self, path: str, wanted: Sequence[str], context: Context) -> None:
         module = self.python.module(path)

@@ -15,13 +15,17 @@ STRICT = Shell(POSIX, errexit=True, pipefail=True)  # for a runner that checks e
 
 @dataclass(eq=False)
 class Task:
-    """A step has no places where its reader does not know them."""
+    """`parts` are read when it is first run. A step has no places where its reader knows none."""
 
     needs: list[str] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    parts: list[Iterable[Step]] = field(default_factory=list)
     place: Place | None = None
     is_phony: bool = True
     is_only_named: bool = False  # as phony, with no rule
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return [step for part in self.parts for step in part]
 
 
 class IncludedTasks(NamedTuple):
@@ -44,7 +48,7 @@ class Tasks:
 
     def add(self, name: str, steps: Iterable[Step] = (), needs: Iterable[str] = ()) -> Task:
         task = self.named.setdefault(name, Task())
-        task.steps += steps
+        task.parts.append(steps)
         task.needs += needs
         return task
 

@@ -50,7 +50,7 @@ def read_justfile(file: File) -> Tasks:
             body.append("")
     for task, place, lines in bodies:
         task.place = place
-        task.steps += _just_steps(lines, Place(file.path, place.line + 1), shell)
+        task.parts.append(_just_steps(lines, Place(file.path, place.line + 1), shell))
     return tasks
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from assay.checks.ci import POSIX, UNKNOWN, Place, Shell, Step, Variables, shell_of
@@ -22,16 +22,11 @@ Recipe = list[tuple[str, Place]]
 
 
 class Makefile:
-    """`includes` gives the files that a word after `include` names.
+    """`includes` gives the files that a word after `include` names."""
 
-    A variable that is `overridden` on the command line, or has several values, becomes the shell's.
-    """
-
-    def __init__(
-        self, file: File, includes: Callable[[str], list[File]], overridden: Collection[str] = ()
-    ) -> None:
+    def __init__(self, file: File, includes: Callable[[str], list[File]]) -> None:
         self._includes = includes
-        self._overridden = overridden
+        self._tasks: dict[frozenset[str], Tasks] = {}
         self._seen = {file.path}
         self._variables: Variables = {"MAKE": ["make"], "CURDIR": ["${PWD}"]}
         self._rules: list[tuple[str, str, Place, Recipe]] = []
@@ -40,10 +35,6 @@ class Makefile:
         self._has_gaps = False
         self._choices: Variables | None = None  # while a recipe is expanded
         self._read(file)
-
-    @property
-    def was_costly(self) -> bool:
-        return self._budget < _LIMIT * 0.9
 
     def _read(self, file: File) -> None:
         recipe: Recipe = []
@@ -90,56 +81,64 @@ class Makefile:
                 self._seen.add(file.path)
                 self._read(file)
 
-    def tasks(self) -> Tasks:
+    def tasks(self, overridden: Iterable[str] = ()) -> Tasks:
+        """A variable that is `overridden`, or has several values, becomes the shell's."""
+        names = frozenset(self._variables.keys() & overridden)
+        if self._tasks and names not in self._tasks and self._budget < _LIMIT * 0.9:
+            return next(iter(self._tasks.values()))  # too costly to work out for each caller
+        if names not in self._tasks:
+            self._tasks[names] = self._with({name: _for_the_shell(name) for name in names})
+        return self._tasks[names]
+
+    def _with(self, given: dict[str, str]) -> Tasks:
         """A pattern rule's `%` is `*`."""
         tasks = Tasks()
-        words = self._expand("$(SHELL) $(.SHELLFLAGS)", {}).split()
+        words = self._expand("$(SHELL) $(.SHELLFLAGS)", given).split()
         shell = shell_of(words) if "SHELL" in self._variables else Shell().given(words)
         shell = shell if shell.language == POSIX else Shell(POSIX, errexit=True, pipefail=True)
-        is_one_shell = any(targets.strip() == ".ONESHELL" for targets, *_ in self._rules)
         for targets, written, place, recipe in self._rules:
-            needs = [word.replace("%", "*") for word in self._expand(written, {}).split()]
+            needs = [word.replace("%", "*") for word in self._expand(written, given).split()]
             needs = [word.strip(":") for word in needs if word.strip(":|*")]
-            for name in self._expand(targets, {}).replace("%", "*").split():
+            for name in self._expand(targets, given).replace("%", "*").split():
                 automatic = {"@": name, "<": " ".join(needs[:1]), "^": " ".join(needs)}
-                steps = self._steps(recipe, automatic, shell)
-                task = tasks.add(name, _joined(steps) if is_one_shell else steps, needs)
-                task.place = place if steps or not task.place else task.place
+                task = tasks.add(name, self._steps(recipe, given | automatic, shell, tasks), needs)
+                task.place = place if recipe or not task.place else task.place
                 if not tasks.default and name[0] != "." and "*" not in name:
                     tasks.default = [name]
         self._mark_phony(tasks)
-        self._ignore_errors(tasks)
         if ".DEFAULT_GOAL" in self._variables:
             tasks.default = self._expand("$(.DEFAULT_GOAL)", {}).split()
         return tasks
 
-    def _ignore_errors(self, tasks: Tasks) -> None:
+    def _ignores_errors(self, name: str, tasks: Tasks) -> bool:
         """`.IGNORE` with no targets holds for all of them, as `-i` does."""
         ignore = tasks.named.get(".IGNORE")
         is_for_all = {"-i", "--ignore-errors"} & {*self._expand("$(MAKEFLAGS)", {}).split()}
-        for name, task in tasks.named.items():
-            if is_for_all or (ignore and (name in ignore.needs or not ignore.needs)):
-                for step in task.steps:
-                    step.muted = step.place()
+        return bool(is_for_all or (ignore and (name in ignore.needs or not ignore.needs)))
 
     def _mark_phony(self, tasks: Tasks) -> None:
         """What we could not read may hold any rule, and may make any target phony."""
         phony = tasks.named.pop(".PHONY", Task())
-        is_open = self._has_gaps or any("$" in name for name in (*phony.needs, *tasks.named))
-        for name in () if is_open else {*phony.needs} - {*tasks.named}:
+        listed = {*phony.needs}
+        is_open = self._has_gaps or any("$" in name for name in (*listed, *tasks.named))
+        for name in () if is_open else listed - {*tasks.named}:
             tasks.named[name] = Task(place=phony.place, is_only_named=True)
         for name, task in tasks.named.items():
-            task.is_phony = is_open or name in phony.needs
+            task.is_phony = is_open or name in listed
 
-    def _steps(self, recipe: Recipe, automatic: dict[str, str], shell: Shell) -> list[Step]:
+    def _steps(
+        self, recipe: Recipe, local: dict[str, str], shell: Shell, tasks: Tasks
+    ) -> Iterator[Step]:
         steps = []
         for text, place in recipe:
             self._choices = {}
-            for line in re.split(r"(?<!\\)\n", self._expand(text, automatic)):
+            for line in re.split(r"(?<!\\)\n", self._expand(text, local)):
                 steps.append(recipe_line(line, place, shell))
                 steps[-1].variables = self._choices
         self._choices = None
-        return steps
+        for step in _joined(steps) if ".ONESHELL" in tasks.named else steps:
+            step.muted = step.place() if self._ignores_errors(local["@"], tasks) else step.muted
+            yield step
 
     def _expand(self, text: str, local: dict[str, str]) -> str:
         parts, position = [], 0
@@ -161,8 +160,8 @@ class Makefile:
             return self._function(name, arguments, local)
         if name in local:
             return local[name]
-        if name not in self._variables or name in self._overridden:
-            return f"${{{name}}}" if name.isidentifier() else UNKNOWN
+        if name not in self._variables:
+            return _for_the_shell(name)
         values = [self._expand(value, local | {name: ""}) for value in self._variables[name]]
         if len({*values}) > 1 and self._choices is not None and name.isidentifier():
             self._choices[name] = [value.lstrip("@") for value in values]
@@ -186,6 +185,10 @@ class Makefile:
         if name in ("wildcard", "sort", "strip", "abspath", "realpath", "filter", "filter-out"):
             return [first, *rest][-1]
         return " ".join(rest) if name == "if" else UNKNOWN
+
+
+def _for_the_shell(name: str) -> str:
+    return f"${{{name}}}" if name.isidentifier() else UNKNOWN
 
 
 def _joined(steps: list[Step]) -> list[Step]:

@@ -40,7 +40,7 @@ def read_tox(file: File) -> Tasks:
         for key in ("commands_pre", "commands", "commands_post"):
             commands = listed(table(keys).get(key, table(top, "env_run_base").get(key)))
             lines = [[_toml_word(word) for word in listed(command)] for command in commands]
-            tasks.add(name, (_tox_step(" ".join(words), table(keys)) for words in lines))
+            tasks.add(name, [_tox_step(" ".join(words), table(keys)) for words in lines])
     return tasks
 
 
@@ -59,7 +59,7 @@ def _tox_ini(text: str) -> Tasks:
     try:
         parser.read_string(text)
     except (configparser.Error, AttributeError):
-        return Tasks({"": Task(steps=steps_of([text], STRICT, is_guess=True))})
+        return Tasks({"": Task(parts=[steps_of([text], STRICT, is_guess=True)])})
     tasks = Tasks()
     for section in parser.sections():
         keys = {key: value or "" for key, value in parser[section].items()}

@@ -352,3 +352,11 @@ def test_a_makefile_whose_variables_multiply_is_read_to_its_end():
     steps = [{"run": f"make lint SET{n}=1"} for n in range(50)]
     files[".github/workflows/ci.yml"] = yaml.safe_dump({"jobs": {"ci": {"steps": steps}}})
     assert findings_in("unwired-guards", files, rule="never-run") == []
+
+
+@pytest.mark.parametrize(("given", "count"), [("", 1), ("OTHER=a", 1), ("NAME=a", 0)])
+def test_a_variable_on_the_command_line_of_make_replaces_the_files_own(given, count):
+    files = {"Makefile": "NAME = b\nlint:\n\tsh scripts/check_$(NAME).sh\n"}
+    files |= {".gitlab-ci.yml": f"a: {{script: [make lint, make lint {given}]}}"}
+    files |= dict.fromkeys(["scripts/check_a.sh", "scripts/check_b.sh"], "exit 1\n")
+    assert len(findings_in("unwired-guards", files, rule="never-run")) == count
