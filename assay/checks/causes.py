@@ -10,6 +10,7 @@ from typing import Any
 
 from assay.checks.catalog import Cause, Tool, tool_named
 from assay.checks.launchers import unwrap
+from assay.checks.releases import release_of
 from assay.checks.script_values import UNKNOWN, OpenTable
 from assay.checks.tool_settings import SettingsReader, resolve
 from assay.errors import Unreadable
@@ -29,7 +30,7 @@ def where_it_holds(
     command = " ".join(words)
     if not re.search(cause.given, command) or (cause.lacking and re.search(cause.lacking, command)):
         return None
-    if cause.release and not re.search(cause.release, reader.release_of(tool.name, folder)):
+    if cause.release and not re.search(cause.release, release_of(reader.tree, tool.name, folder)):
         return None
     owner = tool_named(cause.settings_of) if cause.settings_of else tool
     names = [*tool.settings_files, *owner.settings_files]

@@ -121,14 +121,6 @@ class SettingsReader:
         path = next((path for path in paths if path in self.tree.tracked()), "")
         return self.values(path, depth) if path and depth < _LONGEST_IMPORT_CHAIN else UNKNOWN
 
-    def release_of(self, package: str, folder: str) -> str:
-        """The version that the nearest package.json to name this package asks for."""
-        paths = (resolve(above, "package.json") for above in upwards(folder))
-        manifests = (self.values(path) for path in paths if path in self.tree.tracked())
-        kinds = ("devDependencies", "dependencies")
-        found = (lookup(manifest, [kind, package]) for manifest in manifests for kind in kinds)
-        return next((version for version in found if isinstance(version, str)), "")
-
     def line_of(self, path: str, keys: str) -> int:
         """The line of a dotted key, or of as much of it as is written."""
         text, at = self.tree.require(path).text(), 0

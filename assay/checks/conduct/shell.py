@@ -27,7 +27,8 @@ def conduct(source: str) -> Conduct:
     searches = any(map(searches_files, lines))
     changes = any(_is_one_of("changes", words) for words in lines)
     pipelines = [pipeline for chain in script.block for pipeline in chain.pipelines]
-    ends_in_one = any(searches_files(c.words or [""]) for p in pipelines[-1:] for c in p.commands)
+    ending = (c.words or [""] for pipeline in pipelines[-1:] for c in pipeline.commands)
+    ends_in_one = any(searches_files(words) and words[0] not in FACTS["awks"] for words in ending)
     judges = any(map(gives_up, commands)) or ends_in_one or any(p.negated for p in pipelines)
     runs_others = any(names.is_check(w) or not names.only_serves(w) for w in lines)
     is_other_work = changes and not searches and not runs_others
@@ -40,6 +41,8 @@ def conduct(source: str) -> Conduct:
 def searches_files(words: list[str]) -> bool:
     """A `grep` with a pattern alone only filters what it is fed."""
     is_filter = is_grep(words) and len(operands(words)) < 2
+    if _is_one_of("awks", words):
+        return bool(operands(words, "-v", "-F")[1:])
     return _is_one_of("searches", words) and not (is_filter and words[0] != "git")
 
 
@@ -54,6 +57,8 @@ def is_grep(words: list[str]) -> bool:
 
 def gives_up(command: Command) -> bool:
     first = "".join(command.words[:1])
+    if first in FACTS["awks"]:
+        return bool(FACTS.pattern("awk-exits").search(command.text()))
     return first == "false" or (
         first in ("exit", "return") and command.words[1:] not in ([], ["0"])
     )
@@ -134,6 +139,9 @@ def _idle_complaint(block: Block) -> Flaw | None:
     ):
         return None
     last = max((command.line for command in verdicts), default=-1)
+    for command in (c for c in outer[-1:] if not verdicts and FACTS["awks"] & {*c.words[:1]}):
+        if not command.writes and is_a_complaint(" ".join(re.findall(r"print.*", command.text()))):
+            return Flaw(command.line + 1, ONLY_PRINTS)
     for branch in _branches(block, commands):
         line = branch[0].line if branch else 0
         called = (functions.get("".join(c.words[:1]), c) for c in branch)

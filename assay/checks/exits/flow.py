@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from assay.checks import WORDS
 from assay.checks.ci import Shell
+from assay.checks.conduct.model import is_a_complaint
 from assay.checks.exits import leaks as ways
 from assay.checks.exits.effects import Effects
 from assay.checks.exits.leaks import Leak
@@ -198,6 +199,16 @@ class Flow:
             self._calls.add((name, fate, self.shell))
             self._block(self.functions[name].bodies[0], fate)
 
+    def _only_complains(self, choice: Command) -> bool:
+        """Its `else` only says that there is a fault, and a success leaves no record either."""
+        if len(choice.conditions) != 1 or len(choice.bodies) != 2 or self.can_give_up:
+            return False
+        is_negated = any(p.negated for chain in choice.conditions[0] for p in chain.pipelines)
+        passed, failed = (list(commands_in(choice.bodies[at ^ is_negated])) for at in (0, 1))
+        is_kept = any(steers(command) or command.writes for command in passed)
+        says_so = is_a_complaint(" ".join(command.text() for command in failed))
+        return says_so and not is_kept and not self._effects.act(failed)
+
     def _compound(self, command: Command, fate: _Fate) -> None:
         if command.kind == "function":  # its callers decide what its status means
             return
@@ -205,11 +216,8 @@ class Flow:
             bodies = [inner for body in command.bodies for inner in commands_in(body)]
             escapes = any(map(self._effects.escapes, commands_in(branch)))
             escapes &= not any(p.negated for chain in condition for p in chain.pipelines)
-            lost = (
-                ways.IF
-                if command.kind == "if" and not (escapes or self._effects.act(bodies))
-                else ""
-            )
+            acts = self._effects.act(bodies) and not self._only_complains(command)
+            lost = ways.IF if command.kind == "if" and not (escapes or acts) else ""
             # Without pipefail the pipe succeeds, so only that branch sees PIPESTATUS.
             if condition and any(p.negated for p in condition[-1].pipelines):
                 branch = command.bodies[-1] if command.bodies[1:] else []

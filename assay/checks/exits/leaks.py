@@ -15,7 +15,7 @@ TESTED = (
     "is in a function or group whose status is tested, where `set -e` does not stop it; "
     "add `|| return 1`"
 )
-IF = "is a condition whose branches only print, so its failure is lost; add `exit 1`"
+IF = "is a condition whose failure is only printed, and then lost; add `exit 1`"
 TRAP = "is followed by a trap that ends with `exit 0`, so its failure is lost; remove that"
 LOOP = "runs in a loop, which keeps only the status of its last round; add `|| exit 1`"
 BACKGROUND = "runs in the background, and nothing waits for its status; add `wait $!`"

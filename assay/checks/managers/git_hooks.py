@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
-import re
 import shlex
 from collections.abc import Iterator
 from functools import partial
@@ -20,8 +18,10 @@ from assay.checks.managers.model import (
     ConfiguredHook,
     HookFiles,
 )
+from assay.checks.releases import release_of
 from assay.formats.yaml import Table
 from assay.repo.text import File
+from assay.repo.tree import Tree
 
 # With a suffix it is no hook until something installs it, so its folder must say that it is one.
 _SCRIPT = (
@@ -35,9 +35,10 @@ _SIMPLE = r"\.?simple-git-hooks\.(?:json|[cm]?js)"
 def hooks(files: HookFiles) -> Iterator[ConfiguredHook]:
     for path in files.named(FACTS.expanded(_SCRIPT)):
         yield from filter(None, [files.read(path, _script)])
-    package = _package(files, "")
+    has_hooks = files.holds("package.json", b"husky", b"simple-git-hooks", b"gitHooks")
+    package = as_table(files.read("package.json", read_config_file) if has_hooks else None)
     listed = partial(_listed, files)
-    version = husky_version(files, "")
+    version = husky_version(files.tree, "") if has_hooks else 0
     idle = f"husky {version} reads only the scripts in .husky/" if version > 4 else ""
     yield from listed(HUSKY, "package.json", as_table(package.get("husky")).get("hooks"), idle)
     for path in files.named(_HUSKY_4):
@@ -50,18 +51,9 @@ def hooks(files: HookFiles) -> Iterator[ConfiguredHook]:
         yield from listed(SIMPLE_GIT_HOOKS, path, files.read(path, read_config_file))
 
 
-def husky_version(files: HookFiles, folder: str) -> int:
-    """The major version that a package asks for, or 0 where it names none."""
-    package = _package(files, folder)
-    needed = as_table(package.get("dependencies")) | as_table(package.get("devDependencies"))
-    version = re.match(r"[~^=v]*(\d+)", str(needed.get("husky")))
-    return int(version[1]) if version else 0
-
-
-def _package(files: HookFiles, folder: str) -> Table:
-    path = posixpath.join(folder, "package.json")
-    has_hooks = files.holds(path, b"husky", b"simple-git-hooks", b"gitHooks")
-    return as_table(files.read(path, read_config_file) if has_hooks else None)
+def husky_version(tree: Tree, folder: str) -> int:
+    """The major version, or 0 where none is known."""
+    return int(release_of(tree, HUSKY, folder) or 0)
 
 
 def _script(file: File) -> ConfiguredHook:

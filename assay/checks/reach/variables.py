@@ -14,9 +14,9 @@ from assay.formats.shell import ROOT, Command, Quoted, is_quoted
 
 BETWEEN_ITEMS = "\t"  # in the value of an array, or of `$@`
 _REFERENCE = re.compile(r"\$\{(\w+|[@*])(?:\[[@*0]\])?(?::?[-=]([^{}]*))?\}|\$(\d|\w+|[@*])")
-_MOST_LINES = 128
+MOST_LINES = 256  # as many jobs as a matrix may have
 _DEEPEST = 4
-MOST_VALUES = 24
+_MOST_VALUES = 24
 
 
 def listings(commands: Iterable[Command]) -> list[str]:
@@ -43,7 +43,9 @@ def with_arguments(variables: Variables, arguments: Sequence[str] | None) -> Var
     return kept | {name: [BETWEEN_ITEMS.join(arguments)] for name in "@*"}
 
 
-def command_lines(words: list[str], variables: Variables, depth: int = 0) -> Iterator[list[str]]:
+def command_lines(
+    words: list[str], variables: Variables, depth: int = 0, room: int = MOST_LINES
+) -> Iterator[list[str]]:
     used = {m[1] or m[3]: m[2] for word in words if "$" in word for m in _REFERENCE.finditer(word)}
     choices = {
         name: list(dict.fromkeys(variables.get(name) or [""]))
@@ -54,26 +56,28 @@ def command_lines(words: list[str], variables: Variables, depth: int = 0) -> Ite
         yield words
         return
     rest = {name: values for name, values in variables.items() if name not in choices}
-    combinations = list(islice(product(*choices.values()), (_MOST_LINES >> 2 * depth) + 1))
-    if len(combinations) > _MOST_LINES >> 2 * depth:
+    combinations = list(islice(product(*choices.values()), room + 1))
+    if len(combinations) > room:
         yield words  # too many to try, so they count as not known
     for values in combinations:
         chosen = dict(zip(choices, values, strict=True))
         line = [part for word in words for part in _substituted(word, chosen)]
-        yield from command_lines(line, rest, depth + 1)
+        yield from command_lines(line, rest, depth + 1, max(room // len(combinations), 2))
 
 
 def values_of(words: Sequence[str], variables: Variables) -> list[str]:
     """Each value that an assignment of these words may give."""
     lines = command_lines([Quoted(word) for word in words], variables)
-    values = [BETWEEN_ITEMS.join(line) for line in islice(lines, MOST_VALUES + 1)]
-    return few([value if len(value) < 4000 else UNKNOWN for value in values])
+    values = [BETWEEN_ITEMS.join(line) for line in islice(lines, MOST_LINES + 1)]
+    return few([value if len(value) < 4000 else UNKNOWN for value in values], variables)
 
 
-def few(values: list[str]) -> list[str]:
-    """Each value once. Where they are too many, one that is not known stands for the rest."""
+def few(values: list[str], given: Variables) -> list[str]:
+    """Each value once. Where they outgrow every list that is `given`, the rest are unknown."""
     values = list(dict.fromkeys(values))
-    return values if len(values) <= MOST_VALUES else [UNKNOWN, *values[: MOST_VALUES - 1]]
+    if len(values) <= _MOST_VALUES or any(len(values) <= len(each) for each in given.values()):
+        return values
+    return [UNKNOWN, *values[: _MOST_VALUES - 1]]
 
 
 def _substituted(word: str, chosen: dict[str, str]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from assay.checks.ci import UNKNOWN, Variables
 from assay.checks.launchers import operands
 from assay.checks.reach.paths import join
-from assay.checks.reach.variables import command_lines, few, values_of, with_arguments
+from assay.checks.reach.variables import MOST_LINES, command_lines, few, values_of, with_arguments
 from assay.formats.shell import OUTPUT, ROOT, Block, Command, commands_in, runs_arguments, within
 
 _MOST_VISITS = 120  # to the commands of one function, over all its calls with other arguments
@@ -73,7 +73,8 @@ class Walk:
     def _branches(self, command: Command) -> Iterator[Visit]:
         for name, words in command.assigns.items():
             lines = command_lines(words, self._known())
-            self._set(name, [word for line in lines for word in line] or [UNKNOWN])
+            items = list(dict.fromkeys(word for line in lines for word in line)) or [UNKNOWN]
+            self._set(name, items if len(items) <= MOST_LINES else few(items, {}))
         for condition in command.conditions:
             yield from self._block(condition)
         start = self._folders, self._variables
@@ -83,7 +84,7 @@ class Walk:
             self._folders, self._variables = start
             yield from self._block(body)
             ends.append((self._folders, self._variables))
-        self._folders = few([folder for folders, _ in ends for folder in folders])
+        self._folders = few([folder for folders, _ in ends for folder in folders], self._variables)
         self._variables = _merged([variables for _, variables in ends])
 
     def _simple(self, command: Command) -> Iterator[Visit]:
@@ -121,7 +122,9 @@ class Walk:
             return
         self._earlier.append(self._folders)
         targets = values_of(operands(words)[-1:] or [UNKNOWN], known)
-        self._folders = few([join(start, path) for start in self._folders for path in targets])
+        self._folders = few(
+            [join(start, path) for start in self._folders for path in targets], known
+        )
 
     def _call(self, name: str, arguments: list[str] | None) -> Iterator[Visit]:
         calls = self._calls.setdefault(name, set())
@@ -140,7 +143,7 @@ class Walk:
         return self._variables | {"PWD": [f"{ROOT}/{folder}" for folder in self._folders]}
 
     def _set(self, name: str, values: list[str]) -> None:
-        self._variables = self._variables | {name: few(values)}
+        self._variables = self._variables | {name: values}
 
 
 def _merged(states: list[Variables]) -> Variables:
@@ -149,4 +152,4 @@ def _merged(states: list[Variables]) -> Variables:
         return states[0]
     first = states[0]
     changed = {n: None for state in states for n in state if state[n] is not first.get(n)}
-    return first | {n: few([v for s in states for v in s.get(n, [UNKNOWN])]) for n in changed}
+    return first | {n: few([v for s in states for v in s.get(n, [UNKNOWN])], {}) for n in changed}

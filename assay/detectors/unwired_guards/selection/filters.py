@@ -13,6 +13,7 @@ from assay.checks.globs import BadPattern
 from assay.checks.managers.model import ConfiguredHook
 from assay.checks.owners import overridden, owners_file, read_owners, without_pattern
 from assay.checks.precommit import ONLY_BY_PREK
+from assay.checks.releases import release_of
 from assay.detectors.unwired_guards.selection import triggers
 from assay.detectors.unwired_guards.selection.questions import (
     NO_FILES,
@@ -86,9 +87,7 @@ def _as_released(asked: Questions, filter: Filter) -> Filter:
     """Only since version 11 does lint-staged mend `*.{js}`."""
     if filter.dialect != "lint-staged" or not re.search(r"\{\w+\}", filter.include[0]):
         return filter
-    if not re.match(
-        r"\W*(?:\d|10)\b", asked.selections.reader.release_of(filter.dialect, filter.folder)
-    ):
+    if not re.match(r"(?:\d|10)\b", release_of(asked.files.tree, filter.dialect, filter.folder)):
         return filter
     anywhere = "" if "/" in filter.include[0] else "**/"
     return filter._replace(dialect="picomatch", include=[anywhere + filter.include[0]])

@@ -36,6 +36,11 @@ class Questions:
     @cached_property
     def sure_calls(self) -> list[tuple[Invocation, str]]:
         """Each command that CI, a hook or an agent surely starts, with its tracked folder."""
+        return [(call, folder) for call, folder in self.all_sure_calls if not is_lent(call)]
+
+    @cached_property
+    def all_sure_calls(self) -> list[tuple[Invocation, str]]:
+        """With those that run on the files of other repositories."""
         return [
             (call, call.folder)
             for call in self.inventory.invocations
@@ -98,3 +103,10 @@ def _is_set_apart(folder: str) -> bool:
 def sure_routes(call: Invocation) -> list[Route]:
     routes = call.routine.routes if call.routine.is_surely_started else ()
     return [r for r in routes if r.is_sure and r.starter.kind not in (OUTSIDE, BY_HAND)]
+
+
+def is_lent(call: Invocation) -> bool:
+    """Only a workflow or action that other repositories call starts it, so it gets their files."""
+    return bool(call.routine.routes) and all(
+        r.starter.event == "workflow_call" for r in call.routine.routes
+    )

@@ -12,7 +12,13 @@ from assay.checks.names import names_other_work
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.filters import findings_on
-from assay.detectors.unwired_guards.selection.questions import NO_FILES, WORDS, Questions, is_for_ci
+from assay.detectors.unwired_guards.selection.questions import (
+    NO_FILES,
+    WORDS,
+    Questions,
+    is_for_ci,
+    is_lent,
+)
 from assay.detectors.unwired_guards.selection.shell_searches import FolderSearch, ShellSearches
 from assay.detectors.unwired_guards.selection.walks import quiet_walks
 from assay.errors import Unreadable
@@ -60,7 +66,12 @@ def _is_lost(absence: Absence, search: FolderSearch) -> bool:
 
 def _in_conditions(asked: Questions) -> Iterator[FolderSearch]:
     """A step that runs only if GitHub finds files to hash."""
-    routes = (route for call in asked.inventory.checks for route in call.routine.routes)
+    routes = (
+        route
+        for call in asked.inventory.checks
+        if not is_lent(call)
+        for route in call.routine.routes
+    )
     for step in dict.fromkeys(route.step for route in routes):
         if found := WORDS.pattern("if-there-are-files").fullmatch(step.condition):
             paths = {glob_place(found[1].removeprefix("./")): step.start or step.place()}

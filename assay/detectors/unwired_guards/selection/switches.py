@@ -17,6 +17,7 @@ from assay.detectors.unwired_guards.selection.questions import (
     SWITCHED_OFF,
     WORDS,
     Questions,
+    is_lent,
     sure_routes,
 )
 from assay.formats.shell import read_shell
@@ -25,7 +26,7 @@ from assay.gate.model import Finding
 
 def findings(asked: Questions) -> Iterator[Finding]:
     switches, reported = _Switches(asked), set()
-    for call, folder in (*asked.sure_calls, *asked.offered_calls):
+    for call, folder in (*asked.all_sure_calls, *asked.offered_calls):
         for cause, setting in switches.first_causes(call, folder):
             # A fault in the settings is one fault, however many commands it blinds.
             is_in_settings = setting.path and not cause.given
@@ -54,7 +55,11 @@ class _Switches:
             for cause in (*tool.causes, *_rewriting(tool)):
                 if cause.certain and _fits_its_starters(cause, call):
                     setting = where_it_holds(cause, tool, words, self._reader, folder)
-                    if setting and not self._is_made_up_for(cause, call):
+                    if (
+                        setting
+                        and not (setting[0] and is_lent(call))
+                        and not self._is_made_up_for(cause, call)
+                    ):
                         yield cause, Place(*setting)
                         break
 

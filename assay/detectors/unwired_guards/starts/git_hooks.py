@@ -9,7 +9,7 @@ from difflib import get_close_matches
 
 from assay.checks.ci import Place
 from assay.checks.managers.git_hooks import husky_version
-from assay.checks.managers.model import FACTS, ConfiguredHook, HookFiles
+from assay.checks.managers.model import FACTS, ConfiguredHook
 from assay.detectors.unwired_guards.starts.set_up import (
     CANNOT_START,
     DOCUMENTS,
@@ -92,7 +92,7 @@ def husky_hook(set_up: SetUp, hook: ConfiguredHook) -> Iterator[Finding]:
         message = f"nothing installs the hooks in .husky/; {remedy}"
         yield set_up.finding(hook, NEVER_STARTED, message)
     # Since version 9, husky hands the script to `sh`.
-    version = husky_version(HookFiles(set_up.project.tree), posixpath.dirname(folder))
+    version = husky_version(set_up.project.tree, posixpath.dirname(folder))
     is_run_by_git = 4 < version < 9 or (not version and folder in set_up.hook_folders)
     if is_run_by_git and set_up.lacks_executable_bit(hook.path):
         yield set_up.not_executable(hook, hook.path, PASSED_OVER)
