@@ -63,7 +63,7 @@ class Absences:
         left = staged or (self._tree.last_seen(path) if absence.was_tracked else None) or {}
         rests = ((old[len(path) :], new) for old, new in left.items() if new)
         moved = [new.removesuffix(rest) if new.endswith(rest) else new for rest, new in rests]
-        is_moved = 3 * len(moved) > len(left)
+        is_moved = 2 * len(moved) >= len(left) > 0
         still_there = [new for new in dict.fromkeys(moved) if is_moved and self._files.has(new)]
         heirs = (new for new in self._namesakes(path) if self._may_be_heir(new, path, left))
         successors = list(filter(_is_in_use, still_there or heirs))
@@ -75,7 +75,7 @@ class Absences:
         """Where history tells what a folder held, one with little of that is another folder."""
         held = {_plain_name(old) for old in left if old != path}
         kept = held.intersection(map(_plain_name, self._files.under(namesake)))
-        return 3 * len(kept) >= len(held)
+        return 2 * len(kept) >= len(held)
 
     def _is_replaced(self, path: str) -> bool:
         """Whether one beside it has a part of its name, as `trainer.py` of `old_trainer.py`."""

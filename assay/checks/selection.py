@@ -68,9 +68,17 @@ class Selections:
         built = _BUILT.fullmatch(word)
         if not built or self.files.has(resolve(folder, built[1] + built[2])):
             return word
+        return self._sources(built, folder) or word
+
+    def is_compiled(self, path: str) -> bool:
+        """Whether a tracked file is a build's copy of another."""
+        built = _BUILT.fullmatch(path)
+        return bool(built and self._sources(built, ""))
+
+    def _sources(self, built: re.Match[str], folder: str) -> str:
         rest = re.sub(r"\.([cm]?)js$", r".\1[jt]s*", built[3])
         found = (f"{built[1]}{start}{rest}" for start in ("src/", "", "test/", "tests/"))
-        return next((glob for glob in found if self.listed(GLOBSTAR, glob, folder)), word)
+        return next((glob for glob in found if self.listed(GLOBSTAR, glob, folder)), "")
 
     def _listed(self, dialect: str, word: str, folder: str) -> list[str]:
         """The files and folders that a shell makes of a glob."""

@@ -90,3 +90,17 @@ def test_a_guard_in_awk(rule, step, program, count):
 )
 def test_a_condition_whose_failing_branch_only_complains(script, count):
     assert len(places("swallowed-failure", ci(script))) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "count"),
+    [
+        ("dist/a.test.js", 0),
+        ("build/a.test.js", 0),
+        ("dist/b.test.js", 1),
+        ("blueprints/b.test.js", 1),
+    ],
+)
+def test_a_compiled_copy_of_a_test_is_known_by_its_source(path, count):
+    files = dict.fromkeys(["src/a.test.ts", path], "test('tea', () => { expect(tea()).toBe(1) })")
+    assert len(places("uncollected-tests", files | ci("jest src/"))) == count

@@ -401,7 +401,7 @@ def installing(path, script):
         ("uncollected-tests", ci("mocha") | DEEPER, ci("mocha --recursive") | DEEPER),
         ("short-glob", browsing("test/**/*.js"), browsing("'test/**/*.js'")),
         ("swallowed-failure", ci("cargo build && cargo test\nls"), ci("cargo build && cargo test")),
-        ("uncollected-tests", verifying("a", "b"), verifying("a", "b", "c")),
+        ("never-run", verifying("a", "b"), verifying("a", "b", "c")),
         (
             "never-started",
             installing("package.json", "tsc"),

@@ -43,9 +43,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
     scripts = {call.script for call, _ in asked.sure_calls if _is_named_a_test(call.script)}
     # Elsewhere, `test-all.sh` and its like start tests and are none themselves.
     listed = (
-        p
-        for p in scripts
-        if is_in_test_folder(p) or not posixpath.basename(p).startswith(("test", "verify"))
+        p for p in scripts if is_in_test_folder(p) or not posixpath.basename(p).startswith("test")
     )
     lists = {
         f
@@ -68,7 +66,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
     decided += {*left_off_a_list(asked), *outside_a_package}.intersection(left)
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
-    unrun = {p for p in decided if not asked.inventory.reach.has_run(p, "")}
+    sources = (path for path in decided if not asked.selections.is_compiled(path))
+    unrun = {path for path in sources if not asked.inventory.reach.has_run(path)}
     lost = [
         p for p in unrun if (_shape(p) in lists and _is_named_a_test(p)) or _has_tests(asked, p)
     ]
