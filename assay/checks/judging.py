@@ -90,8 +90,7 @@ class Judging:
         asked = [posixpath.basename(call.script)] if call.script else operands(call.words)
         if call.starts[0].kind != INLINE and names.names_other_work(" ".join(asked)):
             return None
-        sure = (r for r in call.starts if any(k.is_sure for k in r.callers if k.by is call))
-        return next(filter(None, map(self._gate, sure)), None)
+        return next(filter(None, map(self._gate, call.surely_starts)), None)
 
     def _gate(self, routine: Routine) -> Invocation | None:
         """The first check that fails a routine. A script may not take its branches."""

@@ -131,6 +131,7 @@ class Invocation:
     script: str = ""
     site: Command | None = None
     starts: list[Routine] = field(default_factory=list)
+    surely_starts: list[Routine] = field(default_factory=list)
 
     @property
     def shell(self) -> Shell:
@@ -165,6 +166,7 @@ class Invocation:
         if routine.callers[-1:] != [link]:
             routine.callers.append(link)
             self.starts.append(routine)
+            self.surely_starts += [routine] if is_sure else []
             caller, is_sure = self.routine, is_sure and self.is_sure
             caller.callees.append((routine, is_sure))
             if caller.is_started:

@@ -112,6 +112,8 @@ class Recipes:
         tasks = self.read(call, path, context)
         home = posixpath.dirname(path)
         folder = call.folders[0] if call.files and call.kind in (MAKE, runners.TASKFILE) else home
+        if call.arguments and any(as_glob(name) == "*" for name in call.tasks):
+            call = call._replace(arguments=[UNKNOWN])  # or each task is read again for each caller
         variables = with_arguments(context.variables | tasks.variables, call.arguments)
         variables |= {name: [value] for name, value in call.overrides}
         # A tox.ini with no list of environments runs its base.

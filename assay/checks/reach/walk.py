@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -90,7 +91,7 @@ class Walk:
     def _simple(self, command: Command) -> Iterator[Visit]:
         known = self._known()
         name = "".join(command.words[:1])
-        assigned = {key: values_of(words, known) for key, words in command.assigns.items()}
+        assigned = {key: _assigned(key, words, known) for key, words in command.assigns.items()}
         if name in self.functions:
             for line in command_lines(command.words, known):
                 for visit in self._call(name, line[1:]):
@@ -144,6 +145,12 @@ class Walk:
 
     def _set(self, name: str, values: list[str]) -> None:
         self._variables = self._variables | {name: values}
+
+
+def _assigned(name: str, words: list[str], known: Variables) -> list[str]:
+    """In `A="$A b"`, an earlier value that is not known must not be filled in with the later."""
+    uses = (found[1] for word in words for found in re.finditer(r"\$\{?(\w+)\b(?!:?[-=])", word))
+    return values_of(words, {name: [f"${{_{name}}}"]} | known if name in uses else known)
 
 
 def _merged(states: list[Variables]) -> Variables:

@@ -4,7 +4,10 @@ import json
 
 import pytest
 
-from tests.detectors.unwired_guards.support import places, workflow
+from assay.checks.inventory import read_inventory
+from assay.gate.control import Control
+from assay.repo.sample import Sample
+from tests.detectors.unwired_guards.support import package, places, workflow
 
 PYTHON_TEST = "def test_tea():\n    assert tea()\n"
 NAMES = [f"t{number}" for number in range(60)]
@@ -104,3 +107,12 @@ def test_a_condition_whose_failing_branch_only_complains(script, count):
 def test_a_compiled_copy_of_a_test_is_known_by_its_source(path, count):
     files = dict.fromkeys(["src/a.test.ts", path], "test('tea', () => { expect(tea()).toBe(1) })")
     assert len(places("uncollected-tests", files | ci("jest src/"))) == count
+
+
+def test_a_list_that_grows_in_a_loop_is_followed_in_little_time():
+    script = 'for a in b c d; do to="$to --to $a"; done\n'
+    script += 'sh -c "yarn workspaces foreach $to npm pack"'
+    files = {"a.sh": script, "package.json": json.dumps({"workspaces": ["p/*"]})} | ci("sh a.sh")
+    for name in NAMES[:10]:
+        files |= package(f"p/{name}/package.json", **dict.fromkeys(NAMES[:10], "sh ../../a.sh"))
+    assert len(read_inventory(Sample(Control("test", "positive", files=files))).invocations) < 1000
