@@ -18,7 +18,7 @@ def owners_file(tracked: Collection[str]) -> str:
 
 
 def read_owners(file: File, tracked: Collection[str]) -> Iterator[Filter]:
-    """One that asks for nobody whom `*` does not may be empty. A section's heading is no rule."""
+    """Less those that ask for nobody whom `*` does not. A section's heading is no rule."""
     is_gitlab = file.path.startswith(".gitlab/") or (
         ".gitlab-ci.yml" in tracked and not file.path.startswith(".github/")
     )
@@ -29,9 +29,10 @@ def read_owners(file: File, tracked: Collection[str]) -> Iterator[Filter]:
             continue
         if rule[1] == "*":
             everyones = set(rule[2].split())
-        elif rule[1].lstrip("/") not in _PATHS:  # that would guard against a rival file
-            own = Filter(dialect, [rule[1]], path=file.path, line=number, key="CODEOWNERS")
-            yield own._replace(may_be_empty=everyones.issuperset(rule[2].split()))
+        elif rule[1].lstrip("/") in _PATHS:
+            continue  # it guards against a rival file
+        elif not everyones.issuperset(rule[2].split()):
+            yield Filter(dialect, [rule[1]], path=file.path, line=number, key="CODEOWNERS")
 
 
 def without_pattern(file: File) -> int:

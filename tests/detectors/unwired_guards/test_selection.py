@@ -572,8 +572,9 @@ def test_the_commit_that_moves_a_folder_is_told(repo):
 @pytest.mark.parametrize(
     ("command", "expected"), [(("mv", "motor", "engine"), 1), (("rm", "-r", "motor"), 0)]
 )
-@pytest.mark.parametrize("owners", ["/motor/ @a", "* @a\n/motor/ @a"])
-def test_history_tells_a_move_from_a_deletion(repo, command, expected, owners):
+@pytest.mark.parametrize(("owners", "is_lost"), [("/motor/ @a", True), ("* @a\n/motor/ @a", False)])
+def test_history_tells_a_move_from_a_deletion(repo, command, expected, owners, is_lost):
+    expected *= is_lost
     repo.commit(ci("make") | {"motor/spin.py": "A = 1\n", "CODEOWNERS": owners})
     repo.git(*command)
     repo.git("commit", "-m", "Tidy")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from assay.checks.ci import Job, Place, strings_in
-from assay.checks.dead_filters import Miss, glob_place, misses, some
+from assay.checks.dead_filters import Miss, misses, some
 from assay.checks.filters import Filter
 from assay.checks.globs import BadPattern
 from assay.checks.managers.model import ConfiguredHook
@@ -28,7 +28,9 @@ from assay.repo.text import File
 
 
 def findings(asked: Questions) -> Iterator[Finding]:
-    rules = _owners_rules(asked)
+    project = asked.inventory.project
+    path = owners_file(project.tracked)
+    rules = project.read(path, lambda file: list(read_owners(file, project.tracked))) or []
     found = list(findings_on(asked, [*_chains(asked), *([rule] for rule in rules)]))
     yield from found
     yield from _idle_owners(asked, rules)
@@ -100,17 +102,6 @@ def _manifest_types(hook: ConfiguredHook) -> Iterator[Filter]:
     if types and is_kept and "files" in hook.keys:
         own = hook.filters[-1]._replace(include=(), exclude=(), line=hook.keys.lines["files"])
         yield own._replace(types_or=types, key="its manifest's types")
-
-
-def _owners_rules(asked: Questions) -> list[Filter]:
-    """One that only repeats the owners of `*` counts if its files are known to have moved."""
-    project = asked.inventory.project
-    path = owners_file(project.tracked)
-    rules = project.read(path, lambda file: list(read_owners(file, project.tracked))) or []
-    absences = asked.absences(glob_place(rule.include[0]) for rule in rules if rule.may_be_empty)
-    moved = {at for at, absence in absences.items() if absence.was_tracked and absence.successors}
-    kept = (r for r in rules if not r.may_be_empty or glob_place(r.include[0]) in moved)
-    return [rule._replace(may_be_empty=False) for rule in kept]
 
 
 def _idle_owners(asked: Questions, rules: list[Filter]) -> Iterator[Finding]:
