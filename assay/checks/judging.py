@@ -119,6 +119,7 @@ class Judging:
             return None
         command, call = working.popitem()
         is_other_work = not WORDS["package-commands"].isdisjoint(operands(call.words)[:2])
+        is_other_work |= not WORDS["tidying"].isdisjoint(operands(call.words)[:1])
         named = " ".join(call.words[:2]) if call.script or call.starts else ""
         is_other_work |= names.names_other_work(named) and "check" not in named
         is_other_work |= any(name in routine.step.uses for name in WORDS["keeping-actions"])

@@ -40,6 +40,7 @@ class Flow:
 
     leaks     those whose failure is lost, wherever they are called from
     captured  those whose output another command takes in
+    substituted  those whose output is kept, for more than showing it
     forgiven  those for which an error is only an answer, such as a condition
     lost_exits  each failing `exit` that only leaves a subshell, whose status is lost
 
@@ -64,10 +65,10 @@ class Flow:
         }
         self.forgiven: set[Command] = set()
         self.lost_exits: set[Command] = set()
-        substituted = self.captured - self._effects.only_printed()
+        self.substituted = self.captured - self._effects.only_printed()
         is_overruled = any(overrules(command, self.functions) for command in everything)
         self._block(block, _Fate(ways.TRAP, True) if is_overruled else _Fate())
-        for command in self._kept | substituted:
+        for command in self._kept | self.substituted:
             self.leaks.pop(command, None)
 
     def _block(self, block: Block, fate: _Fate) -> None:

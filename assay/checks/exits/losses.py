@@ -99,6 +99,10 @@ class Exits:
             return False
         if leak.is_tested:
             return not only_serves(call.words)
+        if self._later(call.routine.job).asks_for_a_file(step, call.command):
+            return False  # it is judged by what it leaves behind
+        if {route.starter.event for route in call.routes} <= WORDS["chores"]:
+            return False
         if call.script:
             return self.judging.conduct(call.script).fails
         named = " ".join([program(call.words[0]), *operands(call.words)[:1]])
@@ -143,9 +147,13 @@ class Exits:
         leaks = self._leaks(call.routine.step)
         leak = leaks.get(call.command) or leaks.get((call.command.line, *call.command.words[:1]))
         leak = leak or leaks.get(call.site)
-        if not leak and (option := exit_zero_option(call.words)):
+        if not leak and (option := exit_zero_option(call.words)) and not self._is_counted(call):
             return Leak(OPTION.format(option), call.command.writes)
         return leak
+
+    def _is_counted(self, call: Invocation) -> bool:
+        """Its output is kept, for more than showing it."""
+        return any(call.command in flow.substituted for flow in self._flows(call.routine.step))
 
     def _all_leaks(self, step: Step) -> dict[object, Leak]:
         """A command of PowerShell or cmd is known by its line and its first word."""

@@ -43,7 +43,8 @@ class LaterVerdicts:
         has_written, lost = False, self._lost(step)
         commands = [] if step.muted else _deciding(read_shell(step.script).block)
         # What is counted in a script that can give up may well be its verdict.
-        takers = commands if any(c.words[:2] == ["exit", "1"] for c in commands) else []
+        can_give_up = any(command.words[:2] == ["exit", "1"] for command in commands)
+        takers = commands if can_give_up else []
         counted = {
             c
             for taker in takers
@@ -66,6 +67,10 @@ class LaterVerdicts:
             if words[:2] == ["git", "diff"] and {"--exit-code", "--quiet"} & {*words}:
                 # After a program that may write files, a later step's diff is about that program.
                 self._last["diff", at if has_written else None] = moment
+            if words[:1] == ["test"] and {"-f", "-s", "-e"} & {*words}:
+                self._last["file", at] = moment
+                if can_give_up and WORDS.pattern("records-of-failure").search(words[-1]):
+                    self._last["failures", at] = moment
             if command in counted and name in ("cat", "wc"):
                 self._reads(command.text(), name, moment, seeks_faults=True)
             if command.kind == "simple" and not is_passive(Command(0, words=command.words)):
@@ -90,7 +95,7 @@ class LaterVerdicts:
         folder = _folder_at(step, line)
         keys: list[Hashable] = [(folder, *words), ("again", step.folder, name)]
         keys += [(folder, name, *operands(words))] if name not in WORDS["test-runners"] else []
-        keys += [("covered", step.folder, *words[:2])]
+        keys += [("covered", step.folder, *words[:2]), ("failures", at)]
         keys += [] if is_a_slip else ["lint-judges" if is_lint else "test-judges"]
         keys += ["sarif"] if "sarif" in step.text.lower() else []
         keys += ["commits", ("diff", None), ("diff", at)] if words[0] in WORDS["fixers"] else []
@@ -101,6 +106,11 @@ class LaterVerdicts:
         # A script may run a check once for its status, and then again to show what it found.
         is_repeated = (at, 0) <= self._last.get(keys[0], (-1, 0)) < (at, line)
         return is_repeated or any(moment > (at, line) for moment in moments)
+
+    def asks_for_a_file(self, step: Step, command: Command | None) -> bool:
+        """Whether the rest of the step turns on a file's being there."""
+        at = self.order[step]
+        return self._last.get(("file", at), (at, -1)) > (at, command.line if command else 0)
 
     def act_on(self, step: Step) -> bool:
         """`conclusion` is of no use here: for a step that may fail, it is always `success`."""

@@ -110,6 +110,9 @@ class Paths:
             inside = re.compile("|".join(map(translate, ends))).match
             self._globbed[pattern] = [p for p in named if inside("/" + p.rpartition("/")[0])]
         found = self._globbed[pattern]
+        homes = {join(each, folder) for each in nearby}
+        if folder and (exact := [path for path in found if posixpath.dirname(path) in homes]):
+            return exact
         if re.search(r"\w", folder) or re.search(r"\w{3}", posixpath.splitext(name)[0]):
             return found
         return [

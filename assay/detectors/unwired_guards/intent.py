@@ -183,10 +183,10 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
     preamble = comments_in(lines[job.place.line : (job.steps[0].start or job.place).line])
     if loss.muting and any(loss.muting in text and says_it_is_meant(text) for text in preamble):
         return True
-    if step.muted and FACTS.pattern("only-reports", re.IGNORECASE).fullmatch(step.name):
+    if FACTS.pattern("only-reports", re.IGNORECASE).fullmatch(step.name):
         return True
     events = {route.starter.event for route in call.routes}
-    if events <= {"schedule", "workflow_dispatch"}:
+    if events <= WORDS["chores"]:
         return True  # it watches something, and has no change to stop
     following = project.lines(call.place.path)[call.place.line : call.place.line + 5]
     is_branching = "condition" in loss.how or "PIPESTATUS" in "".join(following[:1])

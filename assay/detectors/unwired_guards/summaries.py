@@ -8,10 +8,11 @@ from itertools import groupby
 
 from assay.checks import WORDS, github
 from assay.checks.ci import Job
+from assay.checks.conduct.model import says_it_is_meant
 from assay.checks.exits.verdicts import acts
 from assay.checks.inventory import Inventory
 from assay.checks.names import names_a_check
-from assay.detectors.unwired_guards.intent import is_advisory, said_at
+from assay.detectors.unwired_guards.intent import comments_in, is_advisory, said_at
 from assay.formats.shell import commands_in, read_shell
 from assay.formats.words import words_in
 from assay.gate.model import Finding, Rule
@@ -42,7 +43,11 @@ _SKIPPED = (
 _NO_EXIT = (
     "runs whatever became of the jobs that it needs, and nothing in it fails; test their results"
 )
-_UNREAD = "needs {}, and passes when that fails; test `needs.{}.result`"
+_UNREAD = "needs {0}, and passes when that fails; test `needs.{0}.result`"
+_NOT_NEEDED = "does not need {}, and passes when that fails; add it to `needs`"
+_BEHIND_A_SKIP = (
+    "passes when {0} fails, as the jobs after that are only skipped; add it to `needs`, and test it"
+)
 
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
@@ -62,7 +67,11 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
                 continue
             # Two jobs of one name are a pair, of which one runs on success and one on failure.
             if job.needs and job.name not in summed_up and titles.count(job.title) < 2:
-                for why in _faults(job, jobs, checking) if _is_required(inventory, job) else ():
+                for why in (
+                    _faults(job, jobs, checking, _comments(inventory, job))
+                    if _is_required(inventory, job)
+                    else ()
+                ):
                     message = f"the job {job.name} {why}"
                     yield Finding(*job.place, 1, ALWAYS_GREEN.id, message, message)
 
@@ -89,7 +98,24 @@ def _is_required(inventory: Inventory, job: Job) -> bool:
     return not job.muted and bool(is_said or is_awaited)
 
 
-def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> Iterator[str]:
+def _comments(inventory: Inventory, job: Job) -> str:
+    """Those above a job and among its steps."""
+    lines, last = (
+        inventory.project.lines(job.place.path),
+        job.steps[-1].places[-1] if job.steps else job.place,
+    )
+    return " ".join(
+        [*said_at(inventory.project, job.place), *comments_in(lines[job.place.line : last.line])]
+    )
+
+
+def _faults(
+    job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool], said: str
+) -> Iterator[str]:
+    def is_spared(name: str) -> bool:
+        sentences = (each for each in re.split(r"\.\s", said) if name in each)
+        return any(map(says_it_is_meant, sentences))
+
     steps = [step for step in job.steps if "actions/checkout" not in step.uses]
     read, text = _results_read(job), _text(job)
     fails = any(
@@ -112,11 +138,31 @@ def _faults(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> 
     elif only_prints and is_named_so and "failure()" not in job.condition:
         yield _NO_EXIT
     elif read and fails and _does_nothing_else(job):
-        seen = _with_needs(read, jobs)
-        for name in job.needs:
-            if name in jobs and name not in seen and f"needs.{name}." not in text:
-                yield from [] if jobs[name].muted else [_UNREAD.format(name, name)]
-        yield from _left_out(job, jobs, checking) if is_named_so else ()
+        seen = read | _with_needs(_never_skipped(job, read, jobs), jobs)
+        for name in sorted(_with_needs({*job.needs}, jobs).intersection(jobs) - seen):
+            if f"needs.{name}." not in text and not jobs[name].muted and not is_spared(name):
+                yield (_UNREAD if name in job.needs else _BEHIND_A_SKIP).format(name)
+        for name in _left_out(job, jobs, checking) if is_named_so else ():
+            yield from [] if is_spared(name) else [_NOT_NEEDED.format(name)]
+
+
+def _never_skipped(job: Job, read: set[str], jobs: dict[str, Job]) -> set[str]:
+    """The jobs whose result tells of those that they need, since `skipped` is not let pass."""
+    lines = [
+        line for line in _text(job).lower().split("\n") if not re.match(r"\s*(?:#|echo)", line)
+    ]
+    lenient = [*filter(WORDS.pattern("lets-a-skip-pass").search, lines)]
+    if not lenient and re.search(
+        "success|skipped|alls-green", " ".join([*lines, *(s.uses for s in job.steps)])
+    ):
+        return read
+    demands = (line for line in lines if "success" in line and line not in lenient)
+    named = {found[1] or found[2] for line in demands for found in _RESULT.finditer(line)}
+    return {
+        name
+        for name in read & {*jobs}
+        if name.lower() in named or _RUNS_AFTER_A_FAILURE.search(jobs[name].condition)
+    }
 
 
 def _left_out(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> Iterator[str]:
@@ -133,11 +179,12 @@ def _left_out(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -
             or job.name in _with_needs({other.name}, jobs)
         )
         if not is_apart and checking(other):
-            yield f"does not need {other.name}, and passes when that fails; add it to `needs`"
+            yield other.name
 
 
 def _text(job: Job) -> str:
-    return " ".join([job.condition, *(f"{step.text} {step.variables}" for step in job.steps)])
+    steps = (f"{step.text}\n{step.variables}\n{[*step.inputs]}" for step in job.steps)
+    return "\n".join([job.condition, *steps])
 
 
 def _results_read(job: Job) -> set[str]:

@@ -116,3 +116,72 @@ def test_a_list_that_grows_in_a_loop_is_followed_in_little_time():
     for name in NAMES[:10]:
         files |= package(f"p/{name}/package.json", **dict.fromkeys(NAMES[:10], "sh ../../a.sh"))
     assert len(read_inventory(Sample(Control("test", "positive", files=files))).invocations) < 1000
+
+
+COUNT = "n=$(bandit -r . -f json --exit-zero | jq '.results | length')\n"
+AGENT = {"agent.py": "import sys\nsys.exit(work())\n"}
+
+
+@pytest.mark.parametrize(
+    ("files", "count"),
+    [
+        (ci(COUNT + '[ "$n" -lt 9 ] || exit 1'), 0),
+        (ci("bandit -r . --exit-zero"), 1),
+        (ci("set +e; codecept run\nif [ -f out/failed ]; then exit 1; fi"), 0),
+        (ci("set +e; codecept run\nif [ -f out/cover ]; then exit 1; fi"), 1),
+        (ci("python ./agent.py | tee log") | AGENT, 1),
+        (ci("python ./agent.py | tee log", on="issues") | AGENT, 0),
+        (ci("python ./agent.py | tee log\n[ -f result.json ] || exit 1") | AGENT, 0),
+        (ci({"name": "Display ignored errors", "run": "flake8 || true"}), 0),
+        (ci({"name": "Find errors", "run": "flake8 || true"}), 1),
+        (ci("make test-cluster") | {"Makefile": "test-cluster:\n\tkind delete a || true\n"}, 0),
+        (ci("make test-cluster") | {"Makefile": "test-cluster:\n\tkuttl a || true\n"}, 1),
+    ],
+)
+def test_a_status_that_is_not_the_verdict(files, count):
+    assert len(places("swallowed-failure", files)) == count
+
+
+SUMMARY = """\
+on: pull_request
+jobs:
+  build: {steps: [{run: make}]}
+  unit: {needs: build, steps: [{run: pytest}]}
+  green:
+    needs: %s
+    if: always()
+    steps:
+      # %s
+      - %s
+"""
+ON_A_FAILURE = """{if: "contains(needs.*.result, 'failure')%s", run: exit 1}"""
+CASE = """run: "case ${{ needs.unit.result }} in %s) ;; *) exit 1;; esac" """
+
+
+@pytest.mark.parametrize(
+    ("needs", "comment", "step", "count"),
+    [
+        ("unit", "", ON_A_FAILURE % "", 1),
+        ("[build, unit]", "", ON_A_FAILURE % "", 0),
+        ("unit", "", ON_A_FAILURE % " || contains(needs.*.result, 'skipped')", 0),
+        ("unit", "", CASE % "success|skipped", 1),
+        ("unit", "build is left out on purpose.", CASE % "success|skipped", 0),
+        ("unit", "", CASE % "success", 0),
+    ],
+)
+def test_a_summary_job_that_lets_a_skip_pass(needs, comment, step, count):
+    files = {".github/workflows/ci.yml": SUMMARY % (needs, comment, step)}
+    assert len(places("always-green", files)) == count
+
+
+@pytest.mark.parametrize(("wrapper", "count"), [("node if-needed.js", 1), ("echo", 0)])
+def test_a_command_line_that_a_script_hands_to_a_wrapper(wrapper, count):
+    files = package(build=f"{wrapper} 'tsc --noEmit && vite build'") | ci("cmake .")
+    files |= {"tsconfig.json": '{"files": [], "references": [{"path": "a.json"}]}'}
+    assert len(places("switched-off", files)) == count
+
+
+def test_a_glob_in_one_folder_starts_nothing_in_its_namesake():
+    files = dict.fromkeys(["tools/a.test.js", "web/tools/b.test.js"], "test('a', () => assert(a))")
+    files |= ci("node --test tools/*.test.js")
+    assert places("uncollected-tests", files) == ["web/tools/b.test.js:1"]

@@ -10,7 +10,7 @@ from assay.checks.ci import Job, Place, Step, table
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import unwrap
 from assay.checks.model import TASK, Invocation, Routine
-from assay.checks.names import names_a_check
+from assay.checks.names import names_a_check, only_serves
 from assay.checks.selection import selections_of
 from assay.formats.shell import commands_in, read_shell
 from assay.formats.words import WordLists
@@ -41,3 +41,6 @@ def _commands(name: str, step: Step, folder: str) -> Iterator[tuple[Invocation, 
         if words := unwrap(command.words):
             call = Invocation(routine, step.place(), words, command.words, folder, command=command)
             yield call, folder
+            # A wrapper is often handed a whole command line.
+            for inner in (w for w in words[1:] if " " in w and not only_serves(words)):
+                yield from _commands(name, Step(step.places, inner), folder)

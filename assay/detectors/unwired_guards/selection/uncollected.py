@@ -198,7 +198,8 @@ def _has_tests(asked: Questions, path: str) -> bool:
         if not has_tests or any(WORDS.pattern(b, re.M).search(text) for b in barred):
             return False
         # Code that writes tests has them only in its strings.
-        is_plain = is_named_for_python(path) if language == "python" else has_test_name(path)
+        is_plain = is_named_for_python(path) if language == "python" else is_usual
+        is_plain = is_plain or bool(re.search(r"\.(?:test|spec)\.", path))
         return is_plain or language == "go" or bool(tests_in(file))
     return False
 
