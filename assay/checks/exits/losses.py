@@ -25,7 +25,7 @@ from assay.checks.exits import ARRIVES, LOST, UNDECIDED, windows
 from assay.checks.exits.flow import Flow
 from assay.checks.exits.leaks import AFTER, AND, OPTION, Leak
 from assay.checks.exits.sourcing import sourced
-from assay.checks.exits.verdicts import LaterVerdicts
+from assay.checks.exits.verdicts import LaterVerdicts, asks_for_a_file
 from assay.checks.judging import Judging
 from assay.checks.launchers import operands, option_values, program, unwrap
 from assay.checks.model import TASK, Invocation, Route, Routine
@@ -99,7 +99,8 @@ class Exits:
             return False
         if leak.is_tested:
             return not only_serves(call.words)
-        if self._later(call.routine.job).asks_for_a_file(step, call.command):
+        later = (c for c in call.routine.invocations if c.place.line > call.place.line)
+        if any(other.command and asks_for_a_file(other.command) for other in later):
             return False  # it is judged by what it leaves behind
         if {route.starter.event for route in call.routes} <= WORDS["chores"]:
             return False

@@ -67,10 +67,12 @@ class LaterVerdicts:
             if words[:2] == ["git", "diff"] and {"--exit-code", "--quiet"} & {*words}:
                 # After a program that may write files, a later step's diff is about that program.
                 self._last["diff", at if has_written else None] = moment
-            if words[:1] == ["test"] and {"-f", "-s", "-e"} & {*words}:
-                self._last["file", at] = moment
-                if can_give_up and WORDS.pattern("records-of-failure").search(words[-1]):
-                    self._last["failures", at] = moment
+            if (
+                can_give_up
+                and asks_for_a_file(command)
+                and WORDS.pattern("records-of-failure").search(words[-1])
+            ):
+                self._last["failures", at] = moment
             if command in counted and name in ("cat", "wc"):
                 self._reads(command.text(), name, moment, seeks_faults=True)
             if command.kind == "simple" and not is_passive(Command(0, words=command.words)):
@@ -107,17 +109,16 @@ class LaterVerdicts:
         is_repeated = (at, 0) <= self._last.get(keys[0], (-1, 0)) < (at, line)
         return is_repeated or any(moment > (at, line) for moment in moments)
 
-    def asks_for_a_file(self, step: Step, command: Command | None) -> bool:
-        """Whether the rest of the step turns on a file's being there."""
-        at = self.order[step]
-        return self._last.get(("file", at), (at, -1)) > (at, command.line if command else 0)
-
     def act_on(self, step: Step) -> bool:
         """`conclusion` is of no use here: for a step that may fail, it is always `success`."""
         if re.search("GITHUB_(?:ENV|OUTPUT)", step.script) and "$?" in step.script:
             return True
         keys = (("outcome", step.id), ("outcome", "*")) if step.id else ()
         return any(self._last.get(key, (0, 0)) > (self.order[step], _END) for key in keys)
+
+
+def asks_for_a_file(command: Command) -> bool:
+    return command.words[:1] == ["test"] and not {"-f", "-s", "-e"}.isdisjoint(command.words)
 
 
 def _folder_at(step: Step, line: int) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 
 from assay.checks import WORDS, github
@@ -45,17 +45,10 @@ _NO_EXIT = (
 )
 _UNREAD = "needs {0}, and passes when that fails; test `needs.{0}.result`"
 _NOT_NEEDED = "does not need {}, and passes when that fails; add it to `needs`"
-_BEHIND_A_SKIP = (
-    "passes when {0} fails, as the jobs after that are only skipped; add it to `needs`, and test it"
-)
+_BEHIND_A_SKIP = "passes when {0} fails, as the jobs after that are only skipped; test that too"
 
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
-    def checking(job: Job) -> bool:
-        calls = (c for r in inventory.reach.routines_of(job) for c in r.invocations)
-        check = next(filter(inventory.exits.judging.check_behind, calls), None)
-        return check is not None and not is_advisory(inventory.project, check)
-
     for path, group in groupby(inventory.ci_jobs, lambda job: job.place.path):
         jobs = {job.name: job for job in group}
         summed_up = {name for job in jobs.values() for name in _results_read(job)}
@@ -67,11 +60,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
                 continue
             # Two jobs of one name are a pair, of which one runs on success and one on failure.
             if job.needs and job.name not in summed_up and titles.count(job.title) < 2:
-                for why in (
-                    _faults(job, jobs, checking, _comments(inventory, job))
-                    if _is_required(inventory, job)
-                    else ()
-                ):
+                for why in _faults(inventory, job, jobs) if _is_required(inventory, job) else ():
                     message = f"the job {job.name} {why}"
                     yield Finding(*job.place, 1, ALWAYS_GREEN.id, message, message)
 
@@ -98,74 +87,73 @@ def _is_required(inventory: Inventory, job: Job) -> bool:
     return not job.muted and bool(is_said or is_awaited)
 
 
-def _comments(inventory: Inventory, job: Job) -> str:
-    """Those above a job and among its steps."""
-    lines, last = (
-        inventory.project.lines(job.place.path),
-        job.steps[-1].places[-1] if job.steps else job.place,
-    )
-    return " ".join(
-        [*said_at(inventory.project, job.place), *comments_in(lines[job.place.line : last.line])]
-    )
-
-
-def _faults(
-    job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool], said: str
-) -> Iterator[str]:
-    def is_spared(name: str) -> bool:
-        sentences = (each for each in re.split(r"\.\s", said) if name in each)
-        return any(map(says_it_is_meant, sentences))
-
+def _faults(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterator[str]:
     steps = [step for step in job.steps if "actions/checkout" not in step.uses]
-    read, text = _results_read(job), _text(job)
     fails = any(
         "alls-green" in step.uses or _exits(step.script) for step in steps if not step.muted
     )
+    judges = fails and _results_read(job) and _does_nothing_else(job)
     only_prints = not any(map(acts, steps))
-    words = {*words_in(f"{job.name} {job.title}")}
     # One that a filter starts in place of the real job has nothing to sum up.
     is_a_stand_in = all(f"needs.{name}.outputs" in job.condition for name in job.needs)
     if is_a_stand_in or not WORDS["telling-work"].isdisjoint(words_in(job.name)):
         return
-    is_empty = [step.script.strip() for step in steps] in (["true"], [":"], ["exit 0"])
-    other_work = (words & WORDS["other-work"]) - WORDS["summed-work"]
-    is_named_so = is_empty or (words & WORDS["summary-words"] and not other_work)
-    stands_for_them = len(job.needs) > 1 or not job.condition
-    is_named_so = is_named_so or (only_prints and stands_for_them and names_a_check(job.name))
     if not _RUNS_AFTER_A_FAILURE.search(job.condition) or _NEEDS_SUCCESS.search(job.condition):
-        if (read and fails and _does_nothing_else(job)) or (only_prints and is_named_so):
+        if judges or (only_prints and _sums_up(job, jobs)):
             yield _SKIPPED
-    elif only_prints and is_named_so and "failure()" not in job.condition:
+    elif only_prints and _sums_up(job, jobs) and "failure()" not in job.condition:
         yield _NO_EXIT
-    elif read and fails and _does_nothing_else(job):
-        seen = read | _with_needs(_never_skipped(job, read, jobs), jobs)
-        for name in sorted(_with_needs({*job.needs}, jobs).intersection(jobs) - seen):
-            if f"needs.{name}." not in text and not jobs[name].muted and not is_spared(name):
-                yield (_UNREAD if name in job.needs else _BEHIND_A_SKIP).format(name)
-        for name in _left_out(job, jobs, checking) if is_named_so else ():
-            yield from [] if is_spared(name) else [_NOT_NEEDED.format(name)]
+    elif judges:
+        yield from _passed_over(inventory, job, jobs)
 
 
-def _never_skipped(job: Job, read: set[str], jobs: dict[str, Job]) -> set[str]:
+def _sums_up(job: Job, jobs: dict[str, Job]) -> bool:
+    """It is where several jobs end, or its name says that it stands for one."""
+    words = {*words_in(f"{job.name} {job.title}")}
+    if words & (WORDS["other-work"] | WORDS["shipping-work"]) - WORDS["summed-work"]:
+        return False
+    is_an_end = len(job.needs) > 1 and not any(job.name in other.needs for other in jobs.values())
+    is_an_end &= words.isdisjoint(WORDS["other-work"])  # a stub of `build-docs` is none
+    is_a_check = names_a_check(job.name) and (len(job.needs) > 1 or not job.condition)
+    is_empty = [step.script.strip() for step in job.steps] in (["true"], [":"], ["exit 0"])
+    return is_an_end or is_a_check or is_empty or bool(words & WORDS["summary-words"])
+
+
+def _passed_over(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterator[str]:
+    """The jobs whose failure it does not see, unless a comment says that this is meant."""
+    end = job.steps[-1].places[-1].line
+    inside = comments_in(inventory.project.lines(job.place.path)[job.place.line : end])
+    said = re.split(r"\.\s", " ".join([*said_at(inventory.project, job.place), *inside]))
+    meant, text, read = " ".join(filter(says_it_is_meant, said)), _text(job), _results_read(job)
+    seen = read | _with_needs(_never_skipped(job, jobs), jobs)
+
+    def counts(name: str) -> bool:
+        is_known = name in seen or f"needs.{name}." in text or name in meant
+        return name in jobs and not jobs[name].muted and not is_known
+
+    yield from map(_UNREAD.format, filter(counts, job.needs))
+    if earlier := sorted(filter(counts, _with_needs(read, jobs) - {*job.needs})):
+        yield _BEHIND_A_SKIP.format(" or ".join(earlier))
+    others = _left_out(inventory, job, jobs) if _sums_up(job, jobs) else ()
+    yield from map(_NOT_NEEDED.format, filter(counts, others))
+
+
+def _never_skipped(job: Job, jobs: dict[str, Job]) -> set[str]:
     """The jobs whose result tells of those that they need, since `skipped` is not let pass."""
-    lines = [
-        line for line in _text(job).lower().split("\n") if not re.match(r"\s*(?:#|echo)", line)
-    ]
-    lenient = [*filter(WORDS.pattern("lets-a-skip-pass").search, lines)]
-    if not lenient and re.search(
-        "success|skipped|alls-green", " ".join([*lines, *(s.uses for s in job.steps)])
-    ):
+    read, text = _results_read(job), re.sub(r"(?m)^\s*(?:#|echo).*", "", _text(job))
+    lenient = WORDS.pattern("lets-a-skip-pass")
+    if not lenient.search(text) and re.search("success|skipped|alls-green", text):
         return read
-    demands = (line for line in lines if "success" in line and line not in lenient)
+    demands = (line for line in text.split("\n") if "success" in line and not lenient.search(line))
     named = {found[1] or found[2] for line in demands for found in _RESULT.finditer(line)}
-    return {
-        name
-        for name in read & {*jobs}
-        if name.lower() in named or _RUNS_AFTER_A_FAILURE.search(jobs[name].condition)
-    }
+    conditions = {name: jobs[name].condition for name in read.intersection(jobs)}
+    always = (
+        n for n, c in conditions.items() if _RUNS_AFTER_A_FAILURE.search(c) and "needs" not in c
+    )
+    return named.union(always)
 
 
-def _left_out(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -> Iterator[str]:
+def _left_out(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterator[str]:
     """Where one job sums up most of a workflow, a job that checks and is not among its needs."""
     covered = _with_needs({job.name}, jobs)
     others = [other for other in jobs.values() if other.name not in covered]
@@ -173,12 +161,15 @@ def _left_out(job: Job, jobs: dict[str, Job], checking: Callable[[Job], bool]) -
         return
     for other in others:
         is_apart = (
-            other.muted
-            or not WORDS["measuring-jobs"].isdisjoint(words_in(other.name))
+            not WORDS["measuring-jobs"].isdisjoint(words_in(other.name))
             or "github." in other.condition
             or job.name in _with_needs({other.name}, jobs)
         )
-        if not is_apart and checking(other):
+        calls = (c for r in inventory.reach.routines_of(other) for c in r.invocations)
+        check = (
+            None if is_apart else next(filter(inventory.exits.judging.check_behind, calls), None)
+        )
+        if check and not is_advisory(inventory.project, check):
             yield other.name
 
 

@@ -185,3 +185,13 @@ def test_a_glob_in_one_folder_starts_nothing_in_its_namesake():
     files = dict.fromkeys(["tools/a.test.js", "web/tools/b.test.js"], "test('a', () => assert(a))")
     files |= ci("node --test tools/*.test.js")
     assert places("uncollected-tests", files) == ["web/tools/b.test.js:1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "needs", "count"),
+    [("wrap", "[a, b]", 1), ("wrap", "a", 0), ("green", "a", 1), ("deploy", "[a, b]", 0)],
+)
+def test_a_summary_job_is_known_by_its_place(name, needs, count):
+    text = "on: pull_request\njobs:\n  a: &a {steps: [{run: pytest}]}\n  b: *a\n"
+    text += f"  {name}: {{needs: {needs}, steps: [{{run: echo done}}]}}\n"
+    assert len(places("always-green", {".github/workflows/ci.yml": text})) == count
