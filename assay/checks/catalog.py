@@ -61,6 +61,7 @@ class Tool(NamedTuple):
     settings_tables   where its settings are within a file, such as `tool.ruff`; one that
                       holds in a single sort of file is written `table@.cfg`
     settings_options  the options that name a settings file
+    path_lists        the settings that list what it checks, and in which a dead path is no error
     variables         environment variables, each with the option that it stands for
     checks_with       for a formatter, a pattern for the options that make it fail and not rewrite
     """
@@ -84,6 +85,7 @@ class Tool(NamedTuple):
     actions: Sequence[str] = ()
     settings_tables: Sequence[str] = ()
     settings_options: Sequence[str] = ()
+    path_lists: Sequence[str] = ()
     variables: Mapping[str, str] = {}
     picks: Picks | None = None
 
@@ -104,7 +106,7 @@ _TOOL_KEYS = {
     **dict.fromkeys(["narrowed-by", "checks-with"], PATTERN),
     "picks": TABLE,
     "variables": STRING_TABLE,
-    **dict.fromkeys(["actions", "settings-tables", "settings-options"], STRINGS),
+    **dict.fromkeys(["actions", "settings-tables", "settings-options", "path-lists"], STRINGS),
 }
 _CAUSE_KEYS = {
     **dict.fromkeys(["why", "fix", "settings-of"], STRING),

@@ -43,6 +43,7 @@ class Picks(NamedTuple):
     markers          an expression that a test's markers must satisfy
     projects         nested settings, each of which picks files of its own
     chosen           the options that name some of those, and the key that gives each its name
+    endings          the options that list the only endings that it takes, in its `default` releases
     base             the folder in which its patterns start
     paths            where it searches when it is given no operand
     include          the first of these that is set, less each `exclude`
@@ -69,6 +70,7 @@ class Picks(NamedTuple):
     markers: Choice = Choice()
     projects: Choice = Choice()
     chosen: Choice = Choice()
+    endings: Choice = Choice()
     base: Choice = Choice()
     paths: Choice = Choice()
     include: Sequence[Choice] = ()
@@ -90,7 +92,7 @@ _PICKS_KEYS = {
     **dict.fromkeys(["globs", "lenient"], BOOLEAN),
     **dict.fromkeys(["flags", "options", "lists", "operand-options", "needs", "quiet"], PATTERN),
     **dict.fromkeys(["deep", "undecided", "overrides", "titles", "markers"], TABLE),
-    **dict.fromkeys(["projects", "chosen", "base", "paths"], TABLE),
+    **dict.fromkeys(["projects", "chosen", "endings", "base", "paths"], TABLE),
     **dict.fromkeys(["include", "exclude"], TABLES),
 }
 _CHOICE_KEYS = {

@@ -118,7 +118,7 @@ class Recipes:
         variables |= {name: [value] for name, value in call.overrides}
         # A tox.ini with no list of environments runs its base.
         guessed: set[str] = set()  # many names that are not known all match the same tasks
-        for wanted in dict.fromkeys(call.tasks or tasks.default or [""]):
+        for wanted in dict.fromkeys(call.tasks or self._default(tasks, path, context) or [""]):
             is_sure = context.is_sure and "$" not in wanted
             for name in _matches(call.kind, tasks, wanted):
                 if not is_sure and name in guessed:
@@ -138,6 +138,11 @@ class Recipes:
                 self.run(call, other, context._replace(depth=context.depth + 1))
         if call.kind == runners.TASKFILE and context.depth < _DEEPEST_MODULE:
             self._modules(call, tasks, home, folder, context._replace(depth=context.depth + 1))
+
+    def _default(self, tasks: Tasks, path: str, context: Context) -> list[str]:
+        texts = map(self.search.project.text, (context.place.path, path))
+        is_chosen = tasks.default_on_github and any("tox-gh" in text for text in texts)
+        return tasks.default_on_github if is_chosen else tasks.default
 
     def _modules(
         self, call: TaskCall, tasks: Tasks, home: str, folder: str, context: Context

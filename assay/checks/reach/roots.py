@@ -25,7 +25,7 @@ from assay.checks.reach import spawns
 from assay.checks.reach.calls import EVERYTHING, is_main_test
 from assay.checks.reach.context import Context
 from assay.checks.reach.recipes import Recipes
-from assay.checks.reach.runners import JUST, KINDS, MAKE, PACKAGE, PROJECT, TaskCall
+from assay.checks.reach.runners import JUST, KINDS, MAKE, PACKAGE, PROJECT, TOX, TaskCall
 from assay.errors import Unreadable
 from assay.formats.shell import ROOT
 from assay.formats.toml import read_toml
@@ -87,14 +87,17 @@ class Roots:
 
     def usual_tasks(self, started: set[Place]) -> None:
         """Those at the root, and Automake's own in any folder."""
-        for kind, runner in ((MAKE, "make"), (JUST, "just"), (PACKAGE, "npm")):
+        for kind, runner in ((MAKE, "make"), (JUST, "just"), (PACKAGE, "npm"), (TOX, "tox")):
             paths = {name for name in WORDS[f"{kind}-files"] if name in self.project.tracked}
             paths |= {*self.search.paths.by_name.get("Makefile.am", ())} if kind == MAKE else set()
             for path in sorted(paths):
                 context = _context(BY_HAND, path)._replace(is_sure=True)
                 call = TaskCall(kind, runner, [context.home], (), arguments=[])
-                for name, task in self.recipes.read(call, path, context).named.items():
-                    if task.place not in started and WORDS.pattern("usual-tasks").fullmatch(name):
+                tasks = self.recipes.read(call, path, context)
+                for name, task in tasks.named.items():
+                    is_listed = kind == TOX and name in tasks.default
+                    is_usual = is_listed or WORDS.pattern("usual-tasks").fullmatch(name)
+                    if is_usual and task.place not in started:
                         by = self.search.record([runner, name], context)
                         self.recipes.run(call._replace(tasks=[name]), path, context._replace(by=by))
 

@@ -40,6 +40,7 @@ class IncludedTasks(NamedTuple):
 class Tasks:
     named: dict[str, Task] = field(default_factory=dict)
     default: list[str] = field(default_factory=list)
+    default_on_github: list[str] = field(default_factory=list)  # with a plug-in of tox
     includes: list[str] = field(default_factory=list)
     modules: list[IncludedTasks] = field(default_factory=list)
     variables: Variables = field(default_factory=dict)

@@ -60,13 +60,13 @@ def _tox_ini(text: str) -> Tasks:
         parser.read_string(text)
     except (configparser.Error, AttributeError):
         return Tasks({"": Task(parts=[steps_of([text], STRICT, is_guess=True)])})
-    tasks = Tasks()
+    tasks, chosen = Tasks(), []
     for section in parser.sections():
         keys = {key: value or "" for key, value in parser[section].items()}
         if section in ("tox", "tox:tox"):
             tasks.default += tox_names(keys.get("envlist", keys.get("env_list", "")))
         elif section.startswith(("gh", "travis")):  # plug-ins that choose environments in CI
-            tasks.default += tox_names(re.sub(r"[:=]", " ", " ".join(keys.values())))
+            chosen += tox_names(re.sub(r"[:=]", " ", " ".join(keys.values())))
         commands = "\n".join(value for key, value in keys.items() if key.startswith("commands"))
         needs = re.findall(r"\{\[(?:testenv:?)?([^\]]*)\]commands", commands)
         base = parser["testenv"] if parser.has_section("testenv") else {}
@@ -74,6 +74,13 @@ def _tox_ini(text: str) -> Tasks:
         name = section.removeprefix("testenv").removeprefix(":")
         for each in tox_names(name) or [""]:
             tasks.add(each, steps, needs if "commands" in keys else [*needs, ""])
+    factors = {factor for name in chosen for factor in name.split("-")}
+    if parser.has_section("gh-actions") or parser.has_section("gh"):
+        tasks.default_on_github = [
+            *(n for n in tasks.default if factors & {*n.split("-")}),
+            *chosen,
+        ]
+    tasks.default += chosen
     return tasks
 
 

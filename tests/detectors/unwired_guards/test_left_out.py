@@ -84,6 +84,42 @@ def test_a_task_among_those_that_run(files, count):
     assert len(places("never-run", files)) == count
 
 
+TOX = """\
+[tox]
+envlist = py{311,312}, style
+[gh-actions]
+python = 3.11: py311%s
+[testenv]
+commands = pytest
+[testenv:style]
+commands = flake8
+[testenv:odd]
+commands = pylint src
+"""
+MAKEFILE = {"Makefile": "check: a b c\na:\n\tpytest\nb:\n\truff check\nc:\n\tmypy .\n"}
+BUILT = ["npm run lint", "npm run typecheck"]
+
+
+@pytest.mark.parametrize(
+    ("files", "count"),
+    [
+        ({"tox.ini": TOX % ""} | ci("tox -e py"), 1),
+        ({"tox.ini": TOX % ""} | ci("tox -e py,style"), 0),
+        ({"tox.ini": TOX % ""} | ci("tox -e py", "ruff check"), 0),
+        ({"tox.ini": TOX % ""} | ci("pip install tox-gh-actions", "tox"), 1),
+        ({"tox.ini": TOX % ", style"} | ci("pip install tox-gh-actions", "tox"), 0),
+        ({"tox.ini": TOX % ""} | ci("tox"), 0),
+        (MAKEFILE | ci("make a b"), 1),
+        (MAKEFILE | ci("make a"), 0),
+        (package(**TASKS) | ci(*BUILT) | {"a.test.ts": TEST}, 1),
+        (package(**TASKS) | ci(*BUILT), 0),
+        (package(**TASKS) | ci(*BUILT, "docker run app test") | {"a.test.ts": TEST}, 0),
+    ],
+)
+def test_a_gate_that_only_a_task_runner_knows(files, count):
+    assert len(places("never-run", files)) == count
+
+
 SUITES = {"tests/unit/test_a.py": PYTHON_TEST, "tests/api/test_b.py": PYTHON_TEST}
 
 

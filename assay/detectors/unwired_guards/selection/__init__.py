@@ -9,6 +9,7 @@ from assay.detectors.unwired_guards.selection import (
     arguments,
     filters,
     inputs,
+    narrowed,
     operands,
     searches,
     switches,
@@ -32,6 +33,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     if not scan.rules.isdisjoint((NO_FILES.id, SHORT_GLOB.id)):
         yield from filters.findings(asked)
         yield from operands.findings(asked)
+        yield from narrowed.findings(asked)
     if NO_FILES.id in scan.rules:
         yield from searches.findings(asked)
         yield from arguments.findings(asked)

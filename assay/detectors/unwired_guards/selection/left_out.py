@@ -1,4 +1,4 @@
-"""A task that lints or checks types, whose tool nothing starts, though the tasks beside it run."""
+"""A task that lints or tests, whose tool nothing starts, though the tasks beside it run."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from assay.checks.suites import language_of
 from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.guards import NEVER_RUN
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions, sure_routes
+from assay.detectors.unwired_guards.selection.runs import Runs
 from assay.gate.model import Finding
 
 
@@ -25,16 +26,43 @@ def findings(asked: Questions) -> Iterator[Finding]:
         if _is_an_idle_floor(asked, call):
             message = f"no hook or CI job runs the task `{task}`, so its floor is never applied"
             yield asked.finding(call.place, task, NEVER_RUN, f"{message}; run the tests with it")
-        is_basic = WORDS.pattern("basic-tasks").fullmatch(task) and tool in PROGRAMS["linters"]
-        if not (is_basic and is_check(call.words)) or (folder, tool) in told:
+        is_a_suite = task == "test" and _language(call)
+        is_a_gate = is_a_suite or (tool in PROGRAMS["linters"] and _is_basic(call))
+        if not (is_a_gate and is_check(call.words)) or (folder, tool) in told:
             continue
         told.add((folder, tool))
-        if _has_started_siblings(asked, call, folder) and not _may_be_run(asked, call, folder):
+        if not _has_started_siblings(asked, call, folder) or _may_be_run(asked, call, folder):
+            continue
+        if not is_a_suite or _has_unrun_tests(asked, call, folder):
             message = (
                 f"no hook or CI job runs the task `{task}` or its {tool}, though they run the "
                 "checks beside it; wire it in"
             )
             yield asked.finding(call.place, task, NEVER_RUN, message)
+
+
+def _is_basic(call: Invocation) -> bool:
+    """Its task, or one that needs it, is what a project must pass. So is all of tox's list."""
+    routines = (call.routine, *(by.routine for route in call.routes for by in route.calls))
+    is_named_so = WORDS.pattern("basic-tasks").fullmatch
+    return _is_in_tox(call) or any(is_named_so(routine.job.name) for routine in routines)
+
+
+def _is_in_tox(call: Invocation) -> bool:
+    return call.routine.label.startswith("tox ")
+
+
+def _language(call: Invocation) -> str:
+    tool = tool_in(call)
+    return tool.picks.tests if tool and tool.picks else ""
+
+
+def _has_unrun_tests(asked: Questions, call: Invocation, folder: str) -> bool:
+    """Where some other runner is reached, `uncollected-tests` tells of them."""
+    picked, runs = asked.selections.picked(call, folder), Runs(asked)
+    is_run = runs.is_any_reached or runs.doubts[_language(call)]
+    is_run = is_run or any(run.picks.tests == _language(call) for run in runs.runs)
+    return bool(picked and picked.files.intersection(asked.named_tests) and not is_run)
 
 
 def _is_an_idle_floor(asked: Questions, call: Invocation) -> bool:
@@ -66,7 +94,7 @@ def _has_started_siblings(asked: Questions, call: Invocation, home: str) -> bool
         if any(route.starter.kind == CI for route in sure_routes(other)):
             tasks.update([other.name] if is_near and not other.starts else [])
             folders.update([folder] if is_beside else [])
-    return len(tasks) > 1 or len(folders) > 1
+    return len(tasks) > (not _is_in_tox(call)) or len(folders) > 1
 
 
 def _may_be_run(asked: Questions, call: Invocation, folder: str) -> bool:
