@@ -12,7 +12,9 @@ from assay.formats.toml import read_bundled
 
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "ash"}
 _BEFORE_RUN = ("--directory", "--project", "-C", "-P")
-_PYTHON = re.compile(r"(?:python|pypy)[\d.]*t?|py|\$\{?\w*(?:python|py)\w*\}?", re.IGNORECASE)
+_PYTHON = re.compile(
+    r"(?:python|pypy)[\d.]*t?|py|\$(?:\{|env:)?\w*(?:python|py)\w*\}?", re.IGNORECASE
+)
 _PREAMBLE = re.compile(r"\w+=.*|[\d.]+[smh]?|\$\{?\w*timeout\w*\}?", re.DOTALL | re.IGNORECASE)
 _OPTIONS = re.compile(r"\$\{?\w*(?:flags|opts|options)\}?", re.IGNORECASE)
 

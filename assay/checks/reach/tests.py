@@ -56,8 +56,8 @@ def _runs_on_the_tree(test: str, source: str, guard: str) -> bool:
         return True
     says_so = WORDS.pattern("real-tree", re.IGNORECASE).search(code)
     is_spawned = "subprocess" in code or spawns.javascript_spawns(code)
+    # One of its tests may run it as it is, beside others that give it samples.
+    parts = [part for part in WORDS.pattern("test-starts").split(code)[1:] if stem + ending in part]
+    has_samples = all(map(WORDS.pattern("sample-tree", re.I).search, parts or [code]))
     gives_nothing = re.search(r"(?:= |expect\(|assert )[\w.]+\(\)|readFile|glob\(", code)
-    return bool(
-        says_so
-        or ((is_spawned or gives_nothing) and not WORDS.pattern("sample-tree", re.I).search(code))
-    )
+    return bool(says_so or ((is_spawned or gives_nothing) and not has_samples))

@@ -93,7 +93,9 @@ def _faults(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterator[st
         "alls-green" in step.uses or _exits(step.script) for step in steps if not step.muted
     )
     judges = fails and _results_read(job) and _does_nothing_else(job)
-    only_prints = not any(map(acts, steps))
+    only_prints = not any(
+        acts(s) for s in steps if not WORDS.pattern("idle-python").fullmatch(s.script)
+    )
     # One that a filter starts in place of the real job has nothing to sum up.
     is_a_stand_in = all(f"needs.{name}.outputs" in job.condition for name in job.needs)
     if is_a_stand_in or not WORDS["telling-work"].isdisjoint(words_in(job.name)):
@@ -132,10 +134,11 @@ def _passed_over(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterat
         return name in jobs and not jobs[name].muted and not is_known
 
     yield from map(_UNREAD.format, filter(counts, job.needs))
+    if not _sums_up(job, jobs):
+        return
     if earlier := sorted(filter(counts, _with_needs(read, jobs) - {*job.needs})):
         yield _BEHIND_A_SKIP.format(" or ".join(earlier))
-    others = _left_out(inventory, job, jobs) if _sums_up(job, jobs) else ()
-    yield from map(_NOT_NEEDED.format, filter(counts, others))
+    yield from map(_NOT_NEEDED.format, filter(counts, _left_out(inventory, job, jobs)))
 
 
 def _never_skipped(job: Job, jobs: dict[str, Job]) -> set[str]:

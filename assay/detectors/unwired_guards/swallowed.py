@@ -38,6 +38,8 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         )
         if not check or not exits.can_stop(call.routine):
             continue
+        if call.script and check is not call and exits.is_substituted(call):
+            continue  # it is run for what it prints, and only checks its input
         losses = exits.losses(call, check)
         if any(each.muting and is_explained(inventory.project, call, each) for each in losses[1:]):
             del losses[0]  # mending it would change nothing

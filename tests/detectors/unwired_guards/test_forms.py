@@ -127,6 +127,10 @@ AGENT = {"agent.py": "import sys\nsys.exit(work())\n"}
     [
         (ci(COUNT + '[ "$n" -lt 9 ] || exit 1'), 0),
         (ci("bandit -r . --exit-zero"), 1),
+        (ci("(pyright --outputjson || true) | reviewdog -f=rdjson"), 0),
+        (ci("(pyright --outputjson || true) | tee log"), 1),
+        (ci('if a=$(sh table.sh); then echo "$a"; fi') | {"table.sh": "jq empty a.json"}, 0),
+        (ci("if sh table.sh; then echo fine; fi") | {"table.sh": "jq empty a.json"}, 1),
         (ci("set +e; codecept run\nif [ -f out/failed ]; then exit 1; fi"), 0),
         (ci("set +e; codecept run\nif [ -f out/cover ]; then exit 1; fi"), 1),
         (ci("python ./agent.py | tee log") | AGENT, 1),
@@ -195,3 +199,50 @@ def test_a_summary_job_is_known_by_its_place(name, needs, count):
     text = "on: pull_request\njobs:\n  a: &a {steps: [{run: pytest}]}\n  b: *a\n"
     text += f"  {name}: {{needs: {needs}, steps: [{{run: echo done}}]}}\n"
     assert len(places("always-green", {".github/workflows/ci.yml": text})) == count
+
+
+SPAWN = "it('%s', () => { spawnSync('node', ['scripts/check-a.js'], {%s}) })\n"
+ON_A_SAMPLE = SPAWN % ("refuses", "cwd: 'fixtures'")
+GUARDED = ci("vitest") | {"scripts/check-a.js": "if (fs.readFileSync('a')) process.exit(1)"}
+HOOKED = {".githooks/pre-push": "pytest", "README.md": "git config core.hooksPath .githooks"}
+TYPED = {"Makefile": "typecheck:\n\tmypy .\n\tpyright .\n"}
+SUITE = ci("pytest") | {"tests/unit/test_a.py": PYTHON_TEST}
+
+
+def ending(step):
+    text = "on: pull_request\njobs:\n  a: &a {steps: [{run: pytest}]}\n  b: *a\n"
+    return {".github/workflows/ci.yml": text + f"  all: {{needs: [a, b], steps: [{step}]}}\n"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "faulty", "mended"),
+    [
+        (
+            "never-run",
+            GUARDED | {"a.test.js": ON_A_SAMPLE},
+            GUARDED | {"a.test.js": SPAWN % ("passes", "") + ON_A_SAMPLE},
+        ),
+        (
+            "never-run",
+            TYPED | ci("pytest", "ruff check"),
+            TYPED | ci("pytest", "ruff check", {"run": "& $env:PYTHON -m mypy .", "shell": "pwsh"}),
+        ),
+        (
+            "cannot-start",
+            HOOKED | {"setup.sh": "# chmod +x .githooks/*"},
+            HOOKED | {"setup.sh": "chmod +x .githooks/*"},
+        ),
+        (
+            "uncollected-tests",
+            SUITE | {"tests/unit/kiln.py": PYTHON_TEST},
+            SUITE | {"tests/unit/apps/kiln.py": PYTHON_TEST},
+        ),
+        (
+            "always-green",
+            ending("{shell: python, run: import this}"),
+            ending("{shell: python, run: 'import glaze; glaze.fire()'}"),
+        ),
+    ],
+)
+def test_a_fault_and_its_neighbour(rule, faulty, mended):
+    assert (len(places(rule, faulty)), places(rule, mended)) == (1, [])

@@ -12,12 +12,8 @@ from assay.checks.launchers import option_values
 from assay.checks.pick_rules import Picks
 from assay.checks.picks import Picked, pick
 from assay.checks.suites import configured_tests, language_of
-from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
+from assay.detectors.unwired_guards.selection.questions import WORDS, Questions, is_named_for_python
 from assay.detectors.unwired_guards.selection.runs import Runs
-
-
-def is_named_for_python(path: str, start: str = "test_") -> bool:
-    return path.rpartition("/")[2].startswith(start) or path.endswith("_test.py")
 
 
 def out_of_reach(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]:
@@ -55,9 +51,7 @@ def _misnamed(asked: Questions, runs: Runs, paths: Collection[str]) -> list[str]
     others |= {call.name for call in runs.doubts["python"].values()} - {"pytest"}
     start = "test" if others else "test_"
     odd = (p for p in paths if p.endswith(".py") and not is_named_for_python(p, start))
-    usual = (p for p in asked.named_tests if p.endswith(".py") and is_named_for_python(p))
-    suites = {posixpath.dirname(path) for path in usual}
-    found = [path for path in odd if posixpath.dirname(path) in suites or "test" in path.lower()]
+    found = [p for p in odd if posixpath.dirname(p) in asked.suites or "test" in p.lower()]
     texts = asked.inventory.project.holding(found, b"def test")
     found = [path for path, _ in texts if not path.endswith("__init__.py")]
     if not found or _conftests_hold(asked, "pytest_collect_file"):

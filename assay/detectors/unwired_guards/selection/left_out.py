@@ -20,7 +20,7 @@ from assay.gate.model import Finding
 
 
 def findings(asked: Questions) -> Iterator[Finding]:
-    told = set()
+    told: set[object] = set()
     for call, folder in asked.offered_calls:
         task, tool = call.routine.job.name, call.name
         if _is_an_idle_floor(asked, call):
@@ -28,12 +28,13 @@ def findings(asked: Questions) -> Iterator[Finding]:
             yield asked.finding(call.place, task, NEVER_RUN, f"{message}; run the tests with it")
         is_a_suite = task == "test" and _language(call)
         is_a_gate = is_a_suite or (tool in PROGRAMS["linters"] and _is_basic(call))
-        if not (is_a_gate and is_check(call.words)) or (folder, tool) in told:
+        if not (is_a_gate and is_check(call.words)) or told & {(folder, tool), call.routine.job}:
             continue
         told.add((folder, tool))
         if not _has_started_siblings(asked, call, folder) or _may_be_run(asked, call, folder):
             continue
         if not is_a_suite or _has_unrun_tests(asked, call, folder):
+            told.add(call.routine.job)
             message = (
                 f"no hook or CI job runs the task `{task}` or its {tool}, though they run the "
                 "checks beside it; wire it in"

@@ -53,6 +53,12 @@ class Questions:
         names = ((path, path.rpartition("/")[2]) for path in self.files.paths)
         return [p for p, name in names if ("test" in name or "spec" in name) and has_test_name(p)]
 
+    @cached_property
+    def suites(self) -> set[str]:
+        """The folders that hold tests which pytest knows by their names."""
+        usual = (p for p in self.named_tests if p.endswith(".py") and is_named_for_python(p))
+        return set(map(posixpath.dirname, usual))
+
     def absences(self, paths: Iterable[str]) -> dict[str, Absence]:
         """Those with no tracked file that are not build output."""
         found = Absences(self.files).among(paths)
@@ -87,6 +93,10 @@ class Questions:
         found = self.inventory.project.finding(place, word, rule, message)
         found.subject = word
         return found
+
+
+def is_named_for_python(path: str, start: str = "test_") -> bool:
+    return path.rpartition("/")[2].startswith(start) or path.endswith("_test.py")
 
 
 def is_for_ci(path: str) -> bool:

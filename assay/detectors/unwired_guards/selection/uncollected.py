@@ -16,7 +16,6 @@ from assay.checks.suites import SUFFIXES, language_of
 from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.intent import comments_in
 from assay.detectors.unwired_guards.selection.conventions import (
-    is_named_for_python,
     marked,
     out_of_reach,
     unpackaged,
@@ -27,6 +26,7 @@ from assay.detectors.unwired_guards.selection.questions import (
     WORDS,
     Questions,
     is_for_ci,
+    is_named_for_python,
 )
 from assay.detectors.unwired_guards.selection.runs import Runs, SuiteRun
 from assay.errors import Unreadable
@@ -185,7 +185,8 @@ def _has_tests(asked: Questions, path: str) -> bool:
         if file.skipped or not file.holds(*map(str.encode, WORDS["asserting"])):
             return False
         text = file.text()
-        is_named = re.search("test|spec", posixpath.basename(path).lower())
+        is_named = bool(re.search("test|spec", posixpath.basename(path).lower()))
+        is_named = is_named or (language == "python" and posixpath.dirname(path) in asked.suites)
         if not (is_named or WORDS.pattern("uses-a-framework", re.MULTILINE).search(text)):
             return False  # sample code, which only lies among tests
         if WORDS.pattern("starts-tests").fullmatch(posixpath.basename(path)):

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from assay.checks.ci import Place
 from assay.checks.inventory import Inventory
 from assay.checks.managers.model import FACTS, ConfiguredHook
+from assay.checks.reach.spawns import without_comments
 from assay.formats.words import WordLists
 from assay.gate.model import Finding, Rule
 from assay.repo.tree import REGULAR, SUBMODULE, SYMLINK
@@ -70,7 +71,7 @@ class SetUp:
         folder = posixpath.dirname(path)
         names = re.compile(rf"{re.escape(path)}|{re.escape(folder or path)}(?!/?[\w.])")
         return not any(
-            FORMS.pattern("makes-executable").search(part) and names.search(part)
+            FORMS.pattern("makes-executable").search(without_comments(part)) and names.search(part)
             for other, text in self.holding(folder or path).items()
             if other != path and not other.endswith(DOCUMENTS)
             # Each recipe of a Makefile is a script of its own, unless a variable holds the path.
