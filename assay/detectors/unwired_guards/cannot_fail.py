@@ -74,6 +74,9 @@ def _script_flaw(inventory: Inventory, call: Invocation) -> Flaw | None:
         return None
     is_a_guard = judging.is_check(call) or judging.is_called_one(call) or is_test(call.script)
     is_a_guard |= getattr(call.routine.job.hook, "stages", ()) in (("pre-commit",), ("pre-push",))
+    is_named_so = call.script in inventory.guards or names.names_a_check(call.id)
+    if names.names_other_work(call.routine.step.name.partition(" ")[0]) and not is_named_so:
+        return None
     if not is_a_guard or not (flaw := judging.conduct(call.script).flaw):
         return None
     is_read = command and (command.writes or inventory.exits.is_captured(call))

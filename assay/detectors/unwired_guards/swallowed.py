@@ -17,6 +17,7 @@ from assay.detectors.unwired_guards.intent import (
     makes_a_report,
     only_measures,
 )
+from assay.formats.shell import OUTPUT
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
@@ -87,4 +88,4 @@ def shown(call: Invocation) -> str:
     """The command, cut to what identifies it."""
     kept = [word for word in operands(["", *call.words]) if "${_" not in word and "\n" not in word]
     kept[:1] = [re.sub(r".*(?:\}|/bin)/", "", call.words[0]), *kept[:1] * ("${_" in call.words[0])]
-    return f"{' '.join(kept[:3]):.60}"
+    return f"{' '.join(kept[:3]):.60}".replace(OUTPUT, "$(...)")

@@ -246,3 +246,23 @@ def ending(step):
 )
 def test_a_fault_and_its_neighbour(rule, faulty, mended):
     assert (len(places(rule, faulty)), places(rule, mended)) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "count"),
+    [
+        ("Jenkinsfile", "sh './run-unit-tests.sh'", 1),
+        ("app.json", '{"scripts": {"test": "./run-unit-tests.sh"}}', 1),
+        ("Jenkinsfile", "sh 'make'", 0),
+    ],
+)
+def test_a_script_that_another_system_starts(path, text, count):
+    files = {"run-unit-tests.sh": "#!/bin/sh\nflake8\npytest\n", path: text}
+    assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("Find faults", 1), ("Create issues", 0)])
+def test_a_step_that_does_other_work_runs_no_guard(name, count):
+    source = "def main():\n    if open('a').read():\n        sys.exit(1)\n"
+    files = ci({"name": name, "run": "python faults.py"}) | {"faults.py": source}
+    assert len(places("cannot-fail", files)) == count

@@ -38,9 +38,8 @@ def test_git_does_leave_out_a_file_that_is_renamed_and_changed(repo, kinds, list
     ("release", "endings", "names", "count"),
     [
         ("8", ".js,.ts", "a.ts b.ts c.tsx", 1),
-        ("8", ".js", "a.ts b.ts c.js", 1),
         ("8", ".ts", "a.ts b.ts c.js", 0),
-        ("8", ".js", "a.d.ts b.d.ts c.js", 0),
+        ("8", ".ts", "a.ts ui/c.tsx", 0),
         ("8", "ts --ext tsx", "a.ts c.tsx", 0),
         ("9", ".js,.ts", "a.ts c.tsx", 0),
     ],
@@ -49,6 +48,21 @@ def test_endings(release, endings, names, count):
     files = workflow(f"eslint --ext {endings} src") | {f"src/{name}": "" for name in names.split()}
     files["package.json"] = json.dumps({"devDependencies": {"eslint": release}})
     assert len(places("short-glob", files)) == count
+
+
+@pytest.mark.parametrize(
+    ("globs", "step", "count"),
+    [
+        (["*.{js,ts}"], "make", 1),
+        (["*.ts", "*.tsx"], "make", 0),
+        (["*.ts"], "eslint .", 0),
+        (["*.ts"], "eslint $FILES", 0),
+        ([], "eslint 'src/**/*.ts'", 1),
+    ],
+)
+def test_an_ending_that_no_run_of_a_linter_gets(globs, step, count):
+    files = workflow(step) | {".lintstagedrc.json": json.dumps(dict.fromkeys(globs, "eslint"))}
+    assert len(places("short-glob", files | {"src/a.ts": "", "src/b.tsx": ""})) == count
 
 
 @pytest.mark.parametrize(

@@ -31,9 +31,10 @@ RULES = [NO_FILES, SHORT_GLOB, UNCOLLECTED_TESTS, SWITCHED_OFF]
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     asked = Questions(scan, inventory)
     if not scan.rules.isdisjoint((NO_FILES.id, SHORT_GLOB.id)):
-        yield from filters.findings(asked)
+        yield from (dead := list(filters.findings(asked)))
         yield from operands.findings(asked)
-        yield from narrowed.findings(asked)
+        told = {(each.path, each.line) for each in dead}
+        yield from (each for each in narrowed.findings(asked) if (each.path, each.line) not in told)
     if NO_FILES.id in scan.rules:
         yield from searches.findings(asked)
         yield from arguments.findings(asked)

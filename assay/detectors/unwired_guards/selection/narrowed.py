@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 from assay.checks.ci import Place
-from assay.checks.dead_filters import glob_place, some
+from assay.checks.dead_filters import glob_place
 from assay.checks.exits.statuses import fails_on_purpose
+from assay.checks.globs import BadPattern
 from assay.checks.launchers import option_values
 from assay.checks.model import Invocation
+from assay.checks.operands import read_operands
+from assay.checks.pick_rules import Picks
 from assay.checks.releases import release_of
 from assay.checks.selection import hook_of, tool_in
 from assay.checks.tool_settings import resolve
@@ -21,6 +24,7 @@ from assay.detectors.unwired_guards.selection.questions import (
     WORDS,
     Questions,
     is_for_ci,
+    is_lent,
 )
 from assay.formats.yaml import listed
 from assay.gate.model import Finding
@@ -28,16 +32,14 @@ from assay.gate.model import Finding
 
 def findings(asked: Questions) -> Iterator[Finding]:
     told = set()
-    for call, folder in asked.sure_calls:
+    for call, _ in asked.sure_calls:
         if (kinds := _without_renames(asked, call)) and call.place.path not in told:
             told.add(call.place.path)
             message = (
                 f"`--diff-filter={kinds}` leaves out a file that is renamed and changed; add R"
             )
             yield asked.finding(call.place, "--diff-filter", SHORT_GLOB, message)
-        if missed := _other_endings(asked, call, folder):
-            message = f"{call.name} is given endings that leave out {some(missed)}; add theirs"
-            yield asked.finding(call.place, call.name, SHORT_GLOB, message)
+    yield from _other_endings(asked)
     yield from _moved_folders(asked)
 
 
@@ -53,31 +55,49 @@ def _without_renames(asked: Questions, call: Invocation) -> str:
     return kinds if refuses or any(map(asked.inventory.exits.judging.check_behind, later)) else ""
 
 
-def _other_endings(asked: Questions, call: Invocation, folder: str) -> list[str]:
-    """Files of an ending that is a twin of one in the list, or is commoner than all of those."""
-    tool = tool_in(call)
-    if not tool or not tool.picks or hook_of(call):
-        return []
-    given = ",".join(option_values(call.words, *tool.picks.endings.options))
-    release = release_of(asked.files.tree, tool.name, folder) if given else ""
-    if "$" in given or release not in tool.picks.endings.default:
-        return []
-    picked = asked.selections.picked(call, folder)
+def _other_endings(asked: Questions) -> Iterator[Finding]:
+    """Files that no run of a linter gets, though it gets their twins beside them: `.tsx`, `.ts`."""
+    runs: dict[str, list[tuple[Invocation, set[str] | None]]] = {}
+    for call in asked.inventory.invocations:
+        tool = tool_in(call)
+        if tool and tool.picks and tool.picks.endings.options and call.routine.is_started:
+            runs.setdefault(tool.name, []).append((call, _given(asked, call, tool.picks)))
+    for name, own in runs.items():
+        if any(files is None for _, files in own):
+            continue
+        taken = {posixpath.splitext(p): call for call, files in own for p in sorted(files or ())}
+        homes = {(posixpath.dirname(stem), ending): call for (stem, ending), call in taken.items()}
+        for ending, twin in WORDS.data["twin-endings"].items():
+            paths = () if any(each == twin for _, each in homes) else asked.files.paths
+            beside = (
+                (p, homes.get((posixpath.dirname(p), ending))) for p in paths if p.endswith(twin)
+            )
+            if missed := {path: call for path, call in beside if call and is_for_ci(path)}:
+                message = (
+                    f"{name} gets {ending} files and no {twin}, such as {min(missed)}; add those"
+                )
+                yield asked.finding(missed[min(missed)].place, twin, SHORT_GLOB, message)
+
+
+def _given(asked: Questions, call: Invocation, picks: Picks) -> set[str] | None:
+    """None where that is undecided."""
+    if not call.is_sure or call.folder is None or is_lent(call):
+        return None
+    if (hook := hook_of(call)) and hook.takes_files and not read_operands(picks, call.words).sure:
+        with suppress(BadPattern):
+            return set(asked.files.select(hook.filters))
+    picked = asked.selections.picked(call, call.folder)
     if not picked or not picked.is_exact:
-        return []
-    endings = {ending.strip(" .") for ending in given.split(",")}
-    found = {p: p.rpartition(".")[2] for p in sorted(picked.files) if p not in _named(call, folder)}
-    counts = Counter(e for p, e in found.items() if is_for_ci(p) and not p.endswith(".d.ts"))
-    taken = sum(counts[ending] for ending in endings)
-    twins = WORDS.table("twin-endings")
-    missed = {e for e, n in counts.items() if n and (twins.get(e) in endings or n > taken)}
-    return [
-        path for path, ending in found.items() if ending in missed - endings and is_for_ci(path)
-    ]
-
-
-def _named(call: Invocation, folder: str) -> set[str]:
-    return {resolve(folder, word) for word in call.words}
+        return None
+    given = ",".join(option_values(call.words, *picks.endings.options))
+    if (
+        "$" in given
+        or not given
+        or release_of(asked.files.tree, call.name, call.folder) not in picks.endings.default
+    ):
+        return picked.files
+    endings = tuple(f".{ending.strip(' .')}" for ending in given.split(","))
+    return {path for path in picked.files if path.endswith(endings)}
 
 
 def _moved_folders(asked: Questions) -> Iterator[Finding]:
