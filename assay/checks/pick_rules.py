@@ -33,6 +33,7 @@ class Picks(NamedTuple):
     more_arguments   the setting that adds to its command line
     globs            it expands globs itself
     deep             what makes it enter folders, if it does not always
+    deep_operands    or the ending by which an operand asks for that
     marker           a file that a folder must hold to be entered, as it must not a `boundary`
     needs            a pattern that a test file must hold for this runner to find tests in it
     quiet            it passes on a missing path if its command line matches this
@@ -59,6 +60,7 @@ class Picks(NamedTuple):
     more_arguments: str = ""
     globs: bool = False
     deep: Choice | None = None
+    deep_operands: str = ""
     marker: str = ""
     boundary: str = ""
     needs: str = ""
@@ -86,7 +88,7 @@ def _is_pattern(value: object) -> bool:
 
 PATTERN = Kind("a regular expression", _is_pattern)
 _PICKS_KEYS = {
-    **dict.fromkeys(["tests", "more-arguments", "marker", "boundary"], STRING),
+    **dict.fromkeys(["tests", "more-arguments", "deep-operands", "marker", "boundary"], STRING),
     "operands": one_of("paths", "modules", "patterns", "substrings", "none"),
     "subcommands": STRINGS,
     **dict.fromkeys(["globs", "lenient"], BOOLEAN),

@@ -202,7 +202,7 @@ class _Picker:
             known = resolve(folder, posixpath.dirname(word.partition("$")[0]))
             self._give_up(known if self.files.has(known) else "")
             return [known]
-        word = re.sub(r"::.*|(?<=/)\.\.\.$", "", word)  # a test in a file; Go's `./...`
+        word = word.partition("::")[0].removesuffix(self.picks.deep_operands)  # less a test's name
         path = resolve(folder, word.replace("<rootDir>", ".").replace("\\", "/"))
         if self.files.has(path):
             return [path]
@@ -220,13 +220,19 @@ class _Picker:
 
     def _search(self, start: str, settings: ToolSettings, base: str) -> None:
         found: Iterable[str] = self.files.under(start)
-        if self.picks.deep and not self._is_set(self.picks.deep, settings):
+        if not self._is_deep(start, settings):
             found = [path for path in found if posixpath.dirname(path) == start]
         if self.picks.marker or self.picks.boundary:
             homes = {path: path.rpartition("/")[0] for path in found}
             entered = {home for home in {*homes.values()} if self._enters(home, start)}
             found = [path for path, home in homes.items() if home in entered]
         self._keep(self._included(found, settings, base), start, settings, base)
+
+    def _is_deep(self, start: str, settings: ToolSettings) -> bool:
+        if ending := self.picks.deep_operands:
+            given = (word.removesuffix(ending) for word in self.words if word.endswith(ending))
+            return any(resolve(self.folder, word) == start for word in given)
+        return not self.picks.deep or self._is_set(self.picks.deep, settings)
 
     def _keep(self, found: Iterable[str], start: str, settings: ToolSettings, base: str) -> None:
         """A default exclusion holds only below the folder in which a search starts."""

@@ -266,3 +266,19 @@ def test_a_step_that_does_other_work_runs_no_guard(name, count):
     source = "def main():\n    if open('a').read():\n        sys.exit(1)\n"
     files = ci({"name": name, "run": "python faults.py"}) | {"faults.py": source}
     assert len(places("cannot-fail", files)) == count
+
+
+@pytest.mark.parametrize(
+    ("packages", "count"),
+    [
+        ("", 1),
+        (".", 1),
+        ("./...", 0),
+        (". ./kiln", 0),
+        (". ./kiln/...", 0),
+        ("$(go list ./...)", 0),
+    ],
+)
+def test_go_enters_folders_only_with_three_dots(packages, count):
+    files = dict.fromkeys(["a_test.go", "kiln/b_test.go"], "func TestA(t *testing.T) {}")
+    assert len(places("uncollected-tests", files | ci(f"go test {packages}"))) == count
