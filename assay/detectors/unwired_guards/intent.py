@@ -78,13 +78,15 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     is_a_copy = any(inventory.reach.has_run(other) for other in namesakes if path.endswith(other))
     stem = f"{posixpath.splitext(path)[0]}."  # it was written again in another language
     is_a_copy |= any(map(inventory.reach.has_run, inventory.files.starting(stem)))
-    if is_a_copy or _is_listed(inventory, path) or says_it_only_advises(source[:HEADER]):
+    conduct, header = inventory.exits.judging.conduct(path), source[:HEADER]
+    if conduct.inspects:  # it does refuse, so a later paragraph is about something else
+        header = re.split(r"\n\W*?\n", re.sub(r"\A(?:#!.*)?\W*", "", header))[0]
+    if is_a_copy or _is_listed(inventory, path) or says_it_only_advises(header):
         return True
     if says_it_gates(inventory.tree, path) and (
         is_usual_guard(path) or not is_a_tool(path, source)
     ):
         return False
-    conduct = inventory.exits.judging.conduct(path)
     if is_usual_guard(path) and path in inventory.left_out and _judges_the_tree(source, conduct):
         return False
     if conduct.is_other_work or is_a_tool(path, source):
