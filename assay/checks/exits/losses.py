@@ -169,7 +169,7 @@ class Exits:
 
     def is_substituted(self, call: Invocation) -> bool:
         owners = commands_in(read_shell(call.routine.source).block)
-        return any(call.command in commands_in(b) for c in owners for b in c.substitutions)
+        return any(call.command in [*commands_in(b)] for c in owners for b in c.substitutions)
 
     def is_a_lost_exit(self, call: Invocation) -> bool:
         return any(call.command in flow.lost_exits for flow in self._flows(call.routine.step))

@@ -61,7 +61,7 @@ def _language(call: Invocation) -> str:
 def _has_unrun_tests(asked: Questions, call: Invocation, folder: str) -> bool:
     """Where some other runner is reached, `uncollected-tests` tells of them."""
     picked, runs = asked.selections.picked(call, folder), Runs(asked)
-    is_run = runs.is_any_reached or runs.doubts[_language(call)]
+    is_run = runs.is_any_reached or bool(runs.doubts[_language(call)])
     is_run = is_run or any(run.picks.tests == _language(call) for run in runs.runs)
     return bool(picked and picked.files.intersection(asked.named_tests) and not is_run)
 

@@ -110,8 +110,8 @@ def _moved_folders(asked: Questions) -> Iterator[Finding]:
                 patterns = listed(settings.get(key))
                 if patterns and all(isinstance(pattern, str) for pattern in patterns):
                     home = posixpath.dirname(settings.path)
-                    places = (re.sub(r"^<rootDir>/", "", p) for p in patterns if p[:1] != "!")
-                    lists[settings.path, key] = tool, [resolve(home, glob_place(p)) for p in places]
+                    globs = (p.removeprefix("<rootDir>/") for p in patterns if p[:1] != "!")
+                    lists[settings.path, key] = tool, [resolve(home, glob_place(p)) for p in globs]
     absences = asked.absences(place for _, places in lists.values() for place in places)
     for (path, key), (tool, places) in lists.items():
         covered = tuple(posixpath.join(place, "") for place in places)
