@@ -26,6 +26,7 @@ from assay.checks.reach.calls import EVERYTHING, is_main_test
 from assay.checks.reach.context import Context
 from assay.checks.reach.recipes import Recipes
 from assay.checks.reach.runners import JUST, KINDS, MAKE, PACKAGE, PROJECT, TOX, TaskCall
+from assay.checks.tasks import Task
 from assay.errors import Unreadable
 from assay.formats.shell import ROOT
 from assay.formats.toml import read_toml
@@ -95,7 +96,7 @@ class Roots:
                 call = TaskCall(kind, runner, [context.home], (), arguments=[])
                 tasks = self.recipes.read(call, path, context)
                 for name, task in tasks.named.items():
-                    is_listed = kind == TOX and name in tasks.default
+                    is_listed = kind == TOX and name in tasks.default and _names_a_linter(task)
                     is_usual = is_listed or WORDS.pattern("usual-tasks").fullmatch(name)
                     if is_usual and task.place not in started:
                         by = self.search.record([runner, name], context)
@@ -144,6 +145,10 @@ class Roots:
                 self.python.start(context, EVERYTHING)  # a handler, which something outside calls
         elif not path.endswith(".sh") and not self.project.text(path).startswith("#!"):
             self.search.loosely(self.project.text(path), context)
+
+
+def _names_a_linter(task: Task) -> bool:
+    return any(WORDS["linters"].intersection(step.script.split()) for step in task.steps)
 
 
 def _context(kind: str, path: str) -> Context:

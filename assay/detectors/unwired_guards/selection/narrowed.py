@@ -10,6 +10,7 @@ from contextlib import suppress
 from assay.checks.ci import Place
 from assay.checks.dead_filters import glob_place
 from assay.checks.exits.statuses import fails_on_purpose
+from assay.checks.filters import holding
 from assay.checks.globs import BadPattern
 from assay.checks.launchers import option_values
 from assay.checks.model import Invocation
@@ -39,7 +40,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
                 f"`--diff-filter={kinds}` leaves out a file that is renamed and changed; add R"
             )
             yield asked.finding(call.place, "--diff-filter", SHORT_GLOB, message)
-    yield from _other_endings(asked)
+    for ending, twin in WORDS.data["twin-endings"].items():
+        yield from _other_endings(asked, ending, twin)
     yield from _moved_folders(asked)
 
 
@@ -55,28 +57,22 @@ def _without_renames(asked: Questions, call: Invocation) -> str:
     return kinds if refuses or any(map(asked.inventory.exits.judging.check_behind, later)) else ""
 
 
-def _other_endings(asked: Questions) -> Iterator[Finding]:
+def _other_endings(asked: Questions, ending: str, twin: str) -> Iterator[Finding]:
     """Files that no run of a linter gets, though it gets their twins beside them: `.tsx`, `.ts`."""
-    runs: dict[str, list[tuple[Invocation, set[str] | None]]] = {}
-    for call in asked.inventory.invocations:
+    twins = [p for p in holding(asked.files.paths, [twin]) if p.endswith(twin) and is_for_ci(p)]
+    runs: dict[str, dict[Invocation, set[str] | None]] = {}
+    for call in asked.inventory.invocations if twins else ():
         tool = tool_in(call)
         if tool and tool.picks and tool.picks.endings.options and call.routine.is_started:
-            runs.setdefault(tool.name, []).append((call, _given(asked, call, tool.picks)))
+            runs.setdefault(tool.name, {})[call] = _given(asked, call, tool.picks)
     for name, own in runs.items():
-        if any(files is None for _, files in own):
+        if any(files is None or not files.isdisjoint(twins) for files in own.values()):
             continue
-        taken = {posixpath.splitext(p): call for call, files in own for p in sorted(files or ())}
-        homes = {(posixpath.dirname(stem), ending): call for (stem, ending), call in taken.items()}
-        for ending, twin in WORDS.data["twin-endings"].items():
-            paths = () if any(each == twin for _, each in homes) else asked.files.paths
-            beside = (
-                (p, homes.get((posixpath.dirname(p), ending))) for p in paths if p.endswith(twin)
-            )
-            if missed := {path: call for path, call in beside if call and is_for_ci(path)}:
-                message = (
-                    f"{name} gets {ending} files and no {twin}, such as {min(missed)}; add those"
-                )
-                yield asked.finding(missed[min(missed)].place, twin, SHORT_GLOB, message)
+        taken = ((path, call) for call, files in own.items() for path in files or ())
+        homes = {posixpath.dirname(path): call for path, call in taken if path.endswith(ending)}
+        if missed := next((path for path in twins if posixpath.dirname(path) in homes), ""):
+            message = f"{name} gets {ending} files and no {twin}, such as {missed}; add those"
+            yield asked.finding(homes[posixpath.dirname(missed)].place, twin, SHORT_GLOB, message)
 
 
 def _given(asked: Questions, call: Invocation, picks: Picks) -> set[str] | None:
