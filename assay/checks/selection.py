@@ -46,9 +46,10 @@ class Selections:
         return self._picked[key]
 
     def dialect(self, call: Invocation) -> str:
-        """How its shell reads a glob. Yarn has had a shell of its own since version 2."""
+        """How its shell reads a glob. Deno has a shell of its own, and Yarn since version 2."""
         is_yarns = call.place.path.endswith("package.json") and self.files.has(".yarnrc.yml")
-        if is_yarns or call.shell.program == "zsh" or GLOBSTAR in call.routine.source:
+        is_own = is_yarns or call.place.path.endswith("deno.json")
+        if is_own or call.shell.program == "zsh" or GLOBSTAR in call.routine.source:
             return GLOBSTAR
         return "sh" if call.shell.program in ("sh", "dash") else "bash"
 

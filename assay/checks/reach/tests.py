@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from itertools import filterfalse
 from collections.abc import Sequence
 
 from assay.checks import WORDS
@@ -23,7 +24,7 @@ def start_from_tests(search: Search, guards: Sequence[str]) -> None:
     tests = filter(_is_a_test, search.project.tracked if runners else ())
     for test, source in search.project.holding(tests, *map(str.encode, stems.values())):
         for path, stem in stems.items():
-            if stem in source and path != test and _runs_on_the_tree(test, source, path):
+            if stem in source and path != test and _runs_on_the_tree(search, test, source, path):
                 call = next(
                     (c for c in runners if ("py" in c.words[0]) == test.endswith(".py")), runners[0]
                 )
@@ -43,7 +44,7 @@ def _runs_tests(call: Invocation) -> bool:
     return is_a_runner or "--test" in call.words or call.words[1:2] == ["test"]
 
 
-def _runs_on_the_tree(test: str, source: str, guard: str) -> bool:
+def _runs_on_the_tree(search: Search, test: str, source: str, guard: str) -> bool:
     """A guard's own tests mostly give it samples, so one of them must say that it does more."""
     code = spawns.without_comments(source)
     stem, ending = posixpath.splitext(posixpath.basename(guard))
@@ -57,7 +58,11 @@ def _runs_on_the_tree(test: str, source: str, guard: str) -> bool:
     says_so = WORDS.pattern("real-tree", re.IGNORECASE).search(code)
     is_spawned = "subprocess" in code or spawns.javascript_spawns(code)
     # One of its tests may run it as it is, beside others that give it samples.
-    parts = [part for part in WORDS.pattern("test-starts").split(code)[1:] if stem + ending in part]
-    has_samples = all(map(WORDS.pattern("sample-tree", re.I).search, parts or [code]))
+    tests = WORDS.pattern("test-starts").split(code)[1:]
+    has_sample = WORDS.pattern("sample-tree", re.IGNORECASE).search
+    defined = {*re.findall(r"\b(?:def|function) (\w+)", search.project.text(guard))} - {"main"}
+    if any(defined & {*re.findall(r"(\w+)\(\)", each)} for each in filterfalse(has_sample, tests)):
+        return True
+    has_samples = all(map(has_sample, [each for each in tests if stem + ending in each] or [code]))
     gives_nothing = re.search(r"(?:= |expect\(|assert )[\w.]+\(\)|readFile|glob\(", code)
     return bool(says_so or ((is_spawned or gives_nothing) and not has_samples))

@@ -169,6 +169,7 @@ def assert_says(files, expected, **keys):
         (ci("shopt -s globstar; eslint src/**/*.js"), ""),
         (ci("eslint src/**/*.js src/*.js src/api/deep"), ""),
         (ci("eslint src/**/*.ts"), ""),
+        (ci("deno task a") | {"deno.json": '{"tasks": {"a": "deno check src/**/*.js"}}'}, ""),
         (ci("cp src/**/*.js out"), ""),
         (ci("mocha dist/**/*.js"), "`dist/**/*.js` as one folder"),
         (package(scripts={"lint": "eslint src/**/*.js"}), "short-glob"),

@@ -319,11 +319,12 @@ def test_what_is_a_guard_with_no_settings(path, source, is_reported):
         ("check-a.test.js", "import './scripts/check-a.js'\nexpect(look())", True),
         ("check-a.test.js", "import './scripts/check-a.js'\nexpect(look('text'))", False),
         ("check-a.test.js", "execSync('node scripts/check-a.js', { cwd: tmp })", False),
+        ("check-a.test.js", "import './scripts/check-a.js'\nit(look())\nit(look(tmp))", True),
         ("a.test.js", "// as scripts/check-a.js does", False),
     ],
 )
 def test_a_test_that_runs_a_guard_on_the_real_tree(test, source, is_run):
-    files = ci("vitest") | {test: source, "scripts/check-a.js": "look()"}
+    files = ci("vitest") | {test: source, "scripts/check-a.js": "function look() {}\nlook()"}
     assert rules(files) == ["never-run"] * (not is_run)
 
 
