@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from itertools import filterfalse
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from assay.checks import WORDS
 from assay.checks.launchers import program

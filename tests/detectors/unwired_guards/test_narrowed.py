@@ -76,3 +76,13 @@ def test_a_folder_that_left_a_tools_own_list(repo, new, others, count):
     repo.commit(others)
     findings = repo.run("unwired-guards").report["findings"]
     assert [finding["path"] for finding in findings] == ["tsconfig.json"] * count
+
+
+def test_a_package_that_a_glob_only_happens_to_reach():
+    files = {
+        ".gitlab-ci.yml": "a: {script: [\"eslint '**/*.ts'\"]}",
+        "web/a.ts": "",
+        "web/b.tsx": "",
+    }
+    assert len(places("short-glob", files)) == 1
+    assert places("short-glob", files | {"web/package.json": "{}"}) == []

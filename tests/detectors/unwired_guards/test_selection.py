@@ -342,6 +342,12 @@ GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}
             ci("pytest tests/unit $PYTEST_ARGS"),
             "collects tests/api/test_b.py; add it to what pytest",
         ),
+        (
+            ci("pytest tests/unit", "kiln --check-file a")
+            | {"pyproject.toml": '[project.scripts]\nkiln = "kiln:main"'},
+            "test_b.py",
+        ),
+        (ci("pytest") | {"web/a.test.ts": "import { test } from 'kiln'\n" + SCRIPT_TEST}, ""),
         (ci("conda install pytest", "cargo test", "cd tests/unit && pytest"), "test_b.py"),
         (ci("pytest") | {"tests/api/slow_test_c.py": PYTHON_TEST}, "slow_test_c.py; rename it"),
         (ci("pytest") | {"tests/build/test_c.py": PYTHON_TEST}, "tests/build/test_c.py"),

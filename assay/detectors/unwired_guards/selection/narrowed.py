@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 
 from assay.checks.ci import Place
 from assay.checks.dead_filters import glob_place
@@ -18,7 +19,7 @@ from assay.checks.operands import read_operands
 from assay.checks.pick_rules import Picks
 from assay.checks.releases import release_of
 from assay.checks.selection import hook_of, tool_in
-from assay.checks.tool_settings import resolve
+from assay.checks.tool_settings import resolve, upwards
 from assay.detectors.unwired_guards.selection.questions import (
     NO_FILES,
     SHORT_GLOB,
@@ -70,9 +71,16 @@ def _other_endings(asked: Questions, ending: str, twin: str) -> Iterator[Finding
             continue
         taken = ((path, call) for call, files in own.items() for path in files or ())
         homes = {posixpath.dirname(path): call for path, call in taken if path.endswith(ending)}
+        homes = {home: call for home, call in homes.items() if not _is_apart(asked, call, home)}
         if missed := next((path for path in twins if posixpath.dirname(path) in homes), ""):
             message = f"{name} gets {ending} files and no {twin}, such as {missed}; add those"
             yield asked.finding(homes[posixpath.dirname(missed)].place, twin, SHORT_GLOB, message)
+
+
+def _is_apart(asked: Questions, call: Invocation, folder: str) -> bool:
+    """In a package below the one that is linted, which a glob only happens to reach."""
+    inner = takewhile(lambda top: top not in ("", call.folder), upwards(folder))
+    return any(asked.files.has(f"{top}/package.json") for top in inner)
 
 
 def _given(asked: Questions, call: Invocation, picks: Picks) -> set[str] | None:

@@ -64,6 +64,7 @@ class Runs:
             is_idle = not WORDS["only-listing"].isdisjoint(call.words)
             # A guess may be a package's name, or a message such as "pytest failed with code 1".
             is_prose = sum(w.isalpha() and w not in self._folders for w in call.words[1:4]) > 2
+            is_prose = is_prose or call.words[-1].endswith("\\n")
             is_a_command = call.is_sure or not (is_prose or call.place in installs)
             if is_a_command and not is_idle and call.routine.is_started:
                 for language, folder in self._add(call):
@@ -214,7 +215,7 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
 
 def _is_the_projects_own_checker(call: Invocation, project: Project) -> bool:
     """A console script that is told to check, and whose code we do not follow."""
-    if call.script or not any(map(names_a_check, call.words[1:2])):
+    if call.script or not any(word[:1] != "-" and names_a_check(word) for word in call.words[1:2]):
         return False
     entry = rf"(?m)^\W?{re.escape(call.words[0])}\W? *= *\W[\w.]+:\w"
     return bool(re.search(entry, project.text(resolve(call.folder or "", "pyproject.toml"))))
