@@ -456,6 +456,8 @@ def test_a_failure_is_followed_into_tasks_and_scripts(files, place):
         workflow({"name": "Check if the tag exists", "run": "glaze a || true"}),
         workflow({"name": "Run tests", "run": "glaze stop || true\npytest"}),
         workflow(soft("mypy", name="Types (advisory)")),
+        workflow(soft("mypy", name="Types, not strictly enforced")),
+        workflow(soft("mypy"), top={"on": {"schedule": [{"cron": "0 0 * * *"}], "issues": None}}),
         workflow("sh a.sh | tee log") | {"a.sh": "uname -a\ndf -h"},
         workflow("sh a.sh") | {"a.sh": ". ./checks.sh\necho", "checks.sh": "a() { false; }"},
         workflow('mypy || rc=$?\n{ echo "rc=$rc"; } >> $GITHUB_OUTPUT'),
