@@ -146,9 +146,8 @@ class Flow:
             how = fate.lost if _is_forgiven(fate) else how
             is_tested = fate.is_tested and "".join(last.words[:1]) in WORDS["loggers"]
             piped = _Fate(how, True, outputs=fate.outputs, is_tested=is_tested)
-        if upstream and not is_filter(
-            last
-        ):  # it judges what a group prints, as `(lint || true) | judge`
+        # It judges what a group prints, as in `(lint || true) | judge`.
+        if upstream and not is_filter(last):
             self._kept.update(c for group in upstream if group.bodies for c in within(group))
         for command in pipeline.commands:
             own = fate if command is last else piped
