@@ -7,14 +7,14 @@ import re
 from contextlib import suppress
 
 from assay.checks import WORDS
+from assay.checks.tool_settings import upwards
 from assay.errors import Unreadable
 from assay.repo.tree import Tree
 
 
 def release_of(tree: Tree, package: str, folder: str) -> str:
     """The major version in the nearest package.json, or for `latest` or `>=8` in the lock file."""
-    steps = folder.split("/") if folder else []
-    folders = ["/".join(steps[:end]) for end in range(len(steps), -1, -1)]
+    folders = dict.fromkeys(upwards(folder))
     for kind in ("asked", "locked"):
         names = WORDS.in_order(f"{kind}-in")
         for path in (posixpath.join(each, name) for each in folders for name in names):
