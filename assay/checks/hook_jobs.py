@@ -95,8 +95,8 @@ def _step(hook: ConfiguredHook) -> Step:
 
 def manager_call(invocation: Invocation) -> ManagerCall | None:
     """A command of pre-commit or prek, less the hooks that its environment surely skips."""
-    if invocation.script:
-        return None  # the project's own, which only has that name
+    if invocation.script or (invocation.routine.step.uses and not invocation.command):
+        return None  # a script or an action, which only has that name
     skip = invocation.environment.get("SKIP", [])
     if program(invocation.words[0]) == PREK:
         skip = invocation.environment.get("PREK_SKIP", skip)

@@ -200,4 +200,4 @@ def says_it_gates(tree: Tree, path: str) -> bool:
     if is_in_test_folder(path) or not is_script(tree, path):
         return False
     start = tree.open(path).head[:HEADER].decode(errors="replace")
-    return bool(WORDS.pattern("says-it-gates").search(start))
+    return bool(WORDS.pattern("says-it-gates").search(WORDS.pattern("messages").sub("", start)))

@@ -165,6 +165,11 @@ class _Picker:
         if not self.files.has(base):  # built, or somewhere that we lost track of
             self._give_up(self.folder)
             return
+        for choice in self.picks.include:
+            for pattern in map(str, listed(settings.get(choice.key))):
+                if pattern.startswith("../"):
+                    outside = compiled("picomatch", resolve(base, pattern)).prefix
+                    self._give_up(posixpath.dirname(outside))
         for start in self._starts(settings, base):
             if start in self.files.folders:
                 self._search(start, settings, base)

@@ -108,7 +108,8 @@ class Exits:
             return self.judging.conduct(call.script).fails
         named = " ".join([program(call.words[0]), *operands(call.words)[:1]])
         is_work = not WORDS["builders"].isdisjoint((named, named.partition(" ")[0]))
-        is_work |= program(call.words[0]) in WORDS["interpreters"] and "/" in named
+        is_a_file = re.fullmatch(r"\S+ [^\s;]*/[^\s;]*\.\w+", named)  # and no program's text
+        is_work |= program(call.words[0]) in WORDS["interpreters"] and bool(is_a_file)
         is_work |= any(r.kind == TASK for r in call.starts) and "install" not in call.words
         return is_work and not is_no_run(call.words)
 

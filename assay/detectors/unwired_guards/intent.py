@@ -64,11 +64,20 @@ def said_at(project: Project, place: Place) -> list[str]:
 
 
 def makes_a_report(call: Invocation) -> bool:
-    """A linter or scanner that is asked for a file in a format for programs."""
+    """It writes to a job's summary, or is a linter that is asked for a format for programs."""
+    if "GITHUB_STEP_SUMMARY" in call.routine.step.script:
+        return True
     is_saved = option_values(call.words, *WORDS["output-options"])
     is_saved += call.command.writes if call.command else []
     formats = re.search(r"(?i)\b(?:json|sarif|html|xml|csv)\b", " ".join([*call.words, *is_saved]))
     return bool(is_saved and formats) and program(call.words[0]) not in WORDS["test-runners"]
+
+
+def is_seldom_a_gate(call: Invocation) -> bool:
+    """Its job ships the project or tries a running system, and so fails for outside reasons."""
+    job = call.routine.job
+    words = words_in(f"{posixpath.basename(job.place.path)} {job.name} {job.title}")
+    return not (WORDS["shipping-jobs"] | WORDS["system-jobs"]).isdisjoint(words)
 
 
 def is_no_guard(inventory: Inventory, path: str) -> bool:
@@ -96,10 +105,9 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
         return True
     if conduct.fails and FACTS.pattern("forbids-by-name").match(name):
         return False
-    is_left_out = path in inventory.left_out
-    if not (is_left_out and is_usual_guard(path)) and _is_documented(inventory.project, path):
+    if _is_documented(inventory.project, path):
         return True
-    if is_left_out:
+    if path in inventory.left_out:
         # A shell script that searches nothing itself only gathers other checks for a person.
         is_named_so = FACTS.pattern("checks-by-name").match(name) and not name.endswith(".sh")
         judges = says_it_guards(source[:HEADER]) or not FACTS.pattern("script-writes").search(
@@ -109,7 +117,8 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     is_described = _DESCRIBED.match(source) and not says_it_guards(source[:HEADER])
     # Many scripts that `verify` or `validate` showed once that some piece of work was done.
     if name.startswith(("verify", "validate")):
-        return not conduct.inspects or bool(is_described)
+        alike = inventory.files.starting(path.removesuffix(name) + name[:6])
+        return not conduct.inspects or bool(is_described) or len([*alike]) > 1
     is_a_report = not conduct.fails and not conduct.flaw
     return (
         not conduct.inspects and bool(is_described or is_a_report) and source.count("\n") > _SHORT
@@ -160,7 +169,7 @@ def _is_documented(project: Project, path: str) -> bool:
     documents = (other for other in project.tracked if other.endswith(".md"))
     texts = (text for _, text in project.holding(documents, path.encode(errors="replace")))
     lines = [line for text in texts for line in text.split("\n") if path in line]
-    is_command = re.compile(rf"\s*(?:\$ )?(?:[\w=]+ )*(?:\./)?{re.escape(path)}").match
+    is_command = re.compile(rf"{FACTS.pattern('before-a-command').pattern}{re.escape(path)}").search
     return any(map(is_command, lines)) and not any(
         re.search(r"\bCI\b|hook", line) for line in lines
     )

@@ -92,10 +92,10 @@ def _faults(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterator[st
     fails = any(
         "alls-green" in step.uses or _exits(step.script) for step in steps if not step.muted
     )
-    judges = fails and _results_read(job) and _does_nothing_else(job)
     only_prints = not any(
         acts(s) for s in steps if not WORDS.pattern("idle-python").fullmatch(s.script)
     )
+    judges = fails and not only_prints and _results_read(job) and _does_nothing_else(job)
     # One that a filter starts in place of the real job has nothing to sum up.
     is_a_stand_in = all(f"needs.{name}.outputs" in job.condition for name in job.needs)
     if is_a_stand_in or not WORDS["telling-work"].isdisjoint(words_in(job.name)):

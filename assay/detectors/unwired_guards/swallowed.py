@@ -14,6 +14,7 @@ from assay.checks.model import TASK, Invocation
 from assay.detectors.unwired_guards.intent import (
     is_advisory,
     is_explained,
+    is_seldom_a_gate,
     makes_a_report,
     only_measures,
 )
@@ -22,9 +23,10 @@ from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
 SWALLOWED_FAILURE = Rule("swallowed-failure", "a check whose failure is lost")
+MUTED_CHECK = Rule("muted-check", "a check that seems to be muted on purpose", on=False)
 # Such an audit starts to fail with no change to the project, so a reason to mute it is soon found.
-MUTED_AUDIT = Rule("muted-audit", "an audit of dependencies that is said to be advisory", on=False)
-RULES = [SWALLOWED_FAILURE, MUTED_AUDIT]
+MUTED_AUDIT = Rule("muted-audit", "an audit of dependencies that is muted on purpose", on=False)
+RULES = [SWALLOWED_FAILURE, MUTED_CHECK, MUTED_AUDIT]
 
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
@@ -54,21 +56,28 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             if key in reported or (loss.is_asked_for and call in by_hand):
                 continue
             reported.add(key)
-            is_shown = makes_a_report(call) or is_explained(inventory.project, call, loss)
-            is_shown = is_shown or only_measures(inventory, call)
-            minds_it = "set +e" in call.routine.source or "PIPESTATUS" in call.routine.source
-            is_meant = loss.is_asked_for or (minds_it and not loss.is_tested)
-            is_said = is_advisory(inventory.project, call, loss.place, is_a_slip=not is_meant)
-            if not ((is_meant and is_shown) or (is_said and not loss.is_tested)):
-                yield _finding(inventory, call, check, loss, SWALLOWED_FAILURE)
-            elif MUTED_AUDIT.id in scan.rules and _is_an_audit(check):
-                yield _finding(inventory, call, check, loss, MUTED_AUDIT)
+            rule = _rule_for(inventory, call, check, loss)
+            if rule.on or rule.id in scan.rules:
+                yield _finding(inventory, call, check, loss, rule)
             else:
                 scan.leave_out("advisory checks")
 
 
-def _is_an_audit(check: Invocation) -> bool:
-    return bool(WORDS.pattern("audits").search(" ".join(check.words[:3])))
+def _rule_for(inventory: Inventory, call: Invocation, check: Invocation, loss: Loss) -> Rule:
+    is_an_audit = bool(WORDS.pattern("audits").search(" ".join(check.words[:3])))
+    minds_it = "set +e" in call.routine.source or "PIPESTATUS" in call.routine.source
+    is_chosen = loss.is_asked_for or (minds_it and not loss.is_tested)
+    has_a_reason = is_chosen and (
+        is_an_audit
+        or makes_a_report(call)
+        or is_seldom_a_gate(call)
+        or is_explained(inventory.project, call, loss)
+        or only_measures(inventory, call)
+    )
+    is_said = is_advisory(inventory.project, call, loss.place, is_a_slip=not is_chosen)
+    if has_a_reason or (is_said and not loss.is_tested):
+        return MUTED_AUDIT if is_an_audit else MUTED_CHECK
+    return SWALLOWED_FAILURE
 
 
 def _finding(

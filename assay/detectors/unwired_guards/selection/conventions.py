@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Collection
+from itertools import filterfalse
 
 from assay.checks.catalog import tool_named
 from assay.checks.filters import holding
@@ -90,7 +91,9 @@ def marked(asked: Questions, picks: Picks, picked: Picked, paths: list[str]) -> 
         return paths
     wanted = "|".join(name for names in choices for name in names)
     has_one = re.compile(rf"(?:mark\.|@|pytestmark\b.*)[\w.]*(?:{wanted})").search
-    texts = asked.inventory.project.holding(paths, b"def test")
+    # Of a suite that needs a system, a marker is meant to pick the few that CI can afford.
+    plain = filterfalse(WORDS.pattern("may-need-a-system").search, paths)
+    texts = asked.inventory.project.holding(plain, b"def test")
     return [*{*paths} - {path for path, text in texts if not has_one(text)}]
 
 

@@ -195,7 +195,11 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     if call.words[1:2] == ["="] or (name in PROGRAMS["interpreters"] and "-" in call.words[1:3]):
         return ()  # PowerShell's assignment, or a program whose text we have read
     if call.routine.step.uses and not call.command:
-        is_testing = WORDS.pattern("testing-actions").search(call.words[0])
+        given = (
+            text for key, text in call.routine.step.inputs.items() if key in WORDS["commanding"]
+        )
+        is_told_to = not call.starts and any(_speaks_of_tests([name, *t.split()]) for t in given)
+        is_testing = is_told_to or WORDS.pattern("testing-actions").search(call.words[0])
         is_after = WORDS.pattern("after-tests").search(call.words[0]) and "/." not in call.words[0]
         return (*_LANGUAGES, "go") if is_testing and not is_after else ()
     if "_" in name and re.search(

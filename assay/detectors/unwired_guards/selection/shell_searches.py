@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from assay.checks import names
-from assay.checks.ci import Place
+from assay.checks.ci import AGENT, Place
 from assay.checks.dead_filters import glob_place
 from assay.checks.filters import Filter
 from assay.checks.launchers import option_values, program
@@ -111,6 +111,8 @@ class ShellSearches:
             is_test = calls[0].name == "test"
             what = "the check waits for" if is_test else f"{calls[0].name} searches"
             is_plain = not is_test and not any(re.search(r"\.\w+$", path) for path in paths)
+            # An agent's hooks keep their own state beside the sources.
+            is_plain &= any(route.starter.kind != AGENT for route in calls[0].routes)
             self.searches.append(FolderSearch(what, paths, is_plain=is_plain and is_checked))
 
     def _forbids(self, call: Invocation, later: list[Command], branches: Branches) -> bool:

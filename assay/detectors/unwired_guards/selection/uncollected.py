@@ -81,7 +81,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
     entered = with_folders(filter(_is_named_a_test, collected)) | {""}
     groups: dict[tuple[str, str], list[tuple[str, list[str]]]] = {}
     for folder, paths in _by_folder(lost, entered).items():
-        if _is_said_to_be_left_out(asked, folder):
+        if _is_said_to_be_left_out(asked, folder, paths):
             asked.scan.leave_out("advisory checks")
         elif not _needs_a_system(asked, paths, is_whole=folder not in entered):
             text = asked.inventory.project.text(paths[0])
@@ -110,21 +110,25 @@ def _needs_a_system(asked: Questions, paths: list[str], *, is_whole: bool) -> bo
     return may_need_one and any(map(WORDS.pattern("reaches-a-system").search, texts))
 
 
-def _is_said_to_be_left_out(asked: Questions, folder: str) -> bool:
+def _is_said_to_be_left_out(asked: Questions, folder: str, paths: list[str]) -> bool:
     """A comment in a CI file or a hook names the suite, and says that it is not run there."""
     name = posixpath.basename(folder)
-    names = [rf"(?i)\b{re.escape(name)} (?:test|suite|spec)"]
-    names += [rf"\b{re.escape(folder)}\b"] if "/" in folder else []
-    names = names if name and name not in WORDS["usual-folders"] else []
+    is_its_own = name and name not in WORDS["usual-folders"]
+    names = [rf"(?i)\b{re.escape(name)} (?:test|suite|spec)"] if is_its_own else []
     if not any(
         call.routine.job.name == "test" and call.routine.job.task for call, _ in asked.sure_calls
     ):
         names.append(WORDS.pattern("test-commands").pattern)
     files = map(asked.inventory.project.lines, asked.inventory.sources)
-    comments = (comment for lines in files for comment in comments_in(lines))
+    is_a_reason = WORDS.pattern("says-it-is-left-out", re.IGNORECASE).search
+    comments = [
+        *filter(is_a_reason, (comment for lines in files for comment in comments_in(lines)))
+    ]
+    # A path leaves no doubt of what is meant, so it may stand anywhere in the comment.
+    if any(path in text for text in comments for path in (folder, *paths) if "/" in path):
+        return True
     sentences = (each for comment in comments for each in re.split(r"\.\s", comment))
-    reasons = filter(WORDS.pattern("says-it-is-left-out").search, sentences)
-    return any(re.search(name, reason) for reason in reasons for name in names)
+    return any(re.search(name, each) for each in filter(is_a_reason, sentences) for name in names)
 
 
 def _described(paths: list[str]) -> str:
