@@ -559,10 +559,23 @@ def test_a_status_that_is_wanted_though_its_command_is_no_known_check(files, is_
     assert bool(found(files)) == is_reported
 
 
-def test_an_audit_that_is_muted_with_a_reason_waits_for_enable():
-    files = workflow("npm audit || true # nothing mends it yet", "pip-audit || true")
-    assert found(files) == [f"{WORKFLOW}:6"]
-    assert places("muted-audit", files, settings={"enable": ["muted-audit"]}) == [f"{WORKFLOW}:5"]
+@pytest.mark.parametrize(
+    ("job", "script", "rule"),
+    [
+        ("CI", "pip-audit || true", "muted-audit"),
+        ("CI", "pip-audit | tee log", "swallowed-failure"),
+        ("CI", "mypy || true # the types are not all there yet", "muted-check"),
+        ("CI", "mypy >> $GITHUB_STEP_SUMMARY || true", "muted-check"),
+        ("Deploy", "pytest || true", "muted-check"),
+        ("Smoke", "pytest || true", "muted-check"),
+        ("Smoke", "pytest | tee log", "swallowed-failure"),
+        ("CI", "pytest || true", "swallowed-failure"),
+    ],
+)
+def test_a_muting_with_a_reason_waits_for_enable(job, script, rule):
+    files = workflow(script, name=job)
+    assert len(found(files)) == (rule == "swallowed-failure")
+    assert len(places(rule, files, settings={"enable": [rule]})) == 1
 
 
 def test_a_long_job_loses_no_finding():
