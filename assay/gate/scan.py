@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     Visit = Callable[[str], Iterable[Finding]]
     Accounts = tuple[dict[str, int], dict[str, int], list[str], dict[str, Unreadable], int]
 
-WORTH_SHARING = 0.03  # seconds of work, after which starting more processes pays
+WORTH_SHARING = 0.03  # seconds of work ahead, from which starting more processes pays
 FEWEST_TO_SHARE = 20
 SURELY_WORTH_SHARING = 500  # files
 
@@ -173,9 +173,14 @@ class Scan:
             self.note("some files are Git LFS pointers; what they stand for was not read")
 
     def _visit_all(self, visit: Visit, paths: Sequence[str], may_share: bool) -> Iterator[Finding]:
-        deadline = monotonic() + (WORTH_SHARING if len(paths) < SURELY_WORTH_SHARING else 0)
+        start = monotonic()
+
+        def is_worth_sharing(done: int, left: int) -> bool:
+            ahead = (monotonic() - start) / (done + 1) * left
+            return left >= (FEWEST_TO_SHARE if ahead >= WORTH_SHARING else SURELY_WORTH_SHARING)
+
         for done, path in enumerate(paths):
-            if may_share and len(paths) - done >= FEWEST_TO_SHARE and monotonic() >= deadline:
+            if may_share and is_worth_sharing(done, len(paths) - done):
                 yield from self._shared(visit, paths[done:])
                 return
             yield from visit(path)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import mmap
-import multiprocessing
 import os
 import pickle
 import signal
 import sys
-import threading
+from _thread import start_new_thread
 from contextlib import ExitStack, suppress
 from functools import partial
 
@@ -68,24 +67,34 @@ def _order(runs: int, turn: int, count: int) -> list[int]:
 
 
 def _start(job: Callable[[], object], stack: ExitStack) -> BinaryIO:
-    reading, writing = os.pipe()
-    worker = multiprocessing.get_context("fork").Process(target=_serve, args=(job, writing))
-    with suppress(OSError, AssertionError):  # no process is to be had, so the answer is empty
-        worker.start()
-        stack.callback(worker.join)
-        stack.callback(worker.kill)
+    """Only the parent can write to the `lifeline`, so it closes when the parent ends in any way."""
+    (reading, writing), (watched, lifeline) = os.pipe(), os.pipe()
+    stack.callback(os.close, lifeline)
+    with suppress(OSError, RuntimeError):  # no process is to be had, so the answer is empty
+        if not (worker := os.fork()):
+            try:
+                os.close(lifeline)
+                _serve(job, writing, watched)
+            finally:
+                os._exit(0)  # the parent's buffers and exit handlers are not this one's to run
+        stack.callback(_stop, worker)
     os.close(writing)
+    os.close(watched)
     return stack.enter_context(open(reading, "rb"))
 
 
-def _serve(job: Callable[[], object], pipe: int) -> None:
+def _serve(job: Callable[[], object], pipe: int, watched: int) -> None:
+    def end_with_the_parent() -> None:
+        os.read(watched, 1)
+        os._exit(0)
+
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent alone reports an interruption
-    threading.Thread(target=_end_with_the_parent, daemon=True).start()
-    with suppress(Exception), open(pipe, "wb") as stream:
+    start_new_thread(end_with_the_parent, ())
+    with open(pipe, "wb") as stream:
         stream.write(pickle.dumps(job()))
 
 
-def _end_with_the_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        os.read(parent.sentinel, 1)  # as `join` does, without its imports
-        signal.raise_signal(signal.SIGINT)
+def _stop(worker: int) -> None:
+    with suppress(OSError):  # where SIGCHLD is ignored, it may be gone already
+        os.kill(worker, signal.SIGKILL)
+        os.waitpid(worker, 0)
