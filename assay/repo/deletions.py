@@ -29,8 +29,8 @@ _WALK = (*LOG, "--format=/%H", *_OPTIONS)
 class Deletions:
     """Up to the commit `head`. A listing has each commit, after a `/`, and then what it deleted."""
 
-    def __init__(self, root: str, head: str) -> None:
-        self._root, self._head = root, head
+    def __init__(self, root: str, head: str, is_shallow: bool) -> None:
+        self._root, self._head, self._is_shallow = root, head, is_shallow
         self._path = os.path.join(git_folder(root), "assay", "deletions")
         self._ahead: tuple[Popen[bytes], IO[bytes]] | None = None
 
@@ -77,7 +77,7 @@ class Deletions:
 
     def _keep(self, listing: bytes) -> bytes:
         """Compressed for the checksum. A shallow clone may be given more history later."""
-        if git(self._root, "rev-parse", "--is-shallow-repository").strip() == b"false":
+        if not self._is_shallow:
             with suppress(OSError):  # in a read-only repository, the walk is made each time
                 os.makedirs(os.path.dirname(self._path), exist_ok=True)
                 with open(self._path, "wb") as stream:

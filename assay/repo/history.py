@@ -61,10 +61,30 @@ class History:
         return change
 
     @cached_property
+    def _remotes(self) -> dict[str, str]:
+        """Git's settings for them."""
+        query = ("config", "-z", "--get-regexp", r"^remote\.")
+        entries = (each.partition("\n") for each in names(git(self.root, *query, accepted=(0, 1))))
+        return {key: value for key, _, value in entries}
+
+    @property
+    def _filters(self) -> list[str]:
+        """What a partial clone left out."""
+        return [kind for key, kind in self._remotes.items() if key.endswith(".partialclonefilter")]
+
+    @property
     def lacks_trees(self) -> bool:
         """Whether this is a partial clone in which a walk would download each commit's files."""
-        query = ("config", "--get-regexp", r"^remote\..*\.partialclonefilter$", "tree:")
-        return bool(git(self.root, *query, accepted=(0, 1)))
+        return any("tree:" in each for each in self._filters)
+
+    @cached_property
+    def _shallow_and_head(self) -> tuple[bool, str]:
+        query = ("rev-parse", "--is-shallow-repository", "--quiet", "--verify", "HEAD^{commit}")
+        shallow, *head = git(self.root, *query, accepted=(0, 1)).decode().split()
+        return shallow == "true", "".join(head)
+
+    def is_shallow(self) -> bool:
+        return self._shallow_and_head[0] or self.lacks_trees
 
     def resolve(self, revision: str) -> str:
         """The commit that `revision` names, or an empty string."""
@@ -89,8 +109,8 @@ class History:
 
     @cached_property
     def _deletions(self) -> Deletions | None:
-        head = self.resolve("HEAD")
-        return Deletions(self.root, head) if head and not self.lacks_trees else None
+        is_shallow, head = self._shallow_and_head
+        return Deletions(self.root, head, is_shallow) if head and not self.lacks_trees else None
 
     def reading_ahead(self) -> AbstractContextManager[None]:
         return self._deletions.reading_ahead() if self._deletions else nullcontext()
@@ -125,15 +145,10 @@ class History:
 
     def last_seen(self, gone: str) -> dict[str, str] | None:
         """Ask `once_tracked` first."""
-        if gone not in self._deleted_by or self._lacks_contents:
+        if gone not in self._deleted_by or self._filters:
             return None
         left = self._left_in(self._deleted_by[gone])
         return {old: new for old, new in left.items() if f"{old}/".startswith(f"{gone}/")}
-
-    @cached_property
-    def _lacks_contents(self) -> bool:
-        query = ("config", "--get-regexp", r"^remote\..*\.partialclonefilter$")
-        return bool(git(self.root, *query, accepted=(0, 1)))
 
     def _departures(self, commit: str) -> dict[str, str]:
         options = ("-r", "-z", "--name-status", "--find-renames", "--diff-filter=DR")
@@ -143,8 +158,7 @@ class History:
         return {next(fields): next(fields) if status[0] == "R" else "" for status in fields}
 
     def remote_url(self) -> str:
-        query = ("config", "--get", "remote.origin.url")
-        return os.fsdecode(git(self.root, *query, accepted=(0, 1))).strip()
+        return self._remotes.get("remote.origin.url", "").strip()
 
     def _list(self, revision: str) -> set[str]:
         return set(names(git(self.root, "ls-tree", "-r", "-z", "--name-only", revision)))

@@ -232,8 +232,7 @@ class WorkTree(Tree):
         return bool(self.history.resolve(commit))
 
     def is_shallow(self) -> bool:
-        answer = git(self.root, "rev-parse", "--is-shallow-repository")
-        return answer.strip() == b"true" or self.history.lacks_trees
+        return self.history.is_shallow()
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         # git stops at a path beyond a symlink or inside a submodule, and "./" keeps ":" literal.
