@@ -19,6 +19,11 @@ def test_text_as_people_save_it(encoding, newline):
     assert file.text() == (re.sub("[^ -~\n]", "\ufffd", TEXT) if encoding == "cp1252" else TEXT)
 
 
+@pytest.mark.parametrize("data", [b"a", b"a\r\nb", b"a\0b\0", "é\ufeffb\ufffd".encode(), b""])
+def test_asking_how_a_file_was_saved_does_not_change_its_text(data):
+    assert File("a", data).as_saved().text() == File("a", data).text()
+
+
 @pytest.mark.parametrize(
     "data",
     [
