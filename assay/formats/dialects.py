@@ -59,11 +59,10 @@ def as_commonmark(text: str, dialect: str) -> tuple[str, list[tuple[int, int, in
 
     With it come the line, column and last line of each fence that was taken out.
     """
-    if dialect == MKDOCS and any(mark in text for mark in ("!!!", "===", "???", ":   ")):
+    if dialect == MKDOCS:
         # An admonition, a tab or a definition indents its body exactly as a list item does.
-        text = re.sub(_INDENTED_BLOCK, lambda m: f"{m[1]}-   ".ljust(len(m[0]), "x"), "\n" + text)[
-            1:
-        ]
+        text = re.sub(_INDENTED_BLOCK, lambda m: f"{m[1]}-   ".ljust(len(m[0]), "x"), "\n" + text)
+        text = text[1:]
     elif dialect == MYST:
         text = re.sub(r"\n%.*", "\n", "\n" + text)[1:]
     return _without_code(text, dialect) if dialect in _NOT_MARKDOWN else (text, [])

@@ -7,11 +7,12 @@ something that the events would show, there is no glance.
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from collections import Counter
+from functools import cached_property, lru_cache, partial
 
 from assay.formats import markup
 from assay.formats.dialects import KRAMDOWN, MDX, MKDOCS, MYST
-from assay.formats.markdown_pass import as_html, defined_links, in_attributes
+from assay.formats.markdown_pass import as_html, defined_links, in_attributes, may_be_defined
 from assay.formats.markup import CODE, HTML, LINK, TAG
 
 TYPE_CHECKING = False
@@ -19,15 +20,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Patterns start with their rarest literal, since each is searched for in all of every document.
-_LINK = r'=(?:(?<=<a href=)|(?<=<img src=))"(?!https?://)([^"]*)'
-_CODE = r"<code>([^<./\n]*+[./][^<\n]*+)(?=<)"  # a block's has a line break
-_NOT_A_LINKS_TEXT = "(?!</code></a>)"
-_FOOTNOTE = r'<sup class="footnote-reference">.*?</sup>|<div class="footnote-definition"[^>]*>'
-_HEADING = r"(?s)<h([1-6])(?: [^<>]*)?>(.*?)</h\1>"
+_LINK = rb'=(?:(?<=<a href=)|(?<=<img src=))"(?!https?://)([^"]*)'
+_CODE = rb"<code>([^<./\n]*+[./][^<\n]*+)(?=<)"  # a block's has a line break
+_NOT_A_LINKS_TEXT = b"(?!</code></a>)"
+_FOOTNOTE = rb'<sup class="footnote-reference">.*?</sup>|<div class="footnote-definition"[^>]*>'
+_HEADING = rb"<h([1-6])(?: [^<>]*)?>([^<]*+(?s:.*?))</h\1>"
 _PLAIN_HTML_HEADING = r"\n<h([1-6])(?: [^<>]*)?>(?!\s)[^<>\n]*(?<!\s)</h\1>"
 _TAG_WITH_ATTRIBUTES = r"<[A-Za-z][^\s<>]*+\s[^<>]*+>?"
+_MORE_THAN_A_WORD = r"[./#&<>\s]"  # a word is no target, unless a link uses it
 _MOST_TAGS = 200  # as each is looked for in the whole document
-_TAIL = 300  # characters
+_TAIL = 300  # bytes
 
 
 class _Unclear(Exception):
@@ -50,42 +52,51 @@ class Glance:
         if any(link["link_type"] != "Shortcut" for link in undefined) or _may_run_on(text, html):
             raise _Unclear
         self._text = text
-        self._html = html = re.sub(_FOOTNOTE, "", html) if "^" in text else html
+        self._html = html = re.sub(_FOOTNOTE, b"", html) if "^" in text else html
         self.ids: set[str] = set()
         self.references: list[tuple[str, str]] = []
         self._has_html = "<" in text
-        links = re.findall(_LINK, self._read_html(dialect) if self._has_html else html)
+        found = re.findall(_LINK, html)
+        if self._has_html and (written := self._read_html(dialect)):
+            found = list((Counter(found) - Counter(written)).elements())
+        links = list(map(bytes.decode, found))
         if re.search("[%&]", "".join(links)):  # so they are not spelt as they were written
             raise _Unclear
         used = set(links)
-        defined = [link for _, link in defined_links(text, lambda _, link: link in used)]
+        defined = [t for t in may_be_defined(text) if t in used or re.search(_MORE_THAN_A_WORD, t)]
+        if not used.issuperset(defined):  # the HTML shows none that is unused
+            defined = [link for _, link in defined_links(text, lambda _, link: link in used)]
         used.difference_update(defined)
         self.references += [(LINK, link) for link in (*filter(used.__contains__, links), *defined)]
         has_anchors = self._has_html and "</a" in text
-        code = re.findall(_CODE if has_anchors else _CODE + _NOT_A_LINKS_TEXT, html)
-        self.references += [(CODE, markup.without_entities(each)) for each in code]
+        if code := re.findall(_CODE if has_anchors else _CODE + _NOT_A_LINKS_TEXT, html):
+            spans = markup.without_entities(b"\n".join(code).decode()).split("\n")
+            self.references += [(CODE, each) for each in spans]
 
-    def _read_html(self, dialect: str) -> str:
-        """Take in the tags that the writer wrote. Returns the rest, which the parser made."""
-        text, html = self._text, self._html
-        tags = set(re.findall(_TAG_WITH_ATTRIBUTES, text))
-        hidden = markup.UNRENDERED.finditer(html) if markup.UNRENDERED.search(text) else ()
+    def _read_html(self, dialect: str) -> list[bytes]:
+        """Take in the tags that the writer wrote. Returns what `_LINK` finds in them."""
+        text, html, written = self._text, self._html, []
+        tags = Counter(re.findall(_TAG_WITH_ATTRIBUTES, text))
+        hidden = markup.UNRENDERED.finditer(html.decode()) if markup.UNRENDERED.search(text) else ()
         if len(tags) > _MOST_TAGS or any("=" in each[0] or "<h" in each[0] for each in hidden):
             raise _Unclear
         for tag in sorted(tags):
-            times = self._html.count(tag)
-            if not times and re.split(r"[\n\\]", tag)[0] not in self._html:
-                continue  # it is only shown
             may_nest = dialect in (MKDOCS, KRAMDOWN) and "markdown" in tag
-            if may_nest or not TAG.fullmatch(tag) or times != text.count(tag):
+            attributes = None if may_nest else _in_whole_tag(tag)
+            if attributes == ([], []) and "\n" not in tag:
+                continue
+            times = html.count(tag.encode())
+            if not times and re.split(r"[\n\\]", tag)[0].encode() not in html:
+                continue  # it is only shown
+            if not attributes or times != tags[tag]:
                 raise _Unclear
-            ids, urls = in_attributes(tag)
+            ids, urls = attributes
             if any(url in self._after_brackets for _, url in urls):  # a link may look the same
                 raise _Unclear
             self.ids.update(ids)
             self.references += [(HTML, url) for _, url in urls] * times
-            html = html.replace(tag, "") if urls else html
-        return html
+            written += re.findall(_LINK, tag.encode()) * times
+        return written
 
     @cached_property
     def _after_brackets(self) -> set[str]:
@@ -99,14 +110,21 @@ class Glance:
         if written and written != 2 * len(re.findall(_PLAIN_HTML_HEADING, "\n" + self._text)):
             return None
         insides = (inside for _, inside in re.findall(_HEADING, self._html))
-        bare = (re.sub(r"(?s)<!--.*?-->|<[^>]*>|\n", "", each) for each in insides)
-        return list(map(markup.without_entities, bare))
+        bare = map(partial(re.compile(rb"(?s)<!--.*?-->|<[^>]*>|\n").sub, b""), insides)
+        return [markup.without_entities(each.decode()) for each in bare]
 
 
-def _may_run_on(text: str, html: str) -> bool:
-    """Whether code comes last, and the last line is not plainly the fence that closes it."""
+@lru_cache(maxsize=1024)  # the pages of a site, and their translations, repeat their tags
+def _in_whole_tag(tag: str) -> tuple[list[str], list[tuple[int, str]]] | None:
+    return in_attributes(tag) if TAG.fullmatch(tag) else None
+
+
+def _may_run_on(text: str, html: bytes) -> bool:
+    """Whether code comes last, and the last line is not plainly outside it."""
     tail = html[-_TAIL:]
-    if "</pre>" not in tail or re.sub(r"</\w+>|\n", "", tail.rpartition("</pre>")[2][:100]):
+    if b"</pre>" not in tail or re.sub(rb"</\w+>|\n", b"", tail.rpartition(b"</pre>")[2][:100]):
         return False
-    code = tail.rpartition("</code></pre>")[0].rstrip()
-    return not (text.rstrip().endswith(("```", "~~~")) and code and code[-1] not in "`~>")
+    code, text = html.rpartition(b"</code></pre>")[0].rstrip(), text.rstrip(" \t\n\v\f")
+    if text.startswith("[", text.rfind("\n") + 1):  # a definition, unless the code ends with it
+        return b"[" in code.rpartition(b"\n")[2]
+    return not (text.endswith(("```", "~~~")) and code and code[-1] not in b"`~>")

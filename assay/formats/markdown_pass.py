@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
+from io import BytesIO
 
 from assay.errors import Unreadable
 from assay.formats import dialects, markup, rst
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 DEPTH_LIMIT = 20
 
-_MAY_DEFINE_A_PATH = re.compile(r"\]:(?![ \n]*+https?://)")
+_DEFINED = re.compile(r"\]:(?=[ \n]*+(?!https?://)([^ \n]{0,500}))")
 _HTML_HEADING = r"(?i)<h([1-6])\b[^<>]*>((?:[^<]|<(?!/?h[1-6]))*+)</h"
 _FENCE = re.compile(rb"[ \t]*(`{3,}|~{3,})")
 _MAY_HOLD_A_FORMULA = r"\$(?:\$|(?=[^\n$]*\][(\[])[^\s$][^\n$]*+(?<=\S)\$)"
@@ -39,18 +40,25 @@ def _events(
     )
 
 
-def as_html(text: str, on_undefined: Callable[[Any], None]) -> str:
+def as_html(text: str, on_undefined: Callable[[Any], None]) -> bytes:
+    """In UTF-8, as few parts of it are worth decoding."""
     import pyromark
 
-    return pyromark.html(text, options=_options(), broken_link_callback=on_undefined)
+    html = BytesIO()
+    pyromark.write_html(text, html, options=_options(), broken_link_callback=on_undefined)
+    return html.getvalue()
+
+
+def may_be_defined(text: str) -> list[str]:
+    """As they are written: the target of each local definition, and seldom a few more."""
+    return _DEFINED.findall(text)
 
 
 def defined_links(text: str, is_used: Callable[[str, str], bool]) -> Iterator[tuple[int, str]]:
     """The offset and target of each local definition. `is_used` gets its label and target."""
     import pyromark
 
-    may_have_one = _MAY_DEFINE_A_PATH.search(text)
-    found = pyromark.reference_definitions(text, options=_options()) if may_have_one else {}
+    found = pyromark.reference_definitions(text, options=_options()) if may_be_defined(text) else {}
     for label, definition in found.items():
         # Unused definitions such as `[//]: # (note)` and `[todo]: later` serve as comments.
         target = definition["dest"]

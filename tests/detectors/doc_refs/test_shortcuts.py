@@ -180,6 +180,17 @@ PIECES += [
     "> <a\n> href=r>",
     "<A.B src=s>",
 ]
+PIECES += [
+    "\n[c]:",
+    "z.md",
+    "word",
+    "\t",
+    "[c]",
+    "&#47;",
+    '<a href="é">',
+    "\n```\n\n[d]: /e",
+    "\xa0",
+]
 
 
 @settings(max_examples=1500)
@@ -191,6 +202,12 @@ def test_a_glance_misses_nothing_that_the_events_show(text):
         assert glanced.titles in (None, [title for *_, title in whole.headings])
         assert (glanced.ids, whole.undefined) == (whole.ids, [])
         assert not any(runs_on for *_, runs_on in whole.code)
+
+
+def test_a_used_definition_after_the_last_fence_needs_no_second_parse(monkeypatch):
+    monkeypatch.delattr(pyromark, "reference_definitions")
+    glanced = glance("[a][b] [c]: see\n\n```\nd\n```\n\n[b]: e.md", GFM)
+    assert [target for _, target in glanced.references] == ["e.md"]
 
 
 def test_a_sound_document_is_not_parsed_in_full(monkeypatch):
