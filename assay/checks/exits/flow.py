@@ -98,9 +98,11 @@ class Flow:
     def _chain(self, chain: Chain, fate: _Fate) -> None:
         fates, handled, acts = [fate], None, False
         # `check && break` and `check && ok=1` steer a script that gives its verdict further on.
-        on_success = _commands(p for p in chain.pipelines if p.operator == "&&")
+        on_success = [*_commands(p for p in chain.pipelines if p.operator == "&&")]
         if self.can_give_up and any(steers(c) for outer in on_success for c in within(outer)):
             return
+        if any("GITHUB_OUTPUT" in name for command in on_success for name in command.writes):
+            return  # and this steers later steps
         # From the right: a failure skips each `&&` and runs what follows the next `||`.
         for pipeline in reversed(chain.pipelines[1:]):
             acts = acts or self._effects.act(pipeline.commands)

@@ -111,7 +111,7 @@ class LaterVerdicts:
 
     def act_on(self, step: Step) -> bool:
         """`conclusion` is of no use here: for a step that may fail, it is always `success`."""
-        if re.search("GITHUB_(?:ENV|OUTPUT)", step.script) and "$?" in step.script:
+        if re.search(r"(?:\$\?[\s\S]*|&& echo .*)GITHUB_(?:ENV|OUTPUT)", step.script):
             return True
         keys = (("outcome", step.id), ("outcome", "*")) if step.id else ()
         return any(self._last.get(key, (0, 0)) > (self.order[step], _END) for key in keys)

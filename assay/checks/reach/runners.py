@@ -88,7 +88,8 @@ def _package(name: str, words: list[str], folder: str) -> TaskCall:
     with_value = [*WORDS["package-options"], *(["-w"] if name == "npm" else [])]
     given = [word.removeprefix("npm:") for word in operands(own, *with_value)]
     packages, given = (given[1:2], given[2:]) if given[:1] == ["workspace"] else ([], given)
-    given = [word for word in given if word not in WORDS["run-words"]] or ["install"]
+    # A number is the value of some option.
+    given = [w for w in given if w not in WORDS["run-words"] and not w.isdigit()] or ["install"]
     tasks, started = [*given, *option_values(own, "--target", "--targets")], []
     if name in WORDS["package-managers"] and given[0] in own:
         at = words.index(given[0])

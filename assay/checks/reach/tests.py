@@ -61,7 +61,8 @@ def _runs_on_the_tree(search: Search, test: str, source: str, guard: str) -> boo
     tests = WORDS.pattern("test-starts").split(code)[1:]
     has_sample = WORDS.pattern("sample-tree", re.IGNORECASE).search
     defined = {*re.findall(r"\b(?:def|function) (\w+)", search.project.text(guard))} - {"main"}
-    if any(defined & {*re.findall(r"(\w+)\(\)", each)} for each in filterfalse(has_sample, tests)):
+    calls_in = WORDS.pattern("call-on-the-tree").findall
+    if any(defined.intersection(calls_in(each)) for each in filterfalse(has_sample, tests)):
         return True
     has_samples = all(map(has_sample, [each for each in tests if stem + ending in each] or [code]))
     gives_nothing = re.search(r"(?:= |expect\(|assert )[\w.]+\(\)|readFile|glob\(", code)

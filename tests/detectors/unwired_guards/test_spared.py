@@ -90,3 +90,52 @@ def test_an_agents_hook_may_look_for_its_own_state():
         places("no-files", script | {".claude/settings.json": json.dumps({"hooks": hooks})}) == []
     )
     assert places("no-files", script | ci("sh look.sh")) == ["look.sh:1"]
+
+
+@pytest.mark.parametrize(("kept_in", "count"), [("$GITHUB_OUTPUT", 0), ("log", 1)])
+def test_a_success_that_steers_later_steps(kept_in, count):
+    step = {"run": f"pytest && echo ok=1 >> {kept_in}\nrm a", "continue-on-error": True}
+    assert len(places("swallowed-failure", ci(step))) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("test_optional", 0), ("test", 1)])
+def test_a_muted_job_that_calls_itself_optional(name, count):
+    files = ci("pytest", name=name, continue_on_error=True)
+    assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(
+    ("step", "path", "source", "count"),
+    [
+        ("karma start karma.conf.js", "web/b.test.js", TEST, 0),
+        ("node karma.conf.js", "web/b.test.js", TEST, 1),
+        ("make", "web/.built/a.test.js", TEST, 0),
+        ("make", "web/.tools/b.test.js", TEST, 1),
+        ("pytest", "tests/TestTea.py", f"HOST = '127.0.0.1'\n{PYTHON_TEST}", 0),
+        ("pytest", "tests/TestTea.py", PYTHON_TEST, 1),
+    ],
+)
+def test_a_test_outside_the_known_runs(step, path, source, count):
+    files = {"lib/a.test.js": TEST, "tests/test_a.py": PYTHON_TEST, "karma.conf.js": ""}
+    files |= ci("npx jest lib", "pytest", step) | {path: source}
+    assert len(places("uncollected-tests", files)) == count
+
+
+@pytest.mark.parametrize(("given", "count"), [("PROJECT_ROOT", 0), ("'a b'", 1)])
+def test_a_test_that_gives_a_guard_the_root(given, count):
+    guard = "import sys\ndef find(root):\n    return open(root).read()\nsys.exit(find('.'))\n"
+    test = f"from tools.check_tea import find\ndef test_a():\n    assert not find({given})\n"
+    files = ci("pytest") | {"tools/check_tea.py": guard, "tests/test_tea.py": test}
+    assert len(places("never-run", files)) == count
+
+
+@pytest.mark.parametrize(("task", "count"), [("guard", 0), ("build", 1)])
+def test_a_number_after_an_option_is_no_task(task, count):
+    files = ci(f"pnpm --workspace-concurrency 1 {task}") | package(guard="sh scripts/check-a.sh")
+    assert len(places("never-run", files | {"scripts/check-a.sh": SEARCH})) == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("scripts/lib", 0), ("scripts/web", 1)])
+def test_a_library_for_guards_is_none(folder, count):
+    files = ci("pytest") | {f"{folder}/size-ratchet.sh": f"# For the CI gate.\n{SEARCH}"}
+    assert len(places("never-run", files)) == count

@@ -184,6 +184,8 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     """The languages whose tests an unknown command, or one that was not followed, may run."""
     name = program(call.words[0])
     is_program = language_of(call.script) in _LANGUAGES
+    if name in WORDS.table("runners") and any(".conf" in word for word in call.words[1:]):
+        return (WORDS.table("runners")[name],)  # what it starts is its settings, and no test
     if _asks_nx_for_tests(call, project):
         return ("javascript",)
     if call.words[:2] == ["hatch", "test"]:  # its own command, whatever tasks have that name

@@ -66,16 +66,14 @@ def findings(asked: Questions) -> Iterator[Finding]:
     decided += {*left_off_a_list(asked), *outside_a_package}.intersection(left)
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
-    sources = (path for path in decided if not asked.selections.is_compiled(path))
+    sources = (p for p in decided if not (asked.selections.is_compiled(p) or _is_a_copy(asked, p)))
     unrun = {path for path in sources if not asked.inventory.reach.has_run(path)}
     lost = [
         p for p in unrun if (_shape(p) in lists and _is_named_a_test(p)) or _has_tests(asked, p)
     ]
     # A test that is not run brings in no others, though a helper may.
     importers = [
-        p
-        for p in candidates
-        if p not in unrun or "test" not in _module(p).rpartition("/")[2].lower()
+        p for p in candidates if p not in unrun or "test" not in posixpath.basename(p).lower()
     ]
     lost = sorted({*lost} - _imported(asked, lost, importers))
     entered = with_folders(filter(_is_named_a_test, collected)) | {""}
@@ -99,6 +97,12 @@ def findings(asked: Questions) -> Iterator[Finding]:
             yield asked.finding(Place(paths[0], 1), f"{first}/", UNCOLLECTED_TESTS, message)
 
 
+def _is_a_copy(asked: Questions, path: str) -> bool:
+    """In a hidden folder, where a tool keeps what it made of the sources."""
+    namesakes = asked.inventory.project.paths.by_name[posixpath.basename(path)]
+    return "/." in f"/{path}" and any("/." not in f"/{other}" for other in namesakes)
+
+
 def _needs_a_system(asked: Questions, paths: list[str], *, is_whole: bool) -> bool:
     """Beside tests that are run, a file is judged by its own name and not by its folder's."""
     named = paths if is_whole else [*map(posixpath.basename, paths)]
@@ -106,7 +110,9 @@ def _needs_a_system(asked: Questions, paths: list[str], *, is_whole: bool) -> bo
         return True
     set_ups = {posixpath.join(posixpath.dirname(path), "conftest.py") for path in paths}
     texts = map(asked.inventory.project.text, (*paths, *set_ups))
+    # A name that no runner takes is one way to keep such a test out of CI.
     may_need_one = all(map(WORDS.pattern("may-need-a-system").search, named))
+    may_need_one |= not any(map(_is_named_a_test, paths))
     return may_need_one and any(map(WORDS.pattern("reaches-a-system").search, texts))
 
 
