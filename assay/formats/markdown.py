@@ -136,6 +136,10 @@ class Markdown:
                 found.append(CodeBlock(line, column, last_line, runs_on))
         return sorted(found)
 
+    def prose_if(self, pattern: str) -> str:
+        """The prose, unless even the whole text lacks this. Telling code apart takes a parse."""
+        return self.prose if "prose" in vars(self) or re.search(pattern, self.text) else ""
+
     @cached_property
     def prose(self) -> str:
         """The text with its code emptied out. An opening fence stays, as it may have an id."""

@@ -66,11 +66,8 @@ class Anchors:
     @cached_property
     def names(self) -> set[str]:
         """With the ids of other things than headings, which take longer to find."""
-        return (
-            self.of_headings | _ids(self._document.prose, self._site.rules.id_starts)
-            if self._has_ids
-            else self.of_headings
-        )
+        starts = self._site.rules.id_starts if self._has_ids else ""
+        return self.of_headings.union(*(_ids(self._document.prose_if(_ID[s]), s) for s in starts))
 
     def __contains__(self, fragment: str) -> bool:
         site, rules = self._site, self._site.rules
@@ -166,15 +163,19 @@ class Anchors:
     def _makers(self) -> set[str]:
         """The lines that bring in more of the page, or that it may get anchors from."""
         site, document = self._site, self._document
-        text = document.text if site.kind == SPHINX else document.prose
+
+        def find(form: str) -> list[str]:
+            text = document.text if site.kind == SPHINX else document.prose_if(form)
+            return re.findall(form, text)
+
         patterns = [pattern for word, pattern in site.rules.makes_anchors if site.mentions(word)]
-        found = {line for each in patterns for line in re.findall(f"(?m)(?:{each}).*", text)}
+        found = {line for each in patterns for line in find(f"(?m)(?:{each}).*")}
         if site.kind == MKDOCS:
-            return found | {f":::{name}" for name in re.findall(_API_BLOCK, text)} | set(self._tabs)
+            return found | {f":::{name}" for name in find(_API_BLOCK)} | set(self._tabs)
         if site.kind not in (GITHUB, WIKI, SPHINX):
             # One that wraps Markdown shows it. One that stands alone may show anything.
-            names = set(re.findall(_COMPONENT, text))
-            ends = set(re.findall(r"(?:</|\{\{[<%] */ *)([\w./-]+)", text))
+            names = set(find(_COMPONENT))
+            ends = set(find(r"(?:</|\{\{[<%] */ *)([\w./-]+)") if names else ())
             found |= {n for n in names - ends if n[0] != "/" and self._source_of(n) != ""}
         return found
 
@@ -204,9 +205,8 @@ class Anchors:
         if self._site.kind in (GITHUB, WIKI, MKDOCS, SPHINX):
             return set()
         document = self._document
-        names = re.findall(
-            r"""\s(?:title|name|label|header|id|path)=["']([^"'\n]+)""", document.prose
-        )
+        form = r"""\s(?:title|name|label|header|id|path)=["']([^"'\n]+)"""
+        names = re.findall(form, document.prose_if(form))
         if self._site.rules.has_layouts:
             keys = re.findall(r"(?m)^[ -]*([\w-]+) *[:=](.*)", document.front_matter)
             names += [name for key, value in keys for name in (key, value)]

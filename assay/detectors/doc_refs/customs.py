@@ -125,8 +125,9 @@ class Customs:
         """Of the pages that hold the `sign`, which spares parsing the others."""
         library, tally, linking = self._library, Tally({}, {}, {}), 0
         missing: dict[str, str] = {}
+        text = self._before_fragments if style.startswith(_ANCHORS) else self._text
         for page in self._sample(site, top):
-            links = self._links(page, style) if not sign or sign in self._text(page) else []
+            links = self._links(page, style) if not sign or sign in text(page) else []
             for reference in links:
                 with suppress(Undecided, Unreadable):
                     fault = follow(library, page, reference)
@@ -164,6 +165,13 @@ class Customs:
             return self._library.files.text(page)
         except Unreadable:
             return ""
+
+    @cached_method(_MOST_PAGES)
+    def _before_fragments(self, page: str) -> str:
+        """The path of each local link that has a fragment, and little else."""
+        parts = self._text(page).split("#")[:-1]
+        ends = (part.rpartition("\n")[2].rpartition("](")[2] for part in parts)
+        return "\n".join(end for end in ends if "://" not in end.rpartition(" ")[2])
 
     def _links(self, page: str, style: str) -> list[Reference]:
         return [
