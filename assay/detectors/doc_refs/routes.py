@@ -43,6 +43,9 @@ def of_directive(link: Link) -> Candidates:
         target = join(site.root, posixpath.normpath(name))
         paths = [target + ending for ending in _SPHINX_SUFFIXES]
         paths = [target] if suffix(path) in _SPHINX_SUFFIXES else paths
+        if not link.exists(paths):  # the settings may add kinds of source
+            others = library.files.by_stem.get(target, ())
+            paths += [p for p in others if site.lists(p[len(target) :])]
         if posixpath.basename(path) in site.rules.made and not link.exists(paths):
             raise Undecided(SITE_ROUTES)
     elif target.endswith(".*"):
@@ -154,6 +157,8 @@ def _in_mkdocs(link: Link) -> Candidates:
     overrides = site.value("custom_dir") and join(site.home, site.value("custom_dir"))
     inside = [p.removeprefix(f"{site.root}/") for p in paths]
     paths = paths + [join(root, p) for root in (site.original, overrides) if root for p in inside]
+    if link.exists(paths):
+        return Candidates(paths)
     is_new = parent(targets[0]) not in library.files.folders
     is_listed = site.makes_pages and site.lists(targets[0].removeprefix(f"{site.root}/"))
     may_be_made = is_listed or (site.makes_pages and is_new and not _has_a_namesake(link, [path]))
@@ -161,7 +166,7 @@ def _in_mkdocs(link: Link) -> Candidates:
     is_for_github = not site.holds(link.beside) and link.exists([link.beside])
     may_be_moved = is_for_github or not site.holds(targets[0]) or site.mentions("i18n")
     may_be_moved |= site.mentions("blog") and "blog" in targets[0]
-    if is_address and not link.exists(paths) and link.unseen.redirects(targets[0]):
+    if is_address and link.unseen.redirects(targets[0]):
         raise Undecided(SITE_ROUTES)
     is_elsewhere = path.startswith("/") and (is_new or suffix(path) not in SUFFIXES)
     is_open = is_elsewhere or may_be_made or (is_address and may_be_moved)
