@@ -86,8 +86,11 @@ class File:
     def encoding(self) -> str:
         """One of Unicode's, unless the file was read as another."""
         if not self._encoding:
-            if self.head[:4].isascii() and 0 not in self.head[:4]:
+            start = self.head[:4]  # the commonest two are told without importing json
+            if start.isascii() and 0 not in start:
                 return UTF_8
+            if start.startswith(codecs.BOM_UTF16_LE) and start != codecs.BOM_UTF32_LE:
+                return "utf-16"
             import json
 
             self._encoding = json.detect_encoding(self.head)
