@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from assay.checks import WORDS
 from assay.checks.absence import Absence, Absences
 from assay.checks.filters import Files, Filter, passes
 from assay.checks.globs import BadPattern, dialects, is_negated
@@ -132,6 +133,7 @@ def _stale(
         pattern: absences.get(place)
         for pattern, place in dead.items()
         if _is_stale(absences.get(place), filter, files, is_empty=is_empty)
+        and not WORDS.pattern("release-notes").search(place)
         and not _waits(absences.get(place), filter, pattern, files)
     }
     if not stale:

@@ -36,7 +36,7 @@ def _first_words() -> set[str]:
 def program(word: str) -> str:
     """The name of a program, without its folder, version or `.exe`."""
     name = word.replace("\\", "/").rpartition("/")[2]
-    name = re.sub(r"(?<=\w)(?:@|==).*|\.(?:exe|cmd)$", "", name)
+    name = re.sub(r"(?<=\w)(?:@|==).*|(?<=-format)-\d.*|\.(?:exe|cmd)$", "", name)
     return "python" if _PYTHON.fullmatch(name) else name
 
 

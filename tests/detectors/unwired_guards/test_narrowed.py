@@ -86,3 +86,8 @@ def test_a_package_that_a_glob_only_happens_to_reach():
     }
     assert len(places("short-glob", files)) == 1
     assert places("short-glob", files | {"web/package.json": "{}"}) == []
+
+
+def test_a_tool_is_known_under_the_name_of_its_release():
+    files = workflow("clang-format-14 -i src/**/*.c && git diff --exit-code")
+    assert len(places("short-glob", files | {"src/a/a.c": "", "src/a/b/b.c": ""})) == 1

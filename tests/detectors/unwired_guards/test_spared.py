@@ -139,3 +139,9 @@ def test_a_number_after_an_option_is_no_task(task, count):
 def test_a_library_for_guards_is_none(folder, count):
     files = ci("pytest") | {f"{folder}/size-ratchet.sh": f"# For the CI gate.\n{SEARCH}"}
     assert len(places("never-run", files)) == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [(".changeset", 0), ("notes", 1)])
+def test_a_filter_that_waits_for_the_next_release_note(folder, count):
+    files = workflow("pytest", top={"on": {"push": {"paths": [f"{folder}/bump-*.md"]}}})
+    assert len(places("no-files", files | {f"{folder}/README.md": ""})) == count
