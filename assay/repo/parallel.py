@@ -67,16 +67,17 @@ def _order(runs: int, turn: int, count: int) -> list[int]:
 
 
 def _start(job: Callable[[], object], stack: ExitStack) -> BinaryIO:
-    """Only the parent can write to the `lifeline`, so it closes when the parent ends in any way."""
+    """The `lifeline` closes when the parent ends in any way, and that ends the worker."""
     (reading, writing), (watched, lifeline) = os.pipe(), os.pipe()
     stack.callback(os.close, lifeline)
     with suppress(OSError, RuntimeError):  # no process is to be had, so the answer is empty
+        print(end="", flush=True)  # or the worker would write it too
         if not (worker := os.fork()):
             try:
                 os.close(lifeline)
                 _serve(job, writing, watched)
             finally:
-                os._exit(0)  # the parent's buffers and exit handlers are not this one's to run
+                os._exit(0)  # the parent's exit handlers are not this one's to run
         stack.callback(_stop, worker)
     os.close(writing)
     os.close(watched)
@@ -91,7 +92,9 @@ def _serve(job: Callable[[], object], pipe: int, watched: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent alone reports an interruption
     start_new_thread(end_with_the_parent, ())
     with open(pipe, "wb") as stream:
-        stream.write(pickle.dumps(job()))
+        answer = pickle.dumps(job())
+        print(end="", flush=True)  # what a user's detector has printed
+        stream.write(answer)
 
 
 def _stop(worker: int) -> None:

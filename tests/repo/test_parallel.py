@@ -64,6 +64,24 @@ def test_workers_end_with_their_parent(repo):
     assert repo.call(sys.executable, "-c", ORPHANED).code == -9
 
 
+PRINTING = """
+import os
+from assay.repo import parallel
+parallel.process_count = lambda: 2
+parent, (reading, writing) = os.getpid(), os.pipe()
+def work(run):
+    os.read(reading, 1) if os.getpid() == parent else os.write(writing, b".")
+    print("parent" if os.getpid() == parent else "worker")
+print("before")
+list(parallel.share(work, ["a", "b"]))
+"""
+
+
+def test_what_is_printed_around_a_fork_is_neither_lost_nor_repeated(repo):
+    printed = repo.call(sys.executable, "-c", PRINTING).stdout.split()
+    assert (printed.count("before"), "worker" in printed) == (1, True)
+
+
 IN_BATCHES = """
 import sys
 from assay.repo import parallel
