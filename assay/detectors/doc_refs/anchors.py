@@ -66,8 +66,9 @@ class Anchors:
     @cached_property
     def names(self) -> set[str]:
         """With the ids of other things than headings, which take longer to find."""
-        starts = self._site.rules.id_starts if self._has_ids else ""
-        return self.of_headings.union(*(_ids(self._document.prose_if(_ID[s]), s) for s in starts))
+        rules, prose_if = self._site.rules, self._document.prose_if
+        ids = [_ids(prose_if(_ID[start]), start) for start in rules.id_starts if self._has_ids]
+        return self.of_headings.union(*ids, *(re.findall(p, prose_if(p)) for p in rules.own_ids))
 
     def __contains__(self, fragment: str) -> bool:
         site, rules = self._site, self._site.rules

@@ -3,22 +3,24 @@
 Writers make mistakes one at a time, and a rule that we lack fails a whole class of links. So where
 most links of a style fail, or every link of a narrower kind, or many that one other reading would
 mend, the site has rules of its own. Where nearly all hold to the letter, it has no laxer ones.
+The same goes for one page: if a host of its links lead to nothing of ours, it was made elsewhere.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from assay.cached_method import cached_method
-from assay.detectors.doc_refs.addresses import name_of
+from assay.detectors.doc_refs.addresses import name_of, plain
 from assay.detectors.doc_refs.files import Undecided, is_outside, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import sources
 from assay.detectors.doc_refs.sites import Site
-from assay.detectors.doc_refs.targets import ON_A_DISK, Fault, follow, is_local
+from assay.detectors.doc_refs.targets import ON_A_DISK, Fault, follow, is_local, unquoted
 from assay.errors import Unreadable
 from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import HTML, LINK, Reference
@@ -29,7 +31,8 @@ _MOST_PAGES, _ENOUGH_PAGES = 100, 6
 _TO_DOUBT, _TO_BE_SURE, _ALL = 12, 80, 10_000  # targets that hold, or that fail
 # With fewer, it may as well be one writer's way.
 _FEWEST_PAGES, _FEWEST_TARGETS, _FEWEST_OF_A_KIND = 4, 10, 3
-_NEARLY_ALL = 0.9
+_NEARLY_ALL, _A_FEW = 0.9, 0.2
+_A_HOST = 20  # links of one style on one page
 _ANCHORS, _ADDRESSES = "links to anchors", "absolute links to pages"
 
 
@@ -47,6 +50,11 @@ class Tally(NamedTuple):
     def mostly_fails(self) -> bool:
         failing = self.dead | self.misplaced
         return _is_widespread(failing) and len(failing) > len(self.alive)
+
+    def is_an_exception(self, target: str, names_a_page: Callable[[str], bool]) -> bool:
+        """Whether this names no page, where the others do and fail only by the way to it."""
+        nameless = sum(not names_a_page(each) for each in self.dead)
+        return not names_a_page(target) and nameless <= _A_FEW * self.size
 
     def never_holds(self) -> bool:
         return not self.alive and _is_widespread(self.dead | self.misplaced, _FEWEST_OF_A_KIND)
@@ -78,15 +86,19 @@ class Customs:
         is_known = site.kind in (GITHUB, WIKI, MKDOCS, SPHINX)
         # With no sign of a site, only links that GitHub could never follow suggest one.
         is_ours = (is_known and style == _ANCHORS) or (site.kind == GITHUB and "pages" not in style)
-        if is_ours or not fault.is_certain or reference.kind not in (LINK, HTML):
-            return fault, ""
         written = reference.target
-        if ON_A_DISK.match(written) or self._library.addresses(site).surely_lacks_base(written):
+        if not fault.is_certain or reference.kind not in (LINK, HTML) or ON_A_DISK.match(written):
+            return fault, ""
+        if self._is_foreign(source, style):
+            return _doubted(fault, f"all {style} in {source}", "it may be made for another place")
+        if is_ours or self._library.addresses(site).surely_lacks_base(written):
             return fault, ""
         tally = partial(self._tally, site, top, enough=_TO_DOUBT)
         # An anchor is no surer than the way to its page.
         styles = filter(None, dict.fromkeys([style, _style(reference)]))
         failing = next((each for each in styles if tally(each).mostly_fails()), "")
+        if failing and not fault.fragment and style.endswith("pages"):
+            failing *= not tally(failing).is_an_exception(written, self._names_a_page)
         kind, sign = _kind(reference, style)
         if not failing and kind and tally(kind, sign=sign).never_holds():
             failing = kind
@@ -94,10 +106,39 @@ class Customs:
             failing = f"{style} of one folder"
         if not failing:
             return fault, ""
-        return fault._replace(is_certain=False), (
-            f"most {failing} in {top or '.'}/ fail by the rules that we know, so the site may have "
-            "its own; they are reported only where a target was deleted"
-        )
+        return _doubted(fault, f"most {failing} in {top or '.'}/", "the site may have its own")
+
+    @cached_method(8)
+    def _is_foreign(self, page: str, style: str) -> bool:
+        """Whether the page has a host of such links, and not one is to anything like ours."""
+        text = self._text(page)
+        if style.endswith("documents") or text.count("](") + text.count("href=") < _A_HOST:
+            return False
+        links = self._links(page, style)
+        return len(links) >= _A_HOST and all(self._is_alien(page, each) for each in links)
+
+    def _is_alien(self, page: str, reference: Reference) -> bool:
+        try:
+            fault = follow(self._library, page, reference)
+        except (Undecided, Unreadable):
+            return True
+        if fault and fault.fragment:
+            anchors = self._library.anchors(fault.paths[0])
+            return not (anchors and anchors.is_misspelt(fault.fragment))
+        is_known = not fault or self._library.named(fault.paths[0])
+        return not is_known and not self._names_a_page(reference.target)
+
+    def _names_a_page(self, target: str) -> bool:
+        """Whether some rule, however lax about folders, could take this link to a page."""
+        name = plain(re.split("[#?]", unquoted(target))[0]).rpartition("/")[2]
+        return not name.strip(".") or _bare(name) in self._page_names
+
+    @cached_property
+    def _page_names(self) -> set[str]:
+        """With those that the change deletes, which must not bring older faults to light."""
+        files = self._library.files
+        pages = (p for p in (*files.modes, *files.tree.change().deleted) if p.endswith(SUFFIXES))
+        return set(map(_bare, {name for path in pages for name in path.split("/")}))
 
     def _shares_a_cause(
         self, site: Site, top: str, source: str, reference: Reference, style: str
@@ -189,6 +230,18 @@ class Customs:
             return []  # it is reported when it is itself checked
         found = document.unplaced_references() if document else ()
         return [each for each in found if each.kind in (LINK, HTML) and is_local(each)]
+
+
+def _doubted(fault: Fault, links: str, cause: str) -> tuple[Fault, str]:
+    return fault._replace(is_certain=False), (
+        f"{links} fail by the rules that we know, so {cause}; they are reported only where a "
+        "target was deleted"
+    )
+
+
+def _bare(name: str) -> str:
+    """Without what an address may leave out or change: case, spaces, a number and a suffix."""
+    return re.sub(r"^[\d._ -]+(?=\D)|\.[a-z.]*$", "", name.lower()).replace(" ", "-")
 
 
 def _style(reference: Reference) -> str:

@@ -38,6 +38,7 @@ class Generator:
     unpublished = ""  # a pattern for the paths of sources that get no page
     exclude_keys: Sequence[str] = ()  # settings that list more, as `.gitignore` does
     has_drafts = False  # nor do those that say so in their front matter
+    parts = ""  # a pattern for the paths of those that are shown inside other pages
     dialect = GFM
     dialect_needs: When = ("",)
 
@@ -96,6 +97,7 @@ class Generator:
     ignores_case = False
     explicit_ids: When = ("",)  # `{#id}` works
     id_starts = "{"  # or `[`, for `[#id]`
+    own_ids: Sequence[str] = ()  # patterns for other ways to set one
     keeps_slug = False  # beside such an id
     edits: Sequence[Sequence[str]] = ()  # to a title: when, a pattern and its replacement
     may_edit: Sequence[Sequence[str]] = ()  # the same, in some versions or themes
@@ -116,6 +118,7 @@ _UNKNOWN = {
     "keeps-slug": True,
     "indexes": ["index", "_index", "readme", "page"],
     "unserved": r"\([^/]*\)/",
+    "parts": r"(?:^|/)(?:_(?!index)[^/]*$|_?(?:partials|snippets|includes|reusables?)/)",
     "id-starts": "{[",
     "has-layouts": True,
     "address-keys": ["permalink", "url"],

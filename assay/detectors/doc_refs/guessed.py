@@ -31,6 +31,8 @@ def by_any_rules(link: Link) -> Candidates:
         raise Undecided(SITE_ROUTES)
     if link.exists(paths):
         return Candidates(paths)
+    if path[0] != "/" and suffix(path) not in SUFFIXES and site.is_a_part(source):
+        return Candidates(paths, is_certain=False)
     if link.is_address:
         return _to_a_page(link, roots, paths)
     if site.rules.serves_by_path:

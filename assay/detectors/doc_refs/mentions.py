@@ -104,6 +104,9 @@ class Mentions:
         is_rooted &= not (purpose == MANUAL and name[0] == ".")  # as `.cargo/config`
         if name in self._endings or (not is_rooted and (purpose == MANUAL or path[0] == "/")):
             return None
+        is_a_route = path[0] == "/" and path[-1] != "/" and not suffix(path)
+        if is_a_route or path.rstrip("/") in WORDS["usual-names"]:
+            return None
         if "/" not in name and (name[0] == "." or not path.endswith("/")) and path[:2] != "./":
             # A bare name counts beside its document, unless it is some tool's file of settings.
             is_data = not folder and purpose == NOTES and suffix(name) in WORDS["data-suffixes"]

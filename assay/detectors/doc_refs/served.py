@@ -94,7 +94,8 @@ def _to_a_source(link: Link) -> Candidates:
     table = library.addresses(site)
     address = plain(posixpath.splitext(paths[0].removeprefix(site.root))[0])
     is_loose = site.rules.has_languages or (site.rules.renamed and path.endswith("index.md"))
-    if is_loose and (page := table.page_at(address)):
+    twin = f"{paths[0]}x" * (f"{paths[0]}x" in library.files.modes)
+    if is_loose and (page := twin or table.page_at(address)):
         return Candidates([page])  # such as `a.en.md`, `a.mdx` or `a/index.md`
     is_redirected = path[0] == "/" and link.unseen.may_be_served(plain(path))
     if is_redirected or any(map(link.unseen.may_be_moved, table.named_like(path))):
@@ -225,7 +226,8 @@ def _is_certainly_dead(
     if not site.makes_pages or is_at_another_route or is_doubled:
         return True
     if not link.is_address:
-        is_in_a_folder = not parent(address) or parent(files[0]) in library.files.folders
+        top = files[0].removesuffix(address) + address.partition("/")[0]
+        is_in_a_folder = not parent(address) or top in library.files.folders
         is_asset = suffix(path) in WORDS["asset-suffixes"]
         return (is_relative and kind != HTML) or (is_asset and is_in_a_folder)
     own = table.of(source)[0]

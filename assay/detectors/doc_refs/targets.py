@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from assay.detectors.doc_refs import routes
 from assay.detectors.doc_refs.files import WORDS, Undecided, is_outside, join, parent, suffix
-from assay.detectors.doc_refs.generators import GITHUB, SPHINX, UNKNOWN
+from assay.detectors.doc_refs.generators import GITHUB, SPHINX
 from assay.detectors.doc_refs.hosting import OWN_URL, path_in
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link
@@ -23,7 +23,6 @@ _TEMPLATE = re.compile(
 )
 _BASE = r"(?i)\{\{(?:page\.)?(?:base|root)(?:_?url|_?path)?\}\}(?=/[^{}]*$)"
 _FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"
-_PARTIAL = r"(?:^|/)_(?!index)[^/]*$"  # shown as part of other pages, as a cover or a menu is
 _ROUTES = {FILE: routes.of_directive, PAGE: routes.of_directive, NAME: routes.of_name}
 
 
@@ -190,7 +189,7 @@ def _anchor(library: Library, reader: Site, source: str, target: str, written: s
         return None
     if site.kind == SPHINX and target == source and _may_name_an_object(library, site, fragment):
         return Fault([target], fragment, is_certain=False)
-    if site.kind == UNKNOWN and target == source and re.search(_PARTIAL, source):
+    if target == source and site.is_a_part(source):
         return Fault([target], fragment, is_certain=False)
     if reader.kind == GITHUB and fragment in anchors.on_github:
         return None  # whoever follows this link reads the page there too

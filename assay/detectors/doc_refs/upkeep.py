@@ -12,7 +12,7 @@ from operator import attrgetter
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.blame import Blame
-from assay.detectors.doc_refs.files import WORDS, above, join, parent
+from assay.detectors.doc_refs.files import WORDS, above, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.verdicts import MISSING_FILE, Suspect
@@ -27,6 +27,7 @@ _DRAFT = r"(?m)^(?:draft *[:=] *true|published: *false)\b"
 _VERSION = r"(?:v|version-v?)\d[\d.x]*|(?:docs?-v?)?\d+\.[\d.x]+"
 _STATIC = ("public", "static")
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
+_FEW_ADDRESSES = 3
 _MOST_COMPARED = 64  # documents, whose lines are kept for the next comparison
 
 
@@ -78,6 +79,7 @@ class Upkeep:
             or self._is_marked(path, "vendored")
             or ("version" in site.root and site.original and site.mentions(*site.rules.frozen))
             or self._is_served_as_it_is(path)
+            or (not is_on_a_site and sum(map(self._is_foreign, targets)) >= _FEW_ADDRESSES)
             or any(self._is_installed(top) or self._is_superseded(path, top) for top in above(path))
             # On a site, the namesake is as likely an older version, in which a link still works.
             or (not is_on_a_site and "/" in path and self._is_moved(path, targets))
@@ -113,6 +115,11 @@ class Upkeep:
     @cached_method(_MOST_COMPARED)
     def _lines(self, path: str) -> set[str]:
         return set(self._files.text(path).split("\n")) - {""}
+
+    def _is_foreign(self, target: str) -> bool:
+        """Whether this is the address of a page on some site, as in a page saved from the web."""
+        is_an_address = target[:1] == "/" and suffix(target) in ("", ".html")
+        return is_an_address and not self._library.named(f"{target.rstrip('/')}.md")
 
     def _is_served_as_it_is(self, path: str) -> bool:
         """Whether this is a page's text, put where a site hands it out unbuilt."""

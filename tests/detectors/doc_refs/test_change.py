@@ -160,9 +160,9 @@ def test_history_is_read_when_pathspecs_are_literal(repo):
 @pytest.mark.parametrize("documents", [1, 20, MANY_DOCUMENTS], ids=["filtered", "whole", "ahead"])
 def test_each_way_to_walk_history_finds_the_same(repo, documents):
     pages = {f"p{number}.md": f"`never/{number}.py`" for number in range(1, documents)}
-    repo.stage(pages | {"README.md": "`src/pot.py`\n`src/`"})
+    repo.stage(pages | {"README.md": "`tea/pot.py`\n`tea/`"})
     assert repo.run("doc-refs", "--all-files").places == []  # before the first commit
-    repo.commit({"src/pot.py": ""}).git("rm", "src/pot.py")
+    repo.commit({"tea/pot.py": ""}).git("rm", "tea/pot.py")
     lost = repo.commit().run("doc-refs", "--all-files").places
     assert lost == ["README.md:1 missing-file", "README.md:2 missing-file"]
 

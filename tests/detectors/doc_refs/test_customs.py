@@ -449,3 +449,62 @@ def test_only_a_table_that_sets_addresses_moves_pages(config, settings, count):
 def test_a_part_is_read_in_the_page_whose_comment_includes_it(end):
     files = {".vitepress/config.js": "", "a.md": f"# Tea\n<!--@include: ./b.md{end}"}
     assert found(files | {"b.md": "[a](#tea)"}) == []
+
+
+@pytest.mark.parametrize(
+    ("link", "others", "count"),
+    [
+        ("[a](#p{})", "", 0),
+        ("![a](p{}.png)", "", 0),
+        ("[a](#p{})", "# Tea\n[a](#tea)", 20),
+        ("[a](#p{0})\n# 🫖 P{0}", "", 20),
+        ("[a](p{}.md)", "", 20),
+        ("[a](pot.py#L{})", "", 20),
+    ],
+)
+def test_a_page_with_a_host_of_links_to_nothing_of_ours(link, others, count):
+    text = "\n".join([*map(link.format, range(20)), others])
+    scan = scan_of({"a.md": text, "src/pot.py": ""})
+    assert (len(scan.findings()), bool(scan.notes)) == (count, not count)
+
+
+def test_no_rule_of_a_site_takes_a_link_to_a_page_that_it_lacks():
+    pages = {f"src/deep/x{page}-{n}.md": "" for page in range(6) for n in range(3)}
+    (finding,) = found(book("[a](/x{})") | pages | {"src/a.md": "[a](/x0-0) [a](/kiln)"})
+    assert finding.subject == "/kiln"
+
+
+HUGO = {"hugo.toml": "theme: tea", "content/guide/b.md": ""}
+NEXTRA = {"next.config.js": "contentDirBasePath: '/docs'", "content/_meta.ts": ""}
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "sound", "dead"),
+    [
+        (HUGO, "assets/a.md", "[a](../../b/) [a](#tea) ![a](../p.png)", "[a](c.md)"),
+        (HUGO, "content/a.md", "[a](/guide/b)", "[a](/usage/c)"),
+        ({"docs.json": "navigation"}, "snippets/a.mdx", "[a](#tea)", "[a](/snippets/c)"),
+        ({"docs/docset.yml": ""}, "docs/a.md", "# A [b]\n$$$c$$$ [a](#b) [a](#c)", "[a](#d)"),
+        (NEXTRA | {"content/b.mdx": ""}, "content/a.mdx", "[a](b.md)", "[a](c.md)"),
+        (DOCUSAURUS | {"static/img/p.png": ""}, "docs/a.md", "", "![a](/img/new/p.png)"),
+        (
+            DOCUSAURUS,
+            "docs/a.md",
+            r'<p dangerouslySetInnerHTML={{__html: "<b><a href=\"#b\">"}} />',
+            "[a](#c)",
+        ),
+        (
+            {
+                "docs/conf.py": "nb_custom_formats = {'.Rmd': 'myst'}",
+                "docs/b.Rmd": "",
+                "docs/c.R": "",
+            },
+            "docs/a.rst",
+            ":doc:`b`",
+            ":doc:`c`",
+        ),
+    ],
+)
+def test_what_a_site_serves_and_what_it_does_not(files, path, sound, dead):
+    findings = found(files | {path: f"{dead}\n\n{sound}\n"})
+    assert [finding.line for finding in findings] == [1]

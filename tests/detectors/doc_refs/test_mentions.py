@@ -164,3 +164,11 @@ def test_a_link_called_x_is_no_ticked_box():
 def test_the_bare_name_of_a_tools_settings_may_be_the_readers(name, count):
     files = {"web/README.md": f"`{name}`"}
     assert len(found(files, history=[files | {f"web/{name}": ""}])) == count
+
+
+@pytest.mark.parametrize("mention", ["src/", "setup.py", "/docs/api"])
+def test_a_name_that_any_project_may_have_counts_only_as_it_goes(mention):
+    gone = dict.fromkeys(["src/a.py", "setup.py", "docs/api/a.py"], "")
+    files = {"a.md": f"`{mention}`", "docs/b.md": ""}
+    assert found(files, history=[gone | files]) == []
+    assert len(found(gone | files, deleted=list(gone), named=["a.md"])) == 1

@@ -39,6 +39,7 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (GENERATED, "api/a.md", "", {".gitattributes": "api/** linguist-generated=true\n"}),
         (COPY, "x/a.md", "", {"x/.gitattributes": "/a.md -diff linguist-vendored\n"}),
         (COPY, "a.md", '+++\nrepository = "https://x.test/pot"\n+++\n', {}),
+        (COPY, "a.md", "> Source: https://x.test/pot\n", {}),
         (COPY, "x/a.md", TEXT, {"y/a.md": TEXT + DEAD, "y/gone.md": ""}),
         (COPY, "docs/v1/a.md", "", MKDOCS | {"docs/a.md": ""}),
         (COPY, "x/a.md", TEXT, {"y/a.mdx": TEXT + DEAD, "y/gone.md": ""}),
@@ -91,3 +92,8 @@ def test_putting_a_record_away_is_no_edit(repo):
     repo.commit({"a.md": "[b](b.md)\n", "b.md": "", "archive/c.md": ""})
     repo.git("mv", "a.md", "archive")
     assert repo.run("doc-refs", "archive/a.md").places == []
+
+
+@pytest.mark.parametrize(("links", "count"), [(2, 2), (3, 0)])
+def test_a_page_that_was_saved_from_the_web(links, count):
+    assert len(found({"a.md": " ".join(f"[a](/guides/p{n})" for n in range(links))})) == count
