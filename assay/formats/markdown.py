@@ -138,7 +138,8 @@ class Markdown:
 
     def prose_if(self, pattern: str) -> str:
         """The prose, unless even the whole text lacks this. Telling code apart takes a parse."""
-        return self.prose if "prose" in vars(self) or re.search(pattern, self.text) else ""
+        is_wanted = "prose" in vars(self) or re.search(pattern, "\n" + self.text)
+        return self.prose if is_wanted else ""
 
     @cached_property
     def prose(self) -> str:

@@ -25,7 +25,7 @@ _TIGHT_HEADING = r"\n#{1,6}([^#\s].*)"  # which Python-Markdown allows
 _SEPARATOR = r"""toc:(?<!\wtoc:)\n(?:[ \t]+\w.*\n)*?[ \t]+separator: *["']?(.)"""
 _TAB = r'(?m)^[ \t]*===[+!]? +"(.*)"'
 _API_BLOCK = r"(?m)^[ \t]*::: ?([\w-]+)"
-_COMPONENT = r"(?m)^[ \t]*(?:<(?=[A-Z])|\{\{[<%] *)([\w./-]+)"
+_COMPONENT = r"\n[ \t]*(?:<(?=[A-Z])|\{\{[<%] *)([\w./-]+)"
 _LABEL = r"\n[ \t>]*+(?:\((.+)\)=|\.\. _`?([^:`\n]+)`?:|:?(?:name|label): +(.+))"
 # The top of the page, lines of source, footnotes, and what themes put on tabs and code lines.
 _BUILT_IN = (
@@ -167,7 +167,7 @@ class Anchors:
 
         def find(form: str) -> list[str]:
             text = document.text if site.kind == SPHINX else document.prose_if(form)
-            return re.findall(form, text)
+            return re.findall(form, "\n" + text)
 
         patterns = [pattern for word, pattern in site.rules.makes_anchors if site.mentions(word)]
         found = {line for each in patterns for line in find(f"(?m)(?:{each}).*")}
@@ -207,7 +207,8 @@ class Anchors:
             return set()
         document = self._document
         form = r"""\s(?:title|name|label|header|id|path)=["']([^"'\n]+)"""
-        names = re.findall(form, document.prose_if(form))
+        has_attributes = re.search("=[\"']", document.text)  # twenty times quicker to rule out
+        names = re.findall(form, document.prose_if(form)) if has_attributes else []
         if self._site.rules.has_layouts:
             keys = re.findall(r"(?m)^[ -]*([\w-]+) *[:=](.*)", document.front_matter)
             names += [name for key, value in keys for name in (key, value)]
