@@ -165,6 +165,10 @@ def names_other_work(name: str) -> bool:
     return not WORDS["other-work"].isdisjoint(words_in(name))
 
 
+def names_a_helper(path: str) -> bool:
+    return not WORDS["helping"].isdisjoint(words_in(path.rpartition("/")[2]))
+
+
 def is_check_action(uses: str) -> bool:
     return any(name in uses.lower() for name in WORDS["check-actions"])
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from assay.checks import WORDS, names
 from assay.checks.inventory import Inventory
@@ -46,9 +47,8 @@ def _is_a_stub(inventory: Inventory, task: Routine) -> bool:
     if not lines or not all(w[0] in ("echo", "true", ":") or w == ["exit", "0"] for w in lines):
         return False
     folder, name = posixpath.dirname(task.place.path), task.job.name
-    has_work = (
-        any(map(is_test_file, inventory.files.under(folder))) if name == "test" else not folder
-    )
+    tests = filterfalse(names.names_a_helper, filter(is_test_file, inventory.files.under(folder)))
+    has_work = any(tests) if name == "test" else not folder
     is_usual = WORDS.pattern("usual-tasks").fullmatch(name)
     return bool(is_usual) and has_work and inventory.exits.can_stop(task)
 

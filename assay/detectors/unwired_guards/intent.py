@@ -64,20 +64,21 @@ def said_at(project: Project, place: Place) -> list[str]:
 
 
 def makes_a_report(call: Invocation) -> bool:
-    """It writes to a job's summary, or is a linter that is asked for a format for programs."""
+    """It writes to a job's summary, or is a linter whose findings are kept in a file."""
     if "GITHUB_STEP_SUMMARY" in call.routine.step.script:
         return True
-    is_saved = option_values(call.words, *WORDS["output-options"])
-    is_saved += call.command.writes if call.command else []
-    formats = re.search(r"(?i)\b(?:json|sarif|html|xml|csv)\b", " ".join([*call.words, *is_saved]))
-    return bool(is_saved and formats) and program(call.words[0]) not in WORDS["test-runners"]
+    saved = option_values(call.words, *WORDS["output-options"])
+    saved += call.command.writes if call.command else []
+    is_kept = any(not name.startswith("/dev/") and not name.isdigit() for name in saved)
+    return is_kept and program(call.words[0]) not in WORDS["test-runners"]
 
 
 def is_seldom_a_gate(call: Invocation) -> bool:
-    """Its job ships the project or tries a running system, and so fails for outside reasons."""
+    """It ships the project or tries a running system, and so fails for outside reasons."""
     job = call.routine.job
     words = words_in(f"{posixpath.basename(job.place.path)} {job.name} {job.title}")
-    return not (WORDS["shipping-jobs"] | WORDS["system-jobs"]).isdisjoint(words)
+    tried = [*words, *words_in(" ".join([call.routine.step.name, *call.words]))]
+    return not (WORDS["shipping-jobs"].isdisjoint(words) and WORDS["system-jobs"].isdisjoint(tried))
 
 
 def is_no_guard(inventory: Inventory, path: str) -> bool:
@@ -92,6 +93,9 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
         header = re.split(r"\n\W*?\n", re.sub(r"\A(?:#!.*)?\W*", "", header))[0]
     if is_a_copy or _is_listed(inventory, path) or says_it_only_advises(header):
         return True
+    name = posixpath.basename(path)
+    if not WORDS["system-jobs"].isdisjoint(words_in(name)):
+        return True
     if says_it_gates(inventory.tree, path) and (
         is_usual_guard(path) or not is_a_tool(path, source)
     ):
@@ -100,12 +104,11 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
         return False
     if conduct.is_other_work or is_a_tool(path, source):
         return True
-    name = posixpath.basename(path)
     if _serves_other_work(inventory.project, name):
         return True
     if conduct.fails and FACTS.pattern("forbids-by-name").match(name):
         return False
-    if _is_documented(inventory.project, path):
+    if FACTS.pattern("has-options").search(source) or _is_documented(inventory.project, path):
         return True
     if path in inventory.left_out:
         # A shell script that searches nothing itself only gathers other checks for a person.

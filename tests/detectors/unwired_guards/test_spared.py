@@ -145,3 +145,22 @@ def test_a_library_for_guards_is_none(folder, count):
 def test_a_filter_that_waits_for_the_next_release_note(folder, count):
     files = workflow("pytest", top={"on": {"push": {"paths": [f"{folder}/bump-*.md"]}}})
     assert len(places("no-files", files | {f"{folder}/README.md": ""})) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "count"),
+    [
+        ("check-size.sh", "", 1),
+        ("check-benchmark.sh", "", 0),
+        ("check-size.sh", "while getopts v flag; do :; done\n", 0),
+        ("check-size.sh", "# A CI gate.\nwhile getopts v flag; do :; done\n", 1),
+    ],
+)
+def test_a_script_that_is_for_people_unless_it_says_otherwise(name, start, count):
+    assert len(places("never-run", ci("pytest") | {f"scripts/{name}": start + SEARCH})) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("test-harness.ts", 0), ("tea.test.ts", 1)])
+def test_a_package_that_only_helps_tests(name, count):
+    files = ci("npm test") | package(test="echo none") | {f"src/{name}": TEST}
+    assert len(places("empty-task", files)) == count

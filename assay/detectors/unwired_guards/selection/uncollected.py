@@ -12,6 +12,7 @@ from functools import lru_cache
 from assay.checks.ci import Place
 from assay.checks.dead_filters import some
 from assay.checks.launchers import program
+from assay.checks.names import names_a_helper
 from assay.checks.suites import SUFFIXES, language_of
 from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.intent import comments_in
@@ -150,7 +151,7 @@ def _is_named_a_test(path: str) -> bool:
 @lru_cache(maxsize=4096)
 def _names_a_test(name: str) -> bool:
     is_named = has_test_name(name) or WORDS.pattern("other-tests").match(name)
-    return bool(is_named) and WORDS["helping"].isdisjoint(words_in(name))
+    return bool(is_named) and not names_a_helper(name)
 
 
 def _shape(path: str) -> tuple[str, str, bool]:
