@@ -22,6 +22,7 @@ _ID = {
 _TRAILING_ATTRIBUTES = r"\\?\{(?::|\s*[#.]|/\*|\s*[\w-]+=)[^{}]*+\}\s*$|\[#[^\]]*\]$"
 _BADGE = r"\[[^\[\]]*+\]$"  # which a plug-in may take out of a heading
 _TIGHT_HEADING = r"\n#{1,6}([^#\s].*)"  # which Python-Markdown allows
+_WITH_AN_ENTITY = r"\n#{1,6} (.*&\w+;.*)"
 _SEPARATOR = r"""toc:(?<!\wtoc:)\n(?:[ \t]+\w.*\n)*?[ \t]+separator: *["']?(.)"""
 _TAB = r'(?m)^[ \t]*===[+!]? +"(.*)"'
 _API_BLOCK = r"(?m)^[ \t]*::: ?([\w-]+)"
@@ -252,6 +253,8 @@ class Anchors:
         spellings = [titles, *(self._edited(titles, [edit]) for edit in rules.may_edit)]
         if rules.keeps_slug:
             spellings.append(document.titles)
+        if rules.keeps_entities and "&" in document.text:
+            spellings.append(re.findall(_WITH_AN_ENTITY, document.text))
         if site.kind == UNKNOWN:
             spellings.append([re.sub(_BADGE, "", title).strip() for title in titles])
         if site.kind == SPHINX:

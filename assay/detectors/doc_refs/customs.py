@@ -99,7 +99,7 @@ class Customs:
         failing = next((each for each in styles if tally(each).mostly_fails()), "")
         if failing and not fault.fragment and style.endswith("pages"):
             failing *= not tally(failing).is_an_exception(written, self._names_a_page)
-        kind, sign = _kind(reference, style)
+        kind, sign = self._kind(reference, style)
         if not failing and kind and tally(kind, sign=sign).never_holds():
             failing = kind
         if not failing and self._shares_a_cause(site, top, source, reference, style):
@@ -219,7 +219,7 @@ class Customs:
             each
             for each in self._local_links(page)
             if "#" in each.target or not style.startswith(_ANCHORS)
-            if style in (_ANCHORS, _style(each), _kind(each, style)[0])
+            if style in (_ANCHORS, _style(each), self._kind(each, style)[0])
         ]
 
     @cached_method(_MOST_PAGES)  # each tally of a site goes through the same pages
@@ -230,6 +230,22 @@ class Customs:
             return []  # it is reported when it is itself checked
         found = document.unplaced_references() if document else ()
         return [each for each in found if each.kind in (LINK, HTML) and is_local(each)]
+
+    def _kind(self, reference: Reference, style: str) -> tuple[str, str]:
+        """The links that one unknown rule would explain: to a page's anchors, or into a section.
+
+        With their name comes a text that they all hold.
+        """
+        path = reference.target.partition("#")[0]
+        if not style.startswith(_ANCHORS):
+            # The first folder that no source has, which may come after a language or `docs`.
+            names = path[1:].split("/")
+            new = (n for n, name in enumerate(names[:-1]) if _bare(name) not in self._page_names)
+            section = "/" + "/".join(names[: next(new, 0) + 1])
+            return (f"links to {section}", section) if path[:1] == "/" else ("", "")
+        name = name_of(path)
+        words = (word for word in re.findall(r"[^\W_]+", path) if word.lower() in name)
+        return name and f"{_ANCHORS} of {name}", max(words, key=len, default="")
 
 
 def _doubted(fault: Fault, links: str, cause: str) -> tuple[Fault, str]:
@@ -249,17 +265,3 @@ def _style(reference: Reference) -> str:
     ending = suffix(path)
     what = "pages" if ending in ("", ".html") else "documents" if ending in SUFFIXES else "files"
     return f"{'absolute' if path.startswith('/') else 'relative'} links to {what}" if path else ""
-
-
-def _kind(reference: Reference, style: str) -> tuple[str, str]:
-    """The links that one unknown rule would explain: to a page's anchors, or into a section.
-
-    With their name comes a text that they all hold.
-    """
-    path = reference.target.partition("#")[0]
-    if not style.startswith(_ANCHORS):
-        section = "/" + path[1:].partition("/")[0]
-        return (f"links to {section}", section) if path[:1] == "/" else ("", "")
-    name = name_of(path)
-    words = (word for word in re.findall(r"[^\W_]+", path) if word.lower() in name)
-    return name and f"{_ANCHORS} of {name}", max(words, key=len, default="")

@@ -94,6 +94,7 @@ class Generator:
     slugs = "github"
     changes_slugs: When = ()
     slugs_links: When = ()  # a link's fragment is made a slug too
+    keeps_entities = False  # so that `&rarr;` is `rarr`
     ignores_case = False
     explicit_ids: When = ("",)  # `{#id}` works
     id_starts = "{"  # or `[`, for `[#id]`

@@ -10,6 +10,7 @@ from assay.formats.words import words_in
 
 _HEAD = 600  # characters, within which a document says what it is
 _EARLIER_IN_ITS_LIST = r"(?:`[^`]+`(?:,| /|,? or|,? and) +)+$"
+_FENCE = r"[\s>]*+(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+)\s*+([^`]*)"
 _ENDS_A_SENTENCE = r"(?<!e\.g)(?<!i\.e)[.!?](?=\s)|\n\s*(?:\n|[-*+|#]|\d+\.\s)"
 
 
@@ -103,6 +104,21 @@ def _telling_words(path: str) -> set[str]:
 
 def _folder_words(path: str) -> set[str]:
     return {word for folder in path.split("/")[:-1] for word in words_in(folder)[-1:]}
+
+
+def meant_as_code(lines: list[str]) -> set[int]:
+    """The lines between fences, as one who reads the source pairs them. CommonMark sees no fence
+    straight after a tag, nor one inside another, so it takes the rest of an example for prose."""
+    found: set[int] = set()
+    opened: list[tuple[int, str]] = []
+    for number, line in enumerate(lines, 1):
+        if "```" in line and (fence := re.fullmatch(_FENCE, line)):
+            marks, language = fence.groups()
+            if not opened or (language and marks == opened[-1][1]):
+                opened.append((number, marks))
+            elif not language and len(marks) >= len(opened[-1][1]):
+                found.update(range(opened.pop()[0], number))
+    return set() if opened else found
 
 
 def is_excused(lines: list[str], line: int, column: int, *, was_there: bool) -> bool:

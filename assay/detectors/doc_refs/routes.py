@@ -168,7 +168,9 @@ def _in_mkdocs(link: Link) -> Candidates:
     may_be_moved |= site.mentions("blog") and "blog" in targets[0]
     if is_address and link.unseen.redirects(targets[0]):
         raise Undecided(SITE_ROUTES)
-    is_elsewhere = path.startswith("/") and (is_new or suffix(path) not in SUFFIXES)
+    is_among_pages = is_address and not site.makes_pages and parent(targets[0]) != site.root
+    is_ours = not is_new and (suffix(path) in SUFFIXES or is_among_pages)
+    is_elsewhere = path.startswith("/") and not is_ours
     is_open = is_elsewhere or may_be_made or (is_address and may_be_moved)
     return Candidates(paths, not is_open)
 

@@ -13,6 +13,7 @@ from assay.detectors.doc_refs.files import WORDS, is_outside, join, parent, suff
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.targets import ON_A_DISK, Fault
+from assay.formats.dialects import GFM
 from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import CODE, HTML, LINK, Reference
 from assay.gate.model import Finding, Rule
@@ -76,6 +77,11 @@ class Verdicts:
     def _lines(self, path: str) -> list[str]:
         return self._library.files.text(path).split("\n")
 
+    @cached_method(8)
+    def _examples(self, path: str) -> set[int]:
+        is_plain = self._library.sites.language(path) == GFM
+        return records.meant_as_code(self._lines(path)) if is_plain else set()
+
     def on(self, suspects: Sequence[Suspect]) -> Iterator[Finding]:
         ignore = Globs(self._scan.settings["ignore"])
         missing = []
@@ -84,6 +90,8 @@ class Verdicts:
             names = filter(None, (suspect.fault.paths[0], written, written.partition("#")[0]))
             if ignore and any(name in ignore for name in names):
                 self._scan.leave_out("ignored targets")
+            elif suspect.reference.kind != CODE and suspect.line in self._examples(suspect.path):
+                self._scan.leave_out("examples")
             elif suspect.fault.fragment:
                 yield suspect
             else:

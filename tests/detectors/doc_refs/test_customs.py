@@ -482,6 +482,17 @@ NEXTRA = {"next.config.js": "contentDirBasePath: '/docs'", "content/_meta.ts": "
     ("files", "path", "sound", "dead"),
     [
         (HUGO, "assets/a.md", "[a](../../b/) [a](#tea) ![a](../p.png)", "[a](c.md)"),
+        ({"docs/.vitepress/config.ts": ""}, "docs/a.md", "# A &rarr; B\n[a](#a-rarr-b)", "[a](#a)"),
+        (MKDOCS | {"docs/guide/b.md": ""}, "docs/a.md", "[a](/blog/) [a](/x/c/)", "[a](/guide/c/)"),
+        (
+            {"astro.config.mjs": "starlight plugins: [x({base: 'es/rest'})]"}
+            | {"src/content/docs/es/sdk/pay.md": ""},
+            "src/content/docs/a.md",
+            "[a](/es/rest/v1/pay)",
+            "[a](/es/sdk/buy)",
+        ),
+        ({}, "a.md", "<example>\n```xml\n\n[a](b.md)\n\n</b>\n```\n</example>", "[a](c.md)"),
+        ({}, "a.md", "```md\n```sh\nls\n```\n[a](b.md)\n```\n\n```\nls\n```", "[a](c.md)"),
         (HUGO, "content/a.md", "[a](/guide/b)", "[a](/usage/c)"),
         ({"docs.json": "navigation"}, "snippets/a.mdx", "[a](#tea)", "[a](/snippets/c)"),
         ({"docs/docset.yml": ""}, "docs/a.md", "# A [b]\n$$$c$$$ [a](#b) [a](#c)", "[a](#d)"),
@@ -508,3 +519,9 @@ NEXTRA = {"next.config.js": "contentDirBasePath: '/docs'", "content/_meta.ts": "
 def test_what_a_site_serves_and_what_it_does_not(files, path, sound, dead):
     findings = found(files | {path: f"{dead}\n\n{sound}\n"})
     assert [finding.line for finding in findings] == [1]
+
+
+def test_a_generated_section_below_one_that_is_written():
+    files = book("[a](/guide/api/x{})") | {"src/guide/b.md": "[a](/guide/c)"}
+    files |= {f"src/guide/g{n}.md": f"[a](/guide/g{n})" for n in range(30)}
+    assert [finding.subject for finding in found(files)] == ["/guide/c"]
