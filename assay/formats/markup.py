@@ -66,9 +66,6 @@ def attributes(html: str) -> Iterator[tuple[str, str, int]]:
 def without_entities(text: str) -> str:
     if "&" not in text:
         return text
-    plain = text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
-    if plain.count("&") == plain.count("&amp;"):  # the parser writes no others
-        return plain.replace("&amp;", "&")
     from html import unescape
 
     return unescape(text)

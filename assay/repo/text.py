@@ -68,7 +68,7 @@ class File:
     `skipped` is the counted reason for which a file holds no text, or empty.
     """
 
-    __slots__ = ("_encoding", "_location", "_plain", "head", "path", "size", "skipped")
+    __slots__ = ("_encoding", "_location", "head", "path", "size", "skipped")
 
     def __init__(
         self, path: str, head: bytes, *, location: str = "", size: int = 0, skipped: str = ""
@@ -80,17 +80,11 @@ class File:
         self.skipped = skipped or (BINARY if has_nul and is_binary(path, head) else "")
         self._location = location
         self._encoding = ""
-        self._plain = ""  # all of the text, where `as_saved` found nothing to do but decode it
 
     @property
     def encoding(self) -> str:
         """One of Unicode's, unless the file was read as another."""
         if not self._encoding:
-            start = self.head[:4]  # the commonest two are told without importing json
-            if start.isascii() and 0 not in start:
-                return UTF_8
-            if start.startswith(codecs.BOM_UTF16_LE) and start != codecs.BOM_UTF32_LE:
-                return "utf-16"
             import json
 
             self._encoding = json.detect_encoding(self.head)
@@ -103,12 +97,6 @@ class File:
 
     def as_saved(self, encodings: Iterable[str] = WESTERN_ENCODINGS) -> File:
         """For a format that need not be Unicode, such as a spreadsheet's export."""
-        is_plain = len(self.head) == self.size and 0 not in self.head and b"\r" not in self.head
-        if is_plain and not self._plain and self.encoding == UTF_8:
-            text = self.head.decode(errors="replace")
-            self._plain = "" if "\ufffd" in text or "\ufeff" in text else text
-        if self._plain:
-            return self
         # chardet is slow to load, and has nothing to add to plain UTF-8 or to a byte order mark.
         telling = _first_unlike_utf_8(self.blocks())
         if not telling or self.encoding in ("utf-16", "utf-32"):
@@ -152,9 +140,6 @@ class File:
         """
         if self.skipped == BINARY:
             raise Unreadable(self.path, "is binary, not text", f"save it as UTF-8, or {EXCLUDE_IT}")
-        if self._plain:
-            yield self._plain
-            return
         is_wide = self.encoding.startswith(("utf-16", "utf-32"))
         blocks = self._wide_blocks() if is_wide else map(_without_wide_bytes, self.blocks())
         errors = "strict" if is_wide else "replace"
