@@ -98,9 +98,11 @@ def _misread(files: Files, filter: Filter) -> Miss | None:
     positive = filter._replace(include=_positive(filter), exclude=())
     for pattern in positive.include:
         for dialect, reading, advice in _readings(files, filter, pattern):
-            meant = files.matching(dialect, reading, filter.folder)
+            meant = [*files.matching(dialect, reading, filter.folder)]
             if missed := [path for path in meant if not passes(positive, path)]:
                 is_total = not any(files.matching(filter.dialect, pattern, filter.folder))
+                if is_total and 2 * len(missed) < len(meant):
+                    continue  # other patterns are there for those files
                 return Miss(filter, [pattern], f"misses {some(missed)}: {advice}", is_total)
     return None
 

@@ -11,6 +11,7 @@ from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands, program
 from assay.checks.model import TASK, Invocation, Routine
 from assay.checks.reach.paths import join
+from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.intent import is_advisory
 from assay.formats.tests import is_test_file
 from assay.gate.model import Finding, Rule
@@ -77,8 +78,7 @@ def _missing_script(inventory: Inventory, call: Invocation) -> str:
     others = [started for started in call.starts if started.job.task is not call.routine.job.task]
     if others or "$" in name or not names.names_a_check(name):
         return ""
-    if not inventory.exits.can_stop(call.routine) or not inventory.reach.search.paths.by_name.get(
-        "package.json"
-    ):
+    manifests = (join(folder, "package.json") for folder in upwards(call.folder or ""))
+    if not inventory.exits.can_stop(call.routine) or not any(map(inventory.files.has, manifests)):
         return ""
     return f"no package has the script {name}, and `--if-present` lets that pass; correct the name"

@@ -74,8 +74,10 @@ def makes_a_report(call: Invocation) -> bool:
 
 
 def is_seldom_a_gate(call: Invocation) -> bool:
-    """It ships the project or tries a running system, and so fails for outside reasons."""
+    """It builds or ships the project, or tries a running system."""
     job = call.routine.job
+    if job.task and names_other_work(job.name) and not names_a_check(job.name):
+        return True
     words = words_in(f"{posixpath.basename(job.place.path)} {job.name} {job.title}")
     tried = [*words, *words_in(" ".join([call.routine.step.name, *call.words]))]
     return not (WORDS["shipping-jobs"].isdisjoint(words) and WORDS["system-jobs"].isdisjoint(tried))
@@ -174,7 +176,7 @@ def _is_documented(project: Project, path: str) -> bool:
     lines = [line for text in texts for line in text.split("\n") if path in line]
     is_command = re.compile(rf"{FACTS.pattern('before-a-command').pattern}{re.escape(path)}").search
     return any(map(is_command, lines)) and not any(
-        re.search(r"\bCI\b|hook", line) for line in lines
+        map(WORDS.pattern("says-it-gates").search, lines)
     )
 
 

@@ -9,7 +9,7 @@ from assay.checks import WORDS
 from assay.checks.exits.leaks import BACKGROUND, CARRIES_ON
 from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
-from assay.checks.launchers import operands
+from assay.checks.launchers import operands, program
 from assay.checks.model import TASK, Invocation
 from assay.detectors.unwired_guards.intent import (
     is_advisory,
@@ -64,11 +64,13 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
 
 
 def _rule_for(inventory: Inventory, call: Invocation, check: Invocation, loss: Loss) -> Rule:
-    is_an_audit = bool(WORDS.pattern("audits").search(" ".join(check.words[:3])))
+    line = " ".join([program(check.words[0]), *check.words[1:3]])
+    is_an_audit = bool(WORDS.pattern("audits").search(line))
     minds_it = "set +e" in call.routine.source or "PIPESTATUS" in call.routine.source
     is_chosen = loss.is_asked_for or (minds_it and not loss.is_tested)
     has_a_reason = is_chosen and (
         is_an_audit
+        or check.name in WORDS["advisers"]
         or makes_a_report(call)
         or is_seldom_a_gate(call)
         or is_explained(inventory.project, call, loss)

@@ -563,6 +563,8 @@ def test_a_status_that_is_wanted_though_its_command_is_no_known_check(files, is_
     ("job", "script", "rule"),
     [
         ("CI", "pip-audit || true", "muted-audit"),
+        ("CI", "npx npm@11 audit || true", "muted-audit"),
+        ("CI", "bandit -r src || true", "muted-check"),
         ("CI", "pip-audit | tee log", "swallowed-failure"),
         ("CI", "mypy || true # the types are not all there yet", "muted-check"),
         ("CI", "mypy >> $GITHUB_STEP_SUMMARY || true", "muted-check"),

@@ -126,7 +126,7 @@ AGENT = {"agent.py": "import sys\nsys.exit(work())\n"}
     ("files", "count"),
     [
         (ci(COUNT + '[ "$n" -lt 9 ] || exit 1'), 0),
-        (ci("bandit -r . --exit-zero"), 1),
+        (ci("pylint src --exit-zero"), 1),
         (ci("(pyright --outputjson || true) | reviewdog -f=rdjson"), 0),
         (ci("(pyright --outputjson || true) | tee log"), 1),
         (ci('if a=$(sh table.sh); then echo "$a"; fi') | {"table.sh": "jq empty a.json"}, 0),

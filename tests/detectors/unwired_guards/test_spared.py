@@ -164,3 +164,28 @@ def test_a_script_that_is_for_people_unless_it_says_otherwise(name, start, count
 def test_a_package_that_only_helps_tests(name, count):
     files = ci("npm test") | package(test="echo none") | {f"src/{name}": TEST}
     assert len(places("empty-task", files)) == count
+
+
+@pytest.mark.parametrize(("task", "count"), [("build:types", 0), ("typecheck", 1)])
+def test_a_muting_in_a_task_that_builds(task, count):
+    files = ci(f"npm run {task}") | package(**{task: "tsc || true"})
+    assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("then", "count"), [("git commit -am Format", 0), ("git status", 1)])
+def test_a_fixer_behind_a_launcher(then, count):
+    files = ci("devenv shell -- prek run -a || true", then)
+    assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("other", "count"), [("src/**", 0), ("docs/**", 1)])
+def test_a_pattern_for_the_top_beside_one_for_the_sources(other, count):
+    files = workflow("pytest", top={"on": {"push": {"paths": [other, "*.py"]}}})
+    files |= dict.fromkeys(["src/a.py", "src/b.py", "docs/conf.py"], "")
+    assert len(places("no-files", files)) == count
+
+
+@pytest.mark.parametrize(("manifest", "count"), [("web/package.json", 0), ("package.json", 1)])
+def test_a_missing_script_where_there_is_no_package(manifest, count):
+    files = ci("npm run lint --if-present") | package(manifest, build="tsc")
+    assert len(places("empty-task", files)) == count
