@@ -173,9 +173,16 @@ def test_a_muting_in_a_task_that_builds(task, count):
 
 
 @pytest.mark.parametrize(("then", "count"), [("git commit -am Format", 0), ("git status", 1)])
-def test_a_fixer_behind_a_launcher(then, count):
-    files = ci("devenv shell -- prek run -a || true", then)
+@pytest.mark.parametrize("fixer", ["devenv shell -- prek run -a", "npm run lint-js"])
+def test_a_check_that_is_run_for_its_fixes(fixer, then, count):
+    files = ci(f"{fixer} || true", then) | package(**{"lint-js": "biome check"})
     assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("script", "count"), [("tsc || true", 0), ("tsc", 1)])
+def test_a_muted_task_is_no_gate_that_was_left_out(script, count):
+    files = ci("npm run lint", "npm test") | package(lint="eslint .", test="jest", typecheck=script)
+    assert len(places("never-run", files)) == count
 
 
 @pytest.mark.parametrize(("other", "count"), [("src/**", 0), ("docs/**", 1)])

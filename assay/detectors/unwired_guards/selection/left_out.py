@@ -28,6 +28,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
             yield asked.finding(call.place, task, NEVER_RUN, f"{message}; run the tests with it")
         is_a_suite = task == "test" and _language(call)
         is_a_gate = is_a_suite or (tool in PROGRAMS["linters"] and _is_basic(call))
+        is_a_gate = is_a_gate and not asked.inventory.exits.may_lose(call)
         if not (is_a_gate and is_check(call.words)) or told & {(folder, tool), call.routine.job}:
             continue
         told.add((folder, tool))
