@@ -9,9 +9,11 @@ The same goes for one page: if a host of its links lead to nothing of ours, it w
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import islice
+from math import ceil
 
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs.addresses import name_of, plain
@@ -33,7 +35,8 @@ _TO_DOUBT, _TO_BE_SURE, _ALL = 12, 80, 10_000  # targets that hold, or that fail
 _FEWEST_PAGES, _FEWEST_TARGETS, _FEWEST_OF_A_KIND = 4, 10, 3
 _NEARLY_ALL, _A_FEW = 0.9, 0.2
 _A_HOST = 20  # links of one style on one page
-_ANCHORS, _ADDRESSES = "links to anchors", "absolute links to pages"
+_ANCHORS, _ADDRESSES, _SECTION = "links to anchors", "absolute links to pages", "links to /"
+_ABSOLUTE = r"""(?:\]\(|\]: |href=["'])(/(?!/)[^\s)"'#]*)"""
 
 
 class Tally(NamedTuple):
@@ -90,7 +93,7 @@ class Customs:
         if not fault.is_certain or reference.kind not in (LINK, HTML) or ON_A_DISK.match(written):
             return fault, ""
         if self._is_foreign(source, style):
-            return _doubted(fault, f"all {style} in {source}", "it may be made for another place")
+            return _doubted(fault, f"most {style} in {source}", "it may be made for another place")
         if is_ours or self._library.addresses(site).surely_lacks_base(written):
             return fault, ""
         tally = partial(self._tally, site, top, enough=_TO_DOUBT)
@@ -110,12 +113,14 @@ class Customs:
 
     @cached_method(8)
     def _is_foreign(self, page: str, style: str) -> bool:
-        """Whether the page has a host of such links, and not one is to anything like ours."""
+        """Whether the page has a host of such links, and hardly one is to anything like ours."""
         text = self._text(page)
-        if style.endswith("documents") or text.count("](") + text.count("href=") < _A_HOST:
+        if text.count("](") + text.count("href=") < _A_HOST:
             return False
         links = self._links(page, style)
-        return len(links) >= _A_HOST and all(self._is_alien(page, each) for each in links)
+        ours = (each for each in links if not self._is_alien(page, each))
+        beyond_a_few = islice(ours, len(links) - ceil(_NEARLY_ALL * len(links)), None)
+        return len(links) >= _A_HOST and not any(beyond_a_few)
 
     def _is_alien(self, page: str, reference: Reference) -> bool:
         try:
@@ -166,9 +171,7 @@ class Customs:
         """Of the pages that hold the `sign`, which spares parsing the others."""
         library, tally, linking = self._library, Tally({}, {}, {}), 0
         missing: dict[str, str] = {}
-        text = self._before_fragments if style.startswith(_ANCHORS) else self._text
-        for page in self._sample(site, top):
-            links = self._links(page, style) if not sign or sign in text(page) else []
+        for page, links in self._by_page(site, top, style, sign):
             for reference in links:
                 with suppress(Undecided, Unreadable):
                     fault = follow(library, page, reference)
@@ -188,8 +191,28 @@ class Customs:
                 del tally.dead[target]
         return tally
 
+    def _by_page(
+        self, site: Site, top: str, style: str, sign: str
+    ) -> Iterator[tuple[str, list[Reference]]]:
+        """Absolute addresses need no parser, so no sample has to stand for a site's sections."""
+        if style == _ADDRESSES or style.startswith(_SECTION):
+            for page, links in self._addresses(site, top).items():
+                yield page, [each for each in links if self._is_of(style, each)]
+            return
+        text = self._before_fragments if style.startswith(_ANCHORS) else self._text
+        for page in self._pages(site, top)[:_MOST_PAGES]:
+            yield page, self._links(page, style) if not sign or sign in text(page) else []
+
     @cached_method()
-    def _sample(self, site: Site, top: str) -> list[str]:
+    def _addresses(self, site: Site, top: str) -> dict[str, list[Reference]]:
+        texts = ((page, self._text(page)) for page in self._pages(site, top))
+        return {
+            page: [Reference(LINK, to, 0, 0) for to in dict.fromkeys(re.findall(_ABSOLUTE, text))]
+            for page, text in texts
+        }
+
+    @cached_method()
+    def _pages(self, site: Site, top: str) -> list[str]:
         from zlib import crc32
 
         pages = [
@@ -198,7 +221,7 @@ class Customs:
             if path.endswith(SUFFIXES) and path.startswith(top and f"{top}/")
             if self._library.sites.of(path) is site
         ]
-        return sorted(pages, key=lambda path: crc32(path.encode(errors="replace")))[:_MOST_PAGES]
+        return sorted(pages, key=lambda path: crc32(path.encode(errors="replace")))
 
     @cached_method(_MOST_PAGES)
     def _text(self, page: str) -> str:
@@ -215,12 +238,11 @@ class Customs:
         return "\n".join(end for end in ends if "://" not in end.rpartition(" ")[2])
 
     def _links(self, page: str, style: str) -> list[Reference]:
-        return [
-            each
-            for each in self._local_links(page)
-            if "#" in each.target or not style.startswith(_ANCHORS)
-            if style in (_ANCHORS, _style(each), self._kind(each, style)[0])
-        ]
+        return [each for each in self._local_links(page) if self._is_of(style, each)]
+
+    def _is_of(self, style: str, link: Reference) -> bool:
+        may_be = "#" in link.target or not style.startswith(_ANCHORS)
+        return may_be and style in (_ANCHORS, _style(link), self._kind(link, style)[0])
 
     @cached_method(_MOST_PAGES)  # each tally of a site goes through the same pages
     def _local_links(self, page: str) -> list[Reference]:
@@ -234,15 +256,14 @@ class Customs:
     def _kind(self, reference: Reference, style: str) -> tuple[str, str]:
         """The links that one unknown rule would explain: to a page's anchors, or into a section.
 
-        With their name comes a text that they all hold.
+        With the name of the first comes a text that they all hold.
         """
         path = reference.target.partition("#")[0]
         if not style.startswith(_ANCHORS):
             # The first folder that no source has, which may come after a language or `docs`.
             names = path[1:].split("/")
             new = (n for n, name in enumerate(names[:-1]) if _bare(name) not in self._page_names)
-            section = "/" + "/".join(names[: next(new, 0) + 1])
-            return (f"links to {section}", section) if path[:1] == "/" else ("", "")
+            return (_SECTION + "/".join(names[: next(new, 0) + 1])) * (path[:1] == "/"), ""
         name = name_of(path)
         words = (word for word in re.findall(r"[^\W_]+", path) if word.lower() in name)
         return name and f"{_ANCHORS} of {name}", max(words, key=len, default="")

@@ -71,7 +71,7 @@ def _to_a_page(link: Link, roots: list[str], paths: list[str]) -> Candidates:
     library, site, _, path, kind = link
     is_exact, targets = site.rules.serves_by_path, [join(root, path) for root in roots]
     table, address = library.addresses(site), plain(join("", path))
-    inside = (each.removeprefix(site.root) for each in targets if site.holds(each))
+    inside = (each.removeprefix(top) for each in targets if site.holds(each) for top in table.roots)
     claims = [plain(re.sub(site.rules.unserved, "", each)) for each in inside]
     if path[0] == "/" or (not is_exact and address not in table.by_path):
         claims.append(address)

@@ -135,7 +135,8 @@ class Upkeep:
         if self._sites.of(path).root and current in self._files.modes and not is_the_front:
             return True
         namesakes = self._files.by_name.get(posixpath.basename(path), ())
-        tops = (other.removesuffix(path.removeprefix(folder)) for other in namesakes)
+        tops = [other.removesuffix(path.removeprefix(folder)) for other in namesakes]
+        tops += (site.root for site in self._sites.all)
         return any(parent(top) == parent(folder) and _version(top) > version for top in tops)
 
     def _is_installed(self, folder: str) -> bool:

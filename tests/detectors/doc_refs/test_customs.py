@@ -456,9 +456,9 @@ def test_a_part_is_read_in_the_page_whose_comment_includes_it(end):
     [
         ("[a](#p{})", "", 0),
         ("![a](p{}.png)", "", 0),
-        ("[a](#p{})", "# Tea\n[a](#tea)", 20),
+        ("[a](p{}.md)", "[a](a.md)", 0),
+        ("[a](#p{})", "# Tea\n" + "[a](#tea)" * 3, 20),
         ("[a](#p{0})\n# 🫖 P{0}", "", 20),
-        ("[a](p{}.md)", "", 20),
         ("[a](pot.py#L{})", "", 20),
     ],
 )
@@ -493,6 +493,12 @@ NEXTRA = {"next.config.js": "contentDirBasePath: '/docs'", "content/_meta.ts": "
         ),
         ({}, "a.md", "<example>\n```xml\n\n[a](b.md)\n\n</b>\n```\n</example>", "[a](c.md)"),
         ({}, "a.md", "```md\n```sh\nls\n```\n[a](b.md)\n```\n\n```\nls\n```", "[a](c.md)"),
+        (
+            {"source.config.ts": "", "content/docs/(all)/guide/b.mdx": ""},
+            "content/docs/a.mdx",
+            "[a](/guide/b) [a](/docs/guide/b)",
+            "[a](#c)",
+        ),
         (HUGO, "content/a.md", "[a](/guide/b)", "[a](/usage/c)"),
         ({"docs.json": "navigation"}, "snippets/a.mdx", "[a](#tea)", "[a](/snippets/c)"),
         ({"docs/docset.yml": ""}, "docs/a.md", "# A [b]\n$$$c$$$ [a](#b) [a](#c)", "[a](#d)"),
@@ -525,3 +531,8 @@ def test_a_generated_section_below_one_that_is_written():
     files = book("[a](/guide/api/x{})") | {"src/guide/b.md": "[a](/guide/c)"}
     files |= {f"src/guide/g{n}.md": f"[a](/guide/g{n})" for n in range(30)}
     assert [finding.subject for finding in found(files)] == ["/guide/c"]
+
+
+def test_a_section_that_few_pages_of_a_large_site_link_to():
+    others = {f"src/g{n}.md": f"[a](/g{n})" for n in range(1000)}
+    assert found(book("[a](/api/x{})") | others) == []
