@@ -14,6 +14,7 @@ from assay.checks.reach.paths import join
 from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.intent import is_advisory
 from assay.formats.tests import is_test_file
+from assay.formats.words import words_in
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
@@ -75,7 +76,10 @@ def _idle_target(inventory: Inventory, call: Invocation, routine: Routine) -> st
 def _missing_script(inventory: Inventory, call: Invocation) -> str:
     given = operands(call.words, "-w", *WORDS["package-options"])
     name = next((word for word in given if word not in WORDS["run-words"]), "$")
-    others = [started for started in call.starts if started.job.task is not call.routine.job.task]
+    # A shared workflow tries each name that a project may have given one check.
+    tries = [c for c in call.routine.invocations if "--if-present" in c.words]
+    tries = [c for c in tries if c is call or {*words_in(name)} & {*words_in(c.words[-1])}]
+    others = [r for c in tries for r in c.starts if r.job.task is not call.routine.job.task]
     if others or "$" in name or not names.names_a_check(name):
         return ""
     manifests = (join(folder, "package.json") for folder in upwards(call.folder or ""))

@@ -196,3 +196,9 @@ def test_a_pattern_for_the_top_beside_one_for_the_sources(other, count):
 def test_a_missing_script_where_there_is_no_package(manifest, count):
     files = ci("npm run lint --if-present") | package(manifest, build="tsc")
     assert len(places("empty-task", files)) == count
+
+
+@pytest.mark.parametrize(("other", "count"), [("ts:check", 0), ("lint", 1)])
+def test_a_step_that_tries_several_names_for_one_check(other, count):
+    files = ci(f"npm run --if-present check-types\nnpm run --if-present {other}")
+    assert len(places("empty-task", files | package(**{other: "tsc"}))) == count
