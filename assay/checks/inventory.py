@@ -7,8 +7,9 @@ from functools import cached_property
 
 from assay.checks import WORDS
 from assay.checks.catalog import Tool, tool_of
-from assay.checks.ci import Job
+from assay.checks.ci import CI, Job
 from assay.checks.ci_jobs import CiJobs
+from assay.checks.exits import ARRIVES
 from assay.checks.exits.losses import Exits
 from assay.checks.filters import Files
 from assay.checks.hook_jobs import hook_jobs
@@ -127,6 +128,16 @@ class Inventory:
     def checks(self) -> list[Invocation]:
         """The commands that give a verdict themselves: `ruff`, and not `make lint`."""
         return list(filter(self.exits.judging.is_leaf, self.invocations))
+
+    @cached_property
+    def gates(self) -> dict[str, list[Invocation]]:
+        """By their names, the checks in CI whose failure arrives."""
+        found: dict[str, list[Invocation]] = {}
+        for check in self.checks:
+            is_in_ci = any(route.starter.kind == CI for route in check.routes)
+            if is_in_ci and self.exits.path(check) == ARRIVES:
+                found.setdefault(check.name, []).append(check)
+        return found
 
     def tool(self, check: Invocation) -> Tool | str | None:
         """A catalogue entry, the path of a script, or nothing where the tool is not known."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from assay.checks import WORDS
-from assay.checks.ci import CI, Place
+from assay.checks.ci import Place
 from assay.checks.conduct.model import (
     FACTS,
     Conduct,
@@ -17,11 +17,10 @@ from assay.checks.conduct.model import (
     says_it_is_meant,
     says_it_only_advises,
 )
-from assay.checks.exits import ARRIVES
 from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import option_values, program
-from assay.checks.model import Invocation
+from assay.checks.model import TASK, Invocation
 from assay.checks.names import (
     HEADER,
     is_usual_guard,
@@ -233,12 +232,17 @@ def _explains(comment: str, muting: str, job: str) -> bool:
     return len(muting) > 1 and muting in comment and bool(is_for_it)
 
 
-def only_measures(inventory: Inventory, call: Invocation) -> bool:
-    """It runs tests for their coverage, and a run of the same tool elsewhere in CI can fail."""
-    lines = [call.words, *(c.words for routine in call.starts for c in routine.invocations)]
-    if not any(word.startswith("--cov") for words in lines for word in words):
-        return False
-    tools = {program(words[0]) for words in lines} & WORDS["test-runners"]
-    others = (other for other in inventory.checks if other.name in tools)
-    in_ci = (other for other in others if any(r.starter.kind == CI for r in other.routes))
-    return any(inventory.exits.path(other) == ARRIVES for other in in_ci)
+def gates_elsewhere(inventory: Inventory, call: Invocation) -> bool:
+    """CI can fail on the same commands. For a run that measures coverage, the same tool will do."""
+    calls = [call]
+    for each in calls:  # the list grows as it is walked
+        calls += (c for r in each.starts if r.kind == TASK for c in r.invocations if c not in calls)
+    measures = any(word.startswith("--cov") for each in calls for word in each.words)
+
+    def is_gated(check: Invocation) -> bool:
+        is_any = measures and check.name in WORDS["test-runners"]
+        gates = inventory.gates.get(check.name, [])
+        return any(is_any or (g.folder, g.words) == (check.folder, check.words) for g in gates)
+
+    checks = [*filter(inventory.exits.judging.is_leaf, calls)]
+    return bool(checks) and all(map(is_gated, checks))

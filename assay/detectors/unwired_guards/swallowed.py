@@ -12,11 +12,11 @@ from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands, program
 from assay.checks.model import TASK, Invocation
 from assay.detectors.unwired_guards.intent import (
+    gates_elsewhere,
     is_advisory,
     is_explained,
     is_seldom_a_gate,
     makes_a_report,
-    only_measures,
 )
 from assay.formats.shell import OUTPUT
 from assay.gate.model import Finding, Rule
@@ -74,7 +74,7 @@ def _rule_for(inventory: Inventory, call: Invocation, check: Invocation, loss: L
         or makes_a_report(call)
         or is_seldom_a_gate(call)
         or is_explained(inventory.project, call, loss)
-        or only_measures(inventory, call)
+        or gates_elsewhere(inventory, call)
     )
     is_said = is_advisory(inventory.project, call, loss.place, is_a_slip=not is_chosen)
     if has_a_reason or (is_said and not loss.is_tested):

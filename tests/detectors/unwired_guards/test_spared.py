@@ -202,3 +202,9 @@ def test_a_missing_script_where_there_is_no_package(manifest, count):
 def test_a_step_that_tries_several_names_for_one_check(other, count):
     files = ci(f"npm run --if-present check-types\nnpm run --if-present {other}")
     assert len(places("empty-task", files | package(**{other: "tsc"}))) == count
+
+
+@pytest.mark.parametrize(("strict", "count"), [("LOUD=1 jest", 0), ("jest lib", 1)])
+def test_a_muted_check_that_another_task_runs_strictly(strict, count):
+    files = ci("npm test || true", "npm run again") | package(test="jest", again=strict)
+    assert len(places("swallowed-failure", files)) == count
