@@ -233,16 +233,20 @@ def _explains(comment: str, muting: str, job: str) -> bool:
 
 
 def gates_elsewhere(inventory: Inventory, call: Invocation) -> bool:
-    """CI can fail on the same commands. For a run that measures coverage, the same tool will do."""
+    """Its job can fail on the same commands. For a run that measures coverage, any run will do."""
     calls = [call]
     for each in calls:  # the list grows as it is walked
         calls += (c for r in each.starts if r.kind == TASK for c in r.invocations if c not in calls)
     measures = any(word.startswith("--cov") for each in calls for word in each.words)
+    jobs = {route.job for route in call.routes}
 
     def is_gated(check: Invocation) -> bool:
-        is_any = measures and check.name in WORDS["test-runners"]
         gates = inventory.gates.get(check.name, [])
-        return any(is_any or (g.folder, g.words) == (check.folder, check.words) for g in gates)
+        if measures and check.name in WORDS["test-runners"]:
+            return bool(gates)
+        same = (gate for gate in gates if (gate.folder, gate.words) == (check.folder, check.words))
+        routes = (route for gate in same for route in gate.routes if call not in route.calls)
+        return any(route.job in jobs for route in routes)
 
     checks = [*filter(inventory.exits.judging.is_leaf, calls)]
     return bool(checks) and all(map(is_gated, checks))

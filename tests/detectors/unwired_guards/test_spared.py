@@ -22,6 +22,8 @@ def ci(*steps, **job):
         ({"name": "Restore test corpus", "uses": "a/b@v1", "continue-on-error": True}, 0),
         ({"name": "Test corpus", "uses": "a/b@v1", "continue-on-error": True}, 1),
         ("cat a | perl -pe 's/a/b/' | tee log", 0),
+        ({"name": "Verify encoding", "run": "file install.sh || true"}, 0),
+        ({"name": "Verify encoding", "run": "isutf8 install.sh || true"}, 1),
         ("perl tools/make.pl | tee log", 1),
     ],
 )
@@ -208,3 +210,14 @@ def test_a_step_that_tries_several_names_for_one_check(other, count):
 def test_a_muted_check_that_another_task_runs_strictly(strict, count):
     files = ci("npm test || true", "npm run again") | package(test="jest", again=strict)
     assert len(places("swallowed-failure", files)) == count
+
+
+def test_a_strict_run_in_another_workflow_is_no_excuse():
+    files = ci("pytest || true") | {".github/workflows/tag.yml": ci("pytest")[WORKFLOW]}
+    assert len(places("swallowed-failure", files)) == 1
+
+
+@pytest.mark.parametrize(("build", "count"), [("webpack", 0), ("vite build", 1)])
+def test_a_build_that_checks_types(build, count):
+    tasks = package(lint="eslint .", test="jest", typecheck="tsc", build=build)
+    assert len(places("never-run", ci("npm run lint", "npm test") | tasks)) == count
