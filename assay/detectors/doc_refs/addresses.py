@@ -216,9 +216,16 @@ class Addresses:
     def _by_name(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for page in self.pages:
-            for name in {name_of(page), *map(name_of, self.of(page))}:
+            for name in {name_of(page), *map(name_of, (*self.of(page), *self._titles(page)))}:
                 found.setdefault(name, []).append(page)
         return found
+
+    def _titles(self, page: str) -> list[str]:
+        if not self.site.mentions(*self._rules.names_by_title):
+            return []
+        text = split_front_matter(self._files.text(page))[0]
+        titles = re.findall(r"(?m)^title *[:=](.*)", text)
+        return [slugs.letters(end) for each in titles for end in (each, each.rpartition("/")[2])]
 
     @cached_property
     def _sections(self) -> set[str]:

@@ -63,6 +63,7 @@ class Generator:
     posts = "_posts"  # a folder whose pages get addresses by a pattern
     moves_pages: When = ()  # so do the folders named after this word
     defaults_key = ""  # and those named after this one, if it sets an address
+    names_by_title: When = ()  # such a pattern may take a page's title for its name
     serves_by_path = False  # of a generator whose other rules we do not know
 
     # What else is served.

@@ -45,7 +45,7 @@ def of_directive(link: Link) -> Candidates:
         paths = [target] if suffix(path) in _SPHINX_SUFFIXES else paths
         if not link.exists(paths):  # the settings may add kinds of source
             others = library.files.by_stem.get(target, ())
-            paths += [p for p in others if site.mentions(*(p[len(target) :] + q for q in "'\""))]
+            paths += [p for p in others if site.quotes(p[len(target) :])]
         if posixpath.basename(path) in site.rules.made and not link.exists(paths):
             raise Undecided(SITE_ROUTES)
     elif target.endswith(".*"):

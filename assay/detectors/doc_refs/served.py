@@ -230,8 +230,9 @@ def _is_certainly_dead(
         is_in_a_folder = not parent(address) or top in library.files.folders
         is_asset = suffix(path) in WORDS["asset-suffixes"]
         return (is_relative and kind != HTML) or (is_asset and is_in_a_folder)
-    if any(site.lists(top) and not table.is_section(top) for top in above(address)):
-        return False  # as where a plug-in is told to put its pages
+    named = (top for top in above(address) if link.unseen.may_fill(top))
+    if any(not any(map(table.is_section, _translated(link, table, top))) for top in named):
+        return False
     own = table.of(source)[0]
     is_close = parent(address) == parent(own) or f"{address}/".startswith(f"{own}/")
     if is_relative and is_close and not site.original:

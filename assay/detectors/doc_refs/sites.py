@@ -78,6 +78,10 @@ class Site:
         """Whether the configuration has this path, and not only as the end of a longer one."""
         return any(before[-1:] in " \"'[,\n" for before in self.config.split(path or "\0")[:-1])
 
+    def quotes(self, text: str) -> bool:
+        """Whether this is a whole string in the configuration."""
+        return self.mentions(f"'{text}'", f'"{text}"')
+
     def is_a_part(self, path: str) -> bool:
         """Whether this is shown inside pages, so that its links start from one of those."""
         return bool(self.rules.parts and re.search(self.rules.parts, path[len(self.root) :]))

@@ -44,6 +44,15 @@ class Unseen:
         text = "\n".join([own, *map(self._files.text, tables)])
         return set(re.findall(r"""(?m)^[ \t"']*(.+?)(?:/index|/README)?\.md["']? ?:""", text))
 
+    def may_fill(self, section: str) -> bool:
+        """Whether a plug-in is told to put pages here, or git to ignore those that are."""
+        return self._site.quotes(section) or f"/{section.lower()}/" in self._ignored
+
+    @cached_property
+    def _ignored(self) -> str:
+        texts = (self._files.text(join(top, ".gitignore")) for top in {"", self._site.home})
+        return "/".join(texts).lower().replace("\n", "/")
+
     def may_add(self, name: str) -> bool:
         """Whether the settings or a plug-in may add an address with this name in it."""
         return not self._rules.routes_in or name.lower() in self._named

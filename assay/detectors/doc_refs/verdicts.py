@@ -245,8 +245,8 @@ def _in_doubt(found: Finding) -> Collection[str]:
 
 def _may_be_built(suspect: Suspect, path: str) -> list[str]:
     """The path, and where else a site would take that page from, such as its first language."""
-    name = posixpath.basename(path)
-    pages = (p for p in suspect.fault.paths if suffix(name) == ".md" and p.endswith(f"/{name}"))
+    name = f"/{posixpath.splitext(posixpath.basename(path))[0]}.md"
+    pages = (p for p in suspect.fault.paths if suffix(path) in (".md", ".rst") and p.endswith(name))
     others = () if suspect.reference.kind == CODE else pages
     return [p for p in (path, *others) if not is_outside(p) and not ON_A_DISK.match(p)]
 

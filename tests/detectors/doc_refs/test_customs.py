@@ -499,6 +499,26 @@ NEXTRA = {"next.config.js": "contentDirBasePath: '/docs'", "content/_meta.ts": "
             "[a](/guide/b) [a](/docs/guide/b)",
             "[a](#c)",
         ),
+        ({"docs/conf.py": "", ".gitignore": "docs/b.md"}, "docs/a.rst", ":doc:`b`", ":doc:`c`"),
+        (
+            {"hugo.toml": "theme = 'tea'\n[permalinks]\nblog = '/:section/:slug/'"}
+            | {"content/blog/b.md": "---\ntitle: 'Tea, and Pots'\n---\n"},
+            "content/a.md",
+            "[a](/blog/tea-and-pots/)",
+            "[a](/blog/tea/)",
+        ),
+        (
+            HUGO | {".gitignore": "content/guide/API/"},
+            "content/a.md",
+            "[a](/guide/api/b)",
+            "[a](/guide/cli/b)",
+        ),
+        (
+            {"hugo.toml": 'theme = "docs"', "content/en/docs/b.md": ""},
+            "content/en/a.md",
+            "[a](/docs/b)",
+            "[a](/docs/c)",
+        ),
         (HUGO, "content/a.md", "[a](/guide/b)", "[a](/usage/c)"),
         ({"docs.json": "navigation"}, "snippets/a.mdx", "[a](#tea)", "[a](/snippets/c)"),
         ({"docs/docset.yml": ""}, "docs/a.md", "# A [b]\n$$$c$$$ [a](#b) [a](#c)", "[a](#d)"),
