@@ -73,7 +73,7 @@ def _idle(source: str, imported: str, fails_on_a_crash: bool) -> Flaw | None:
         return None
     if found := re.search(r"\bconsole\.assert\(", source):
         return None if "throw" in source else Flaw(_line(found), _ONLY_LOGS)
-    for found in _TRIED.finditer(source):
+    for found in () if fails_on_a_crash else _TRIED.finditer(source):
         is_a_check = names.is_check(" ".join(spawns.literals(found[1])).split())
         if is_a_check and not FACTS.pattern("script-throws").search(source.replace(found[1], "")):
             return Flaw(_line(found), _CAUGHT)

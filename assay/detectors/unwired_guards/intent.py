@@ -11,9 +11,6 @@ from assay.checks import WORDS
 from assay.checks.ci import Place
 from assay.checks.conduct.model import (
     FACTS,
-    Conduct,
-    is_a_tool,
-    says_it_guards,
     says_it_is_meant,
     says_it_only_advises,
 )
@@ -22,17 +19,12 @@ from assay.checks.inventory import Inventory
 from assay.checks.launchers import option_values, program
 from assay.checks.model import TASK, Invocation
 from assay.checks.names import (
-    HEADER,
-    is_usual_guard,
     names_a_check,
     names_other_work,
-    says_it_gates,
 )
 from assay.checks.project import Project
 from assay.formats.words import words_in
 
-_DESCRIBED = re.compile(r"(?:#!.*)?\s*(?:\"\"\"|/\*|#[^!]|//)")
-_SHORT = 20  # lines, below which a script can hardly do more than its name says
 _COMMENT = re.compile(r"\s*@?#")
 
 
@@ -82,103 +74,6 @@ def is_seldom_a_gate(call: Invocation) -> bool:
     return not (WORDS["shipping-jobs"].isdisjoint(words) and WORDS["system-jobs"].isdisjoint(tried))
 
 
-def is_no_guard(inventory: Inventory, path: str) -> bool:
-    """For a script that has only the name of one."""
-    source = inventory.project.text(path)
-    namesakes = inventory.reach.search.paths.by_name[posixpath.basename(path)]
-    is_a_copy = any(inventory.reach.has_run(other) for other in namesakes if path.endswith(other))
-    stem = f"{posixpath.splitext(path)[0]}."  # it was written again in another language
-    is_a_copy |= any(map(inventory.reach.has_run, inventory.files.starting(stem)))
-    conduct, header = inventory.exits.judging.conduct(path), source[:HEADER]
-    if conduct.inspects:  # it does refuse, so a later paragraph is about something else
-        header = re.split(r"\n\W*?\n", re.sub(r"\A(?:#!.*)?\W*", "", header))[0]
-    if is_a_copy or _is_listed(inventory, path) or says_it_only_advises(header):
-        return True
-    name = posixpath.basename(path)
-    if not WORDS["system-jobs"].isdisjoint(words_in(name)):
-        return True
-    if says_it_gates(inventory.tree, path) and (
-        is_usual_guard(path) or not is_a_tool(path, source)
-    ):
-        return False
-    if is_usual_guard(path) and path in inventory.left_out and _judges_the_tree(source, conduct):
-        return False
-    if conduct.is_other_work or is_a_tool(path, source):
-        return True
-    if _serves_other_work(inventory.project, name):
-        return True
-    if conduct.fails and FACTS.pattern("forbids-by-name").match(name):
-        return False
-    if FACTS.pattern("has-options").search(source) or _is_documented(inventory.project, path):
-        return True
-    if path in inventory.left_out:
-        # A shell script that searches nothing itself only gathers other checks for a person.
-        is_named_so = FACTS.pattern("checks-by-name").match(name) and not name.endswith(".sh")
-        judges = says_it_guards(source[:HEADER]) or not FACTS.pattern("script-writes").search(
-            source
-        )
-        return not (conduct.inspects or (conduct.fails and is_named_so and judges))
-    is_described = _DESCRIBED.match(source) and not says_it_guards(source[:HEADER])
-    # Many scripts that `verify` or `validate` showed once that some piece of work was done.
-    if name.startswith(("verify", "validate")):
-        alike = inventory.files.starting(path.removesuffix(name) + name[:6])
-        return not conduct.inspects or bool(is_described) or len([*alike]) > 1
-    is_a_report = not conduct.fails and not conduct.flaw
-    return (
-        not conduct.inspects and bool(is_described or is_a_report) and source.count("\n") > _SHORT
-    )
-
-
-def _judges_the_tree(source: str, conduct: Conduct) -> bool:
-    """It may ask a service too, as CI can."""
-    is_by_hand = FACTS.pattern("says-it-needs-a-person").search(source)
-    return conduct.fails and not is_by_hand and bool(FACTS.pattern("walks-the-tree").search(source))
-
-
-def _manifests_naming(project: Project, name: str) -> Iterator[str]:
-    manifests = project.paths.by_name.get("package.json", ())
-    return (text for _, text in project.holding(manifests, name.encode(errors="replace")))
-
-
-def _serves_other_work(project: Project, name: str) -> bool:
-    """A package script that makes something runs it too, so it is run when it has work."""
-    is_beside = re.compile(rf'"([^"]+)": *"(?=.*&&).*{re.escape(name)}')
-    tasks = (task for text in _manifests_naming(project, name) for task in is_beside.findall(text))
-    works = (t for t in tasks if names_other_work(t) or WORDS["shipping-work"] & {*words_in(t)})
-    return not all(map(names_a_check, works))
-
-
-def _is_listed(inventory: Inventory, path: str) -> bool:
-    """A file that we do not follow holds a command for it, so something may run that."""
-    project, name = inventory.project, posixpath.basename(path)
-    is_named = WORDS.expanded('"{started-for-people}": *"[^"]*') + re.escape(name)
-    if any(re.search(is_named, text) for text in _manifests_naming(project, name)):
-        return True
-    lists = (p for p in project.tracked if p.endswith((".json", ".yml", ".yaml", ".toml")))
-    lists = (
-        p
-        for p in lists
-        if p not in inventory.sources and not p.endswith(("package.json", "action.yml"))
-    )
-    is_command = re.compile(
-        rf"(?m)^[^#\n]*(?:\b(?:python3?|node|bash|sh|tsx) \S*|\}}/){re.escape(name)}"
-    )
-    return any(
-        is_command.search(text) for _, text in project.holding(lists, name.encode(errors="replace"))
-    )
-
-
-def _is_documented(project: Project, path: str) -> bool:
-    """A document tells people how to run it, and none says that it is run for them."""
-    documents = (other for other in project.tracked if other.endswith(".md"))
-    texts = (text for _, text in project.holding(documents, path.encode(errors="replace")))
-    lines = [line for text in texts for line in text.split("\n") if path in line]
-    is_command = re.compile(rf"{FACTS.pattern('before-a-command').pattern}{re.escape(path)}").search
-    return any(map(is_command, lines)) and not any(
-        map(WORDS.pattern("says-it-gates").search, lines)
-    )
-
-
 def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
     """Those who muted it say why, or show its result in another way."""
     step, job, line = call.routine.step, call.routine.job, loss.place.line
@@ -186,7 +81,7 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
     # Above a step's first line, a comment is about the step.
     is_a_key = loss.muting and loss.place != step.start and loss.muting != "-"
     own = said_at(project, loss.place) if is_a_key else lines[line - 1 : line]
-    if any(re.search(r"(?:^|\s)# *\w+ +\w|\bexpected\b", text) for text in own):
+    if any(re.search(r"(?:^|\s)# *\w\S* +\w|\bexpected\b", text) for text in own):
         return True
     above = (text for p in (step.start or call.place, job.place) for text in said_at(project, p))
     if any(

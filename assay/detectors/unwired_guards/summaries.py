@@ -96,8 +96,9 @@ def _faults(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterator[st
         acts(s) for s in steps if not WORDS.pattern("idle-python").fullmatch(s.script)
     )
     judges = fails and not only_prints and _results_read(job) and _does_nothing_else(job)
-    # One that a filter starts in place of the real job has nothing to sum up.
-    is_a_stand_in = all(f"needs.{name}.outputs" in job.condition for name in job.needs)
+    # One that a filter starts in place of the real job, or that shows outputs, sums up nothing.
+    asked = job.condition + _text(job) * only_prints
+    is_a_stand_in = all(f"needs.{name}.outputs" in asked for name in job.needs)
     if is_a_stand_in or not WORDS["telling-work"].isdisjoint(words_in(job.name)):
         return
     if not _RUNS_AFTER_A_FAILURE.search(job.condition) or _NEEDS_SUCCESS.search(job.condition):

@@ -567,6 +567,7 @@ def test_a_status_that_is_wanted_though_its_command_is_no_known_check(files, is_
         ("CI", "bandit -r src || true", "muted-check"),
         ("CI", "pip-audit | tee log", "swallowed-failure"),
         ("CI", "mypy || true # the types are not all there yet", "muted-check"),
+        ("CI", "mypy || true # pre-existing faults", "muted-check"),
         ("CI", "mypy >> $GITHUB_STEP_SUMMARY || true", "muted-check"),
         ("CI", "mypy > types.txt || true", "muted-check"),
         ("CI", "mypy > /dev/null 2>&1 || true", "swallowed-failure"),

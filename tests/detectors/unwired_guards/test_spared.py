@@ -115,6 +115,7 @@ def test_a_muted_job_that_calls_itself_optional(name, count):
         ("make", "web/.tools/b.test.js", TEST, 1),
         ("pytest", "tests/TestTea.py", f"HOST = '127.0.0.1'\n{PYTHON_TEST}", 0),
         ("pytest", "tests/TestTea.py", PYTHON_TEST, 1),
+        ("pytest", "tests/run_tea_tests.py", PYTHON_TEST, 0),
     ],
 )
 def test_a_test_outside_the_known_runs(step, path, source, count):
@@ -154,6 +155,7 @@ def test_a_filter_that_waits_for_the_next_release_note(folder, count):
     [
         ("check-size.sh", "", 1),
         ("check-benchmark.sh", "", 0),
+        ("check-size.sh", "# Usage: check-size.sh [--fast]\n", 0),
         ("check-size.sh", "while getopts v flag; do :; done\n", 0),
         ("check-size.sh", "# A CI gate.\nwhile getopts v flag; do :; done\n", 1),
     ],
@@ -221,3 +223,34 @@ def test_a_strict_run_in_another_workflow_is_no_excuse():
 def test_a_build_that_checks_types(build, count):
     tasks = package(lint="eslint .", test="jest", typecheck="tsc", build=build)
     assert len(places("never-run", ci("npm run lint", "npm test") | tasks)) == count
+
+
+@pytest.mark.parametrize(("end", "count"), [("process.exit(1)", 0), ("", 1)])
+def test_a_guard_whose_verdict_is_in_its_catch(end, count):
+    guard = f"try {{\n  execSync('git diff --exit-code')\n}} catch (e) {{\n  log(e)\n  {end}\n}}\n"
+    files = ci("node scripts/check-a.js") | {"scripts/check-a.js": guard}
+    assert len(places("cannot-fail", files)) == count
+
+
+@pytest.mark.parametrize(("shown", "count"), [("${{ needs.a.outputs.kind }}", 0), ("fine", 1)])
+def test_a_job_that_only_shows_outputs(shown, count):
+    jobs = {"a": {"steps": [{"run": "pytest"}]}}
+    jobs["gate"] = {"needs": "a", "steps": [{"run": f"echo {shown}"}]}
+    files = {WORKFLOW: yaml.safe_dump({"on": "pull_request", "jobs": jobs})}
+    assert len(places("always-green", files)) == count
+
+
+@pytest.mark.parametrize(
+    ("tools", "count"), [("mypy", 1), ("mypy pylint pydocstyle vulture yamllint", 0)]
+)
+def test_a_menu_of_linters(tools, count):
+    recipes = {"a": "pytest", "b": "ruff check"} | {tool: f"{tool} ." for tool in tools.split()}
+    rules = "".join(f"{name}:\n\t{recipe}\n" for name, recipe in recipes.items())
+    files = ci("make a b") | {"Makefile": f"lint: {tools}\n{rules}"}
+    assert len(places("never-run", files)) == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("backups/web", 0), ("web", 1)])
+def test_a_backup(folder, count):
+    files = ci(f"sh {folder}/a.sh") | {f"{folder}/a.sh": "pytest | tee log\n"}
+    assert len(places("swallowed-failure", files)) == count

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from assay.checks import WORDS as PROGRAMS
@@ -18,14 +19,30 @@ from assay.detectors.unwired_guards.selection.questions import WORDS, Questions,
 from assay.detectors.unwired_guards.selection.runs import Runs
 from assay.gate.model import Finding
 
+_MOST_FORGOTTEN = 3  # a file with more is a menu of tools to choose from
+
 
 def findings(asked: Questions) -> Iterator[Finding]:
+    for call, _ in asked.offered_calls:
+        if _is_an_idle_floor(asked, call):
+            task = call.routine.job.name
+            message = f"no hook or CI job runs the task `{task}`, so its floor is never applied"
+            yield asked.finding(call.place, task, NEVER_RUN, f"{message}; run the tests with it")
+    gates = [*_unrun_gates(asked)]
+    in_file = Counter(call.place.path for call in gates)
+    for call in (call for call in gates if in_file[call.place.path] <= _MOST_FORGOTTEN):
+        task = call.routine.job.name
+        message = (
+            f"no hook or CI job runs the task `{task}` or its {call.name}, though they run the "
+            "checks beside it; wire it in"
+        )
+        yield asked.finding(call.place, task, NEVER_RUN, message)
+
+
+def _unrun_gates(asked: Questions) -> Iterator[Invocation]:
     told: set[object] = set()
     for call, folder in asked.offered_calls:
         task, tool = call.routine.job.name, call.name
-        if _is_an_idle_floor(asked, call):
-            message = f"no hook or CI job runs the task `{task}`, so its floor is never applied"
-            yield asked.finding(call.place, task, NEVER_RUN, f"{message}; run the tests with it")
         is_a_suite = task == "test" and _language(call)
         is_a_gate = is_a_suite or (tool in PROGRAMS["linters"] and _is_basic(call))
         is_a_gate = is_a_gate and not asked.inventory.exits.may_lose(call)
@@ -36,11 +53,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
             continue
         if not is_a_suite or _has_unrun_tests(asked, call, folder):
             told.add(call.routine.job)
-            message = (
-                f"no hook or CI job runs the task `{task}` or its {tool}, though they run the "
-                "checks beside it; wire it in"
-            )
-            yield asked.finding(call.place, task, NEVER_RUN, message)
+            yield call
 
 
 def _is_basic(call: Invocation) -> bool:
