@@ -63,7 +63,9 @@ def hooks_if_loaded(files: HookFiles, path: str) -> list[ConfiguredHook]:
 
 
 def _plugin_root(path: str) -> str:
-    return posixpath.dirname(posixpath.dirname(path))
+    """A plugin's parts may also lie beside its manifest."""
+    root = posixpath.dirname(posixpath.dirname(path))
+    return posixpath.dirname(root) if posixpath.basename(root) == ".claude-plugin" else root
 
 
 def _is_plugin(files: HookFiles, path: str) -> bool:

@@ -160,8 +160,9 @@ class Recipes:
                 self.run(call._replace(folders=moved, tasks=wanted, files=[other]), other, context)
 
     def _job(self, call: TaskCall, path: str, name: str, task: Task) -> Job:
-        """A package manager adds its further arguments to the end of the script."""
-        added = tuple(call.arguments or ()) if call.kind == PACKAGE else ()
+        """Some runners add their further arguments to the end of the script."""
+        appends = call.kind in (PACKAGE, runners.PROJECT)
+        added = tuple(call.arguments or ()) if appends else ()
         if (task, added) not in self._jobs and self._variants[task] > _MOST_VARIANTS:
             added = (UNKNOWN,)  # a script that calls itself would add them without end
         if (task, added) not in self._jobs:
@@ -172,7 +173,7 @@ class Recipes:
             place = task.place or (steps[0].place() if steps else Place(path, 1))
             if task.needs:
                 steps.insert(0, Step([place]))
-                arguments = [] if call.kind == PACKAGE else call.arguments
+                arguments = [] if appends else call.arguments
                 self._needs[steps[0]] = call._replace(tasks=task.needs, arguments=arguments), path
             self._jobs[task, added] = Job(
                 name, steps or [Step([place])], "-", place=place, task=task

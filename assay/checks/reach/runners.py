@@ -57,9 +57,18 @@ def task_calls(words: list[str], folder: str, variables: Variables) -> Iterator[
     elif name in WORDS["project-runners"]:
         tasks = [part for word in operands(words) for part in (word, word.rpartition(":")[2])]
         tasks = list(dict.fromkeys(tasks))
-        yield TaskCall(PROJECT, name, [folder], tasks)
+        yield TaskCall(PROJECT, name, [folder], tasks, arguments=_after_the_task(words))
         if name == "task":
             yield TaskCall(TASKFILE, name, _moved(words, folder, "-d", "--dir"), operands(words))
+
+
+def _after_the_task(words: list[str]) -> list[str] | None:
+    """Options before a task's name are the runner's own. It hands on the others."""
+    for at in range(2, len(words)):
+        before, task, word = words[at - 2 : at + 1]
+        if word[:1] == "-" and "-" not in (before[:1], task[:1]) and task not in WORDS["run-words"]:
+            return words[at + (word == "--") :]
+    return None
 
 
 def _moved(words: list[str], folder: str, *options: str) -> list[str]:

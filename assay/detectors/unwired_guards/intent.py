@@ -78,6 +78,8 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
     """Those who muted it say why, or show its result in another way."""
     step, job, line = call.routine.step, call.routine.job, loss.place.line
     lines = project.lines(loss.place.path)
+    if FACTS.pattern("generated").search("\n".join(takewhile(_COMMENT.match, lines))):
+        return True  # by its generator's makers
     # Above a step's first line, a comment is about the step.
     is_a_key = loss.muting and loss.place != step.start and loss.muting != "-"
     own = said_at(project, loss.place) if is_a_key else lines[line - 1 : line]

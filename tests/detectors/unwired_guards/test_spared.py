@@ -254,3 +254,27 @@ def test_a_menu_of_linters(tools, count):
 def test_a_backup(folder, count):
     files = ci(f"sh {folder}/a.sh") | {f"{folder}/a.sh": "pytest | tee log\n"}
     assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(
+    ("step", "count"),
+    [("hatch run format --check", 0), ("hatch -q run format", 1), ("pixi run -e a format", 1)],
+)
+def test_options_that_a_runner_hands_on_to_its_task(step, count):
+    tasks = '[tool.hatch.envs.default.scripts]\nformat = "ruff format {args}"\n'
+    files = ci(step, name="lint") | {"pyproject.toml": tasks, "a.py": ""}
+    assert len(places("switched-off", files)) == count
+
+
+@pytest.mark.parametrize(("script", "count"), [("hooks/a.sh", 0), ("hooks/b.sh", 1)])
+def test_hooks_beside_a_plugins_manifest(script, count):
+    hook = {"type": "command", "command": "sh ${CLAUDE_PLUGIN_ROOT}/hooks/a.sh"}
+    hooks = json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}})
+    files = {".claude-plugin/plugin.json": "{}", ".claude-plugin/hooks/hooks.json": hooks}
+    assert len(places("cannot-start", files | {script: ""})) == count
+
+
+@pytest.mark.parametrize(("header", "count"), [("Generated. DO NOT EDIT.", 0), ("Tests.", 1)])
+def test_a_muting_in_a_generated_workflow(header, count):
+    files = {WORKFLOW: f"# {header}\n{ci('pytest || true')[WORKFLOW]}"}
+    assert len(places("swallowed-failure", files)) == count
