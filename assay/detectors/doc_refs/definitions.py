@@ -34,6 +34,9 @@ def undefined_labels(library: Library, path: str, document: Markdown) -> Iterato
         if each.target.casefold() not in defined
         and (not re.search(_NO_LABEL, each.target) or (is_numbered and each.target.isdigit()))
     ]
+    if any(s.makes_pages and s.mentions(*s.rules.defines_labels) for s in library.sites.all):
+        # Its build may copy this in, and take a label for the name of an object.
+        found = [each for each in found if not all(map(str.isidentifier, each.target.split(".")))]
     is_assembled = site.rules.makes_anchors and re.search(_INCLUDES, document.prose)
     if found and not is_assembled and not library.includers(path):
         yield from found

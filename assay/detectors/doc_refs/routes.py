@@ -160,8 +160,10 @@ def _in_mkdocs(link: Link) -> Candidates:
     if link.exists(paths):
         return Candidates(paths)
     is_new = parent(targets[0]) not in library.files.folders
-    is_listed = site.makes_pages and site.lists(targets[0].removeprefix(f"{site.root}/"))
-    may_be_made = is_listed or (site.makes_pages and is_new and not _has_a_namesake(link, [path]))
+    is_in_the_menu = site.lists(targets[0].removeprefix(f"{site.root}/"))
+    is_in_the_menu |= posixpath.basename(source) == site.value("nav_file")
+    may_be_made = is_in_the_menu or (is_new and not _has_a_namesake(link, [path]))
+    may_be_made &= site.makes_pages
     may_be_made |= posixpath.basename(path) in rules.made
     is_for_github = not site.holds(link.beside) and link.exists([link.beside])
     may_be_moved = is_for_github or not site.holds(targets[0]) or site.mentions("i18n")

@@ -519,6 +519,12 @@ NEXTRA = {"next.config.js": "contentDirBasePath: '/docs'", "content/_meta.ts": "
             "[a](/docs/b)",
             "[a](/docs/c)",
         ),
+        (
+            {"mkdocs.yml": "plugins: [gen-files, mkdocstrings]"},
+            "a.md",
+            "[a][tea.Pot]",
+            "[a][a pot]",
+        ),
         (HUGO, "content/a.md", "[a](/guide/b)", "[a](/usage/c)"),
         ({"docs.json": "navigation"}, "snippets/a.mdx", "[a](#tea)", "[a](/snippets/c)"),
         ({"docs/docset.yml": ""}, "docs/a.md", "# A [b]\n$$$c$$$ [a](#b) [a](#c)", "[a](#d)"),
@@ -556,3 +562,9 @@ def test_a_generated_section_below_one_that_is_written():
 def test_a_section_that_few_pages_of_a_large_site_link_to():
     others = {f"src/g{n}.md": f"[a](/g{n})" for n in range(1000)}
     assert found(book("[a](/api/x{})") | others) == []
+
+
+def test_a_menu_in_markdown_may_name_a_page_that_the_build_makes():
+    files = {"mkdocs.yml": "plugins:\n- gen-files\n- literate-nav:\n    nav_file: NAV.md"}
+    files |= dict.fromkeys(["docs/NAV.md", "docs/a.md"], "[a](b.md)")
+    assert [finding.path for finding in found(files)] == ["docs/a.md"]
