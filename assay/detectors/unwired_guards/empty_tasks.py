@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 from itertools import filterfalse
 
@@ -11,10 +12,8 @@ from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands, program
 from assay.checks.model import TASK, Invocation, Routine
 from assay.checks.reach.paths import join
-from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.intent import is_advisory
 from assay.formats.tests import is_test_file
-from assay.formats.words import words_in
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
@@ -76,13 +75,19 @@ def _idle_target(inventory: Inventory, call: Invocation, routine: Routine) -> st
 def _missing_script(inventory: Inventory, call: Invocation) -> str:
     given = operands(call.words, "-w", *WORDS["package-options"])
     name = next((word for word in given if word not in WORDS["run-words"]), "$")
-    # A shared workflow tries each name that a project may have given one check.
-    tries = [c for c in call.routine.invocations if "--if-present" in c.words]
-    tries = [c for c in tries if c is call or {*words_in(name)} & {*words_in(c.words[-1])}]
-    others = [r for c in tries for r in c.starts if r.job.task is not call.routine.job.task]
+    others = [started for started in call.starts if started.job.task is not call.routine.job.task]
     if others or "$" in name or not names.names_a_check(name):
         return ""
-    manifests = (join(folder, "package.json") for folder in upwards(call.folder or ""))
-    if not inventory.exits.can_stop(call.routine) or not any(map(inventory.files.has, manifests)):
+    if not inventory.exits.can_stop(call.routine) or not _has_work(inventory, name, call):
         return ""
     return f"no package has the script {name}, and `--if-present` lets that pass; correct the name"
+
+
+def _has_work(inventory: Inventory, task: str, call: Invocation) -> bool:
+    """A shared workflow asks for more than each project has. This one has tests, or a near name."""
+    from difflib import get_close_matches
+
+    manifest = inventory.project.text(join(call.folder or "", "package.json"))
+    has_tests = task == "test" and any(map(is_test_file, inventory.files.under(call.folder or "")))
+    keys = re.findall(r'"([\w:-]+)" *:', manifest)
+    return bool(keys) and (has_tests or bool(get_close_matches(task, {*keys} - {task}, cutoff=0.8)))

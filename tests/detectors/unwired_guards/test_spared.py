@@ -196,16 +196,18 @@ def test_a_pattern_for_the_top_beside_one_for_the_sources(other, count):
     assert len(places("no-files", files)) == count
 
 
-@pytest.mark.parametrize(("manifest", "count"), [("web/package.json", 0), ("package.json", 1)])
-def test_a_missing_script_where_there_is_no_package(manifest, count):
-    files = ci("npm run lint --if-present") | package(manifest, build="tsc")
-    assert len(places("empty-task", files)) == count
-
-
-@pytest.mark.parametrize(("other", "count"), [("ts:check", 0), ("lint", 1)])
-def test_a_step_that_tries_several_names_for_one_check(other, count):
-    files = ci(f"npm run --if-present check-types\nnpm run --if-present {other}")
-    assert len(places("empty-task", files | package(**{other: "tsc"}))) == count
+@pytest.mark.parametrize(
+    ("task", "others", "count"),
+    [
+        ("test:webkit", package(**{"test:chrome": "jest"}), 0),
+        ("type-check", package(typecheck="tsc"), 1),
+        ("test", package(build="tsc"), 0),
+        ("test", package(build="tsc") | {"a.test.js": TEST}, 1),
+        ("test", {"web/package.json": "{}", "web/a.test.js": TEST}, 0),
+    ],
+)
+def test_a_script_that_a_shared_workflow_only_asks_for(task, others, count):
+    assert len(places("empty-task", ci(f"npm run {task} --if-present") | others)) == count
 
 
 @pytest.mark.parametrize(("strict", "count"), [("LOUD=1 jest", 0), ("jest lib", 1)])
@@ -278,3 +280,11 @@ def test_hooks_beside_a_plugins_manifest(script, count):
 def test_a_muting_in_a_generated_workflow(header, count):
     files = {WORKFLOW: f"# {header}\n{ci('pytest || true')[WORKFLOW]}"}
     assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("argument", "count"), [(1, 0), (2, 1)])
+def test_an_exit_where_a_module_is_run_as_a_program(argument, count):
+    guard = "const result = spawnSync('jest')\n"
+    guard += f"if (process.argv[{argument}]) {{\n  process.exit(result.status)\n}}\n"
+    files = ci("node scripts/check-a.js") | {"scripts/check-a.js": guard}
+    assert len(places("cannot-fail", files)) == count
