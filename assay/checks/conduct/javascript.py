@@ -29,7 +29,8 @@ _PRINT = re.compile(r"console\.(?:log|error)\((.*)")
 _ONLY_LOGGING = re.compile(r"[^;]*console\.\w+[^;]*;?[\s});]*")
 # The start of what handles a crash or a wrong command line, which is no part of the verdict.
 _ASIDE = re.compile(
-    r"(?:\bcatch\b[^{}\n]*\{(?:[^{}]|\$\{[^{}]*\})*|if \(!?process\.argv(?!\[1\])[^\n{]*(?:\{[^{}]*)?)\Z"
+    r"(?:\bcatch\b[^{}\n]*\{(?:[^{}]|\$\{[^{}]*\})*"
+    r"|if \(!?process\.argv(?!\[1\])[^\n{]*(?:\{[^{}]*)?)\Z"
 )
 _SPAWN = re.compile(r"""(?m)^\s*(?:const \w+ = )?(spawn(?:Sync)?)\((.*)""")
 _FUNCTION = re.compile(

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache, partial
 
 from assay.checks import WORDS as PROGRAMS
 from assay.checks.ci import AGENT, CI
@@ -41,6 +42,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
 
 def _unrun_gates(asked: Questions) -> Iterator[Invocation]:
     told: set[object] = set()
+    runs = cache(partial(Runs, asked))
     for call, folder in asked.offered_calls:
         task, tool = call.routine.job.name, call.name
         is_a_suite = task == "test" and _language(call)
@@ -51,7 +53,7 @@ def _unrun_gates(asked: Questions) -> Iterator[Invocation]:
         told.add((folder, tool))
         if not _has_started_siblings(asked, call, folder) or _may_be_run(asked, call, folder):
             continue
-        if not is_a_suite or _has_unrun_tests(asked, call, folder):
+        if not is_a_suite or _has_unrun_tests(asked, runs(), call, folder):
             told.add(call.routine.job)
             yield call
 
@@ -72,9 +74,9 @@ def _language(call: Invocation) -> str:
     return tool.picks.tests if tool and tool.picks else ""
 
 
-def _has_unrun_tests(asked: Questions, call: Invocation, folder: str) -> bool:
+def _has_unrun_tests(asked: Questions, runs: Runs, call: Invocation, folder: str) -> bool:
     """Where some other runner is reached, `uncollected-tests` tells of them."""
-    picked, runs = asked.selections.picked(call, folder), Runs(asked)
+    picked = asked.selections.picked(call, folder)
     is_run = runs.is_any_reached or bool(runs.doubts[_language(call)])
     is_run = is_run or any(run.picks.tests == _language(call) for run in runs.runs)
     return bool(picked and picked.files.intersection(asked.named_tests) and not is_run)
