@@ -112,7 +112,7 @@ def test_a_muted_job_that_calls_itself_optional(name, count):
         ("karma start karma.conf.js", "web/b.test.js", TEST, 0),
         ("node karma.conf.js", "web/b.test.js", TEST, 1),
         ("make", "web/.built/a.test.js", TEST, 0),
-        ("make", "web/.tools/b.test.js", TEST, 1),
+        ("make", "web/.tools/a.test.js", TEST.replace("tea", "milk"), 1),
         ("pytest", "tests/TestTea.py", f"HOST = '127.0.0.1'\n{PYTHON_TEST}", 0),
         ("pytest", "tests/TestTea.py", PYTHON_TEST, 1),
         ("pytest", "tests/run_tea_tests.py", PYTHON_TEST, 0),
@@ -288,3 +288,9 @@ def test_an_exit_where_a_module_is_run_as_a_program(argument, count):
     guard += f"if (process.argv[{argument}]) {{\n  process.exit(result.status)\n}}\n"
     files = ci("node scripts/check-a.js") | {"scripts/check-a.js": guard}
     assert len(places("cannot-fail", files)) == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("_/post-applypatch", 0), ("post_applypatch", 1)])
+def test_huskys_own_folder_holds_no_misspelt_hook(path, count):
+    files = package(prepare="husky") | {".husky/pre-commit": "pytest\n", f".husky/{path}": "ls\n"}
+    assert len(places("never-started", files)) == count

@@ -100,8 +100,10 @@ def findings(asked: Questions) -> Iterator[Finding]:
 
 def _is_a_copy(asked: Questions, path: str) -> bool:
     """In a hidden folder, where a tool keeps what it made of the sources."""
-    namesakes = asked.inventory.project.paths.by_name[posixpath.basename(path)]
-    return "/." in f"/{path}" and any("/." not in f"/{other}" for other in namesakes)
+    project = asked.inventory.project
+    namesakes = project.paths.by_name[posixpath.basename(path)] if "/." in f"/{path}" else ()
+    sources = (other for other in namesakes if "/." not in f"/{other}")
+    return any(project.text(other) == project.text(path) for other in sources)
 
 
 def _needs_a_system(asked: Questions, paths: list[str], *, is_whole: bool) -> bool:

@@ -58,7 +58,7 @@ def misspelt_hooks(set_up: SetUp) -> Iterator[Finding]:
         for path in set_up.inventory.files.under(folder):
             name, meant = path[len(folder) + 1 :], _meant(path[len(folder) + 1 :])
             is_alone = meant and f"{folder}/{meant}" not in set_up.tracked
-            if is_alone and "." not in name and not set_up.holding(path).keys() - {path}:
+            if is_alone and not {".", "/"} & {*name} and not set_up.holding(path).keys() - {path}:
                 message = f'git has no hook "{name}"; rename it to {meant}'
                 yield set_up.project.finding(Place(path, 1), "", NEVER_STARTED, message)
 
