@@ -3,7 +3,6 @@
 Writers make mistakes one at a time, and a rule that we lack fails a whole class of links. So where
 most links of a style fail, or every link of a narrower kind, or many that one other reading would
 mend, the site has rules of its own. Where nearly all hold to the letter, it has no laxer ones.
-The same goes for one page: if a host of its links lead to nothing of ours, it was made elsewhere.
 """
 
 from __future__ import annotations
@@ -12,8 +11,6 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import islice
-from math import ceil
 
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs.addresses import name_of, plain
@@ -34,7 +31,6 @@ _TO_DOUBT, _TO_BE_SURE, _ALL = 12, 80, 10_000  # targets that hold, or that fail
 # With fewer, it may as well be one writer's way.
 _FEWEST_PAGES, _FEWEST_TARGETS, _FEWEST_OF_A_KIND = 4, 10, 3
 _NEARLY_ALL, _A_FEW = 0.9, 0.2
-_A_HOST = 20  # links of one style on one page
 _ANCHORS, _ADDRESSES, _SECTION = "links to anchors", "absolute links to pages", "links to /"
 _ABSOLUTE = r"""(?:\]\(|\]: |href=["'])(/(?!/)[^\s)"'#]*)"""
 
@@ -90,11 +86,9 @@ class Customs:
         # With no sign of a site, only links that GitHub could never follow suggest one.
         is_ours = (is_known and style == _ANCHORS) or (site.kind == GITHUB and "pages" not in style)
         written = reference.target
-        if not fault.is_certain or reference.kind not in (LINK, HTML) or ON_A_DISK.match(written):
+        if is_ours or not fault.is_certain or reference.kind not in (LINK, HTML):
             return fault, ""
-        if self._is_foreign(source, style):
-            return _doubted(fault, f"most {style} in {source}", "it may be made for another place")
-        if is_ours or self._library.addresses(site).surely_lacks_base(written):
+        if ON_A_DISK.match(written) or self._library.addresses(site).surely_lacks_base(written):
             return fault, ""
         tally = partial(self._tally, site, top, enough=_TO_DOUBT)
         # An anchor is no surer than the way to its page.
@@ -109,29 +103,10 @@ class Customs:
             failing = f"{style} of one folder"
         if not failing:
             return fault, ""
-        return _doubted(fault, f"most {failing} in {top or '.'}/", "the site may have its own")
-
-    @cached_method(8)
-    def _is_foreign(self, page: str, style: str) -> bool:
-        """Whether the page has a host of such links, and hardly one is to anything like ours."""
-        text = self._text(page)
-        if text.count("](") + text.count("href=") < _A_HOST:
-            return False
-        links = self._links(page, style)
-        ours = (each for each in links if not self._is_alien(page, each))
-        beyond_a_few = islice(ours, len(links) - ceil(_NEARLY_ALL * len(links)), None)
-        return len(links) >= _A_HOST and not any(beyond_a_few)
-
-    def _is_alien(self, page: str, reference: Reference) -> bool:
-        try:
-            fault = follow(self._library, page, reference)
-        except (Undecided, Unreadable):
-            return True
-        if fault and fault.fragment:
-            anchors = self._library.anchors(fault.paths[0])
-            return not (anchors and anchors.is_misspelt(fault.fragment))
-        is_known = not fault or self._library.named(fault.paths[0])
-        return not is_known and not self._names_a_page(reference.target)
+        return fault._replace(is_certain=False), (
+            f"most {failing} in {top or '.'}/ fail by the rules that we know, so the site may have "
+            "its own; they are reported only where a target was deleted"
+        )
 
     def _names_a_page(self, target: str) -> bool:
         """Whether some rule, however lax about folders, could take this link to a page."""
@@ -267,13 +242,6 @@ class Customs:
         name = name_of(path)
         words = (word for word in re.findall(r"[^\W_]+", path) if word.lower() in name)
         return name and f"{_ANCHORS} of {name}", max(words, key=len, default="")
-
-
-def _doubted(fault: Fault, links: str, cause: str) -> tuple[Fault, str]:
-    return fault._replace(is_certain=False), (
-        f"{links} fail by the rules that we know, so {cause}; they are reported only where a "
-        "target was deleted"
-    )
 
 
 def _bare(name: str) -> str:

@@ -23,9 +23,10 @@ def undefined_labels(library: Library, path: str, document: Markdown) -> Iterato
     # CommonMark is the strictest reader of a definition, and each block of a dialect is read alone.
     labels = re.findall(r"(?m)^[ \t>]*\[([^\[\]]+)\]:", document.prose) if site.root else ()
     defined = {" ".join(label.split()).casefold() for label in labels}
-    if "]:" not in document.text and is_record(path, document.text):
+    defines_some = re.search(r"(?m)^[ \t>]*\[[^\[\]]+\]:", document.text)
+    if not defines_some and is_record(path, document.text):
         return  # a changelog quotes the subjects of commits, as in `[api][cli] fix`
-    if "]:" not in document.text:
+    if not defines_some:
         found = [each for each in found if _reads_as_a_link(each.target, document.prose)]
     is_numbered = re.search(r"(?m)^\[\d+\]:", document.text)
     found = [

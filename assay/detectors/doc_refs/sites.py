@@ -72,6 +72,10 @@ class Site:
         keys = (key for key in self.rules.exclude_keys if key in self.config)
         blocks = (re.findall(rf"(?m)^{key}:(.*(?:\n .*|\n(?=\s))*)", self.config) for key in keys)
         lines = "\n".join(chain(*blocks)).split("\n")
+        arrays = (
+            re.findall(rf"{key}: *\[([^\]]*)", self.config) for key in self.rules.exclude_keys
+        )
+        lines += re.findall(r"""["'](?:\./)?([^"'\n]+)["']""", "".join(chain(*arrays)))
         return Globs(line.partition(" #")[0].strip(" \"'|>") for line in lines)
 
     def lists(self, path: str) -> bool:

@@ -60,7 +60,9 @@ def test_an_address_that_the_menu_or_many_pages_use_is_taken_to_be_generated(oth
     assert len(found(files, deleted=gone, named=["docs/guide/a.md"])) >= 1
 
 
-@pytest.mark.parametrize(("rest", "count"), [("", 0), ("\n\n[1.0]: https://x.test", 1)])
+@pytest.mark.parametrize(
+    ("rest", "count"), [("", 0), (" [bug]: b", 0), ("\n\n[1.0]: https://x.test", 1)]
+)
 def test_brackets_in_a_changelog_are_labels_only_if_it_defines_some(rest, count):
     assert len(found({"CHANGELOG.md": f"- [api][cli] fix{rest}"})) == count
 
@@ -451,23 +453,6 @@ def test_a_part_is_read_in_the_page_whose_comment_includes_it(end):
     assert found(files | {"b.md": "[a](#tea)"}) == []
 
 
-@pytest.mark.parametrize(
-    ("link", "others", "count"),
-    [
-        ("[a](#p{})", "", 0),
-        ("![a](p{}.png)", "", 0),
-        ("[a](p{}.md)", "[a](a.md)", 0),
-        ("[a](#p{})", "# Tea\n" + "[a](#tea)" * 3, 20),
-        ("[a](#p{0})\n# 🫖 P{0}", "", 20),
-        ("[a](pot.py#L{})", "", 20),
-    ],
-)
-def test_a_page_with_a_host_of_links_to_nothing_of_ours(link, others, count):
-    text = "\n".join([*map(link.format, range(20)), others])
-    scan = scan_of({"a.md": text, "src/pot.py": ""})
-    assert (len(scan.findings()), bool(scan.notes)) == (count, not count)
-
-
 def test_no_rule_of_a_site_takes_a_link_to_a_page_that_it_lacks():
     pages = {f"src/deep/x{page}-{n}.md": "" for page in range(6) for n in range(3)}
     (finding,) = found(book("[a](/x{})") | pages | {"src/a.md": "[a](/x0-0) [a](/kiln)"})
@@ -524,6 +509,12 @@ NEXTRA = {"next.config.js": "contentDirBasePath: '/docs'", "content/_meta.ts": "
             "a.md",
             "[a][tea.Pot]",
             "[a][a pot]",
+        ),
+        (
+            {"docs/.vitepress/config.ts": "  srcExclude: [\n    '**/notes/**',\n  ],"},
+            "docs/notes/a.md",
+            "# A & B\n[a](#a--b)",
+            "[a](#a-b)",
         ),
         (HUGO, "content/a.md", "[a](/guide/b)", "[a](/usage/c)"),
         ({"docs.json": "navigation"}, "snippets/a.mdx", "[a](#tea)", "[a](/snippets/c)"),
