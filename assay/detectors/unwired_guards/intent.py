@@ -55,8 +55,11 @@ def said_at(project: Project, place: Place) -> list[str]:
 
 
 def makes_a_report(call: Invocation) -> bool:
-    """It writes to a job's summary, or is a linter whose findings are kept in a file."""
-    if "GITHUB_STEP_SUMMARY" in call.routine.step.script:
+    """It writes to a job's summary, or is a linter whose findings are kept or shown on a change."""
+    step = call.routine.step
+    if "GITHUB_STEP_SUMMARY" in step.script or (
+        step.uses and "lint" in f"{step.uses} {step.name}".lower()
+    ):
         return True
     saved = option_values(call.words, *WORDS["output-options"])
     saved += call.command.writes if call.command else []

@@ -294,3 +294,17 @@ def test_an_exit_where_a_module_is_run_as_a_program(argument, count):
 def test_huskys_own_folder_holds_no_misspelt_hook(path, count):
     files = package(prepare="husky") | {".husky/pre-commit": "pytest\n", f".husky/{path}": "ls\n"}
     assert len(places("never-started", files)) == count
+
+
+@pytest.mark.parametrize(("note", "count"), [("Deliberately left out: it hangs.", 0), ("Tea.", 1)])
+def test_a_test_that_says_it_is_left_out(note, count):
+    files = ci("npx jest lib") | {"lib/a.test.js": TEST, "web/b.test.js": f"// {note}\n{TEST}"}
+    assert len(places("uncollected-tests", files)) == count
+
+
+@pytest.mark.parametrize(
+    ("action", "count"), [("golangci/golangci-lint-action", 0), ("gitleaks/gitleaks-action", 1)]
+)
+def test_a_muted_action_that_still_annotates(action, count):
+    files = ci({"uses": f"{action}@v2", "continue-on-error": True})
+    assert len(places("swallowed-failure", files)) == count

@@ -12,7 +12,7 @@ from functools import lru_cache
 from assay.checks.ci import Place
 from assay.checks.dead_filters import some
 from assay.checks.launchers import program
-from assay.checks.names import names_a_helper
+from assay.checks.names import HEADER, names_a_helper
 from assay.checks.suites import SUFFIXES, language_of
 from assay.checks.tool_settings import upwards
 from assay.detectors.unwired_guards.intent import comments_in
@@ -120,7 +120,10 @@ def _needs_a_system(asked: Questions, paths: list[str], *, is_whole: bool) -> bo
 
 
 def _is_said_to_be_left_out(asked: Questions, folder: str, paths: list[str]) -> bool:
-    """A comment in a CI file or a hook names the suite, and says that it is not run there."""
+    """The tests say so themselves, or a comment in a CI file or a hook that names the suite."""
+    headers = (asked.inventory.project.text(path)[:HEADER] for path in paths)
+    if all(map(WORDS.pattern("leaves-itself-out", re.IGNORECASE).search, headers)):
+        return True
     name = posixpath.basename(folder)
     is_its_own = name and name not in WORDS["usual-folders"]
     names = [rf"(?i)\b{re.escape(name)} (?:test|suite|spec)"] if is_its_own else []
