@@ -516,6 +516,7 @@ NEXTRA = {"next.config.js": "contentDirBasePath: '/docs'", "content/_meta.ts": "
             "# A & B\n[a](#a--b)",
             "[a](#a-b)",
         ),
+        ({"b.md": ""}, ".kiro/steering/a.md", "[a](b.md)", "[a](c.md)"),
         (HUGO, "content/a.md", "[a](/guide/b)", "[a](/usage/c)"),
         ({"docs.json": "navigation"}, "snippets/a.mdx", "[a](#tea)", "[a](/snippets/c)"),
         ({"docs/docset.yml": ""}, "docs/a.md", "# A [b]\n$$$c$$$ [a](#b) [a](#c)", "[a](#d)"),

@@ -21,6 +21,8 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (RECORD, "todo/tasks/a.md", "", {}),
         (RECORD, "notes/2026-01-02 pots.md", "", {}),
         (RECORD, "specs/2026-01-02-pots/README.md", "", {}),
+        (RECORD, "specs/POT-001/a.md", "", {}),
+        (RECORD, ".tool/specs/pots/a.md", "", {}),
         (RECORD, "POT_SUMMARY.md", "", {}),
         (RECORD, "README-old.md", "", {}),
         (RECORD, "todos/a.md", "", {}),
