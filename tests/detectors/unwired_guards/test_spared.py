@@ -308,3 +308,11 @@ def test_a_test_that_says_it_is_left_out(note, count):
 def test_a_muted_action_that_still_annotates(action, count):
     files = ci({"uses": f"{action}@v2", "continue-on-error": True})
     assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("command", "count"), [("test", 0), ("vet", 1)])
+def test_a_runner_that_a_recipe_looks_up(command, count):
+    files = dict.fromkeys(["a/a_test.go", "b/b_test.go"], "func TestA(t *testing.T) {}\n")
+    recipe = f"GO = $(shell which go)\nunit:\n\t$(GO) -C . {command} ./...\n"
+    files |= ci("go test ./a", "make unit") | {"Makefile": recipe}
+    assert len(places("uncollected-tests", files)) == count

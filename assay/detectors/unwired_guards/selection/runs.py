@@ -289,6 +289,7 @@ def _is_opaque(call: Invocation) -> bool:
         return True
     is_a_variable = call.shell.language == POSIX and re.match(r"\$\{?\w+\}?(?: (?!=)|$)", line)
     is_named = not WORDS["commanding"].isdisjoint(words_in(call.words[0])[:1])
+    is_named |= "test" in call.words[1:4]  # as in `$GO test`
     return bool(is_a_variable and (is_named or "tests" in words_in(call.routine.step.name)))
 
 
