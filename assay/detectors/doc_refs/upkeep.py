@@ -28,7 +28,6 @@ _VERSION = r"(?:v|version-v?)\d[\d.x]*|(?:docs?-v?)?\d+\.[\d.x]+"
 _STATIC = ("public", "static")
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
 _FEW_ADDRESSES = 3
-_A_HOST = 30  # faults in one document: writers make mistakes one at a time
 _MOST_COMPARED = 64  # documents, whose lines are kept for the next comparison
 
 
@@ -41,10 +40,6 @@ def worth_telling(
         found = list(group)
         missing = (each for each in found if each.rule == MISSING_FILE.id)
         reason = upkeep.lapsed(path, {each.subject.partition("#")[0] for each in missing})
-        is_a_host = len(found) >= _A_HOST and not scan.needs_every_finding()
-        if is_a_host and not reason and not upkeep.is_edited(path):
-            yield from _first_of_a_host(scan, blame, found)
-            continue
         for each in found:
             if not reason or (isinstance(each, Suspect) and blame.was_whole(each)):
                 yield each
@@ -59,28 +54,15 @@ def worth_telling(
         )
 
 
-def _first_of_a_host(scan: Scan, blame: Blame, found: list[Finding]) -> Iterator[Finding]:
-    """So many have one cause, such as a copy or a notation. One is told, so that the run fails."""
-    old: list[Finding] = []
-    for each in found:
-        if isinstance(each, Suspect) and blame.was_whole(each):
-            yield each
-        else:
-            old.append(each)
-    if more := len(old[1:]):
-        scan.leave_out("further faults", more)
-        old[0].message += f" (and {more:,} more here, which are listed when this file is edited)"
-    yield from old[:1]
-
-
 class Upkeep:
     def __init__(self, library: Library) -> None:
         self._library, self._sites, self._files = library, library.sites, library.files
 
     def lapsed(self, path: str, targets: Collection[str]) -> str:
         """What to count this document's faults as, if nobody keeps it up or is editing it now."""
-        kind = self._kind(path, self._files.text(path), targets)
-        return kind if kind and not self.is_edited(path) else ""
+        text = self._files.text(path)
+        kind = self._kind(path, text, targets)
+        return kind if kind and not self._is_edited(path, text) else ""
 
     def _kind(self, path: str, text: str, targets: Collection[str]) -> str:
         site, start = self._sites.of(path), text[:_END].lower()
@@ -110,8 +92,8 @@ class Upkeep:
             return not self._library.includers(path)
         return site.rules.has_drafts and bool(re.search(_DRAFT, split_front_matter(text)[0]))
 
-    def is_edited(self, path: str) -> bool:
-        tree, text = self._files.tree, self._files.text(path)
+    def _is_edited(self, path: str, text: str) -> bool:
+        tree = self._files.tree
         renamed = tree.change().renamed
         old = tree.before(next((name for name in renamed if renamed[name] == path), path))
         return not old or bool(old.skipped) or "".join(old.chunks()).split() != text.split()

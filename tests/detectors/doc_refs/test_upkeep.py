@@ -108,15 +108,3 @@ def test_putting_a_record_away_is_no_edit(repo):
 @pytest.mark.parametrize(("links", "count"), [(2, 2), (3, 0)])
 def test_a_page_that_was_saved_from_the_web(links, count):
     assert len(found({"a.md": " ".join(f"[a](/guides/p{n})" for n in range(links))})) == count
-
-
-def test_a_host_of_old_faults_is_told_once_unless_a_baseline_can_hold_it(repo):
-    assert len(found({"a.md": DEAD * 29})) == 29
-    files = {"a.md": DEAD * 30 + "[b](b.md)", "b.md": ""}
-    (finding,) = found(files)
-    assert "(and 29 more here" in finding.message
-    assert len(found(files, deleted=["b.md"], named=["a.md"])) == 2
-    assert len(found(files, staged={"a.md": DEAD * 31})) == 31
-    repo.commit(files).assay("baseline")
-    repo.stage({"a.md": files["a.md"] + "\n\n[c](c.md)"})
-    assert repo.run("doc-refs", "a.md").places == ["a.md:33 missing-file"]
