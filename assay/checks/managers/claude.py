@@ -63,7 +63,7 @@ def hooks_if_loaded(files: HookFiles, path: str) -> list[ConfiguredHook]:
 
 
 def _plugin_root(path: str) -> str:
-    """A plugin's parts may also lie beside its manifest."""
+    """Never the manifest's own folder, though people put hooks there too."""
     root = posixpath.dirname(posixpath.dirname(path))
     return posixpath.dirname(root) if posixpath.basename(root) == ".claude-plugin" else root
 
