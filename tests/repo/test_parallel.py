@@ -78,7 +78,8 @@ list(parallel.share(work, ["a", "b"]))
 
 
 def test_what_is_printed_around_a_fork_is_neither_lost_nor_repeated(repo):
-    printed = repo.call(sys.executable, "-c", PRINTING).stdout.split()
+    # With PYTHONUNBUFFERED there would be no buffer to lose, so -E ignores it.
+    printed = repo.call(sys.executable, "-E", "-c", PRINTING).stdout.split()
     assert (printed.count("before"), "worker" in printed) == (1, True)
 
 
