@@ -197,7 +197,7 @@ class Exits:
             and call.words[0] in self._strict(call.routine.job)
         ):
             return True
-        callers = (caller for route in call.routine.routes for caller in (call, *route.calls))
+        callers = [call, *(caller for route in call.routine.routes for caller in route.calls)]
         return any(
             self._later(each.routine.job).judge(
                 each.routine.step,

@@ -93,18 +93,18 @@ class LaterVerdicts:
         no judge.
         """
         at, name = self.order[step], program(words[0])
-        is_lint = (name in WORDS["linters"] and "junit" not in step.text) or any(
-            word.startswith("lint") for word in words
-        )
+        is_lint = name in WORDS["linters"] and "junit" not in step.text
+        is_lint |= any(word.startswith("lint") for word in words)
+        is_a_fixer = words[0] in WORDS["fixers"]
         folder = _folder_at(step, line)
         keys: list[Hashable] = [(folder, *words), ("again", step.folder, name)]
         keys += [(folder, name, *operands(words))] if name not in WORDS["test-runners"] else []
         keys += [("covered", step.folder, *words[:2]), ("failures", at)]
         keys += [] if is_a_slip else ["lint-judges" if is_lint else "test-judges"]
         keys += ["sarif"] if "sarif" in step.text.lower() else []
-        keys += [("diff", None), ("diff", at)] if words[0] in WORDS["fixers"] else []
+        keys += [("diff", None), ("diff", at)] if is_a_fixer else []
         # A job that commits runs a linter for its fixes.
-        keys += ["commits"] if words[0] in WORDS["fixers"] or (is_lint and not is_a_slip) else []
+        keys += ["commits"] if is_a_fixer or (is_lint and not is_a_slip) else []
         readers = (self._readers.get(last, {}) for path in outputs for last in _names(path)[-1:])
         reads = (item for each in readers for item in each.items())
         moments = [when for (reader, seeks), when in reads if reader != name and seeks >= is_a_slip]

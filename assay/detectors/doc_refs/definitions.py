@@ -10,6 +10,7 @@ from assay.detectors.doc_refs.records import is_record
 from assay.formats.markdown import Markdown
 from assay.formats.markup import Reference
 
+_DEFINITION = r"(?m)^[ \t>]*\[([^\[\]]+)\]:"
 # Not a word: a citation, a box to tick, a class of characters, a footnote or a path of Rust's.
 _NO_LABEL = r"^\W*.?\W*$|^[\d\s,.:–-]+$|^\^|\w-\w\w-\w|^\w-\w$|::|[{}\\]"
 _PROSE = r"[\s`]|^\W*[A-Z]?[^\W\d_A-Z]+\W*$"
@@ -21,9 +22,9 @@ def undefined_labels(library: Library, path: str, document: Markdown) -> Iterato
     if not found or site.mentions(*site.rules.defines_labels):
         return
     # CommonMark is the strictest reader of a definition, and each block of a dialect is read alone.
-    labels = re.findall(r"(?m)^[ \t>]*\[([^\[\]]+)\]:", document.prose) if site.root else ()
+    labels = re.findall(_DEFINITION, document.prose) if site.root else ()
     defined = {" ".join(label.split()).casefold() for label in labels}
-    defines_some = re.search(r"(?m)^[ \t>]*\[[^\[\]]+\]:", document.text)
+    defines_some = re.search(_DEFINITION, document.text)
     if not defines_some and is_record(path, document.text):
         return  # a changelog quotes the subjects of commits, as in `[api][cli] fix`
     if not defines_some:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from itertools import filterfalse
 
 from assay.checks import WORDS, names
@@ -85,8 +86,6 @@ def _missing_script(inventory: Inventory, call: Invocation) -> str:
 
 def _has_work(inventory: Inventory, task: str, call: Invocation) -> bool:
     """A shared workflow asks for more than each project has. This one has tests, or a near name."""
-    from difflib import get_close_matches
-
     manifest = inventory.project.text(join(call.folder or "", "package.json"))
     has_tests = task == "test" and any(map(is_test_file, inventory.files.under(call.folder or "")))
     keys = re.findall(r'"([\w:-]+)" *:', manifest)

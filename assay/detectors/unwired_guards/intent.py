@@ -9,19 +9,12 @@ from itertools import groupby, takewhile
 
 from assay.checks import WORDS
 from assay.checks.ci import Place
-from assay.checks.conduct.model import (
-    FACTS,
-    says_it_is_meant,
-    says_it_only_advises,
-)
+from assay.checks.conduct.model import FACTS, says_it_is_meant, says_it_only_advises
 from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import option_values, program
 from assay.checks.model import TASK, Invocation
-from assay.checks.names import (
-    names_a_check,
-    names_other_work,
-)
+from assay.checks.names import names_a_check, names_other_work
 from assay.checks.project import Project
 from assay.formats.words import words_in
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from assay.checks.inventory import Inventory
 from assay.detectors.unwired_guards import must_run
 from assay.detectors.unwired_guards.guards import NEVER_RUN, find_guards
-from assay.detectors.unwired_guards.namesakes import is_no_guard
+from assay.detectors.unwired_guards.lookalikes import is_no_guard
 from assay.detectors.unwired_guards.selection import left_out
 from assay.detectors.unwired_guards.selection.questions import Questions, is_for_ci
 from assay.gate.model import Finding

@@ -97,7 +97,7 @@ def _faults(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterator[st
     )
     judges = fails and not only_prints and _results_read(job) and _does_nothing_else(job)
     # One that a filter starts in place of the real job, or that shows outputs, sums up nothing.
-    asked = job.condition + _text(job) * only_prints
+    asked = _text(job) if only_prints else job.condition
     is_a_stand_in = all(f"needs.{name}.outputs" in asked for name in job.needs)
     if is_a_stand_in or not WORDS["telling-work"].isdisjoint(words_in(job.name)):
         return

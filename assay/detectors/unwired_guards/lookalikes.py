@@ -30,15 +30,14 @@ _SHORT = 20  # lines, below which a script can hardly do more than its name says
 
 
 def is_no_guard(inventory: Inventory, path: str) -> bool:
-    source = inventory.project.text(path)
-    namesakes = inventory.reach.search.paths.by_name[posixpath.basename(path)]
+    source, name = inventory.project.text(path), posixpath.basename(path)
+    namesakes = inventory.reach.search.paths.by_name[name]
     is_a_copy = any(inventory.reach.has_run(other) for other in namesakes if path.endswith(other))
     stem = f"{posixpath.splitext(path)[0]}."  # it was written again in another language
     is_a_copy |= any(map(inventory.reach.has_run, inventory.files.starting(stem)))
     conduct, header = inventory.exits.judging.conduct(path), source[:HEADER]
     if conduct.inspects:  # it does refuse, so a later paragraph is about something else
         header = re.split(r"\n\W*?\n", re.sub(r"\A(?:#!.*)?\W*", "", header))[0]
-    name = posixpath.basename(path)
     tries_a_system = not WORDS["system-jobs"].isdisjoint(words_in(name))
     if is_a_copy or tries_a_system or _is_listed(inventory, path) or says_it_only_advises(header):
         return True
