@@ -115,6 +115,7 @@ class Job:
     filters   a hook's own, which hold whatever starts it
     hook      its manager's record of a hook, as `task` is a runner's record of a task
     is_bare   it runs on one of GitHub's own machines, in no container
+    has_environment  it may wait for a reviewer, and so be a gate with no command
     defaults  of the inputs that a caller leaves out
     rejected  on the first job of a workflow, why GitHub runs none of them
     """
@@ -134,6 +135,7 @@ class Job:
     place: Place = NOWHERE
     title: str = ""
     is_bare: bool = False
+    has_environment: bool = False
     needs: Sequence[str] = ()
     rejected: Reason | None = None
     condition: str = ""

@@ -66,6 +66,9 @@ class Flow:
         self.forgiven: set[Command] = set()
         self.lost_exits: set[Command] = set()
         self.substituted = self.captured - self._effects.only_printed()
+        # What a function prints, its status perhaps, is kept with it.
+        called = (self.functions.get("".join(c.words[:1])) for c in self.substituted)
+        self._kept.update(c for function in called if function for c in within(function))
         is_overruled = any(overrules(command, self.functions) for command in everything)
         self._block(block, _Fate(ways.TRAP, True) if is_overruled else _Fate())
         for command in self._kept | self.substituted:
@@ -139,7 +142,8 @@ class Flow:
         self.captured.update(upstream if last.words[:1] != ["tee"] else ())
         fate = fate._replace(ignores_errexit=fate.ignores_errexit or pipeline.negated)
         piped = fate._replace(lost="", ignores_errexit=True) if fate.reads_pipestatus else fate
-        if upstream and not is_filter(last):
+        is_judged = not is_filter(last) or (fate.is_a_condition and "grep" in last.words[:1])
+        if upstream and is_judged:
             piped = (
                 fate if self.shell.pipefail else _Fate(ignores_errexit=True, is_a_condition=True)
             )
@@ -149,7 +153,7 @@ class Flow:
             is_tested = fate.is_tested and "".join(last.words[:1]) in WORDS["loggers"]
             piped = _Fate(how, True, outputs=fate.outputs, is_tested=is_tested)
         # It judges what a group prints, as in `(lint || true) | judge`.
-        if upstream and not is_filter(last):
+        if upstream and is_judged:
             self._kept.update(c for group in upstream if group.bodies for c in within(group))
         for command in pipeline.commands:
             own = fate if command is last else piped

@@ -79,6 +79,7 @@ def _job(path: str, name: str, top: Table, events: dict[str, list[Filter]]) -> J
     job.hands_on = " ".join(strings_in(keys.get("outputs")))
     job.title, job.condition = str(keys.get("name", "")), str(keys.get("if", ""))
     job.is_bare = "container" not in keys and bool(_HOSTED.fullmatch(str(keys.get("runs-on"))))
+    job.has_environment = "environment" in keys
     job.needs = [str(need) for need in listed(keys.get("needs"))]
     job.defaults = _defaults(
         table(top, "on", "workflow_dispatch"), table(top, "on", "workflow_call")

@@ -63,7 +63,7 @@ class Roots:
         if "package.json" in self.project.tracked:
             hooks = [f"<{key}>" for key in WORDS.in_order("package-hook-keys")]
             self._tasks(PACKAGE, "package.json", hooks)
-        if any(name in self.project.tracked for name in WORDS["prow-file"]):
+        if any(name in self.project.tracked for name in WORDS["prow-files"]):
             for path in filter(WORDS.pattern("run-by-prow").fullmatch, self.project.tracked):
                 self.entry_point(path, "")
         self._custom_rules()

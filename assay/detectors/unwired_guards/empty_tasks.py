@@ -49,10 +49,14 @@ def _is_a_stub(inventory: Inventory, task: Routine) -> bool:
     if not lines or not all(w[0] in ("echo", "true", ":") or w == ["exit", "0"] for w in lines):
         return False
     folder, name = posixpath.dirname(task.place.path), task.job.name
-    tests = filterfalse(names.names_a_helper, filter(is_test_file, inventory.files.under(folder)))
-    has_work = any(tests) if name == "test" else not folder
+    has_work = _has_tests(inventory, folder) if name == "test" else not folder
     is_usual = WORDS.pattern("usual-tasks").fullmatch(name)
     return bool(is_usual) and has_work and inventory.exits.can_stop(task)
+
+
+def _has_tests(inventory: Inventory, folder: str) -> bool:
+    tests = filter(is_test_file, inventory.files.under(folder))
+    return any(filterfalse(names.names_a_helper, tests))
 
 
 def _idle_target(inventory: Inventory, call: Invocation, routine: Routine) -> str:
@@ -87,6 +91,6 @@ def _missing_script(inventory: Inventory, call: Invocation) -> str:
 def _has_work(inventory: Inventory, task: str, call: Invocation) -> bool:
     """A shared workflow asks for more than each project has. This one has tests, or a near name."""
     manifest = inventory.project.text(join(call.folder or "", "package.json"))
-    has_tests = task == "test" and any(map(is_test_file, inventory.files.under(call.folder or "")))
+    has_tests = task == "test" and _has_tests(inventory, call.folder or "")
     keys = re.findall(r'"([\w:-]+)" *:', manifest)
     return bool(keys) and (has_tests or bool(get_close_matches(task, {*keys} - {task}, cutoff=0.8)))

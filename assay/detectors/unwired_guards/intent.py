@@ -93,8 +93,7 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
         return True
     if FACTS.pattern("only-reports", re.IGNORECASE).fullmatch(step.name):
         return True
-    events = {route.starter.event for route in call.routes}
-    if events <= (WORDS["chores"] if "schedule" in events else {"workflow_dispatch"}):
+    if {route.starter.event for route in call.routes} <= WORDS["chores"]:
         return True  # it watches something, and has no change to stop
     following = project.lines(call.place.path)[call.place.line : call.place.line + 5]
     is_branching = "condition" in loss.how or "PIPESTATUS" in "".join(following[:1])

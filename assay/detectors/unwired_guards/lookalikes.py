@@ -67,8 +67,7 @@ def is_no_guard(inventory: Inventory, path: str) -> bool:
     is_described = _DESCRIBED.match(source) and not says_it_guards(source[:HEADER])
     # Many scripts that `verify` or `validate` showed once that some piece of work was done.
     if name.startswith(("verify", "validate")):
-        alike = inventory.files.starting(path.removesuffix(name) + name[:6])
-        return not conduct.inspects or bool(is_described) or len([*alike]) > 1
+        return not conduct.inspects or bool(is_described)
     is_a_report = not conduct.fails and not conduct.flaw
     return (
         not conduct.inspects and bool(is_described or is_a_report) and source.count("\n") > _SHORT

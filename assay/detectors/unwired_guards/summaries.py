@@ -79,10 +79,11 @@ def _misread(job: Job) -> str:
 
 
 def _is_required(inventory: Inventory, job: Job) -> bool:
-    """One that runs only after a merge, or that works something out for others, is not."""
+    """One that runs only after a merge, works something out or waits for a reviewer is not."""
     said = " ".join(said_at(inventory.project, job.place))
     is_said = WORDS.pattern("says-it-is-required", re.IGNORECASE).search(said)
     is_apart = _AFTER_A_MERGE.fullmatch(job.condition) or "steps." in job.hands_on
+    is_apart = is_apart or job.has_environment
     is_awaited = not is_apart and any(each.event in WORDS["merge-events"] for each in job.starters)
     return not job.muted and bool(is_said or is_awaited)
 

@@ -25,6 +25,10 @@ def ci(*steps, **job):
         ({"name": "Verify encoding", "run": "file install.sh || true"}, 0),
         ({"name": "Verify encoding", "run": "isutf8 install.sh || true"}, 1),
         ("perl tools/make.pl | tee log", 1),
+        ('set +e; f() { pytest; echo $?; }\ntest "$(f)" = 1', 0),
+        ("set +e; f() { pytest; echo $?; }\nf", 1),
+        ("if mypy . | tee log | grep -E 'warning|error'; then exit 1; fi", 0),
+        ("mypy . | tee log | grep -E 'warning|error'", 1),
     ],
 )
 def test_a_lost_status_that_is_no_verdict(step, count):
@@ -74,9 +78,10 @@ def test_a_marker_picks_the_few_that_ci_can_afford(folder, count):
     ("path", "others", "count"),
     [
         ("hack/check-prices.sh", {}, 1),
-        ("hack/check-prices.sh", {"OWNERS": "approvers: []\n"}, 0),
+        ("hack/check-prices.sh", {"OWNERS": "approvers: []\n"}, 1),
+        ("hack/check-prices.sh", {"OWNERS_ALIASES": "aliases: {}\n"}, 0),
         ("scripts/verify-prices.sh", {}, 1),
-        ("scripts/verify-prices.sh", {"scripts/verify-upgrade.sh": SEARCH}, 0),
+        ("scripts/verify-prices.sh", {"scripts/verify-upgrade.sh": SEARCH}, 2),
         ("scripts/check-a.sh", {"README.md": "Use `SPEC=/a sh scripts/check-a.sh`.\n"}, 0),
         ("scripts/check-a.sh", {"README.md": "Use `sh scripts/check-a.sh`.\n"}, 1),
     ],
@@ -242,14 +247,25 @@ def test_a_job_that_only_shows_outputs(shown, count):
     assert len(places("always-green", files)) == count
 
 
-@pytest.mark.parametrize(
-    ("tools", "count"), [("mypy", 1), ("mypy pylint pydocstyle vulture yamllint", 0)]
-)
-def test_a_menu_of_linters(tools, count):
+@pytest.mark.parametrize(("tools", "count"), [("mypy", 1), ("mypy pydocstyle vulture yamllint", 4)])
+def test_linters_that_are_left_out_however_many(tools, count):
     recipes = {"a": "pytest", "b": "ruff check"} | {tool: f"{tool} ." for tool in tools.split()}
     rules = "".join(f"{name}:\n\t{recipe}\n" for name, recipe in recipes.items())
     files = ci("make a b") | {"Makefile": f"lint: {tools}\n{rules}"}
     assert len(places("never-run", files)) == count
+
+
+@pytest.mark.parametrize(("event", "count"), [("issues", 0), ("push", 1)])
+def test_a_muting_where_there_is_no_change_to_stop(event, count):
+    files = workflow("pytest || true", top={"on": event})
+    assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("keys", "count"), [({"environment": "review"}, 0), ({}, 1)])
+def test_a_job_that_waits_for_a_reviewer(keys, count):
+    jobs = {"a": {}, "gate": {"needs": "a", "steps": [{"run": "echo approved"}]} | keys}
+    files = {WORKFLOW: yaml.safe_dump({"on": "pull_request", "jobs": jobs})}
+    assert len(places("always-green", files)) == count
 
 
 @pytest.mark.parametrize(("folder", "count"), [("backups/web", 0), ("web", 1)])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
 
@@ -20,8 +19,6 @@ from assay.detectors.unwired_guards.selection.questions import WORDS, Questions,
 from assay.detectors.unwired_guards.selection.runs import Runs
 from assay.gate.model import Finding
 
-_MOST_FORGOTTEN = 3  # a file with more is a menu of tools to choose from
-
 
 def findings(asked: Questions) -> Iterator[Finding]:
     for call, _ in asked.offered_calls:
@@ -29,9 +26,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
             task = call.routine.job.name
             message = f"no hook or CI job runs the task `{task}`, so its floor is never applied"
             yield asked.finding(call.place, task, NEVER_RUN, f"{message}; run the tests with it")
-    gates = [*_unrun_gates(asked)]
-    in_file = Counter(call.place.path for call in gates)
-    for call in (call for call in gates if in_file[call.place.path] <= _MOST_FORGOTTEN):
+    for call in _unrun_gates(asked):
         task = call.routine.job.name
         message = (
             f"no hook or CI job runs the task `{task}` or its {call.name}, though they run the "
