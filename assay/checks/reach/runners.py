@@ -115,7 +115,10 @@ def _package(name: str, words: list[str], folder: str) -> TaskCall:
         own, *{"--filter", "-F", "--workspace", "--scope", "-w"} & {*with_value}
     )
     if not packages and (name in WORDS["monorepo-runners"] or any(map(_EVERY.fullmatch, own))):
-        packages = ["*"]
+        # Turborepo's `web#lint` is one package's task, and `//#lint` the root's.
+        owners = (task.rpartition("#")[0] or "*" for task in tasks or ["*"])
+        packages = [owner for owner in dict.fromkeys(owners) if owner != "//"]
+    tasks = [task.rpartition("#")[2] for task in tasks]
     folders = _moved(own, folder, "--prefix", "-C", "--dir", "--cwd")
     return TaskCall(
         PACKAGE, name, folders, tasks or ["<none>"], (), arguments, (), packages, started

@@ -14,6 +14,7 @@ from assay.checks.launchers import operands, program
 from assay.checks.model import TASK, Invocation, Routine
 from assay.checks.reach.paths import join
 from assay.detectors.unwired_guards.intent import is_advisory
+from assay.detectors.unwired_guards.selection.questions import is_for_ci
 from assay.formats.tests import is_test_file
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
@@ -55,7 +56,7 @@ def _is_a_stub(inventory: Inventory, task: Routine) -> bool:
 
 
 def _has_tests(inventory: Inventory, folder: str) -> bool:
-    tests = filter(is_test_file, inventory.files.under(folder))
+    tests = filter(is_for_ci, filter(is_test_file, inventory.files.under(folder)))
     return any(filterfalse(names.names_a_helper, tests))
 
 

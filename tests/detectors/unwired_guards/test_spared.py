@@ -268,6 +268,37 @@ def test_a_job_that_waits_for_a_reviewer(keys, count):
     assert len(places("always-green", files)) == count
 
 
+@pytest.mark.parametrize(
+    ("task", "lost", "idle"),
+    [
+        ("web#lint:js", ["web/package.json:4"], 0),
+        ("//#lint:js", ["package.json:3"], 0),
+        ("web#lint:ts", [], 1),
+    ],
+)
+def test_a_task_of_one_package_in_turborepo(task, lost, idle):
+    scripts = {"lint:js": "eslint . | tee log"}
+    files = ci(f"turbo run {task}") | package(**scripts)
+    for name in ("web", "api"):
+        manifest = {"name": name, "scripts": scripts}
+        files[f"{name}/package.json"] = json.dumps(manifest, indent=2)
+    assert places("swallowed-failure", files) == lost
+    assert len(places("no-files", files)) == idle
+
+
+@pytest.mark.parametrize(("folder", "count"), [("web/", 0), ("./", 1)])
+def test_a_package_whose_only_tests_an_option_sets_apart(folder, count):
+    files = ci(f"cd {folder} && vitest run --exclude '**/*.slow.test.ts' --passWithNoTests")
+    files |= {f"{folder}a.slow.test.ts".removeprefix("./"): TEST}
+    assert len(places("no-files", files)) == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("examples/test.ts", 0), ("src/test.ts", 1)])
+def test_a_stub_where_there_is_nothing_to_test(path, count):
+    files = ci("npm test") | package(test="echo todo") | {path: TEST}
+    assert len(places("empty-task", files)) == count
+
+
 @pytest.mark.parametrize(("folder", "count"), [("backups/web", 0), ("web", 1)])
 def test_a_backup(folder, count):
     files = ci(f"sh {folder}/a.sh") | {f"{folder}/a.sh": "pytest | tee log\n"}

@@ -137,7 +137,8 @@ def _excludes_all(asked: Questions, call: Invocation, folder: str) -> str:
         return ""
     picked = asked.selections.picked(call, folder)
     is_idle = picked and picked.is_exact and picked.excluded and not picked.files
-    return (picked.settings or "an option") if picked and is_idle else ""
+    # Of a workspace's packages, some have only the kind of test that an option sets apart.
+    return (picked.settings or "an option" * (not folder)) if picked and is_idle else ""
 
 
 def _idle_title(asked: Questions, call: Invocation, folder: str) -> str:
