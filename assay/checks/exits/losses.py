@@ -23,13 +23,20 @@ from assay.checks.ci import (
 )
 from assay.checks.exits import ARRIVES, LOST, UNDECIDED, windows
 from assay.checks.exits.flow import Flow
-from assay.checks.exits.leaks import AFTER, AND, OPTION, Leak
+from assay.checks.exits.leaks import AFTER, AND, EXEC, OPTION, Leak
 from assay.checks.exits.sourcing import sourced
 from assay.checks.exits.verdicts import LaterVerdicts, asks_for_a_file
 from assay.checks.judging import Judging
 from assay.checks.launchers import operands, option_values, program, unwrap
 from assay.checks.model import TASK, Invocation, Route, Routine
-from assay.checks.names import exit_zero_option, is_check, is_no_run, names_a_check, only_serves
+from assay.checks.names import (
+    calls_itself_a_check,
+    exit_zero_option,
+    is_check,
+    is_no_run,
+    names_a_check,
+    only_serves,
+)
 from assay.checks.project import Project
 from assay.checks.reach.paths import Paths
 from assay.checks.reach.python_runs import PythonRuns
@@ -91,10 +98,13 @@ class Exits:
         return any(p.negated and p.commands[0] is call.command for p in pipelines)
 
     def is_piped_work(self, call: Invocation) -> bool:
-        """A build or a script that can fail, lost to a log or to `&&`: nobody means that."""
+        """A build or a script that can fail, lost to a log, `&&` or `find`: nobody means that."""
         leak, step = self._leak(call), call.routine.step
         if leak and leak.how == AND:
             return "build" in call.words[1:3] and not only_serves(call.words)
+        if leak and leak.how == EXEC:
+            is_named_so = calls_itself_a_check(step.name or call.routine.job.name)
+            return is_named_so and program(call.words[0]) in WORDS["interpreters"]
         if not leak or not leak.is_logged or re.search(r"failure\(\)|always\(\)", step.condition):
             return False
         if leak.is_tested:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from assay.checks import WORDS, names
-from assay.checks.ci import POSIX
+from assay.checks.ci import BY_HAND, POSIX
 from assay.checks.conduct import shell
 from assay.checks.conduct.model import Flaw, says_it_only_advises
 from assay.checks.inventory import Inventory
@@ -79,10 +79,16 @@ def _script_flaw(inventory: Inventory, call: Invocation) -> Flaw | None:
         return None
     if not is_a_guard or not (flaw := judging.conduct(call.script).flaw):
         return None
+    if flaw.is_idle and is_test(call.script) and _is_only_offered(call):
+        return None  # its functions are for a runner, such as bashunit or shUnit2
     is_read = command and (command.writes or inventory.exits.is_captured(call))
     return (
         flaw if inventory.exits.can_stop(call.routine) and (flaw.is_idle or not is_read) else None
     )
+
+
+def _is_only_offered(call: Invocation) -> bool:
+    return all(route.starter.kind == BY_HAND and not route.calls for route in call.routes)
 
 
 def _step_flaw(routine: Routine) -> Flaw | None:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from assay.checks import WORDS, github
 from assay.checks.ci import Job
-from assay.checks.conduct.model import says_it_is_meant
+from assay.checks.conduct.model import FACTS, says_it_is_meant
 from assay.checks.exits.verdicts import acts
 from assay.checks.inventory import Inventory
 from assay.checks.names import names_a_check
@@ -166,7 +166,7 @@ def _left_out(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterator[
         return
     for other in others:
         is_apart = (
-            not WORDS["measuring-jobs"].isdisjoint(words_in(other.name))
+            not (WORDS["measuring-jobs"] | FACTS["trying-ahead"]).isdisjoint(words_in(other.name))
             or "github." in other.condition
             or job.name in _with_needs({other.name}, jobs)
         )

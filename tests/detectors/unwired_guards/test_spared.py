@@ -299,6 +299,27 @@ def test_a_stub_where_there_is_nothing_to_test(path, count):
     assert len(places("empty-task", files)) == count
 
 
+@pytest.mark.parametrize(("task", "count"), [("test", 1), ("bundle", 0)])
+def test_scripts_that_find_runs_one_by_one(task, count):
+    files = ci(f"npm run {task}") | package(**{task: "standard && find a -exec node {} \\;"})
+    assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("step", "count"), [("./runner tests/*.sh", 0), ("sh tests/a_test.sh", 1)])
+def test_shell_tests_that_are_functions_for_a_runner(step, count):
+    files = {
+        "tests/a_test.sh": "test_tea() { tea || return 1; }\n",
+        "runner": '#!/bin/sh\n. "$1"\n',
+    }
+    assert len(places("cannot-fail", ci(step) | files)) == count
+
+
+@pytest.mark.parametrize(("said", "count"), [("Failed: 0", 0), ("Failed: 1", 1)])
+def test_a_tally_of_no_failures(said, count):
+    files = {"check-a.sh": f"if grep -q tea menu; then exit 1\nelse echo '{said}'; fi\n"}
+    assert len(places("cannot-fail", ci("sh check-a.sh") | files)) == count
+
+
 @pytest.mark.parametrize(("folder", "count"), [("backups/web", 0), ("web", 1)])
 def test_a_backup(folder, count):
     files = ci(f"sh {folder}/a.sh") | {f"{folder}/a.sh": "pytest | tee log\n"}
