@@ -81,6 +81,8 @@ class Recipes:
         if call.packages:
             read = partial(self.read, call, context=context)
             picked, is_certain = packages_of(self.search, "".join(found[:1]), call.packages, read)
+            if call.runner == "nx" and paths.in_folders(["project.json"], folders):
+                picked += found[:1]  # the root is a project too
             # With no package of its own, a runner for workspaces runs the root's script.
             return picked or found[:1] * (call.packages == ["*"]), is_exact and is_certain
         return found, is_exact

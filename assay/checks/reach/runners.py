@@ -114,6 +114,10 @@ def _package(name: str, words: list[str], folder: str) -> TaskCall:
     packages += option_values(
         own, *{"--filter", "-F", "--workspace", "--scope", "-w"} & {*with_value}
     )
+    if name == "nx":
+        tasks = [task for word in tasks for task in word.split(",")]
+        if own[1:2] == ["run"]:  # `web:lint`, where a project need not have its package's name
+            tasks, packages = [task.partition(":")[2] or task for task in tasks], [UNKNOWN]
     if not packages and (name in WORDS["monorepo-runners"] or any(map(_EVERY.fullmatch, own))):
         # Turborepo's `web#lint` is one package's task, and `//#lint` the root's.
         owners = (task.rpartition("#")[0] or "*" for task in tasks or ["*"])

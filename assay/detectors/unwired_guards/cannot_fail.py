@@ -13,7 +13,7 @@ from assay.checks.conduct.model import Flaw, says_it_only_advises
 from assay.checks.inventory import Inventory
 from assay.checks.model import SCRIPT, Invocation, Routine
 from assay.checks.reach.paths import is_test
-from assay.detectors.unwired_guards.intent import is_advisory
+from assay.detectors.unwired_guards.intent import comments_in, is_advisory
 from assay.formats.shell import read_shell
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
@@ -37,6 +37,9 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
     for routine, call in {call.routine: call for call in inventory.invocations}.items():
         flaw = _step_flaw(routine)
         if flaw and inventory.exits.can_stop(routine) and not is_advisory(project, call):
+            if any(map(says_it_only_advises, comments_in(routine.source.split("\n")))):
+                scan.leave_out("advisory checks")
+                continue
             place = routine.step.place(flaw.line - 1)
             name = routine.step.name or routine.label
             yield project.finding(place, "", CANNOT_FAIL, f"`{name}` {flaw.why}")

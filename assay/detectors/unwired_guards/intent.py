@@ -81,7 +81,8 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
     own = said_at(project, loss.place) if is_a_key else lines[line - 1 : line]
     if any(re.search(r"(?:^|\s)# *\w\S* +\w|\bexpected\b", text) for text in own):
         return True
-    above = (text for p in (step.start or call.place, job.place) for text in said_at(project, p))
+    places = (loss.place, step.start or call.place, job.place)
+    above = (text for place in places for text in said_at(project, place))
     if any(
         _COMMENT.match(text) and FACTS.pattern("explains-muting").search(text) for text in above
     ):

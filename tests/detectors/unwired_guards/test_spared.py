@@ -320,6 +320,34 @@ def test_a_tally_of_no_failures(said, count):
     assert len(places("cannot-fail", ci("sh check-a.sh") | files)) == count
 
 
+@pytest.mark.parametrize(
+    ("command", "others", "count"),
+    [
+        ("nx run-many --targets=lint,check:a", {"project.json": "{}"}, 0),
+        ("nx run root:check:a", {"project.json": "{}"}, 0),
+        ("nx run-many --targets=lint,check:b", {"project.json": "{}"}, 1),
+        ("nx run-many --targets=lint,check:a", {}, 1),
+    ],
+)
+def test_a_guard_that_nx_starts_at_the_root(command, others, count):
+    files = ci(command) | package(**{"check:a": "sh scripts/check-a.sh"}) | others
+    files |= package("web/package.json", lint="eslint .") | {"scripts/check-a.sh": SEARCH}
+    assert len(places("never-run", files)) == count
+
+
+@pytest.mark.parametrize(("comment", "count"), [("Using || true for now", 0), ("Then build", 1)])
+def test_a_reason_that_follows_its_muting(comment, count):
+    step = f"      - name: A\n        run: mypy || true\n        # {comment}\n"
+    text = f"jobs:\n  ci:\n    steps:\n{step}"
+    assert len(places("swallowed-failure", {WORKFLOW: text})) == count
+
+
+@pytest.mark.parametrize(("comment", "count"), [("Warning-only for now", 0), ("Tell them", 1)])
+def test_a_step_that_says_inside_that_it_only_warns(comment, count):
+    script = f"if grep -r TODO src; then\n  echo ERROR\n  # {comment}\n  echo\nfi"
+    assert len(places("cannot-fail", ci({"name": "Check for notes", "run": script}))) == count
+
+
 @pytest.mark.parametrize(("folder", "count"), [("backups/web", 0), ("web", 1)])
 def test_a_backup(folder, count):
     files = ci(f"sh {folder}/a.sh") | {f"{folder}/a.sh": "pytest | tee log\n"}

@@ -282,7 +282,6 @@ def _remedy(path: str, runs: list[SuiteRun], *, is_listed: bool, is_foreign: boo
             "give it a marker that -m asks for" if picks.markers.options else "it has no TestCase"
         )
         return f"{lack} ({where})"
-    first = (
-        "add it to" if has_test_name(path) or path.endswith(".go") else "rename it, or add it to"
-    )
+    is_well_named = has_test_name(path) or path.endswith((".go", ".bats"))
+    first = "add it to" if is_well_named else "rename it, or add it to"
     return f"{first} what {program(call.words[0])} takes ({where}), or exclude it there"
