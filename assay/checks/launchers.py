@@ -66,6 +66,11 @@ def unwrap(words: Sequence[str], *, task_runners: bool = False) -> list[str]:
     return rest
 
 
+def options_of_run(runner: str) -> set[str]:
+    """Those of `pixi run` and its like that take a value."""
+    return _launchers(True).get((runner, "run"), set())
+
+
 def _after_options(words: list[str], with_value: set[str]) -> list[str]:
     at = 0
     while at < len(words) and (words[at][:1] == "-" or _PREAMBLE.fullmatch(words[at])):

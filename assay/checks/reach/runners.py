@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from assay.checks import WORDS
 from assay.checks.ci import UNKNOWN, Variables
-from assay.checks.launchers import operands, option_values, program
+from assay.checks.launchers import operands, option_values, options_of_run, program
 from assay.checks.reach.calls import Function, ModuleCalls, dotted
 from assay.checks.reach.paths import as_glob, join
 from assay.checks.tasks.tox import tox_names
@@ -55,7 +55,8 @@ def task_calls(words: list[str], folder: str, variables: Variables) -> Iterator[
         tasks = [UNKNOWN] if {"-t", "--tags", "-k"} & {*words} else tasks
         yield TaskCall(NOX, name, [folder], tasks, option_values(words, "-f", "--noxfile"))
     elif name in WORDS["project-runners"]:
-        tasks = [part for word in operands(words) for part in (word, word.rpartition(":")[2])]
+        given = operands(words, *options_of_run(name))
+        tasks = [part for word in given for part in (word, word.rpartition(":")[2])]
         tasks = list(dict.fromkeys(tasks))
         yield TaskCall(PROJECT, name, [folder], tasks, arguments=_after_the_task(words))
         if name == "task":

@@ -159,7 +159,7 @@ class Search(Routines):
             self._inline(document, shell_of(words), None, context, 1)
         elif name == "python" and {"-", "-c"} & {*words[1:3]}:
             return  # its reader has the program, whose arguments are data
-        elif is_interpreter and (given := operands(words, *WORDS[options])):
+        elif given := operands(words, *WORDS[options]) if is_interpreter else _module_run(words):
             at = words.index(given[0], 1)
             self.word(given[0], context, words[at + 1 :])
             self._arguments([*words[:at], *words[at + 1 :]], context)
@@ -217,6 +217,14 @@ class Search(Routines):
             is_remote = not is_sure and context.routine.kind in (SCRIPT, INLINE)
             (self.queue_for(path) if is_remote else self.pending).append(start)
         return bool(paths)
+
+
+def _module_run(words: list[str]) -> list[str]:
+    """The file of `bun a.ts` or `deno run a.ts`. Without one, these run tasks or tests."""
+    if program(words[0]) not in WORDS["runtimes"]:
+        return []
+    given = [word for word in operands(words, *WORDS["interpreter-options"]) if word != "run"]
+    return [word for word in given[:1] if word.endswith(WORDS.in_order("javascript-suffixes"))]
 
 
 def _started_by_a_program(pattern: str, paths: list[str]) -> list[str]:

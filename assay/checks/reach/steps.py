@@ -95,7 +95,7 @@ class Steps:
 
     def _wrapped_command(self, step: Step, action: Mapping[str, str], context: Context) -> None:
         if line := _command_of(action, step.inputs):
-            inner = Step([step.place()], line, name=step.name)
+            inner = Step([step.place()], line, name=step.name, start=step.start)
             folder = join(context.folder, step.inputs.get("working-directory", ""))
             self.search.inline(inner, context._replace(folder=folder))
 

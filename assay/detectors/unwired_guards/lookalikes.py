@@ -99,6 +99,8 @@ def _is_listed(inventory: Inventory, path: str) -> bool:
     is_named = WORDS.expanded('"{started-for-people}": *"[^"]*') + re.escape(name)
     if any(re.search(is_named, text) for text in _manifests_naming(project, name)):
         return True
+    if _is_a_listed_task(inventory, name):
+        return True
     lists = (p for p in project.tracked if p.endswith((".json", ".yml", ".yaml", ".toml")))
     lists = (
         p
@@ -111,6 +113,16 @@ def _is_listed(inventory: Inventory, path: str) -> bool:
     return any(
         is_command.search(text) for _, text in project.holding(lists, name.encode(errors="replace"))
     )
+
+
+def _is_a_listed_task(inventory: Inventory, name: str) -> bool:
+    """A program that is run quotes a package script for it, as one that runs a list of gates."""
+    project = inventory.project
+    runs_it = re.compile(rf'"([\w:-]+)": *"[^"]*{re.escape(name)}')
+    tasks = {task for text in _manifests_naming(project, name) for task in runs_it.findall(text)}
+    quoted = [f"{mark}{task}{mark}".encode() for task in tasks if ":" in task for mark in "\"'"]
+    programs = {call.script for call in inventory.invocations if call.script and call.is_sure}
+    return bool(quoted) and any(project.holding(programs, *quoted))
 
 
 def _is_documented(project: Project, path: str) -> bool:

@@ -64,7 +64,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
 
 
 def _rule_for(inventory: Inventory, call: Invocation, check: Invocation, loss: Loss) -> Rule:
-    line = " ".join([program(check.words[0]), *check.words[1:3]])
+    line = " ".join([program(check.words[0]), *check.words[1:3], check.routine.step.uses])
     is_an_audit = bool(WORDS.pattern("audits").search(line))
     minds_it = "set +e" in call.routine.source or "PIPESTATUS" in call.routine.source
     is_chosen = loss.is_asked_for or (minds_it and not loss.is_tested)

@@ -348,6 +348,39 @@ def test_a_step_that_says_inside_that_it_only_warns(comment, count):
     assert len(places("cannot-fail", ci({"name": "Check for notes", "run": script}))) == count
 
 
+@pytest.mark.parametrize(("command", "count"), [("install -e lint", 0), ("run -e a lint", 1)])
+def test_an_environment_that_has_the_name_of_a_task(command, count):
+    files = ci(f"pixi {command}") | {"pixi.toml": '[tasks]\nlint = "pre-commit run"\n'}
+    assert len(places("nothing-to-check", files)) == count
+
+
+@pytest.mark.parametrize(("listed", "count"), [("check:a", 0), ("check:b", 1)])
+def test_a_guard_on_a_programs_list_of_tasks(listed, count):
+    files = ci("node gates.js") | package(**{"check:a": "sh scripts/check-a.sh"})
+    files |= {"gates.js": f"const GATES = [{{name: '{listed}'}}]\n", "scripts/check-a.sh": SEARCH}
+    assert len(places("never-run", files)) == count
+
+
+@pytest.mark.parametrize(("action", "count"), [("rustsec/audit-check", 0), ("psf/black", 1)])
+def test_an_action_that_audits(action, count):
+    files = ci({"uses": f"{action}@v2", "continue-on-error": True})
+    assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("comment", "count"), [("This is advisory", 0), ("Lint", 1)])
+def test_a_reason_above_an_action(comment, count):
+    step = "      - name: A\n        uses: golangci/golangci-lint-action@v9\n"
+    step += "        with: {args: --issues-exit-code 0}\n"
+    text = f"jobs:\n  ci:\n    steps:\n      - run: ls\n      # {comment}\n{step}"
+    assert len(places("swallowed-failure", {WORKFLOW: text})) == count
+
+
+@pytest.mark.parametrize("start", ["node", "bun", "bun run", "deno run -A"])
+def test_a_guard_is_judged_whatever_runtime_starts_it(start):
+    files = ci(f"{start} check-a.js") | {"check-a.js": "if (wrong) console.error('ERROR')\n"}
+    assert places("cannot-fail", files) == ["check-a.js:1"]
+
+
 @pytest.mark.parametrize(("folder", "count"), [("backups/web", 0), ("web", 1)])
 def test_a_backup(folder, count):
     files = ci(f"sh {folder}/a.sh") | {f"{folder}/a.sh": "pytest | tee log\n"}
