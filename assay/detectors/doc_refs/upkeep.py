@@ -12,7 +12,7 @@ from operator import attrgetter
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.blame import Blame
-from assay.detectors.doc_refs.files import WORDS, above, join, parent, suffix
+from assay.detectors.doc_refs.files import WORDS, above, join, parent
 from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.verdicts import MISSING_FILE, Suspect
@@ -20,6 +20,7 @@ from assay.formats.markdown import split_front_matter
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
 from assay.repo.globs import Globs
+from assay.repo.tree import SYMLINK
 
 _END = 1000  # characters at either end, within which a document says where it comes from
 _MARKED = r"(?m)^([^\s#]\S*)[ \t].*?(?<!\S)([-!]?)linguist-{}(?:=(true|false))?(?!\S)"
@@ -27,7 +28,6 @@ _DRAFT = r"(?m)^(?:draft *[:=] *true|published: *false)\b"
 _VERSION = r"(?:v|version-v?)\d[\d.x]*|(?:docs?-v?)?\d+\.[\d.x]+"
 _STATIC = ("public", "static")
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
-_FEW_ADDRESSES = 3
 _MOST_COMPARED = 64  # documents, whose lines are kept for the next comparison
 
 
@@ -79,7 +79,7 @@ class Upkeep:
             or self._is_marked(path, "vendored")
             or ("version" in site.root and site.original and site.mentions(*site.rules.frozen))
             or self._is_served_as_it_is(path)
-            or (not is_on_a_site and sum(map(self._is_foreign, targets)) >= _FEW_ADDRESSES)
+            or (not is_on_a_site and self._is_a_duplicate(path, text))
             or any(self._is_installed(top) or self._is_superseded(path, top) for top in above(path))
             # On a site, the namesake is as likely an older version, in which a link still works.
             or (not is_on_a_site and "/" in path and self._is_moved(path, targets))
@@ -116,10 +116,20 @@ class Upkeep:
     def _lines(self, path: str) -> set[str]:
         return set(self._files.text(path).split("\n")) - {""}
 
-    def _is_foreign(self, target: str) -> bool:
-        """Whether this is the address of a page on some site, as in a page saved from the web."""
-        is_an_address = target[:1] == "/" and suffix(target) in ("", ".html")
-        return is_an_address and not self._library.named(f"{target.rstrip('/')}.md")
+    def _is_a_duplicate(self, path: str, text: str) -> bool:
+        """Of the namesakes with this very text, the one nearest the root stands for all."""
+        if len(self._lines(path)) <= _TOO_FEW:
+            return False
+        original = self._originals(posixpath.basename(path)).get(hash(text), path)
+        return original != path and not self._kind(original, text, ())
+
+    @cached_method()
+    def _originals(self, name: str) -> dict[int, str]:
+        files = self._files
+        paths = (p for p in files.by_name[name] if files.modes[p] != SYMLINK)
+        kept = (p for p in paths if not records.is_fixture(p, self._sites.of(p).root))
+        ordered = sorted(kept, key=lambda path: (path.count("/"), path), reverse=True)
+        return {hash(files.text(path)): path for path in ordered}
 
     def _is_served_as_it_is(self, path: str) -> bool:
         """Whether this is a page's text, put where a site hands it out unbuilt."""

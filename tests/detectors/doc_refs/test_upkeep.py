@@ -105,6 +105,19 @@ def test_putting_a_record_away_is_no_edit(repo):
     assert repo.run("doc-refs", "archive/a.md").places == []
 
 
-@pytest.mark.parametrize(("links", "count"), [(2, 2), (3, 0)])
-def test_a_page_that_was_saved_from_the_web(links, count):
-    assert len(found({"a.md": " ".join(f"[a](/guides/p{n})" for n in range(links))})) == count
+@pytest.mark.parametrize(
+    ("paths", "text", "told"),
+    [
+        (["x/y/a.md", "z/a.md", "zz/a.md"], TEXT, ["z/a.md"]),
+        (["archive/a.md", "x/y/a.md"], TEXT, ["x/y/a.md"]),
+        (["fixtures/a.md", "x/y/a.md"], TEXT, ["x/y/a.md"]),
+        (["x/a.md", "y/a.md"], "", ["x/a.md", "y/a.md"]),
+    ],
+)
+def test_one_of_several_duplicates_stands_for_all(paths, text, told):
+    findings = scan_of(dict.fromkeys(paths, text + DEAD)).findings()
+    assert [each.path for each in findings] == told
+
+
+def test_dead_addresses_are_reported_however_many():
+    assert len(found({"a.md": " ".join(f"[a](/guides/p{n})" for n in range(5))})) == 5
