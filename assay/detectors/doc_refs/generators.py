@@ -82,6 +82,7 @@ class Generator:
     renamed = ""  # a source that becomes `index.html`, though links to it keep its name,
     mends_renamed: When = ()  # unless something sees to that
     drops_suffix = False  # or it only loses its `.md`
+    names_any_index = False  # in a reference by name, `a/index.md` is `a.md` too
     links_from_root = False  # `b` may lead to `/b` from any page
     imports_files = False  # so that `a/b.png` may start from its home, as a module does
     adds_base = False  # a link that starts with `/` gets the base

@@ -70,7 +70,10 @@ def of_name(link: Link) -> Candidates:
     )
     if path[0] == "/" and not site.mentions("contentDir", "languages"):
         starts.reverse()  # as the first is the one that a finding names
-    paths = [p for start in starts for p in sources(join(start, path.removesuffix(".md")))]
+    names = [path.removesuffix(".md")]
+    if site.rules.names_any_index:
+        names += re.findall(r"(.+)/_?index(?:\.html)?$", names[0])
+    paths = [p for name in names for start in starts for p in sources(join(start, name))]
     is_loose = "/" not in path.strip("/") or site.mentions("mounts", "languages")
     if not link.exists(paths) and (
         (is_loose and library.addresses(site).named_like(path))
@@ -200,7 +203,8 @@ def _in_myst(link: Link) -> Candidates:
         pages = of_directive(link._replace(path=path.removesuffix(".html"), kind=PAGE))
         is_certain = pages.is_certain and not (may_be_object or link.kind == HTML or suffix(path))
         is_astray = path[0] != "/" and suffix(path) and _has_a_namesake(link, pages.paths)
-        return Candidates(pages.paths + files.paths, is_certain or bool(is_astray))
+        is_miscased = any(p.lower() in link.library.files.by_lower_case for p in pages.paths)
+        return Candidates(pages.paths + files.paths, is_certain or is_miscased or bool(is_astray))
     if link.kind != HTML and suffix(path) in _SPHINX_SUFFIXES:
         return files
     is_asset = suffix(path) in WORDS["asset-suffixes"]

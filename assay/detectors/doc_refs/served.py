@@ -118,6 +118,8 @@ def _addresses(link: Link, table: Addresses) -> list[str]:
             found += table.unmounted(whole)
         return found or [f"../{whole}"]
     found = _from_its_page(link, table)
+    if not table.base and not link.is_address:  # at the top of a host, a browser ignores `..`
+        found += [re.sub(r"^(?:\.\./)+", "", each) for each in found if is_outside(each)]
     # From a page at the top, a link names the folders that come before any other's address.
     is_at_the_top = rules.top_pages and site.root.endswith(rules.top_pages)
     return [each for one in found for each in table.unmounted(one)] if is_at_the_top else found

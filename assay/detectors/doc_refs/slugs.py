@@ -35,7 +35,7 @@ def vitepress(text: str) -> str:
 
 
 def hugo(name: str) -> str:
-    """Of a name in an address. Hugo's anchors are GitHub's."""
+    """Of a name in an address."""
     return re.sub(r"[^\w.+~@#-]", "", "-".join(name.lower().split()))
 
 

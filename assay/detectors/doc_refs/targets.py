@@ -136,9 +136,16 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
 
 def _may_be_scripted(link: Link, path: str) -> bool:
     scripts, section = link.library.scripts, path[len(link.site.root) :].lstrip("/").split("/")[0]
-    return link.site.kind != GITHUB and (
-        scripts.may_make(path) or (link.looks_built and scripts.may_fill(section))
-    )
+    if link.site.kind == GITHUB or _has_a_folder_too_many(link, path):
+        return False
+    return scripts.may_make(path) or (link.looks_built and scripts.may_fill(section))
+
+
+def _has_a_folder_too_many(link: Link, path: str) -> bool:
+    """It names the site's own folder, as in `/docs/a.md`, so a script means the page at `/a.md`."""
+    root = link.site.root
+    doubled = f"{root}/{root.rpartition('/')[2]}/"
+    return path.startswith(doubled) and link.exists([join(root, path.removeprefix(doubled))])
 
 
 def _rule_out_other_places(library: Library, path: str, target: str) -> None:

@@ -560,3 +560,32 @@ def test_a_menu_in_markdown_may_name_a_page_that_the_build_makes():
     files = {"mkdocs.yml": "plugins:\n- gen-files\n- literate-nav:\n    nav_file: NAV.md"}
     files |= dict.fromkeys(["docs/NAV.md", "docs/a.md"], "[a](b.md)")
     assert [finding.path for finding in found(files)] == ["docs/a.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("b/index.html", 0), ("b/_index.md", 0), ("c/index", 1)]
+)
+def test_hugo_takes_an_index_for_the_page_of_that_name(name, count):
+    files = {"hugo.toml": "", "content/a.md": f'[a]({{{{< ref "/{name}" >}}}})', "content/b.md": ""}
+    assert len(found(files)) == count
+
+
+@pytest.mark.parametrize(("base", "count"), [("", 0), ("base: '/tea'", 1)])
+def test_a_browser_goes_no_higher_than_the_host(base, count):
+    files = {"astro.config.mjs": f"starlight({{{base}}})", "public/a.svg": ""}
+    assert len(found(files | {"src/content/docs/a.md": '<img src="../../../a.svg">'})) == count
+
+
+@pytest.mark.parametrize(("settings", "count"), [("extras: []", 0), ("deps: []", 1)])
+def test_exdoc_has_slugs_of_its_own(settings, count):
+    assert len(found({"mix.exs": settings, "docs/a.md": "# 3.1 Pots\n[a](#3-1-pots)"})) == count
+
+
+def test_a_menu_does_not_excuse_a_link_that_names_the_sites_folder():
+    files = {"docs/.vitepress/config.ts": "link: '/guide/b.html'", "docs/guide/b.md": ""}
+    assert len(found(files | {"docs/a.md": "[a](/docs/guide/b.md)"})) == 1
+
+
+def test_a_name_that_is_a_pages_in_another_case_is_no_object():
+    files = {"docs/conf.py": "myst autodoc", "docs/pots.md": "", "docs/a.md": "[a](Pots) [b](Cups)"}
+    assert [each.subject for each in found(files)] == ["Pots"]
