@@ -174,7 +174,7 @@ class Anchors:
         found = {line for each in patterns for line in find(f"(?m)(?:{each}).*")}
         if site.kind == MKDOCS:
             return found | {f":::{name}" for name in find(_API_BLOCK)} | set(self._tabs)
-        if site.kind not in (GITHUB, WIKI, SPHINX):
+        if site.rules.has_components:
             # One that wraps Markdown shows it. One that stands alone may show anything.
             names = set(find(_COMPONENT))
             ends = set(find(r"(?:</|\{\{[<%] */ *)([\w./-]+)") if names else ())
@@ -204,7 +204,7 @@ class Anchors:
     @cached_property
     def _named_by_parts(self) -> set[str]:
         """The letters of what a layout or a component may make a section of."""
-        if self._site.kind in (GITHUB, WIKI, MKDOCS, SPHINX):
+        if not self._site.rules.has_components:
             return set()
         document = self._document
         form = r"""\s(?:title|name|label|header|id|path)=["']([^"'\n]+)"""

@@ -32,6 +32,7 @@ _TO_DOUBT, _TO_BE_SURE, _ALL = 12, 80, 10_000  # targets that hold, or that fail
 _FEWEST_PAGES, _FEWEST_TARGETS, _FEWEST_OF_A_KIND = 4, 10, 3
 _NEARLY_ALL, _A_FEW = 0.9, 0.2
 _ANCHORS, _ADDRESSES, _SECTION = "links to anchors", "absolute links to pages", "links to /"
+_STARTS, _BEFORE_A_FRAGMENT = (r"\][(:]\s*<?", """href=["']"""), r"""(?!\w+:)([^\s)"'#]*+)#"""
 _ABSOLUTE = r"""(?:\]\(|\]: |href=["'])(/(?!/)[^\s)"'#]*)"""
 
 
@@ -142,11 +143,13 @@ class Customs:
         return next((page[: 1 - len(end)] for page, end in pages if page.endswith(end)), "")
 
     @cached_method()
-    def _tally(self, site: Site, top: str, style: str, enough: int, sign: str = "") -> Tally:
-        """Of the pages that hold the `sign`, which spares parsing the others."""
+    def _tally(
+        self, site: Site, top: str, style: str, enough: int, sign: str | None = None
+    ) -> Tally:
+        """For a narrower kind, only of the pages that hold its `sign`, and until one link holds."""
         library, tally, linking = self._library, Tally({}, {}, {}), 0
         missing: dict[str, str] = {}
-        for page, links in self._by_page(site, top, style, sign):
+        for page, links in self._by_page(site, top, style, sign or ""):
             for reference in links:
                 with suppress(Undecided, Unreadable):
                     fault = follow(library, page, reference)
@@ -158,7 +161,8 @@ class Customs:
                         tally.dead[reference.target] = page
                         missing[reference.target] = fault.paths[0]
             linking += bool(links)
-            if linking >= _ENOUGH_PAGES and max(map(len, tally)) >= enough:
+            is_enough = linking >= _ENOUGH_PAGES and max(map(len, tally)) >= enough
+            if is_enough or (sign is not None and tally.alive):
                 break
         if tally.mostly_fails():  # links to what a build makes say nothing against our rules
             built = library.files.tree.ignored({p for p in missing.values() if not is_outside(p)})
@@ -174,9 +178,9 @@ class Customs:
             for page, links in self._addresses(site, top).items():
                 yield page, [each for each in links if self._is_of(style, each)]
             return
-        text = self._before_fragments if style.startswith(_ANCHORS) else self._text
         for page in self._pages(site, top)[:_MOST_PAGES]:
-            yield page, self._links(page, style) if not sign or sign in text(page) else []
+            if not style.startswith(_ANCHORS) or any(sign in to for to in self._anchored(page)):
+                yield page, self._links(page, style)
 
     @cached_method()
     def _addresses(self, site: Site, top: str) -> dict[str, list[Reference]]:
@@ -206,11 +210,10 @@ class Customs:
             return ""
 
     @cached_method(_MOST_PAGES)
-    def _before_fragments(self, page: str) -> str:
-        """The path of each local link that has a fragment, and little else."""
-        parts = self._text(page).split("#")[:-1]
-        ends = (part.rpartition("\n")[2].rpartition("](")[2] for part in parts)
-        return "\n".join(end for end in ends if "://" not in end.rpartition(" ")[2])
+    def _anchored(self, page: str) -> list[str]:
+        """The path of each local link that has a fragment, found with no parser."""
+        text = self._text(page)
+        return [path for start in _STARTS for path in re.findall(start + _BEFORE_A_FRAGMENT, text)]
 
     def _links(self, page: str, style: str) -> list[Reference]:
         return [each for each in self._local_links(page) if self._is_of(style, each)]

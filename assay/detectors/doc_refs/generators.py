@@ -38,6 +38,7 @@ class Generator:
     unpublished = ""  # a pattern for the paths of sources that get no page
     exclude_keys: Sequence[str] = ()  # settings that list more, as `.gitignore` does
     has_drafts = False  # nor do those that say so in their front matter
+    menu = ""  # a document among them that links to every page
     parts = ""  # a pattern for the paths of those that are shown inside other pages
     dialect = GFM
     dialect_needs: When = ("",)
@@ -104,6 +105,7 @@ class Generator:
     keeps_slug = False  # beside such an id
     edits: Sequence[Sequence[str]] = ()  # to a title: when, a pattern and its replacement
     may_edit: Sequence[Sequence[str]] = ()  # the same, in some versions or themes
+    has_components = True  # or shortcodes, which may add headings
     has_layouts = False  # which may make a section of anything in the front matter
     # When, and a pattern for a line that brings in more of the page.
     makes_anchors: Sequence[Sequence[str]] = (

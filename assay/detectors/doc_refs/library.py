@@ -127,6 +127,11 @@ class Library:
         return Unseen(self.files, self.addresses(site))
 
     @cached_method()
+    def listed_pages(self, site: Site) -> set[str]:
+        menu = self.files.text(join(site.root, site.rules.menu)) if site.rules.menu else ""
+        return {join(site.root, name) for name in re.findall(r"\]\(([^()]+)\)", menu)}
+
+    @cached_method()
     def wiki_pages(self, site: Site) -> dict[str, str]:
         stems = ((posixpath.splitext(posixpath.basename(p))[0], p) for p in self.pages(site))
         return {stem.replace(" ", "-").lower(): page for stem, page in stems}

@@ -26,6 +26,10 @@ def of_link(link: Link) -> Candidates:
         may_be_apart = rules.keeps_folders_apart or (rules.renamed and rules.renamed in path)
         if not (may_be_apart and served.is_apart(link, target)):
             return Candidates([target])  # as most links are
+    if path[0] == "/" and link.site.kind == MKDOCS and suffix(path) in WORDS["asset-suffixes"]:
+        target = (link.site.original or link.site.root) + path
+        if target in link.library.files.modes:
+            return Candidates([target])  # as most images are
     return _BY_KIND.get(link.site.kind, served.by_address)(link)
 
 

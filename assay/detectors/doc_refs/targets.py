@@ -72,10 +72,10 @@ def follow(library: Library, source: str, reference: Reference) -> Fault | None:
         and not reference.target.startswith(("#", "./", "../"))
     ):
         fault = _follow_from(library, site, "", reference) and fault
-    # What is included in another page may be written for that page. A README is also read alone.
+    # What is included in another page may be written for that page.
     is_relative = not reference.target.startswith("/")
     may_be_told = fault and (fault.is_certain or fault.fragment or fault.namesake)
-    if fault and may_be_told and is_relative and not _is_readme(source):
+    if fault and may_be_told and is_relative and not _is_read_alone(library, site, source):
         for page in library.includers(source):
             there = _follow_from(library, library.sites.of(page), page, reference)
             if there and there.namesake:
@@ -93,6 +93,10 @@ def follow(library: Library, source: str, reference: Reference) -> Fault | None:
 def _is_misspelt(library: Library, fault: Fault) -> bool:
     anchors = library.anchors(fault.paths[0]) if fault.fragment else None
     return bool(anchors and anchors.is_misspelt(fault.fragment))
+
+
+def _is_read_alone(library: Library, site: Site, path: str) -> bool:
+    return _is_readme(path) or path in library.listed_pages(site)
 
 
 def _is_readme(path: str) -> bool:

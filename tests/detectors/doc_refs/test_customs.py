@@ -589,3 +589,14 @@ def test_a_menu_does_not_excuse_a_link_that_names_the_sites_folder():
 def test_a_name_that_is_a_pages_in_another_case_is_no_object():
     files = {"docs/conf.py": "myst autodoc", "docs/pots.md": "", "docs/a.md": "[a](Pots) [b](Cups)"}
     assert [each.subject for each in found(files)] == ["Pots"]
+
+
+@pytest.mark.parametrize(("menu", "count"), [("", 0), ("- [b](./in/b.md)", 1)])
+def test_an_included_chapter_is_also_read_where_it_stands(menu, count):
+    files = {"book.toml": "", "src/SUMMARY.md": menu, "src/a.md": "{{#include in/b.md}}"}
+    assert len(found(files | {"src/in/b.md": "[a](a.md)"})) == count
+
+
+def test_a_book_has_no_component_that_could_make_an_anchor():
+    page = '<abbr title="Pots">P</abbr>\n\n<T>\n\n[a](#pots)'
+    assert len(found({"book.toml": "", "src/a.md": page})) == 1
