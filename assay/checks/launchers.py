@@ -15,6 +15,7 @@ _BEFORE_RUN = ("--directory", "--project", "-C", "-P")
 _PYTHON = re.compile(
     r"(?:python|pypy)[\d.]*t?|py|\$(?:\{|env:)?\w*(?:python|py)\w*\}?", re.IGNORECASE
 )
+_GO_MODULE = re.compile(r"[\w-]+(?:\.[\w-]+)+/")  # someone's tool, and no folder of ours
 _PREAMBLE = re.compile(r"\w+=.*|[\d.]+[smh]?|\$\{?\w*timeout\w*\}?", re.DOTALL | re.IGNORECASE)
 _OPTIONS = re.compile(r"\$\{?\w*(?:flags|opts|options)\}?", re.IGNORECASE)
 
@@ -57,6 +58,8 @@ def unwrap(words: Sequence[str], *, task_runners: bool = False) -> list[str]:
             rest = _after_options(rest[len(launcher) :], launchers[launcher])
         elif head[0] in ("uv", "poetry") and operands(rest, *_BEFORE_RUN)[:1] == ["run"]:
             rest = [rest[0], *rest[rest.index("run") :]]
+        elif head[:2] == ("go", "run") and _GO_MODULE.match("".join(head[2:])):
+            rest = rest[2:]
         elif head[0] == "python" and (module := _module(rest)):
             rest = module
         elif re.fullmatch(r"\w+=.*", rest[0], re.DOTALL):

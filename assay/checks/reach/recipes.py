@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
@@ -234,6 +235,9 @@ def _matches(kind: str, tasks: Tasks, wanted: str) -> Iterator[str]:
     glob = as_glob(wanted)
     if wanted in tasks.named:
         yield wanted
+    elif kind == PACKAGE and (pattern := re.fullmatch("/(.+)/", wanted)):  # as pnpm takes it
+        with suppress(re.error):
+            yield from filter(re.compile(pattern[1]).search, tasks.named)
     elif "*" in glob:
         yield from (name for name in tasks.named if fnmatchcase(name, glob))
     if kind == TOX:

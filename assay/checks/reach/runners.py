@@ -17,6 +17,7 @@ from assay.checks.tasks.tox import tox_names
 MAKE, JUST, TASKFILE, TOX, NOX = "make", "just", "task", "tox", "nox"
 PACKAGE, PROJECT = "package", "project"
 KINDS = (MAKE, JUST, PACKAGE, TOX, TASKFILE, PROJECT, NOX)
+_SHORTHAND = re.compile(r"^(?:p?npm|yarn|bun|node|deno):(\S+).*")  # concurrently's `npm run`
 _EVERY = re.compile(r"-r|-ws|--recursive|--workspaces|workspaces|recursive")
 
 
@@ -96,7 +97,7 @@ def _package(name: str, words: list[str], folder: str) -> TaskCall:
     """A package manager runs one script. Other runners take several, or globs."""
     own, arguments = _split_at_dashes(words)
     with_value = [*WORDS["package-options"], *(["-w"] if name == "npm" else [])]
-    given = [word.removeprefix("npm:") for word in operands(own, *with_value)]
+    given = [_SHORTHAND.sub(r"\1", word) for word in operands(own, *with_value)]
     packages, given = (given[1:2], given[2:]) if given[:1] == ["workspace"] else ([], given)
     # A number is the value of some option.
     given = [w for w in given if w not in WORDS["run-words"] and not w.isdigit()] or ["install"]

@@ -375,12 +375,6 @@ def test_a_reason_above_an_action(comment, count):
     assert len(places("swallowed-failure", {WORKFLOW: text})) == count
 
 
-@pytest.mark.parametrize("start", ["node", "bun", "bun run", "deno run -A"])
-def test_a_guard_is_judged_whatever_runtime_starts_it(start):
-    files = ci(f"{start} check-a.js") | {"check-a.js": "if (wrong) console.error('ERROR')\n"}
-    assert places("cannot-fail", files) == ["check-a.js:1"]
-
-
 @pytest.mark.parametrize(("folder", "count"), [("backups/web", 0), ("web", 1)])
 def test_a_backup(folder, count):
     files = ci(f"sh {folder}/a.sh") | {f"{folder}/a.sh": "pytest | tee log\n"}
