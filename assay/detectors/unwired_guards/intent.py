@@ -132,6 +132,7 @@ def gates_elsewhere(inventory: Inventory, call: Invocation) -> bool:
         calls += (c for r in each.starts if r.kind == TASK for c in r.invocations if c not in calls)
     measures = any(word.startswith("--cov") for each in calls for word in each.words)
     jobs = {route.job for route in call.routes}
+    measures = measures or all("coverage" in words_in(job.name) for job in jobs)
 
     def is_gated(check: Invocation) -> bool:
         gates = inventory.gates.get(check.name, [])

@@ -101,15 +101,13 @@ def _is_listed(inventory: Inventory, path: str) -> bool:
         return True
     if _is_a_listed_task(inventory, name):
         return True
-    lists = (p for p in project.tracked if p.endswith((".json", ".yml", ".yaml", ".toml")))
+    lists = (p for p in project.tracked if p.endswith(WORDS.in_order("settings-suffixes")))
     lists = (
         p
         for p in lists
         if p not in inventory.sources and not p.endswith(("package.json", "action.yml"))
     )
-    is_command = re.compile(
-        rf"(?m)^[^#\n]*(?:\b(?:python3?|node|bash|sh|tsx) \S*|\}}/){re.escape(name)}"
-    )
+    is_command = re.compile(WORDS.expanded("(?m)^[^#\n]*{before-a-script}") + re.escape(name))
     return any(
         is_command.search(text) for _, text in project.holding(lists, name.encode(errors="replace"))
     )

@@ -375,6 +375,28 @@ def test_a_reason_above_an_action(comment, count):
     assert len(places("swallowed-failure", {WORKFLOW: text})) == count
 
 
+@pytest.mark.parametrize(("key", "count"), [("cmd", 0), ("input", 1)])
+def test_a_guard_in_the_settings_of_an_unknown_runner(key, count):
+    files = {"Tasks.pkl": f'{key} = "scripts/check-a.sh"\n', "scripts/check-a.sh": SEARCH}
+    assert len(places("never-run", ci("pkf run check") | files)) == count
+
+
+@pytest.mark.parametrize(("comment", "count"), [("Ignore expected failure", 0), ("All", 1)])
+def test_a_failure_that_is_expected(comment, count):
+    files = ci("sh a.sh") | {"a.sh": f"cargo test # {comment}\ncargo clean\n"}
+    assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "count"),
+    [("coverage", "ctest", 0), ("coverage", "ls", 1), ("arm", "ctest", 1)],
+)
+def test_a_job_that_only_measures_coverage(name, other, count):
+    jobs = {name: {"steps": [{"run": "ctest || true"}]}, "b": {"steps": [{"run": other}]}}
+    files = {WORKFLOW: yaml.safe_dump({"on": "push", "jobs": jobs})}
+    assert len(places("swallowed-failure", files)) == count
+
+
 @pytest.mark.parametrize(("folder", "count"), [("backups/web", 0), ("web", 1)])
 def test_a_backup(folder, count):
     files = ci(f"sh {folder}/a.sh") | {f"{folder}/a.sh": "pytest | tee log\n"}
