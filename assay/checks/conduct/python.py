@@ -95,9 +95,19 @@ def _dropped(module: ModuleCalls) -> Flaw | None:
             call = call.args[0]
         name = _resolved(call, module)
         functions = module.definitions.get(name, ()) if node in outer else ()
+        if any(_can_fail(n) and getattr(n, "lineno", 0) > node.lineno for n in functions and outer):
+            functions = [each for each in functions if not _keeps_a_record(each)]
         if any(map(_returns_a_status, functions)) or _gives_a_verdict(name, call):
             return Flaw(node.lineno, DROPPED.format(f"{name}()"))
     return None
+
+
+def _keeps_a_record(function: Definition) -> bool:
+    """It adds to a list that is not its own, or sets a global, which may be judged at the end."""
+    nodes = list(ast.walk(function))
+    own = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    lists = {dotted(n.value) for n in nodes if isinstance(n, ast.Attribute) and n.attr == "append"}
+    return bool(lists - own) or any(isinstance(node, ast.Global) for node in nodes)
 
 
 def _resolved(call: ast.Call, module: ModuleCalls) -> str:

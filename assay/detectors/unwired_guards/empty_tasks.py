@@ -6,7 +6,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
-from itertools import filterfalse
 
 from assay.checks import WORDS, names
 from assay.checks.inventory import Inventory
@@ -56,8 +55,8 @@ def _is_a_stub(inventory: Inventory, task: Routine) -> bool:
 
 
 def _has_tests(inventory: Inventory, folder: str) -> bool:
-    tests = filter(is_for_ci, filter(is_test_file, inventory.files.under(folder)))
-    return any(filterfalse(names.names_a_helper, tests))
+    tests = filter(is_test_file, inventory.files.under(folder))
+    return any(is_for_ci(path) and not names.names_a_helper(path) for path in tests)
 
 
 def _idle_target(inventory: Inventory, call: Invocation, routine: Routine) -> str:

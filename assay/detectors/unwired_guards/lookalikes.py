@@ -94,12 +94,13 @@ def _serves_other_work(project: Project, name: str) -> bool:
 
 
 def _is_listed(inventory: Inventory, path: str) -> bool:
-    """A file that we do not follow holds a command for it, so something may run that."""
+    """Something that we do not follow may run it, as it says, or as another file's command does."""
     project, name = inventory.project, posixpath.basename(path)
     is_named = WORDS.expanded('"{started-for-people}": *"[^"]*') + re.escape(name)
     if any(re.search(is_named, text) for text in _manifests_naming(project, name)):
         return True
-    if _is_a_listed_task(inventory, name):
+    is_said = FACTS.pattern("run-from-outside").search(project.text(path)[:HEADER])
+    if is_said or _is_a_listed_task(inventory, name):
         return True
     lists = (p for p in project.tracked if p.endswith(WORDS.in_order("settings-suffixes")))
     lists = (

@@ -397,6 +397,41 @@ def test_a_job_that_only_measures_coverage(name, other, count):
     assert len(places("swallowed-failure", files)) == count
 
 
+@pytest.mark.parametrize(
+    ("command", "script", "count"),
+    [
+        ("found=$(sh hooks/validate-a); echo done", "grep -q a b || exit 1", 0),
+        ("sh hooks/validate-a", "grep -q a b || exit 1", 1),
+        ("sh hooks/validate-a", "exit 0", 0),
+    ],
+)
+def test_a_status_that_is_not_the_agent_hooks(command, script, count):
+    hooks = {"PreToolUse": [{"hooks": [{"type": "command", "command": command}]}]}
+    files = {".claude/settings.json": json.dumps({"hooks": hooks})}
+    assert (
+        len(places("cannot-block", files | {"hooks/validate-a": f"#!/bin/sh\n{script}"})) == count
+    )
+
+
+@pytest.mark.parametrize(
+    ("kept", "end", "count"),
+    [
+        ("bad.append(1)", "assert not bad", 0),
+        ("pass", "assert not bad", 1),
+        ("bad.append(1)", "", 1),
+    ],
+)
+def test_a_result_that_is_also_kept_for_the_end(kept, end, count):
+    source = f"bad = []\ndef one():\n    {kept}\n    return False\none()\n{end}\n"
+    assert len(places("cannot-fail", ci("python check_a.py") | {"check_a.py": source})) == count
+
+
+@pytest.mark.parametrize(("comment", "count"), [("Jenkins runs this", 0), ("Prices", 1)])
+def test_a_guard_that_names_an_outside_ci(comment, count):
+    files = ci("pytest") | {"scripts/check-a.sh": f"# {comment}\n{SEARCH}"}
+    assert len(places("never-run", files)) == count
+
+
 @pytest.mark.parametrize(("folder", "count"), [("backups/web", 0), ("web", 1)])
 def test_a_backup(folder, count):
     files = ci(f"sh {folder}/a.sh") | {f"{folder}/a.sh": "pytest | tee log\n"}

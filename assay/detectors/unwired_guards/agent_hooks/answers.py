@@ -115,6 +115,7 @@ def _exits(program: HookProgram) -> Iterator[tuple[Sighting, str]]:
     forms = ["failing-exit", *(["failing-return"] if program.has("computed-exit") else [])]
     for seen in chain.from_iterable(map(program.sightings, forms)):
         is_unheeded = seen.match[1] != "2" or program.event == "PermissionRequest"
+        is_unheeded = is_unheeded and not program.only_takes_the_output_of(seen.source)
         if is_unheeded and not FORMS.pattern("own-trouble", re.I).search(lead := _lead(seen)):
             yield seen, lead
 

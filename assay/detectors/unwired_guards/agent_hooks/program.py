@@ -67,12 +67,19 @@ class HookProgram:
                 matches = FORMS.pattern(form, re.MULTILINE).finditer(code)
                 yield from (Sighting(source, match) for match in matches)
 
+    def only_takes_the_output_of(self, source: HookSource) -> bool:
+        """As in `found=$(scan.sh); ...`, where the script's status is not the hook's."""
+        name = re.escape(posixpath.basename(source.path))
+        return bool(source.depth and re.search(rf"\$\([^()]*{name}[^()]*\);", self.hook.command))
+
     def checks(self) -> Iterator[tuple[HookSource, Command, str]]:
         """The linters and tests that its shell code runs, each with its name."""
+        own = tuple(f"/{posixpath.basename(source.path)}" for source in self.codes)
         for source in (s for s in self.codes if s.language == SHELL and s.depth <= 1):
             for command in commands_in(read_shell(source.text).block):
                 words = unwrap(command.words)
-                if is_check(words) and not any(map(_SCRIPT.search, words[:2])):
+                is_a_script = any(_SCRIPT.search(w) or w.endswith(own) for w in words[:2])
+                if is_check(words) and not is_a_script:
                     yield (
                         source,
                         command,
