@@ -190,6 +190,8 @@ class Search(Routines):
         for at, word in enumerate(words[1:], 1):
             if _is_checker(program(word)) and not ("/" in word and self._named(word, context)):
                 break
+            if "*" in word and "/" not in word and program(words[0]) in WORDS["test-runners"]:
+                continue  # names to collect, and only in the folders that the runner searches
             self.strings([f"{word}/*" if words[0] == "run-parts" else word], context)
             if word in WORDS["nested-programs"] | WORDS["test-runners"] and at < 40:
                 self.command(words[at:], guess)  # `docker run image make test`, `retry 3 tox`
