@@ -113,7 +113,8 @@ class Paths:
         homes = {join(each, folder) for each in nearby}
         if folder and (exact := [path for path in found if posixpath.dirname(path) in homes]):
             return exact
-        if re.search(r"\w", folder) or re.search(r"\w{3}", posixpath.splitext(name)[0]):
+        stem = posixpath.splitext(re.sub(r"\[.*\]", "?", name))[0]  # a set is only one letter
+        if re.search(r"\w", folder) or re.search(r"\w{3}", stem):
             return found
         return [
             p

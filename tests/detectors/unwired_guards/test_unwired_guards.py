@@ -361,3 +361,10 @@ def test_a_variable_on_the_command_line_of_make_replaces_the_files_own(given, co
     files |= {".gitlab-ci.yml": f"a: {{script: [make lint, make lint {given}]}}"}
     files |= dict.fromkeys(["scripts/check_a.sh", "scripts/check_b.sh"], "exit 1\n")
     assert len(findings_in("unwired-guards", files, rule="never-run")) == count
+
+
+@pytest.mark.parametrize("key", ["guards", "entry-points"])
+def test_a_users_folders_of_scripts_hide_no_control(repo, key):
+    settings = f'[unwired-guards]\n{key} = ["scripts/*", "tools/*"]\n'
+    repo.commit({"scripts/a.sh": "ls\n", "tools/a.sh": "ls\n", "assay.toml": settings})
+    assert repo.run("unwired-guards").code in (0, 1)
