@@ -86,6 +86,7 @@ def _dropped(module: ModuleCalls) -> Flaw | None:
     """A call that stands alone, though what it returns is the verdict."""
     outer = set(_outside_definitions(module.tree))
     outer -= {last for node in outer if isinstance(node, ast.Try) for last in node.finalbody}
+    last_failure = max((getattr(node, "lineno", 0) for node in outer if _can_fail(node)), default=0)
     statements = (node for node in module.nodes if isinstance(node, ast.Expr))
     for node in statements:
         call = node.value
@@ -95,7 +96,7 @@ def _dropped(module: ModuleCalls) -> Flaw | None:
             call = call.args[0]
         name = _resolved(call, module)
         functions = module.definitions.get(name, ()) if node in outer else ()
-        if any(_can_fail(n) and getattr(n, "lineno", 0) > node.lineno for n in functions and outer):
+        if node.lineno < last_failure:
             functions = [each for each in functions if not _keeps_a_record(each)]
         if any(map(_returns_a_status, functions)) or _gives_a_verdict(name, call):
             return Flaw(node.lineno, DROPPED.format(f"{name}()"))

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import groupby
 from operator import attrgetter
 
@@ -16,6 +17,7 @@ from assay.detectors.doc_refs.files import WORDS, above, join, parent
 from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.verdicts import MISSING_FILE, Suspect
+from assay.errors import Unreadable
 from assay.formats.markdown import split_front_matter
 from assay.gate.model import Finding
 from assay.gate.scan import Scan
@@ -125,11 +127,14 @@ class Upkeep:
 
     @cached_method()
     def _originals(self, name: str) -> dict[int, str]:
-        files = self._files
-        paths = (p for p in files.by_name[name] if files.modes[p] != SYMLINK)
+        """By the hashes of their texts."""
+        files, found = self._files, dict[int, str]()
+        paths = (p for p in files.by_name.get(name, ()) if files.modes[p] != SYMLINK)
         kept = (p for p in paths if not records.is_fixture(p, self._sites.of(p).root))
-        ordered = sorted(kept, key=lambda path: (path.count("/"), path), reverse=True)
-        return {hash(files.text(path)): path for path in ordered}
+        for path in sorted(kept, key=lambda path: (path.count("/"), path)):
+            with suppress(Unreadable):  # it is reported when it is itself checked
+                found.setdefault(hash(files.text(path)), path)
+        return found
 
     def _is_served_as_it_is(self, path: str) -> bool:
         """Whether this is a page's text, put where a site hands it out unbuilt."""

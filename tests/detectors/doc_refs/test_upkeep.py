@@ -119,5 +119,11 @@ def test_one_of_several_duplicates_stands_for_all(paths, text, told):
     assert [each.path for each in findings] == told
 
 
+def test_a_namesake_that_is_untracked_or_unreadable_is_no_original(repo):
+    repo.commit({"a.md": b"\xff\xfe\x00\xd8plain\n", "x/a.md": TEXT + DEAD})
+    repo.write({"b.md": TEXT + DEAD})
+    assert len(repo.run("doc-refs", "x/a.md", "b.md").places) == 2
+
+
 def test_dead_addresses_are_reported_however_many():
     assert len(found({"a.md": " ".join(f"[a](/guides/p{n})" for n in range(5))})) == 5
