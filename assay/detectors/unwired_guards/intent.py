@@ -132,12 +132,14 @@ def gates_elsewhere(inventory: Inventory, call: Invocation) -> bool:
         calls += (c for r in each.starts if r.kind == TASK for c in r.invocations if c not in calls)
     measures = any(word.startswith("--cov") for each in calls for word in each.words)
     jobs = {route.job for route in call.routes}
-    measures = measures or all("coverage" in words_in(job.name) for job in jobs)
+    titles = [words_in(f"{job.name} {call.routine.step.name}") for job in jobs]
+    measures = measures or all("coverage" in t and FACTS["floors"].isdisjoint(t) for t in titles)
 
     def is_gated(check: Invocation) -> bool:
         gates = inventory.gates.get(check.name, [])
-        if measures and check.name in WORDS["test-runners"]:
-            return bool(gates)
+        tests = (g for g in gates if g.name in WORDS["test-runners"] or g.words[1:2] == ["test"])
+        if measures and any(tests):
+            return True
         same = (gate for gate in gates if (gate.folder, gate.words) == (check.folder, check.words))
         routes = (route for gate in same for route in gate.routes if call not in route.calls)
         return any(route.job in jobs for route in routes)

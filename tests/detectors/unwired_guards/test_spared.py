@@ -432,6 +432,15 @@ def test_a_guard_that_names_an_outside_ci(comment, count):
     assert len(places("never-run", files)) == count
 
 
+@pytest.mark.parametrize(
+    ("name", "other", "count"),
+    [("Coverage", "go test", 0), ("Coverage", "go vet", 1), ("Coverage gate", "go test", 1)],
+)
+def test_a_step_that_only_measures_coverage(name, other, count):
+    step = {"name": name, "run": "go test -coverprofile=c.out ./... || true"}
+    assert len(places("swallowed-failure", ci(other, step))) == count
+
+
 @pytest.mark.parametrize(("folder", "count"), [("backups/web", 0), ("web", 1)])
 def test_a_backup(folder, count):
     files = ci(f"sh {folder}/a.sh") | {f"{folder}/a.sh": "pytest | tee log\n"}
