@@ -142,8 +142,10 @@ class Flow:
         self.captured.update(upstream if last.words[:1] != ["tee"] else ())
         fate = fate._replace(ignores_errexit=fate.ignores_errexit or pipeline.negated)
         piped = fate._replace(lost="", ignores_errexit=True) if fate.reads_pipestatus else fate
-        is_judged = not is_filter(last) or (fate.is_a_condition and "grep" in last.words[:1])
-        if upstream and is_judged:
+        is_searched = fate.is_a_condition and "grep" in last.words[:1]
+        if upstream and (is_searched or not is_filter(last)):
+            # It judges what a group prints too, as in `(lint || true) | judge`.
+            self._kept.update(c for group in upstream if group.bodies for c in within(group))
             piped = (
                 fate if self.shell.pipefail else _Fate(ignores_errexit=True, is_a_condition=True)
             )
@@ -152,9 +154,6 @@ class Flow:
             how = fate.lost if _is_forgiven(fate) else how
             is_tested = fate.is_tested and "".join(last.words[:1]) in WORDS["loggers"]
             piped = _Fate(how, True, outputs=fate.outputs, is_tested=is_tested)
-        # It judges what a group prints, as in `(lint || true) | judge`.
-        if upstream and is_judged:
-            self._kept.update(c for group in upstream if group.bodies for c in within(group))
         for command in pipeline.commands:
             own = fate if command is last else piped
             self._command(command, own)

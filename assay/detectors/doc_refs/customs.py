@@ -32,7 +32,8 @@ _TO_DOUBT, _TO_BE_SURE, _ALL = 12, 80, 10_000  # targets that hold, or that fail
 _FEWEST_PAGES, _FEWEST_TARGETS, _FEWEST_OF_A_KIND = 4, 10, 3
 _NEARLY_ALL, _A_FEW = 0.9, 0.2
 _ANCHORS, _ADDRESSES, _SECTION = "links to anchors", "absolute links to pages", "links to /"
-_STARTS, _BEFORE_A_FRAGMENT = (r"\][(:]\s*<?", """href=["']"""), r"""(?!\w+:)([^\s)"'#]*+)#"""
+_STARTS = (r"\][(:]\s*<?", """href=["']""")
+_BEFORE_A_FRAGMENT = r"""(?!\w+:)([^\s)"'#]*+)#"""
 _ABSOLUTE = r"""(?:\]\(|\]: |href=["'])(/(?!/)[^\s)"'#]*)"""
 
 

@@ -94,7 +94,7 @@ def _serves_other_work(project: Project, name: str) -> bool:
 
 
 def _is_listed(inventory: Inventory, path: str) -> bool:
-    """Something that we do not follow may run it, as it says, or as another file's command does."""
+    """Something that we do not follow may run it: it says so, or another file has its command."""
     project, name = inventory.project, posixpath.basename(path)
     is_named = WORDS.expanded('"{started-for-people}": *"[^"]*') + re.escape(name)
     if any(re.search(is_named, text) for text in _manifests_naming(project, name)):
@@ -102,7 +102,8 @@ def _is_listed(inventory: Inventory, path: str) -> bool:
     is_said = FACTS.pattern("run-from-outside").search(project.text(path)[:HEADER])
     if is_said or _is_a_listed_task(inventory, name):
         return True
-    lists = (p for p in project.tracked if p.endswith(WORDS.in_order("settings-suffixes")))
+    suffixes = WORDS.in_order("settings-suffixes")
+    lists = (p for p in project.tracked if p.endswith(suffixes))
     lists = (
         p
         for p in lists

@@ -137,8 +137,10 @@ def _excludes_all(asked: Questions, call: Invocation, folder: str) -> str:
         return ""
     picked = asked.selections.picked(call, folder)
     is_idle = picked and picked.is_exact and picked.excluded and not picked.files
+    if not (picked and is_idle):
+        return ""
     # Of a workspace's packages, some have only the kind of test that an option sets apart.
-    return (picked.settings or "an option" * (not folder)) if picked and is_idle else ""
+    return picked.settings or ("" if folder else "an option")
 
 
 def _idle_title(asked: Questions, call: Invocation, folder: str) -> str:
