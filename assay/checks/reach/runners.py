@@ -120,11 +120,12 @@ def _package(name: str, words: list[str], folder: str) -> TaskCall:
         tasks = [task for word in tasks for task in word.split(",")]
         if own[1:2] == ["run"]:  # `web:lint`, where a project need not have its package's name
             tasks, packages = [task.partition(":")[2] or task for task in tasks], [UNKNOWN]
-    if not packages and (name in WORDS["monorepo-runners"] or any(map(_EVERY.fullmatch, own))):
-        # Turborepo's `web#lint` is one package's task, and `//#lint` the root's.
-        owners = (task.rpartition("#")[0] or "*" for task in tasks or ["*"])
-        packages = [owner for owner in dict.fromkeys(owners) if owner != "//"]
-    tasks = [task.rpartition("#")[2] for task in tasks]
+    if name == "turbo":  # `web#lint` is one package's task, and `//#lint` the root's
+        owners = dict.fromkeys(task.rpartition("#")[0] or "*" for task in tasks)
+        packages = packages or [owner for owner in owners if owner != "//"]
+        tasks = [task.rpartition("#")[2] for task in tasks]
+    elif not packages and (name in WORDS["monorepo-runners"] or any(map(_EVERY.fullmatch, own))):
+        packages = ["*"]
     folders = _moved(own, folder, "--prefix", "-C", "--dir", "--cwd")
     return TaskCall(
         PACKAGE, name, folders, tasks or ["<none>"], (), arguments, (), packages, started

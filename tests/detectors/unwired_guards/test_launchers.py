@@ -30,6 +30,11 @@ def test_scripts_that_are_picked_by_a_pattern(command, count):
     assert len(places("cannot-fail", files)) == count
 
 
+def test_only_turborepo_splits_a_task_at_a_hash():
+    files = workflow("npm run vet#a") | GUARD | package(**{"vet#a": "node check-a.js"})
+    assert places("cannot-fail", files) == ["check-a.js:1"]
+
+
 @pytest.mark.parametrize(
     ("command", "count"),
     [
