@@ -33,7 +33,9 @@ class Blame:
             fault = follow(self._before, suspect.path, suspect.reference)
             if fault and fault.namesake:
                 return not suspect.fault.namesake
-            return fault is None or bool(fault.fragment and not fault.is_certain)
+            if fault and not fault.is_certain:
+                return bool(fault.fragment) or suspect.fault.is_certain
+            return fault is None
         except Undecided:
             # It found a file then. A page that the change adds had no anchors, though.
             return not suspect.fault.fragment or bool(self._before.anchors(suspect.fault.paths[0]))

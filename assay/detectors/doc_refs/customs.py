@@ -87,6 +87,7 @@ class Customs:
         is_known = site.kind in (GITHUB, WIKI, MKDOCS, SPHINX)
         # With no sign of a site, only links that GitHub could never follow suggest one.
         is_ours = (is_known and style == _ANCHORS) or (site.kind == GITHUB and "pages" not in style)
+        is_ours |= site.is_plain and style.startswith("relative")  # which no host or base affects
         written = reference.target
         if is_ours or not fault.is_certain or reference.kind not in (LINK, HTML):
             return fault, ""

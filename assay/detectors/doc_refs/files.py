@@ -47,6 +47,10 @@ def above(path: str) -> Iterator[str]:
         yield path
 
 
+def is_readme(path: str) -> bool:
+    return path.rpartition("/")[2].lower().startswith("readme")
+
+
 def is_outside(path: str) -> bool:
     return ".." in path and f"{path}/".startswith("../")
 

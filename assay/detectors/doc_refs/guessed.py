@@ -82,9 +82,11 @@ def _to_a_page(link: Link, roots: list[str], paths: list[str]) -> Candidates:
     is_well_known = path[0] == "/" and link.unseen.is_well_known(path)
     if fits := table.named_like(address):
         namesake = next((each for each in fits if suffix(each) in SUFFIXES), "")
-        if is_well_known or not namesake or not _is_misplaced(link, table, roots, fits):
-            raise Undecided(SITE_ROUTES)
-        return Candidates(paths, is_certain=False, namesake=namesake)
+        if namesake and not is_well_known and _is_misplaced(link, table, roots, fits):
+            return Candidates(paths, is_certain=False, namesake=namesake)
+        if is_exact and not any(_telling_names(address) <= _telling_names(page) for page in fits):
+            return Candidates(paths, is_certain=False)  # history may show that its folder has moved
+        raise Undecided(SITE_ROUTES)
     folders = map(parent, targets if parent(address) else targets[: path[0] != "/"])
     neighbours = (other for folder in folders for other in library.files.children.get(folder, ()))
     # A component may take any word for its `src`.
@@ -104,7 +106,7 @@ def _is_misplaced(link: Link, table: Addresses, roots: list[str], fits: list[str
     if root is None or is_outside(target := join(root, path)):
         return False  # it may be some other site's
     is_served = link.unseen.may_be_served(plain(target.removeprefix(link.site.root)))
-    if is_served or link.library.scripts.may_make(target.removesuffix(".html")):
+    if is_served or link.library.scripts.may_make(target.removesuffix(".html"), link.site):
         return False
     if any(table.sets_address(page) or link.unseen.may_be_moved(page) for page in fits):
         return False

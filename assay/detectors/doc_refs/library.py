@@ -16,6 +16,7 @@ from assay.detectors.doc_refs.files import (
     Undecided,
     above,
     grouped,
+    is_readme,
     join,
     parent,
     suffix,
@@ -74,7 +75,7 @@ class Library:
             r"(?m)^(?:title|layout|slug|permalink|sidebar)", document.front_matter
         ):
             return True
-        if not folder or posixpath.basename(path).lower().startswith("readme"):
+        if not folder or is_readme(path):
             return False
         by_address, by_file = self._links_by_address(folder)
         return len(by_address - {path}) > len(by_file) or self._is_in_a_menu(path)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from assay.detectors.doc_refs.files import WORDS, parent
+from assay.detectors.doc_refs.files import WORDS, is_readme, parent
 from assay.formats.words import words_in
 
 _HEAD = 600  # characters, within which a document says what it is
@@ -22,12 +22,12 @@ def is_for_agents(path: str) -> bool:
 
 def is_fixture(path: str, site_root: str) -> bool:
     """Whether this document is a test's, a template or a copy. A site may have pages on tests."""
-    *folders, name = path.split("/")
+    folders = path.split("/")[:-1]
     if "{{" in path or not WORDS["vendor-folders"].isdisjoint(folders[:-1]):
         return True
     if site_root and "/_includes/" not in f"/{path}":
         folders = site_root.split("/")
-    elif name.lower().startswith("readme") or is_for_agents(path):
+    elif is_readme(path) or is_for_agents(path):
         folders = folders[:-1]  # it explains the folder
     if not WORDS["fixture-folders"].isdisjoint(folders):
         return True
@@ -50,14 +50,14 @@ def is_record(path: str, text: str) -> bool:
 
 def is_closed(path: str, text: str, *, is_on_a_site: bool) -> bool:
     """Whether this record has served its purpose. A changelog or a decision is still read."""
-    folder, _, name = path.rpartition("/")
+    folder = parent(path)
     if not WORDS["archives"].isdisjoint(_folder_words(path)):
         return True
     if is_for_agents(path) or _is_a_prompt(path):
         return False
     if not is_on_a_site and WORDS.pattern("set-aside").search(path.lower()):
         return True
-    if name.lower().startswith("readme"):  # an index of records is none itself
+    if is_readme(path):  # an index of records is none itself
         is_dated = not is_on_a_site and WORDS.pattern("dated-paths").search(folder.lower())
         return bool(is_dated) or not WORDS["closed-records"].isdisjoint(_folder_words(folder))
     words = _folder_words(path) if is_on_a_site else _telling_words(path)

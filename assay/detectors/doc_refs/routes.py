@@ -7,7 +7,7 @@ import re
 
 from assay.detectors.doc_refs import guessed, served
 from assay.detectors.doc_refs.addresses import plain
-from assay.detectors.doc_refs.files import WORDS, Undecided, above, join, parent, suffix
+from assay.detectors.doc_refs.files import WORDS, Undecided, above, is_readme, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
 from assay.detectors.doc_refs.sites import Site
@@ -97,8 +97,9 @@ def _on_github(link: Link) -> Candidates:
     if link.exists([target]) and not (has_site and link.is_address):
         return Candidates([target])
     # Its text may be shown on a site, which starts such a link from some other folder.
-    is_read_here = "/" not in source and suffix(path) in SUFFIXES and not library.includers(source)
-    is_built = (has_site and not is_read_here) or link.is_address
+    is_read_here = "/" not in source and (suffix(path) in SUFFIXES or is_readme(source))
+    is_read_here = is_read_here and not library.includers(source)
+    is_built = (has_site or link.is_address) and not is_read_here
     names = sources(target) if link.is_address else [target]
     if is_built and any(p.endswith(f"/{name}") for name in names for p in library.named(name)):
         raise Undecided(SITE_ROUTES)
@@ -109,7 +110,7 @@ def _on_github(link: Link) -> Candidates:
     pages = (f"{top}/{target.removesuffix('.md')}.md".lower() for top in above(source))
     if any(page in library.files.by_lower_case for page in pages):
         raise Undecided(SITE_ROUTES)
-    return Candidates([target, *static], not (link.is_address and has_site))
+    return Candidates([target, *static], is_read_here or not (link.is_address and has_site))
 
 
 def _in_wiki(link: Link) -> Candidates:
@@ -192,11 +193,12 @@ def _has_a_namesake(link: Link, paths: list[str]) -> bool:
 
 
 def _translations(site: Site, target: str) -> list[str]:
-    """Where mkdocs-static-i18n looks too: `page.en.md`, and `en/page.md` for `fr/page.md`."""
+    """Where mkdocs-static-i18n looks too: `page.en.md`; `en/a.png` and `a.png` for `fr/a.png`."""
     stem, ending = posixpath.splitext(target)
     inside = target.removeprefix(f"{site.root}/").partition("/")[2]
     locales = re.findall(r"""locale: *["']?([\w-]+)""", site.config)
-    return [p for x in locales for p in (f"{stem}.{x}{ending}", join(site.root, f"{x}/{inside}"))]
+    paths = [p for x in locales for p in (f"{stem}.{x}{ending}", join(site.root, f"{x}/{inside}"))]
+    return [*paths, join(site.root, inside)] if locales else []
 
 
 def _in_myst(link: Link) -> Candidates:

@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 
 from assay.detectors.doc_refs.files import WORDS, TrackedFiles, above, join
+from assay.detectors.doc_refs.sites import Site
 
 _MOST_SCRIPTS = 200
 _COPIED_TO = r"""(?m)\b(?:cp|mv|rsync) .* ["']?(\S+)/([\w-]+)/?["',]*$"""
@@ -15,17 +16,21 @@ class Scripts:
     def __init__(self, files: TrackedFiles) -> None:
         self._files = files
 
-    def may_make(self, path: str) -> bool:
-        """Whether one names this file, or the first folder on its way that is not there."""
+    def may_make(self, path: str, site: Site) -> bool:
+        """Whether one names this file, or the first folder on its way that is not there, by an
+        ending that fits nothing else on the site."""
         missing = [path, *(top for top in above(path) if top not in self._files.folders)][-1]
-        if f"{missing}.md" in self._files.modes:  # which is what the script means
-            missing = path
         endings = {"/".join(each.removesuffix(".md").split("/")[-2:]) for each in (missing, path)}
         return any(
             re.search(rf"(?<![\w-]){re.escape(ending)}(?![\w-])", self._text)
             for ending in endings
-            if "/" in ending and ending in self._text
+            if "/" in ending and ending in self._text and not self._is_there(ending, site)
         )
+
+    def _is_there(self, ending: str, site: Site) -> bool:
+        files = self._files
+        paths = (*files.folders, *files.modes, *files.by_stem)
+        return any(f"/{path}".endswith(f"/{ending}") and site.holds(path) for path in paths)
 
     def may_fill(self, folder: str) -> bool:
         """Whether one copies into a folder of this name in a build, as to `site/api`."""

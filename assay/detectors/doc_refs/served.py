@@ -165,8 +165,8 @@ def _translated(link: Link, table: Addresses, address: str) -> Iterator[str]:
 def _files(link: Link, addresses: list[str]) -> list[str]:
     """The files that are served as they are."""
     library, site, _, path, _ = link
-    static = [join(top, name) for name in site.rules.static for top in (site.home, site.root)]
-    paths = [join(top, a) for a in addresses for top in (*static, site.root) if not is_outside(a)]
+    tops = (*site.static, site.root)
+    paths = [join(top, address) for address in addresses if not is_outside(address) for top in tops]
     if link.is_address:  # a folder is no page
         paths = [p for path in paths for p in (path, f"{path}.html", join(path, "index.html"))]
         paths = [path for path in paths if path not in library.files.folders]
@@ -205,7 +205,10 @@ def _is_served_unseen(link: Link, table: Addresses, addresses: list[str]) -> boo
     # A pattern seldom puts a page among those that are served where they are written.
     section = addresses[-1].partition("/")[0]
     is_plain = table.is_section(section) and not table.is_language(section)
-    return any(link.unseen.may_be_moved(p) and (section in p or not is_plain) for p in fits)
+    moved = (
+        p for p in fits if link.unseen.may_be_moved(p) and not (written and _is_static(link, p))
+    )
+    return any(section in page or not is_plain for page in moved)
 
 
 def _is_certainly_dead(
@@ -214,11 +217,10 @@ def _is_certainly_dead(
     """Where a build makes pages of its own, they are seldom among those that are written."""
     library, site, source, path, kind = link
     address, is_relative = addresses[0], path[0] != "/"
-    if _is_versioned(link) or (site.original and not (is_relative and link.is_address)):
+    if _is_versioned(link) or (site.original and not is_relative):
         return False
-    if is_outside(address):  # another site's, unless it lacks only the base or names our file
-        in_site = table.page_at(plain(path)) or link.exists(_files(link, [path[1:]]))
-        return bool(not link.is_address and library.named(path) if is_relative else in_site)
+    if is_outside(address):
+        return _is_meant_for_us(link, table)
     if site.rewrites_links and "/" not in path and not _is_a_name_of_a_file(link):
         return False  # such as `items.struct`, the id of something
     if link.is_address and not is_relative and link.unseen.is_well_known(path):
@@ -230,10 +232,14 @@ def _is_certainly_dead(
     if not link.is_address:
         top = files[0].removesuffix(address) + address.partition("/")[0]
         is_in_a_folder = not parent(address) or top in library.files.folders
+        is_ours = is_in_a_folder or any(_is_static(link, each) for each in library.named(path))
         is_asset = suffix(path) in WORDS["asset-suffixes"]
-        return (is_relative and kind != HTML) or (is_asset and is_in_a_folder)
-    named = (top for top in above(address) if link.unseen.may_fill(top))
-    if any(not any(map(table.is_section, _translated(link, table, top))) for top in named):
+        return (is_relative and kind != HTML) or (is_asset and is_ours)
+    if _starts_wrongly(table, address):
+        return True
+    if any(
+        link.unseen.may_fill(top) and not _is_written(link, table, top) for top in above(address)
+    ):
         return False
     own = table.of(source)[0]
     is_close = parent(address) == parent(own) or f"{address}/".startswith(f"{own}/")
@@ -248,6 +254,33 @@ def _is_certainly_dead(
     tops = (addresses[-1], *above(addresses[-1]))
     new = [top for top in tops if not table.is_section(top) and not table.is_language(top)]
     return not is_relative and bool(new) and not link.unseen.may_add(posixpath.basename(new[-1]))
+
+
+def _is_meant_for_us(link: Link, table: Addresses) -> bool:
+    """Whether a link that leaves the site lacks only the base, or is after a file of ours."""
+    library, _, _, path, _ = link
+    if path[0] == "/":
+        return bool(table.page_at(plain(path))) or link.exists(_files(link, [path[1:]]))
+    is_among_files = parent(link.beside) and parent(link.beside) in library.files.children
+    return not link.is_address and bool(is_among_files or library.named(path))
+
+
+def _is_static(link: Link, path: str) -> bool:
+    return path.startswith(tuple(f"{folder}/" for folder in link.site.static))
+
+
+def _is_written(link: Link, table: Addresses, address: str) -> bool:
+    """Whether this is the address of a page, a section, or a whole folder of sources."""
+    is_a_root = any(f"/{root}".endswith(f"/{address}") for root in table.roots)
+    sections = map(table.is_section, _translated(link, table, address))
+    return is_a_root or bool(table.page_at(address)) or any(sections)
+
+
+def _starts_wrongly(table: Addresses, address: str) -> bool:
+    """Whether this is the whole way to a page, but for a first folder too few or too many."""
+    first, _, rest = address.partition("/")
+    is_telling = "/" in rest or first in table.site.root.split("/")
+    return bool(rest and (table.ends_another(address) or (is_telling and table.page_at(rest))))
 
 
 def _is_a_name_of_a_file(link: Link) -> bool:

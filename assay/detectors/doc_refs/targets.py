@@ -6,8 +6,16 @@ import re
 from collections.abc import Sequence
 
 from assay.detectors.doc_refs import routes
-from assay.detectors.doc_refs.files import WORDS, Undecided, is_outside, join, parent, suffix
-from assay.detectors.doc_refs.generators import GITHUB, SPHINX
+from assay.detectors.doc_refs.files import (
+    WORDS,
+    Undecided,
+    is_outside,
+    is_readme,
+    join,
+    parent,
+    suffix,
+)
+from assay.detectors.doc_refs.generators import GITHUB, SPHINX, UNKNOWN
 from assay.detectors.doc_refs.hosting import OWN_URL, path_in
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link
@@ -83,7 +91,7 @@ def follow(library: Library, source: str, reference: Reference) -> Fault | None:
             is_open = there and there.fragment and not there.is_certain and fault.is_certain
             if there is None or (is_open and not _is_misspelt(library, fault)):
                 return there
-    if fault and site.kind != GITHUB and _is_readme(source):
+    if fault and site.kind != GITHUB and is_readme(source):
         is_displaced = join(parent(source), "index.md") in library.files.modes
         if is_displaced or not site.root:
             return _follow_from(library, on_github(), source, reference) and fault
@@ -96,11 +104,7 @@ def _is_misspelt(library: Library, fault: Fault) -> bool:
 
 
 def _is_read_alone(library: Library, site: Site, path: str) -> bool:
-    return _is_readme(path) or path in library.listed_pages(site)
-
-
-def _is_readme(path: str) -> bool:
-    return path.rpartition("/")[2].lower().startswith("readme")
+    return is_readme(path) or path in library.listed_pages(site)
 
 
 def _follow_from(library: Library, site: Site, source: str, reference: Reference) -> Fault | None:
@@ -135,21 +139,29 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
         _rule_out_other_places(library, path, link.beside)
     paths = [p for p in candidates.paths if p and not is_outside(p)] or candidates.paths[:1]
     is_certain = candidates.is_certain and not _may_be_scripted(link, paths[0])
+    is_certain = is_certain or _has_strayed(link) or is_garbled(path)
     return Fault(list(dict.fromkeys(paths)), "", is_certain, candidates.namesake)
+
+
+def is_garbled(path: str) -> bool:
+    """Whether this is a web address with no scheme, or a target in quotes or a second bracket."""
+    return path[0] in "\"'(" or bool(WORDS.pattern("hosts").match(path))
+
+
+def _has_strayed(link: Link) -> bool:
+    """Whether it spells out the way to a file of a known site, but from the wrong folder."""
+    way, site = re.sub(r"^(?:\.\.?/)+", "", link.path), link.site
+    if site.kind in (GITHUB, UNKNOWN) or link.kind == HTML or link.looks_built or way[:1] == "/":
+        return False
+    files = (path for path in link.library.named(way) if f"/{path}".endswith(f"/{way}"))
+    return "/" in way and any(site.holds(path) == site.holds(link.beside) for path in files)
 
 
 def _may_be_scripted(link: Link, path: str) -> bool:
     scripts, section = link.library.scripts, path[len(link.site.root) :].lstrip("/").split("/")[0]
-    if link.site.kind == GITHUB or _has_a_folder_too_many(link, path):
+    if link.site.kind == GITHUB:
         return False
-    return scripts.may_make(path) or (link.looks_built and scripts.may_fill(section))
-
-
-def _has_a_folder_too_many(link: Link, path: str) -> bool:
-    """It names the site's own folder, as in `/docs/a.md`, so a script means the page at `/a.md`."""
-    root = link.site.root
-    doubled = f"{root}/{root.rpartition('/')[2]}/"
-    return path.startswith(doubled) and link.exists([join(root, path.removeprefix(doubled))])
+    return scripts.may_make(path, link.site) or (link.looks_built and scripts.may_fill(section))
 
 
 def _rule_out_other_places(library: Library, path: str, target: str) -> None:

@@ -186,6 +186,9 @@ class Verdicts:
         if ON_A_DISK.match(path):
             here = [p for p in self._library.named(path) if path.endswith(f"/{p}")]
             return f"{path} is on one person's disk" + "".join(f"; link to {p}" for p in here[:1])
+        is_a_link = suspect.fault.is_certain and suspect.reference.kind != CODE
+        if is_a_link and WORDS.pattern("hosts").match(written):
+            return f"{written} is read as a path; put `https://` before it"
         if path in self._moves:
             advice = f"was renamed to {self._moves[path]}"
         elif path in self._deleted:

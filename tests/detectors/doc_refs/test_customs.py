@@ -10,7 +10,7 @@ def book(link, pages=6):
     return {"book.toml": ""} | {f"src/p{page}.md": text for page, text in enumerate(texts)}
 
 
-@pytest.mark.parametrize("link", ["[a](x{}.md)", "[a](/x{})", "[a](p0.md#x{})"])
+@pytest.mark.parametrize("link", ["[a](/x{}.md)", "[a](/x{})", "[a](p0.md#x{})"])
 def test_a_style_of_link_that_mostly_fails_is_counted_and_said(link):
     scan = scan_of(book(link))
     assert (scan.findings(), sum(scan.left_out.values())) == ([], 19)  # with book.toml
@@ -18,8 +18,13 @@ def test_a_style_of_link_that_mostly_fails_is_counted_and_said(link):
     assert len(found(book(link, pages=3))) == 9
 
 
+@pytest.mark.parametrize(("settings", "count"), [("", 18), ("[preprocessor.more]", 0)])
+def test_only_a_plug_in_can_mend_relative_links_on_a_site_that_we_know(settings, count):
+    assert len(found(book("[a](x{}.md)") | {"book.toml": settings})) == count
+
+
 def test_such_a_site_is_still_told_of_other_styles_and_of_deletions():
-    files = book("[a](x{}.md)") | {"src/a.md": "[a](b.md)\n![a](c.png)", "src/b.md": ""}
+    files = book("[a](/x{}.md)") | {"src/a.md": "[a](/b.md)\n![a](c.png)", "src/b.md": ""}
     assert [each.line for each in found(files, deleted=["src/b.md"], named=["src/a.md"])] == [1, 2]
 
 
@@ -600,3 +605,59 @@ def test_an_included_chapter_is_also_read_where_it_stands(menu, count):
 def test_a_book_has_no_component_that_could_make_an_anchor():
     page = '<abbr title="Pots">P</abbr>\n\n<T>\n\n[a](#pots)'
     assert len(found({"book.toml": "", "src/a.md": page})) == 1
+
+
+STARLIGHT = {"astro.config.mjs": "starlight({plugins: [], sidebar: ['user', 'g/a']})"}
+DOCS = "src/content/docs"
+
+
+@pytest.mark.parametrize(
+    ("link", "count"),
+    [
+        ("[a](/user/pots)", 1),  # a first folder too few
+        ("[a](/docs/cups)", 1),  # or too many
+        ("[a](./b/)", 1),  # the menu names this very page, and no plug-in's folder
+        ("![a](../../../assets/pott.png)", 1),
+        ("![a](../../../built/pott.png)", 0),
+        ("![a](/img/cup.png)", 1),
+        ("![a](/img/mug.png)", 0),
+        ("[a](/user/api)", 0),
+        ("[a](x.org/tea) [a]((https://x.org)) [a]('/cups')", 3),
+    ],
+)
+def test_slips_that_no_plug_in_would_explain(link, count):
+    others = [f"{DOCS}/manual/user/pots.md", f"{DOCS}/cups.md", "src/assets/pot.png"]
+    files = STARLIGHT | dict.fromkeys([*others, "public/cup.png"], "") | {f"{DOCS}/g/a.md": link}
+    assert len(found(files)) == count
+
+
+def test_a_web_address_is_told_that_it_lacks_its_scheme():
+    (finding,) = found({"a.md": "[a](www.x.test/tea)"})
+    assert finding.message == "www.x.test/tea is read as a path; put `https://` before it"
+
+
+def test_a_link_that_starts_from_the_wrong_folder_names_no_generated_page():
+    files = {"mkdocs.yml": "plugins: [gen-files]", "docs/img/pot.png": ""}
+    findings = found(files | {"docs/g/a.md": "![a](img/pot.png)\n![a](img/cup.png)"})
+    assert [finding.line for finding in findings] == [1]
+
+
+def test_a_translation_of_mkdocs_shares_the_files_at_the_top():
+    files = {"mkdocs.yml": "plugins:\n- i18n:\n  - locale: fr", "docs/img/a.png": ""}
+    assert found(files | {"docs/fr/a.md": "![a](img/a.png)"}) == []
+
+
+@pytest.mark.parametrize(("name", "count"), [("README.md", 1), ("NEWS.md", 0)])
+def test_the_front_page_is_read_on_github(name, count):
+    assert len(found(MKDOCS | {"docs/guide/a.md": "", name: "[a](/guide/a)"})) == count
+
+
+def test_a_site_that_serves_by_path_is_told_when_a_whole_folder_moves():
+    files = {"docs.json": "navigation", "a.mdx": "[a](/pots/b)", "pots/b.mdx": ""}
+    findings = found(files, deleted=["pots/b.mdx"], staged={"cups/b.mdx": ""})
+    assert [finding.subject for finding in findings] == ["/pots/b"]
+
+
+def test_the_folder_of_docusaurus_own_pages_is_not_a_plug_ins():
+    files = {"docusaurus.config.js": "path: 'docs'", "docs/g/a.md": "[a](/docs/g/b)"}
+    assert len(found(files)) == 1
