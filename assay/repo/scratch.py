@@ -14,6 +14,12 @@ from assay.repo.kit import Kit
 from assay.repo.process import user_environment
 
 IDENTITY = {"name": "assay", "email": "assay@invalid"}
+# A large commit would leave git repacking in the background, even while the folder is removed.
+_NO_MAINTENANCE = {
+    "GIT_CONFIG_COUNT": "1",
+    "GIT_CONFIG_KEY_0": "maintenance.auto",
+    "GIT_CONFIG_VALUE_0": "false",
+}
 
 
 @cache
@@ -38,6 +44,7 @@ class Scratch:
         self.env = scratch_environment()
         # Our own git calls ignore the user's config: its hooks, signing and filters must not run.
         self._git_env = self.env | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+        self._git_env |= _NO_MAINTENANCE
         for role in ("AUTHOR", "COMMITTER"):
             self._git_env |= {f"GIT_{role}_{key.upper()}": value for key, value in IDENTITY.items()}
         self.git("init", "--quiet", "--template=", f"--initial-branch={branch}")
