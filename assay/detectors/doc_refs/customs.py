@@ -15,7 +15,7 @@ from functools import cached_property, partial
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs.addresses import name_of, plain
 from assay.detectors.doc_refs.files import Undecided, is_outside, join, parent, suffix
-from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
+from assay.detectors.doc_refs.generators import GITHUB, UNKNOWN
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import sources
 from assay.detectors.doc_refs.sites import Site
@@ -84,12 +84,8 @@ class Customs:
             if not site.rules.serves_by_path and not any(map(Tally.is_exact, tallies)):
                 return fault, ""  # only history can tell that the page has moved
             fault = fault._replace(is_certain=True)
-        is_known = site.kind in (GITHUB, WIKI, MKDOCS, SPHINX)
-        # With no sign of a site, only links that GitHub could never follow suggest one.
-        is_ours = (is_known and style == _ANCHORS) or (site.kind == GITHUB and "pages" not in style)
-        is_ours |= site.is_plain and style.startswith("relative")  # which no host or base affects
         written = reference.target
-        if is_ours or not fault.is_certain or reference.kind not in (LINK, HTML):
+        if _is_settled(site, style) or not fault.is_certain or reference.kind not in (LINK, HTML):
             return fault, ""
         if ON_A_DISK.match(written) or self._library.addresses(site).surely_lacks_base(written):
             return fault, ""
@@ -247,6 +243,16 @@ class Customs:
         name = name_of(path)
         words = (word for word in re.findall(r"[^\W_]+", path) if word.lower() in name)
         return name and f"{_ANCHORS} of {name}", max(words, key=len, default="")
+
+
+def _is_settled(site: Site, style: str) -> bool:
+    """Whether nothing on this site could have rules of its own for links of this style."""
+    if style == _ANCHORS:
+        return not site.rules.has_components
+    if site.kind == GITHUB:  # only links that GitHub could never follow suggest a site
+        return "pages" not in style
+    has_plug_ins = site.kind == UNKNOWN or site.makes_pages or site.rewrites_links
+    return style.startswith("relative") and not has_plug_ins  # no host or base affects them
 
 
 def _bare(name: str) -> str:

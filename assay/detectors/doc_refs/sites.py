@@ -9,14 +9,7 @@ from itertools import chain
 
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs.files import TrackedFiles, above, join, parent, suffix
-from assay.detectors.doc_refs.generators import (
-    GITHUB,
-    MKDOCS,
-    SPHINX,
-    UNKNOWN,
-    Generator,
-    generators,
-)
+from assay.detectors.doc_refs.generators import MKDOCS, SPHINX, Generator, generators
 from assay.formats import dialects, markdown, rst
 from assay.repo.globs import Globs
 
@@ -44,8 +37,6 @@ class Site:
         plugins = rules.link_plugins if self.mentions("rehype", "remark") else ()
         has_one = any(re.search(plugin, config) for plugin in plugins)
         self.rewrites_links = has_one or self.mentions(*rules.rewrites_links)
-        has_own_ways = self.makes_pages or self.rewrites_links
-        self.is_plain = self.kind not in (GITHUB, UNKNOWN) and not has_own_ways
         self.dialect = rules.dialect if self.mentions(*rules.dialect_needs) else dialects.GFM
 
     def value(self, key: str) -> str:

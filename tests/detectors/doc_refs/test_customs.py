@@ -4,23 +4,29 @@ import pytest
 
 from tests.detectors.doc_refs.test_doc_refs import DOCUSAURUS, MKDOCS, found, scan_of
 
+BOOK, WITH_COMPONENTS = {"book.toml": ""}, {"src/.vitepress/config.ts": ""}
 
-def book(link, pages=6):
+
+def book(link, pages=6, site=BOOK):
     texts = (" ".join(link.format(f"{page}-{n}") for n in range(3)) for page in range(pages))
-    return {"book.toml": ""} | {f"src/p{page}.md": text for page, text in enumerate(texts)}
+    return site | {f"src/p{page}.md": text for page, text in enumerate(texts)}
 
 
 @pytest.mark.parametrize("link", ["[a](/x{}.md)", "[a](/x{})", "[a](p0.md#x{})"])
 def test_a_style_of_link_that_mostly_fails_is_counted_and_said(link):
-    scan = scan_of(book(link))
-    assert (scan.findings(), sum(scan.left_out.values())) == ([], 19)  # with book.toml
+    scan = scan_of(book(link, site=WITH_COMPONENTS))
+    assert (scan.findings(), sum(scan.left_out.values())) == ([], 19)  # with its settings
     assert "in src/ fail by the rules that we know" in scan.notes[0]
-    assert len(found(book(link, pages=3))) == 9
+    assert len(found(book(link, pages=3, site=WITH_COMPONENTS))) == 9
 
 
 @pytest.mark.parametrize(("settings", "count"), [("", 18), ("[preprocessor.more]", 0)])
 def test_only_a_plug_in_can_mend_relative_links_on_a_site_that_we_know(settings, count):
     assert len(found(book("[a](x{}.md)") | {"book.toml": settings})) == count
+
+
+def test_anchors_are_not_doubted_where_no_component_can_make_them():
+    assert len(found(book("[a](p0.md#x{})"))) == 18
 
 
 def test_such_a_site_is_still_told_of_other_styles_and_of_deletions():
@@ -136,7 +142,7 @@ def test_a_move_is_told_to_untouched_pages_that_it_breaks_and_no_others():
 @pytest.mark.parametrize(("heading", "count"), [("", 0), ("# x0", 3)])
 def test_anchors_of_a_page_that_never_hold_show_a_rule_that_we_lack(heading, count):
     pages = {f"src/p{n}.md": f"[a](/shop.html#x{n})" for n in range(4)}
-    assert len(found({"book.toml": "", "src/shop.md": heading} | pages)) == count
+    assert len(found(WITH_COMPONENTS | {"src/shop.md": heading} | pages)) == count
 
 
 @pytest.mark.parametrize(
@@ -191,7 +197,7 @@ def test_links_into_a_section_that_never_hold_show_a_rule_that_we_lack(page, cou
 
 
 def test_an_anchor_is_no_surer_than_the_way_to_its_page():
-    files = book("[a](/x{})") | {"src/a.md": "[a](/p0#tea)\n[a](p0.md#tea)"}
+    files = book("[a](/x{})", site=WITH_COMPONENTS) | {"src/a.md": "[a](/p0#tea)\n[a](p0.md#tea)"}
     assert [finding.line for finding in found(files)] == [2]
 
 
