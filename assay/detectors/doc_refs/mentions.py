@@ -27,6 +27,7 @@ MANUAL, NOTES, INSTRUCTIONS = "manual", "notes", "instructions"
 
 _PATH = re.compile(r"([\w.@+\[\]/ -]++)(?::\d[\d:-]*|::\S+|:[\w.]+|#\S+)?")
 _LEAVES = r"\bcd +[\"']?(?:\.\./\w|[~/$<])"  # what follows may be in another project
+_SCRIPTS = (".sh", ".py")
 _LONGEST_COMMAND = 30  # words
 
 
@@ -117,7 +118,9 @@ class Mentions:
     def _is_ours(self, path: str, paths: list[str]) -> bool:
         """Whether a path that was never there is still plainly meant to be one of ours."""
         folders = self._files.folders
-        if path.startswith("./") and suffix(path) in (".md", ".sh", ".py"):
+        if re.match(r"(?:\./)?\.\w", path) and suffix(path) not in _SCRIPTS:
+            return False  # a tool's folder, which any project has and the tool fills as it runs
+        if path.startswith("./") and suffix(path) in (".md", *_SCRIPTS):
             known = ""
         else:
             pairs = ((each, top) for each in paths for top in above(each) if top in folders)

@@ -124,6 +124,7 @@ def test_a_line_counts_only_if_it_is_older_than_the_deletion(repo):
         ("`src/lid.py`", 1),
         ("`src/lids/`", 1),
         ("@docs/style.md", 1),
+        ("`.github/state.json` `./.github/skills/` `.github/brew.sh`", 1),
         ("```sh\ncd src && python src/lid.py  # or src/cup.py\n```", 1),
         ("```\n$ ./brew.sh\n```", 1),
         ("```bash\npython bin/seed.py\n```", 1),
