@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from assay.checks import WORDS
 from assay.checks.exits.leaks import BACKGROUND, CARRIES_ON
@@ -97,6 +98,8 @@ def _finding(
 
 def shown(call: Invocation) -> str:
     """The command, cut to what identifies it."""
-    kept = [word for word in operands(["", *call.words]) if "${_" not in word and "\n" not in word]
+    pairs = pairwise(["", *call.words])  # after an option, what is no path is likely its value
+    given = [word for before, word in pairs if before[:1] != "-" or re.search("[./]", word)]
+    kept = [word for word in operands(["", *given]) if "${_" not in word and "\n" not in word]
     kept[:1] = [re.sub(r".*(?:\}|/bin)/", "", call.words[0]), *kept[:1] * ("${_" in call.words[0])]
     return f"{' '.join(kept[:3]):.60}".replace(OUTPUT, "$(...)")

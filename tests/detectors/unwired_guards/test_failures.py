@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from tests.detectors.unwired_guards.support import WORKFLOW, package, places, workflow
+from tests.support import findings_in
 
 GITLAB = ".gitlab-ci.yml"
 # Each `shell` value, with the options that GitHub documents for it.
@@ -586,3 +587,9 @@ def test_a_muting_with_a_reason_waits_for_enable(job, script, rule):
 
 def test_a_long_job_loses_no_finding():
     assert len(found(workflow(*(f"pytest t{n} | tee {n}.log" for n in range(300))))) == 300
+
+
+def test_a_message_shows_paths_and_not_the_values_of_options():
+    files = workflow("go test -timeout 10m -race ./... | tee log")
+    (finding,) = findings_in("unwired-guards", files, rule="swallowed-failure")
+    assert finding.message.startswith("`go test ./...` is piped")

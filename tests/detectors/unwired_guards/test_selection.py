@@ -320,6 +320,7 @@ NARROW = {
 NESTED = dict.fromkeys(["test/a.js", "test/deep/b.js"], SCRIPT_TEST)
 LISTED = {f"t/{name}.test.js": SCRIPT_TEST for name in "abcd"}
 LISTED["run-tests.js"] = "for (const t of ['a.test.js', 'b.test.js', 't/c.test.js']) spawn(t)"
+WITH_A_GLOB = LISTED["run-tests.js"] + "; scan('t/*.test.{js,jsx}')"
 GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}")
 
 
@@ -432,6 +433,7 @@ GO = dict.fromkeys(["a_test.go", "tool/b_test.go"], "func TestA(t *testing.T) {}
             "collects web/src/a.test.ts",
         ),
         (ci("pytest", "node run-tests.js") | LISTED, "collects t/d.test.js"),
+        (ci("pytest", "node run-tests.js") | LISTED | {"run-tests.js": WITH_A_GLOB}, ""),
         (ci("pytest", "node run-tests.js") | LISTED | {"run-tests.js": "jest('t/a.test.js')"}, ""),
         (ci("pytest", "go test ./...") | GO, ""),
         (ci("pytest", "go test ./... -run 'TestGone|TestA$'") | GO, ""),

@@ -11,7 +11,7 @@ from assay.checks.suites import language_of
 from assay.checks.tool_settings import resolve
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions
 
-_STRING = re.compile(r"""["'`]([\w./*-]+)["'`]""")
+_STRING = re.compile(r"""["'`]([\w./*-][\w./*{},?-]*)["'`]""")
 
 
 def loaded_by(asked: Questions, picked: Iterable[str]) -> Iterator[str]:
