@@ -524,6 +524,7 @@ def test_what_is_no_check_or_is_meant_to_advise(files):
         (workflow("! lsof -i:80 && echo free || echo busy"), False),
         (workflow(soft("pytest"), "echo 'These checks do not block.'"), False),
         (workflow(soft(PIPE), "gh pr comment --body-file log"), False),
+        (workflow(soft("pytest"), "node -e 'github.rest.checks.create(results)'"), False),
         (workflow("find . -name go.mod -execdir go vet \\;"), True),
         (workflow({"uses": "some/wrap@v1", "with": {"run": "flake8 --exit-zero"}}), True),
         (workflow("for n in 1 2; do if pytest; then exit 0; fi; done\nexit 1"), False),
