@@ -106,7 +106,9 @@ class Mentions:
         if name in self._endings or (not is_rooted and (purpose == MANUAL or path[0] == "/")):
             return None
         is_a_route = path[0] == "/" and path[-1] != "/" and not suffix(path)
-        if is_a_route or path.rstrip("/") in WORDS["usual-names"]:
+        # Any project that uses a tool has its folders, such as `.claude/skills`.
+        is_a_tools_folder = name[0] == "." and name.count("/") == 1 and not suffix(name)
+        if is_a_route or is_a_tools_folder or path.rstrip("/") in WORDS["usual-names"]:
             return None
         if "/" not in name and (name[0] == "." or not path.endswith("/")) and path[:2] != "./":
             # A bare name counts beside its document, unless it is some tool's file of settings.

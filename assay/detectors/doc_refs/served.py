@@ -232,7 +232,9 @@ def _is_certainly_dead(
     if not link.is_address:
         top = files[0].removesuffix(address) + address.partition("/")[0]
         is_in_a_folder = not parent(address) or top in library.files.folders
-        is_ours = is_in_a_folder or any(_is_static(link, each) for each in library.named(path))
+        may_have_a_base = link.exists([join(top, address.partition("/")[2]) for top in site.static])
+        is_astray = any(_is_static(link, each) for each in library.named(path))
+        is_ours = is_in_a_folder or (is_astray and not may_have_a_base)
         is_asset = suffix(path) in WORDS["asset-suffixes"]
         return (is_relative and kind != HTML) or (is_asset and is_ours)
     if _starts_wrongly(table, address):
@@ -277,10 +279,10 @@ def _is_written(link: Link, table: Addresses, address: str) -> bool:
 
 
 def _starts_wrongly(table: Addresses, address: str) -> bool:
-    """Whether this is the whole way to a page, but for a first folder too few or too many."""
+    """Whether this is the way to a page, less its first folder or after that of the sources."""
     first, _, rest = address.partition("/")
-    is_telling = "/" in rest or first in table.site.root.split("/")
-    return bool(rest and (table.ends_another(address) or (is_telling and table.page_at(rest))))
+    names_the_sources = first in table.site.root.split("/") and table.page_at(rest)
+    return bool(rest and (names_the_sources or table.ends_another(address)))
 
 
 def _is_a_name_of_a_file(link: Link) -> bool:

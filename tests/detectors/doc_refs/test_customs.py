@@ -625,7 +625,8 @@ DOCS = "src/content/docs"
         ("[a](./b/)", 1),  # the menu names this very page, and no plug-in's folder
         ("![a](../../../assets/pott.png)", 1),
         ("![a](../../../built/pott.png)", 0),
-        ("![a](/img/cup.png)", 1),
+        ("![a](/img/old/cup.png)", 1),
+        ("![a](/tea/cup.png)", 0),  # a base may be given to the build
         ("![a](/img/mug.png)", 0),
         ("[a](/user/api)", 0),
         ("[a](x.org/tea) [a]((https://x.org)) [a]('/cups')", 3),

@@ -167,9 +167,9 @@ def test_the_bare_name_of_a_tools_settings_may_be_the_readers(name, count):
     assert len(found(files, history=[files | {f"web/{name}": ""}])) == count
 
 
-@pytest.mark.parametrize("mention", ["src/", "setup.py", "/docs/api"])
+@pytest.mark.parametrize("mention", ["src/", "setup.py", "/docs/api", ".kiln/rules"])
 def test_a_name_that_any_project_may_have_counts_only_as_it_goes(mention):
-    gone = dict.fromkeys(["src/a.py", "setup.py", "docs/api/a.py"], "")
+    gone = dict.fromkeys(["src/a.py", "setup.py", "docs/api/a.py", ".kiln/rules/a"], "")
     files = {"a.md": f"`{mention}`", "docs/b.md": ""}
     assert found(files, history=[gone | files]) == []
     assert len(found(gone | files, deleted=list(gone), named=["a.md"])) == 1
