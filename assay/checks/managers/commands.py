@@ -14,6 +14,7 @@ from assay.repo.tree import SYMLINK, Tree
 
 _ROOT_OF_GIT = re.compile(r"\$\(git rev-parse --show-toplevel[^()]*\)")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?[-?][^{}]*)?\})/?")
+_PACKAGE = re.compile(r"@|\w[\w-]*\.(?:com|org|io|dev)/")  # of npm's, or a module of Go's
 
 
 class NamedScript(NamedTuple):
@@ -60,7 +61,7 @@ def _has_suffix(word: str) -> bool:
 def _from_root(word: str, folder: str, folders: Mapping[str, str]) -> str | None:
     if (variable := _VARIABLE.match(word)) and (name := variable[1] or variable[2]) in folders:
         folder, word = folders[name], word[variable.end() :]
-    if "$" in word:  # which `..` would otherwise take away
+    if "$" in word or _PACKAGE.match(word):  # `..` would otherwise take a variable away
         return None
     path = posixpath.normpath(posixpath.join(folder, word))
     return None if re.search(r"^[/~]|^\.\./|[$*%:\\]", path) else "" if path == "." else path
