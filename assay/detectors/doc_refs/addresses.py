@@ -39,7 +39,8 @@ class Addresses:
         self._files, self._sites = files, sites
         self.site, self._rules = sites[0], sites[0].rules
         self.roots = [site.root for site in sites]
-        written = self.site.own_value(self._rules.base_key)
+        self._is_base_computed = self.site.computes(self._rules.base_key)
+        written = "" if self._is_base_computed else self.site.own_value(self._rules.base_key)
         self.base = re.sub(r"^\w*:?//[^/]*", "", written).strip("/")
         self._is_base_kept = self._rules.keeps_base and written[:1] == "/" and bool(self.base)
         first = self.site.value("defaultContentLanguage") or self.site.value("defaultLocale")
@@ -103,7 +104,8 @@ class Addresses:
         """The address, and what is left of it without each folder that may come before a page's."""
         names = address.split("/")
         mounts = takewhile(self._may_be_a_mount, names[: self._rules.unknown_folders])
-        return ["/".join(names[skipped:]) for skipped in range(len([*mounts]) + 1)]
+        most = max(len([*mounts]), self._is_base_computed and not self.is_section(names[0]))
+        return ["/".join(names[skipped:]) for skipped in range(most + 1)]
 
     def _may_be_a_mount(self, name: str) -> bool:
         """Whether the configuration could put all pages below a folder of this name."""

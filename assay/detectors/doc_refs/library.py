@@ -31,12 +31,13 @@ from assay.formats.markdown import SUFFIXES, Markdown
 from assay.formats.words import words_in
 from assay.repo.text import File
 
-# Three searches that each start with a literal are quicker than one for all.
+# Searches that each start with a literal are quicker than one for all.
 _INCLUDES = [
-    rf"""{opening} +["']?((?:(?!-->)[^\s"':#{{}}])+)"""
+    rf"""{opening} +(?:file=)?["']?((?:(?!-->)[^\s"':#{{}}])+)"""
     for opening in (
         r"""include(?:::|\}|-markdown|_relative|:|(?= ))""",
         "8<-+",
+        "readfile",
         r"""from(?= ["'](?:[./]|@site/))""",
     )
 ]
@@ -212,7 +213,7 @@ class Library:
         try:
             file = self.files.open(page)
             imports = (b"import ",) if self.sites.language(page) == MDX else ()
-            if not file or not file.holds(b"include", b"8<-", *imports):
+            if not file or not file.holds(b"include", b"8<-", b"readfile", *imports):
                 return set()
             text = file.as_saved().text()
         except Unreadable:

@@ -49,6 +49,12 @@ class Site:
             outside, count = re.subn(r"\[[^\[\]]*\]", "", outside)
         return next(_values(outside, key), "")
 
+    def computes(self, key: str) -> bool:
+        """Whether an address is set by code, as in `base: env.BASE`, or `base,` for short."""
+        if written := self.own_value(key):
+            return "/" not in written and not self.quotes(written)
+        return bool(key and re.search(rf"[\s{{]{key},", self.config))
+
     @cached_property
     def route(self) -> str | None:
         """The folders that come first in each address, if the settings spell them out."""

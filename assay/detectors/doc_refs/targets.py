@@ -30,6 +30,7 @@ _TEMPLATE = re.compile(
     r"|^(?:\.\.\.|\[[A-Z_]+\]|[A-Z_]+_URL)$"
 )
 _BASE = r"(?i)\{\{(?:page\.)?(?:base|root)(?:_?url|_?path)?\}\}(?=/[^{}]*$)"
+_CONSTANT = r"[A-Z\d]+(?:_[A-Z\d]+)+"  # which a plug-in replaces
 _FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"
 _ROUTES = {FILE: routes.of_directive, PAGE: routes.of_directive, NAME: routes.of_name}
 
@@ -92,7 +93,8 @@ def follow(library: Library, source: str, reference: Reference) -> Fault | None:
             if there is None or (is_open and not _is_misspelt(library, fault)):
                 return there
     if fault and site.kind != GITHUB and is_readme(source):
-        is_displaced = join(parent(source), "index.md") in library.files.modes
+        indexes = (join(parent(source), name) for name in ("index.md", "_index.md"))
+        is_displaced = any(index in library.files.modes for index in indexes)
         if is_displaced or not site.root:
             return _follow_from(library, on_github(), source, reference) and fault
     return fault
@@ -133,6 +135,7 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
     if site.kind == SPHINX and kind not in (FILE, PAGE) and library.has_label(site, path):
         return None
     is_placeholder = path.lower() in WORDS["placeholder-targets"] or "/path/" in f"/{path}"
+    is_placeholder |= site.kind != GITHUB and bool(re.fullmatch(_CONSTANT, path))
     if is_placeholder or _TEMPLATE.search(re.sub(r"^@site|^@(?=/.*\.md$)|\.\*$", "", path)):
         raise Undecided("templates")
     if site.kind == GITHUB or is_outside(link.beside):

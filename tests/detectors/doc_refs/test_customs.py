@@ -668,3 +668,12 @@ def test_a_site_that_serves_by_path_is_told_when_a_whole_folder_moves():
 def test_the_folder_of_docusaurus_own_pages_is_not_a_plug_ins():
     files = {"docusaurus.config.js": "path: 'docs'", "docs/g/a.md": "[a](/docs/g/b)"}
     assert len(found(files)) == 1
+
+
+@pytest.mark.parametrize("base", ["base,", "base: process.env.BASE,"])
+def test_below_a_computed_base_a_page_must_still_be_there(base):
+    files = {
+        "astro.config.mjs": f"{{{base} starlight}}",
+        f"{DOCS}/g/a.md": "[a](/tea/g/a)\n[a](/tea/g/b)",
+    }
+    assert [finding.line for finding in found(files)] == [2]
