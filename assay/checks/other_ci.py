@@ -62,11 +62,14 @@ def _steps(system: System, path: str, value: object) -> Iterator[Step]:
             moves = any(re.search(r"\b(?:cd|pushd)\b", text) for text in texts[:-1])
             folder = UNKNOWN if moves or any("orking" in key for key in keys) else ""
             shell = shell_of(system.shell.split())
+            name = str(keys.get("name", keys.get("displayName")) or "")
+            given = table(keys.get("environment", keys.get("env")))
+            variables = {str(key): [_text_of(each)] for key, each in given.items()}
             for text in texts:
-                script, name = (
-                    TEMPLATE.sub(UNKNOWN, text),
-                    keys.get("name", keys.get("displayName")),
-                )
-                yield Step(
-                    places_of(path, text), script, (shell,), folder, text=text, name=str(name or "")
-                )
+                places, script = places_of(path, text), TEMPLATE.sub(UNKNOWN, text)
+                yield Step(places, script, (shell,), folder, variables, text=text, name=name)
+
+
+def _text_of(value: object) -> str:
+    """A table stands for a secret."""
+    return TEMPLATE.sub(UNKNOWN, str(value)) if isinstance(value, str | int) else UNKNOWN

@@ -544,6 +544,12 @@ CRATES = {"Cargo.toml": "[package]\nname = 'kiln'\n[workspace]\nmembers = ['crat
         (ci("mvn verify -Dmaven.test.failure.ignore=true"), "pass when tests fail"),
         (ci({"uses": "aquasecurity/trivy-action@v1", "with": {"format": "table"}}), "exit-code"),
         (ci({"uses": "aquasecurity/trivy-action@v1", "with": {"format": "sarif"}}), ""),
+        (ci({"run": "trivy fs .", "env": {"TRIVY_EXIT_CODE": 1}}), ""),
+        ({".drone.yml": "steps: [{commands: [trivy fs .]}]"}, "exit-code"),
+        (
+            {".drone.yml": "steps: [{commands: [trivy fs .], environment: {TRIVY_EXIT_CODE: 1}}]"},
+            "",
+        ),
         (ci({"uses": "psf/black@stable", "with": {"options": ""}}), "it formats CI's copy"),
         (ci({"uses": "psf/black@stable", "with": {"options": "--check -q"}}), ""),
         (ci({"uses": "psf/black@stable", "with": {"src": "lib"}}), ""),
