@@ -251,8 +251,11 @@ def _is_settled(site: Site, style: str) -> bool:
         return not site.rules.has_components
     if site.kind == GITHUB:  # only links that GitHub could never follow suggest a site
         return "pages" not in style
-    has_plug_ins = site.kind == UNKNOWN or site.makes_pages or site.rewrites_links
-    return style.startswith("relative") and not has_plug_ins  # no host or base affects them
+    if site.kind == UNKNOWN or not style.startswith("relative"):  # a host or base may come into it
+        return False
+    if style.endswith("documents") and site.rules.links_to_sources:
+        return not site.mentions(*site.rules.has_own_links)
+    return not (site.makes_pages or site.rewrites_links)
 
 
 def _bare(name: str) -> str:

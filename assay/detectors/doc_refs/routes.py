@@ -7,7 +7,7 @@ import re
 
 from assay.detectors.doc_refs import guessed, served
 from assay.detectors.doc_refs.addresses import plain
-from assay.detectors.doc_refs.files import WORDS, Undecided, above, is_readme, join, parent, suffix
+from assay.detectors.doc_refs.files import WORDS, Undecided, above, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
 from assay.detectors.doc_refs.sites import Site
@@ -92,13 +92,14 @@ def _on_github(link: Link) -> Candidates:
     target, has_site = link.beside, bool(library.sites.all)
     if not path.startswith("/"):
         # GitHub Pages builds `a.html` from `a.md` with no configuration, and so may a site.
-        may_be_built = has_site or target[:-4] + "md" in library.files.modes
-        return Candidates([target], not (suffix(path) == ".html" and may_be_built))
+        may_be_built = suffix(path) == ".html" and (
+            target[:-4] + "md" in library.files.modes or (has_site and not _is_read_here(link))
+        )
+        return Candidates([target], not may_be_built)
     if link.exists([target]) and not (has_site and link.is_address):
         return Candidates([target])
     # Its text may be shown on a site, which starts such a link from some other folder.
-    is_read_here = "/" not in source and (suffix(path) in SUFFIXES or is_readme(source))
-    is_read_here = is_read_here and not library.includers(source)
+    is_read_here = _is_read_here(link)
     is_built = (has_site or link.is_address) and not is_read_here
     names = sources(target) if link.is_address else [target]
     if is_built and any(p.endswith(f"/{name}") for name in names for p in library.named(name)):
@@ -111,6 +112,13 @@ def _on_github(link: Link) -> Candidates:
     if any(page in library.files.by_lower_case for page in pages):
         raise Undecided(SITE_ROUTES)
     return Candidates([target, *static], is_read_here or not (link.is_address and has_site))
+
+
+def _is_read_here(link: Link) -> bool:
+    """A document at the root that no page shows, if it is named or links as GitHub's own do."""
+    source = link.source
+    is_githubs = source.partition(".")[0].isupper() or suffix(link.path) in SUFFIXES
+    return "/" not in source and is_githubs and not link.library.includers(source)
 
 
 def _in_wiki(link: Link) -> Candidates:

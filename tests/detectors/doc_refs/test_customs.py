@@ -20,7 +20,9 @@ def test_a_style_of_link_that_mostly_fails_is_counted_and_said(link):
     assert len(found(book(link, pages=3, site=WITH_COMPONENTS))) == 9
 
 
-@pytest.mark.parametrize(("settings", "count"), [("", 18), ("[preprocessor.more]", 0)])
+@pytest.mark.parametrize(
+    ("settings", "count"), [("", 18), ("[preprocessor.more]\ncommand = 'x'", 0)]
+)
 def test_only_a_plug_in_can_mend_relative_links_on_a_site_that_we_know(settings, count):
     assert len(found(book("[a](x{}.md)") | {"book.toml": settings})) == count
 
@@ -654,9 +656,9 @@ def test_a_translation_of_mkdocs_shares_the_files_at_the_top():
     assert found(files | {"docs/fr/a.md": "![a](img/a.png)"}) == []
 
 
-@pytest.mark.parametrize(("name", "count"), [("README.md", 1), ("NEWS.md", 0)])
-def test_the_front_page_is_read_on_github(name, count):
-    assert len(found(MKDOCS | {"docs/guide/a.md": "", name: "[a](/guide/a)"})) == count
+@pytest.mark.parametrize(("name", "count"), [("README.md", 2), ("NEWS.md", 2), ("notes.md", 0)])
+def test_the_usual_documents_at_the_root_are_read_on_github(name, count):
+    assert len(found(MKDOCS | {"docs/guide/a.md": "", name: "[a](/guide/a) [b](b.html)"})) == count
 
 
 def test_a_site_that_serves_by_path_is_told_when_a_whole_folder_moves():
@@ -677,3 +679,13 @@ def test_below_a_computed_base_a_page_must_still_be_there(base):
         f"{DOCS}/g/a.md": "[a](/tea/g/a)\n[a](/tea/g/b)",
     }
     assert [finding.line for finding in found(files)] == [2]
+
+
+@pytest.mark.parametrize(("category", "count"), [("", 1), ('{"link": {"slug": "/pots"}}', 0)])
+def test_a_folder_is_no_page_unless_its_settings_make_one(category, count):
+    files = {
+        "docs/g/a.md": "[a](../pots)",
+        "docs/pots/b.md": "",
+        "docs/pots/_category_.json": category,
+    }
+    assert len(found(DOCUSAURUS | files)) == count
