@@ -104,13 +104,13 @@ def _on_github(link: Link) -> Candidates:
     names = sources(target) if link.is_address else [target]
     if is_built and any(p.endswith(f"/{name}") for name in names for p in library.named(name)):
         raise Undecided(SITE_ROUTES)
+    below = (f"{top}/{name}".lower() for top in above(source) for name in (target, f"{target}.md"))
+    if any(each in library.files.by_lower_case for each in below):
+        raise Undecided(SITE_ROUTES)
     if target.partition("/")[0] in library.files.folders:
         return Candidates([target])
     tops = (*above(source), "")
     static = [join(top, f"{name}/{target}") for top in tops for name in ("public", "static")]
-    pages = (f"{top}/{target.removesuffix('.md')}.md".lower() for top in above(source))
-    if any(page in library.files.by_lower_case for page in pages):
-        raise Undecided(SITE_ROUTES)
     return Candidates([target, *static], is_read_here or not (link.is_address and has_site))
 
 

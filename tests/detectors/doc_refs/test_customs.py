@@ -689,3 +689,8 @@ def test_a_folder_is_no_page_unless_its_settings_make_one(category, count):
         "docs/pots/_category_.json": category,
     }
     assert len(found(DOCUSAURUS | files)) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("pot", 0), ("cup", 1)])
+def test_a_picture_that_is_there_from_the_folder_of_documents_shows_a_site(name, count):
+    assert len(found({"docs/g/a.md": f"![a](/img/{name}.png)", "docs/img/pot.png": ""})) == count
