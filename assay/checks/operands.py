@@ -46,7 +46,7 @@ def read_operands(picks: Picks, words: Sequence[str]) -> Operands:
             )
             option = option if re.fullmatch(picks.lists, option) else ""
         elif word in subcommands and not found.sure:
-            subcommands.clear()
+            subcommands.remove(word)
         elif word:
             found.sure.append(word)
             option = ""

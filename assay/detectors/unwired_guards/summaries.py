@@ -36,6 +36,7 @@ _MISREAD = re.compile(
     r"needs\.[\w*-]+\.(?:outcome|conclusion|status)\b"
     r"|needs\.[\w*-]+\.result\W+(?:failed|fail|error)(?=['\" ;])"
 )
+_STRUCK_OUT = r"# *- ([\w-]+)"  # an item of `needs` that was made a comment
 _SKIPPED = (
     "is skipped when a job that it needs fails, and a skipped job passes as a required check; "
     "add `if: always()`, and fail it unless each result is `success`"
@@ -128,7 +129,8 @@ def _passed_over(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterat
     end = job.steps[-1].places[-1].line
     inside = comments_in(inventory.project.lines(job.place.path)[job.place.line : end])
     said = re.split(r"\.\s", " ".join([*said_at(inventory.project, job.place), *inside]))
-    meant, text, read = " ".join(filter(says_it_is_meant, said)), _text(job), _results_read(job)
+    meant = " ".join([*filter(says_it_is_meant, said), *re.findall(_STRUCK_OUT, " ".join(said))])
+    text, read = _text(job), _results_read(job)
     seen = read | _with_needs(_never_skipped(job, jobs), jobs)
 
     def counts(name: str) -> bool:

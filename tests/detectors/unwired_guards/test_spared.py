@@ -505,3 +505,27 @@ def test_a_runner_that_a_recipe_looks_up(command, count):
     recipe = f"GO = $(shell which go)\nunit:\n\t$(GO) -C . {command} ./...\n"
     files |= ci("go test ./a", "make unit") | {"Makefile": recipe}
     assert len(places("uncollected-tests", files)) == count
+
+
+@pytest.mark.parametrize(("words", "count"), [("run", 0), ("run tea", 1)])
+def test_a_runner_with_two_subcommands(words, count):
+    files = ci(f"vp test {words}") | {"run/tea.test.ts": TEST, "b/pot.test.ts": TEST}
+    assert len(places("uncollected-tests", files)) == count
+
+
+@pytest.mark.parametrize(("option", "count"), [("--ignore-scripts", 0), ("", 1)])
+def test_an_install_that_runs_no_scripts(option, count):
+    files = ci(f"npm ci {option} | tee log") | package(postinstall="eslint .")
+    assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("comment", "count"), [("- lint", 0), ("tea", 1)])
+def test_a_need_that_was_made_a_comment(comment, count):
+    jobs = "".join(f"  {name}: {{steps: [run: pytest]}}\n" for name in ("a", "b", "lint"))
+    needs = f"    needs:\n    - a\n    # {comment}\n    - b\n"
+    step = "{uses: re-actors/alls-green@v1, with: {jobs: '${{ toJSON(needs) }}'}}"
+    summary = f"  green:\n    if: always()\n{needs}    steps: [{step}]\n"
+    assert (
+        len(places("always-green", {WORKFLOW: f"on: pull_request\njobs:\n{jobs}{summary}"}))
+        == count
+    )
