@@ -529,3 +529,9 @@ def test_a_need_that_was_made_a_comment(comment, count):
         len(places("always-green", {WORKFLOW: f"on: pull_request\njobs:\n{jobs}{summary}"}))
         == count
     )
+
+
+@pytest.mark.parametrize(("name", "count"), [("Lint (accept failure)", 0), ("Lint", 1)])
+def test_a_step_whose_name_accepts_its_failure(name, count):
+    files = ci({"name": name, "run": "helm lint .", "continue-on-error": True})
+    assert len(places("swallowed-failure", files)) == count
