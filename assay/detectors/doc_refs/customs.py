@@ -85,6 +85,8 @@ class Customs:
                 return fault, ""  # only history can tell that the page has moved
             fault = fault._replace(is_certain=True)
         written = reference.target
+        if fault.fragment and site.kind not in (GITHUB, UNKNOWN) and written[0] == "/":
+            style = _style(reference)  # its anchors are known, but the host may choose the page
         if _is_settled(site, style) or not fault.is_certain or reference.kind not in (LINK, HTML):
             return fault, ""
         if ON_A_DISK.match(written) or self._library.addresses(site).surely_lacks_base(written):
@@ -248,7 +250,7 @@ class Customs:
 def _is_settled(site: Site, style: str) -> bool:
     """Whether nothing on this site could have rules of its own for links of this style."""
     if style == _ANCHORS:
-        return not site.rules.has_components
+        return site.kind != UNKNOWN
     if site.kind == GITHUB:  # only links that GitHub could never follow suggest a site
         return "pages" not in style
     if site.kind == UNKNOWN or not style.startswith("relative"):  # a host or base may come into it

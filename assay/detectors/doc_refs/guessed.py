@@ -38,7 +38,8 @@ def by_any_rules(link: Link) -> Candidates:
     if site.rules.serves_by_path:
         is_in_a_folder = "/" in path[1:] and parent(targets[0]) in library.files.folders
         is_public = any("public" in each.split("/") for each in library.named(path))
-        return Candidates(paths, is_in_a_folder if path[0] == "/" else not is_public)
+        is_no_page = suffix(path) == ".md" and not library.addresses(site).named_like(path)
+        return Candidates(paths, is_in_a_folder or is_no_page if path[0] == "/" else not is_public)
     is_file = suffix(path) in SUFFIXES or not site.root
     if path[0] == "/" and suffix(path) in SUFFIXES and not library.addresses(site).named_like(path):
         return Candidates(paths, "/" in path[1:] and parent(targets[0]) in library.files.folders)

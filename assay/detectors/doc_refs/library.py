@@ -41,6 +41,7 @@ _INCLUDES = [
         r"""from(?= ["'](?:[./]|@site/))""",
     )
 ]
+_BASES_OF_SNIPPETS = r"(?m)base_path:(.*(?:\n *- [^:\n]*$)*)"
 _BRINGS_IN_MORE = r"(?m)8<-|\{[{%!]|@include|\{include|^\s*(?:<[A-Z]|::: ?\w+\.)"
 _DEFINITION = r"\n(?:class|def|async def) +(\w+)"
 # So that memory does not grow with the number of documents.
@@ -223,7 +224,8 @@ class Library:
     def _named_in(self, page: str, text: str) -> set[str]:
         names = [name for include in _INCLUDES for name in re.findall(include, text)]
         site = self.sites.of(page)
-        folders = (parent(page), site.root, site.home, "")
+        bases = re.findall(r"[\w./-]+", "".join(re.findall(_BASES_OF_SNIPPETS, site.config)))
+        folders = (parent(page), site.root, site.home, "", *(join(site.home, b) for b in bases))
         return {
             join(folder, name.removeprefix("@site/")) for name in names for folder in folders
         } - {page}

@@ -4,7 +4,7 @@ import pytest
 
 from tests.detectors.doc_refs.test_doc_refs import DOCUSAURUS, MKDOCS, found, scan_of
 
-BOOK, WITH_COMPONENTS = {"book.toml": ""}, {"src/.vitepress/config.ts": ""}
+BOOK, UNKNOWN = {"book.toml": ""}, {"src/retype.yml": ""}
 
 
 def book(link, pages=6, site=BOOK):
@@ -12,12 +12,14 @@ def book(link, pages=6, site=BOOK):
     return site | {f"src/p{page}.md": text for page, text in enumerate(texts)}
 
 
-@pytest.mark.parametrize("link", ["[a](/x{}.md)", "[a](/x{})", "[a](p0.md#x{})"])
-def test_a_style_of_link_that_mostly_fails_is_counted_and_said(link):
-    scan = scan_of(book(link, site=WITH_COMPONENTS))
+@pytest.mark.parametrize(
+    ("link", "site"), [("[a](/x{}.md)", BOOK), ("[a](/x{})", BOOK), ("[a](p0.md#x{})", UNKNOWN)]
+)
+def test_a_style_of_link_that_mostly_fails_is_counted_and_said(link, site):
+    scan = scan_of(book(link, site=site))
     assert (scan.findings(), sum(scan.left_out.values())) == ([], 19)  # with its settings
     assert "in src/ fail by the rules that we know" in scan.notes[0]
-    assert len(found(book(link, pages=3, site=WITH_COMPONENTS))) == 9
+    assert len(found(book(link, pages=3, site=site))) == 9
 
 
 @pytest.mark.parametrize(
@@ -27,7 +29,7 @@ def test_only_a_plug_in_can_mend_relative_links_on_a_site_that_we_know(settings,
     assert len(found(book("[a](x{}.md)") | {"book.toml": settings})) == count
 
 
-def test_anchors_are_not_doubted_where_no_component_can_make_them():
+def test_anchors_are_not_doubted_on_a_site_that_we_know():
     assert len(found(book("[a](p0.md#x{})"))) == 18
 
 
@@ -143,8 +145,8 @@ def test_a_move_is_told_to_untouched_pages_that_it_breaks_and_no_others():
 
 @pytest.mark.parametrize(("heading", "count"), [("", 0), ("# x0", 3)])
 def test_anchors_of_a_page_that_never_hold_show_a_rule_that_we_lack(heading, count):
-    pages = {f"src/p{n}.md": f"[a](/shop.html#x{n})" for n in range(4)}
-    assert len(found(WITH_COMPONENTS | {"src/shop.md": heading} | pages)) == count
+    pages = {f"src/p{n}.md": f"[a](shop.md#x{n})" for n in range(4)}
+    assert len(found(UNKNOWN | {"src/shop.md": heading} | pages)) == count
 
 
 @pytest.mark.parametrize(
@@ -199,7 +201,7 @@ def test_links_into_a_section_that_never_hold_show_a_rule_that_we_lack(page, cou
 
 
 def test_an_anchor_is_no_surer_than_the_way_to_its_page():
-    files = book("[a](/x{})", site=WITH_COMPONENTS) | {"src/a.md": "[a](/p0#tea)\n[a](p0.md#tea)"}
+    files = book("[a](/x{})") | {"src/a.md": "[a](/p0#tea)\n[a](p0.md#tea)"}
     assert [finding.line for finding in found(files)] == [2]
 
 
@@ -694,3 +696,24 @@ def test_a_folder_is_no_page_unless_its_settings_make_one(category, count):
 @pytest.mark.parametrize(("name", "count"), [("pot", 0), ("cup", 1)])
 def test_a_picture_that_is_there_from_the_folder_of_documents_shows_a_site(name, count):
     assert len(found({"docs/g/a.md": f"![a](/img/{name}.png)", "docs/img/pot.png": ""})) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("b.md", 1), ("index.md", 0), ("index.html", 0)])
+def test_mkdocs_serves_nothing_at_a_folder_with_no_index(name, count):
+    assert len(found(MKDOCS | {"docs/index.md": "[a](pots/)", f"docs/pots/{name}": ""})) == count
+
+
+@pytest.mark.parametrize(("link", "count"), [('<a href="../p.zip">a</a>', 0), ("[a](p.zip)", 1)])
+def test_raw_html_may_link_to_a_download_that_a_build_adds(link, count):
+    assert len(found(MKDOCS | {"docs/a.md": link})) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("pots", 0), ("cups", 1)])
+def test_an_absolute_link_to_a_source_that_is_nowhere(name, count):
+    files = {"docs/.vuepress/config.js": "", "docs/en/pots.md": ""}
+    assert len(found(files | {"docs/g/a.md": f"[a](/{name}.md)"})) == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("g", 1), ("shop", 0)])
+def test_a_link_that_leaves_the_repository_by_a_way_that_is_ours(folder, count):
+    assert len(found({"a.md": f"[b](../{folder}/b.md)", "docs/g/b.md": ""})) == count
