@@ -9,6 +9,7 @@ from assay.gate.accounts import unbalanced
 from assay.gate.control_files import BASELINE_PATH, user_path
 from assay.gate.known_bad import lost
 from assay.gate.suppression import suppressions
+from assay.repo.binary import is_apple_double
 from assay.repo.globs import Globs
 from assay.repo.text import BINARY, EXCLUDE_IT
 
@@ -143,13 +144,17 @@ class Scan:
             raise unbalanced(f"the results for {len(listed) - handled:,} files did not come back")
         self.known_bad = None
 
+    def _takes_binary(self, path: str, binaries: bool) -> bool:
+        """One that is named as this hook's kind of file is read, and so refused if it is none."""
+        return not is_apple_double(path) if self.hook.has_a_kind else binaries
+
     def _visit(self, path: str, check: Check, binaries: bool) -> list[Finding]:
         self.reading, found = path, []
         try:
             file = self.tree.open(path)
             if self.hook.takes_files:
                 self._examine(file)
-            if file.skipped and not (file.skipped == BINARY and (binaries or self.hook.has_a_kind)):
+            if file.skipped and not (file.skipped == BINARY and self._takes_binary(path, binaries)):
                 self.leave_out(file.skipped)
             else:
                 self.counts["files"] += 1

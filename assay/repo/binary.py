@@ -7,8 +7,15 @@ _UTF_32_MARKS = (b"\xff\xfe\0\0", b"\0\0\xfe\xff")
 _CONTROL_BYTES = bytes(byte for byte in range(1, 32) if byte not in b"\a\b\t\n\v\f\r\x1b")
 
 
+def is_apple_double(path: str) -> bool:
+    """In `._a.md`, macOS keeps the attributes of `a.md` on a disk that has no room for them."""
+    return path.rpartition("/")[2].startswith("._")
+
+
 def is_binary(path: str, head: bytes) -> bool:
     """For a file with a NUL near its start. In doubt it is text, which is searched."""
+    if is_apple_double(path):
+        return True
     start = head[:100].partition(b"\n")[0]
     is_padded = b"\0\0\0" in start and not start.startswith(_UTF_32_MARKS)
     if is_padded and start.translate(None, _CONTROL_BYTES) != start:

@@ -165,6 +165,13 @@ def test_an_lfs_pointer_in_place_of_a_file(example):
     example.assert_unsound("LFS pointer")
 
 
+@hooks_that(lambda hook: hook.takes_files and (hook.files or hook.types_or))
+def test_the_attributes_that_macos_keeps_beside_a_file(example):
+    folder, slash, name = example.control.at.rpartition(":")[0].rpartition("/")
+    example.repo.write({(path := f"{folder}{slash}._{name}"): "\0\5\x16\7\0\2\0\0Mac OS X"})
+    assert example.run(names=[*example.names, path]).code == 1
+
+
 @hooks_that()
 def test_a_self_test_that_was_left_in_the_arguments(example):
     done = example.run(names=["--self-test", *example.names], env={"PRE_COMMIT": "1"})
