@@ -15,6 +15,7 @@ _BEFORE_RUN = ("--directory", "--project", "-C", "-P")
 _PYTHON = re.compile(
     r"(?:python|pypy)[\d.]*t?|py|\$(?:\{|env:)?\w*(?:python|py)\w*\}?", re.IGNORECASE
 )
+_INSTALLED = re.compile(r"node_modules/(?:(?:.*/)?\.?bin/|([\w-]+)/\1\.[cm]?js$)")
 _GO_MODULE = re.compile(r"[\w-]+(?:\.[\w-]+)+/")  # someone's tool, and no folder of ours
 _PREAMBLE = re.compile(r"\w+=.*|[\d.]+[smh]?|\$\{?\w*timeout\w*\}?", re.DOTALL | re.IGNORECASE)
 _OPTIONS = re.compile(r"\$\{?\w*(?:flags|opts|options)\}?", re.IGNORECASE)
@@ -86,7 +87,7 @@ def _after_options(words: list[str], with_value: set[str]) -> list[str]:
 def _installed_tool(words: list[str]) -> list[str]:
     """`node --experimental-vm-modules node_modules/jest/bin/jest.js` is Jest."""
     at = next((at for at, word in enumerate(words) if at and word[:1] != "-"), 0)
-    return words[at:] if re.search(r"node_modules/(?:.*/)?\.?bin/", words[at]) else []
+    return words[at:] if _INSTALLED.search(words[at]) else []
 
 
 def _module(words: list[str]) -> list[str]:

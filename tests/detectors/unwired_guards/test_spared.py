@@ -535,3 +535,14 @@ def test_a_need_that_was_made_a_comment(comment, count):
 def test_a_step_whose_name_accepts_its_failure(name, count):
     files = ci({"name": name, "run": "helm lint .", "continue-on-error": True})
     assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("mark", "count"), [("#[test]", 0), ("", 1)])
+def test_a_file_that_a_test_in_another_language_names(mark, count):
+    files = {"lib.rs": f'{mark} fn a() {{ run("t/test_tea.py") }}', "t/test_tea.py": PYTHON_TEST}
+    assert len(places("uncollected-tests", ci("cargo test") | files)) == count
+
+
+def test_a_runner_under_electron():
+    files = ci("electron node_modules/vitest/vitest.mjs run", "npx playwright test")
+    assert places("uncollected-tests", files | {"a/tea.test.ts": f'import "vitest"\n{TEST}'}) == []

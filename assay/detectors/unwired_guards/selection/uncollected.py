@@ -76,7 +76,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
     importers = [
         p for p in candidates if p not in unrun or "test" not in posixpath.basename(p).lower()
     ]
-    lost = sorted({*lost} - _imported(asked, lost, importers))
+    lost = sorted({*lost} - _imported(asked, lost, importers) - _driven(asked, lost))
     entered = with_folders(filter(_is_named_a_test, collected)) | {""}
     groups: dict[tuple[str, str], list[tuple[str, list[str]]]] = {}
     for folder, paths in _by_folder(lost, entered).items():
@@ -234,6 +234,17 @@ def _imported(asked: Questions, lost: list[str], importers: list[str]) -> set[st
         for path, module in modules.items()
         if any(by != path and f"/{module}".endswith(f"/{name}") for by, name in imported)
     }
+
+
+def _driven(asked: Questions, lost: list[str]) -> set[str]:
+    """Those that code in a language whose calls we do not follow names in a string."""
+    names = {path: f'{posixpath.basename(path)}"' for path in lost if language_of(path) != "go"}
+    drivers = (p for p in asked.files.paths if p.endswith(WORDS.in_order("driver-suffixes")))
+    texts = (
+        asked.inventory.project.holding(drivers, *map(str.encode, names.values())) if names else ()
+    )
+    tests = [text for _, text in texts if WORDS.pattern("driver-tests").search(text)]
+    return {path for path, name in names.items() if any(name in text for text in tests)}
 
 
 def _imports(text: str) -> Iterator[str]:
