@@ -11,7 +11,8 @@ from operator import add
 from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
-from assay.formats.markdown import Markdown
+from assay.formats.markdown import Markdown, split_front_matter
+from assay.formats.markup import rendered
 
 # Patterns are compiled when a document first needs them, to keep a commit quick.
 # `{#id}`, `{: #id .class }`, `{ id="id" }`, MDX's `{/* #id */}` and Nextra's `[#id]`.
@@ -101,6 +102,7 @@ class Anchors:
         return (
             (fragment.startswith(self._generated) and not self.is_misspelt(fragment))
             or any(letters.rstrip("0123456789") in part for part in self._parts.values())
+            or self._is_a_placeholder
             or fragment in self._made_by_tools
             or letters in self._named_by_parts
             or letters.endswith(self._tabs)
@@ -194,6 +196,13 @@ class Anchors:
         packages = tuple(line[3:] for line in makers if line.startswith(":::") and "-" not in line)
         is_predictable = len(packages) == len(makers) and self._site.mentions("mkdocstrings")
         return ("",) if makers and not is_predictable else packages
+
+    @cached_property
+    def _is_a_placeholder(self) -> bool:
+        """A page with nothing but front matter and comments is filled by a layout or a route."""
+        document = self._document
+        body = split_front_matter(document.text)[1] if document.front_matter else "."
+        return self._site.rules.has_components and not rendered(body).strip()
 
     @cached_property
     def _made_by_tools(self) -> set[str]:

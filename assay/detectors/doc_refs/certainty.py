@@ -78,7 +78,9 @@ def _is_among_written_pages(link: Link, table: Addresses, addresses: list[str]) 
         link.unseen.may_fill(top) and not _is_written(link, table, top) for top in above(address)
     ):
         return False
-    if table.is_section(addresses[-1]) and not link.unseen.may_fill(addresses[-1]):
+    if any(
+        table.is_section(each) and each not in site.rules.implies.values() for each in addresses
+    ):
         return True  # a folder with no page of its own
     own = table.of(source)[0]
     is_close = parent(address) == parent(own) or f"{address}/".startswith(f"{own}/")

@@ -257,7 +257,7 @@ def _is_settled(site: Site, style: str) -> bool:
         return False
     if style.endswith("documents") and site.rules.links_to_sources:
         return not site.mentions(*site.rules.has_own_links)
-    return not (site.makes_pages or site.rewrites_links)
+    return not site.rewrites_links
 
 
 def _bare(name: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.records import is_record
 from assay.formats.markdown import Markdown
@@ -22,7 +23,7 @@ def undefined_labels(library: Library, path: str, document: Markdown) -> Iterato
     if not found or site.mentions(*site.rules.defines_labels):
         return
     # CommonMark is the strictest reader of a definition, and each block of a dialect is read alone.
-    labels = re.findall(_DEFINITION, document.prose) if site.root else ()
+    labels = re.findall(_DEFINITION, document.prose) if site.kind != GITHUB else ()
     defined = {" ".join(label.split()).casefold() for label in labels}
     defines_some = re.search(_DEFINITION, document.text)
     if not defines_some and is_record(path, document.text):

@@ -84,6 +84,7 @@ class Generator:
     mends_renamed: When = ()  # unless something sees to that
     drops_suffix = False  # or it only loses its `.md`
     names_any_index = False  # in a reference by name, `a/index.md` is `a.md` too
+    is_flat = False  # all pages are served from one folder, so a name alone will do
     links_from_root = False  # `b` may lead to `/b` from any page
     imports_files = False  # so that `a/b.png` may start from its home, as a module does
     adds_base = False  # a link that starts with `/` gets the base

@@ -29,6 +29,8 @@ def by_any_rules(link: Link) -> Candidates:
         paths = [f"{target}.{language}{suffix(source)}" for target in targets] + paths
     if path == "/" and not site.rules.serves_by_path:  # the front page is seldom the README
         raise Undecided(SITE_ROUTES)
+    if site.rules.is_flat and suffix(path) in SUFFIXES:
+        paths = paths + [page for page in library.named(path) if site.holds(page)]
     if link.exists(paths):
         return Candidates(paths)
     if path[0] != "/" and suffix(path) not in SUFFIXES and site.is_a_part(source):

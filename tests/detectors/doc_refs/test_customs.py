@@ -717,3 +717,15 @@ def test_an_absolute_link_to_a_source_that_is_nowhere(name, count):
 @pytest.mark.parametrize(("folder", "count"), [("g", 1), ("shop", 0)])
 def test_a_link_that_leaves_the_repository_by_a_way_that_is_ours(folder, count):
     assert len(found({"a.md": f"[b](../{folder}/b.md)", "docs/g/b.md": ""})) == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [("g", 1), ("blog", 0)])
+def test_a_folder_that_the_menu_lists_is_no_page(folder, count):
+    config = "starlight({plugins: [blog], sidebar: ['g']}) from 'starlight-blog'"
+    files = {f"{DOCS}/a.md": f"[a](/{folder}/)", f"{DOCS}/{folder}/b.md": ""}
+    assert len(found({"astro.config.mjs": config} | files)) == count
+
+
+def test_jupyter_books_settings_are_not_jekylls():
+    files = {"d/_config.yml": "only_build_toc_files: true", "d/g/a.md": "[a](b)", "d/b.md": ""}
+    assert found(files) == []
