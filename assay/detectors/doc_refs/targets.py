@@ -142,11 +142,11 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
         _rule_out_other_places(library, path, link.beside)
     paths = [p for p in candidates.paths if p and not is_outside(p)] or candidates.paths[:1]
     is_certain = candidates.is_certain and not _may_be_scripted(link, paths[0])
-    is_certain = is_certain or _has_strayed(link) or is_garbled(path)
+    is_certain = is_certain or _has_strayed(link) or _is_garbled(path)
     return Fault(list(dict.fromkeys(paths)), "", is_certain, candidates.namesake)
 
 
-def is_garbled(path: str) -> bool:
+def _is_garbled(path: str) -> bool:
     """Whether this is a web address with no scheme, or a target in quotes or a second bracket."""
     return path[0] in "\"'(" or bool(WORDS.pattern("hosts").match(path))
 

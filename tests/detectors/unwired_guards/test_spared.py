@@ -537,9 +537,16 @@ def test_a_step_whose_name_accepts_its_failure(name, count):
     assert len(places("swallowed-failure", files)) == count
 
 
-@pytest.mark.parametrize(("mark", "count"), [("#[test]", 0), ("", 1)])
-def test_a_file_that_a_test_in_another_language_names(mark, count):
-    files = {"lib.rs": f'{mark} fn a() {{ run("t/test_tea.py") }}', "t/test_tea.py": PYTHON_TEST}
+@pytest.mark.parametrize(
+    ("code", "count"),
+    [
+        ('#[test] fn a() { run("t/test_tea.py"); run("test_pot.py") }', 0),
+        ('#[test] fn a() { run("t/test_tea.py") }', 1),
+        ('fn a() { copy("t/test_tea.py"); copy("test_pot.py") }', 1),
+    ],
+)
+def test_files_that_a_test_in_another_language_lists(code, count):
+    files = {"lib.rs": code} | dict.fromkeys(["t/test_tea.py", "t/test_pot.py"], PYTHON_TEST)
     assert len(places("uncollected-tests", ci("cargo test") | files)) == count
 
 

@@ -237,14 +237,16 @@ def _imported(asked: Questions, lost: list[str], importers: list[str]) -> set[st
 
 
 def _driven(asked: Questions, lost: list[str]) -> set[str]:
-    """Those that code in a language whose calls we do not follow names in a string."""
+    """Those that a test in another language lists. One name alone may be a sample's."""
     names = {path: f'{posixpath.basename(path)}"' for path in lost if language_of(path) != "go"}
+    if len(names) < 2:
+        return set()
     drivers = (p for p in asked.files.paths if p.endswith(WORDS.in_order("driver-suffixes")))
-    texts = (
-        asked.inventory.project.holding(drivers, *map(str.encode, names.values())) if names else ()
-    )
-    tests = [text for _, text in texts if WORDS.pattern("driver-tests").search(text)]
-    return {path for path, name in names.items() if any(name in text for text in tests)}
+    texts = asked.inventory.project.holding(drivers, *map(str.encode, names.values()))
+    tests = (text for _, text in texts if WORDS.pattern("driver-tests").search(text))
+    lists = ({name for name in names.values() if name in text} for text in tests)
+    listed = {name for each in lists if len(each) > 1 for name in each}
+    return {path for path, name in names.items() if name in listed}
 
 
 def _imports(text: str) -> Iterator[str]:
