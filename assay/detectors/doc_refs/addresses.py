@@ -39,8 +39,8 @@ class Addresses:
         self._files, self._sites = files, sites
         self.site, self._rules = sites[0], sites[0].rules
         self.roots = [site.root for site in sites]
-        self._is_base_computed = self.site.computes(self._rules.base_key)
-        written = "" if self._is_base_computed else self.site.own_value(self._rules.base_key)
+        address = self.site.own_address(self._rules.base_key)
+        self._is_base_computed, written = address is None, address or ""
         self.base = re.sub(r"^\w*:?//[^/]*", "", written).strip("/")
         self._is_base_kept = self._rules.keeps_base and written[:1] == "/" and bool(self.base)
         first = self.site.value("defaultContentLanguage") or self.site.value("defaultLocale")

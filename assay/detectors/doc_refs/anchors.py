@@ -200,9 +200,9 @@ class Anchors:
     @cached_property
     def _is_a_placeholder(self) -> bool:
         """A page with nothing but front matter and comments is filled by a layout or a route."""
-        document = self._document
-        body = split_front_matter(document.text)[1] if document.front_matter else "."
-        return self._site.rules.has_components and not rendered(body).strip()
+        if not (self._site.rules.has_components and self._document.front_matter):
+            return False
+        return not rendered(split_front_matter(self._document.text)[1]).strip()
 
     @cached_property
     def _made_by_tools(self) -> set[str]:

@@ -41,7 +41,6 @@ _INCLUDES = [
         r"""from(?= ["'](?:[./]|@site/))""",
     )
 ]
-_BASES_OF_SNIPPETS = r"(?m)base_path:(.*(?:\n *- [^:\n]*$)*)"
 _BRINGS_IN_MORE = r"(?m)8<-|\{[{%!]|@include|\{include|^\s*(?:<[A-Z]|::: ?\w+\.)"
 _DEFINITION = r"\n(?:class|def|async def) +(\w+)"
 # So that memory does not grow with the number of documents.
@@ -115,6 +114,10 @@ class Library:
     def named(self, path: str) -> list[str]:
         """The files anywhere that have this one's name."""
         return self.files.by_name.get(posixpath.basename(path), [])
+
+    def is_deeper(self, path: str) -> bool:
+        """Whether some folder other than the root has a file at this path."""
+        return any(each.endswith(f"/{path}") for each in self.named(path))
 
     @cached_method()
     def addresses(self, site: Site) -> Addresses:
@@ -224,8 +227,7 @@ class Library:
     def _named_in(self, page: str, text: str) -> set[str]:
         names = [name for include in _INCLUDES for name in re.findall(include, text)]
         site = self.sites.of(page)
-        bases = re.findall(r"[\w./-]+", "".join(re.findall(_BASES_OF_SNIPPETS, site.config)))
-        folders = (parent(page), site.root, site.home, "", *(join(site.home, b) for b in bases))
+        folders = (parent(page), site.root, site.home, "", *site.snippet_folders)
         return {
             join(folder, name.removeprefix("@site/")) for name in names for folder in folders
         } - {page}

@@ -102,7 +102,7 @@ def _on_github(link: Link) -> Candidates:
     is_read_here = _is_read_here(link)
     is_built = (has_site or link.is_address) and not is_read_here
     names = sources(target) if link.is_address else [target]
-    if is_built and any(p.endswith(f"/{name}") for name in names for p in library.named(name)):
+    if is_built and any(map(library.is_deeper, names)):
         raise Undecided(SITE_ROUTES)
     below = (f"{top}/{name}".lower() for top in above(source) for name in (target, f"{target}.md"))
     if any(each in library.files.by_lower_case for each in below):
@@ -173,9 +173,8 @@ def _in_mkdocs(link: Link) -> Candidates:
     overrides = site.value("custom_dir") and join(site.home, site.value("custom_dir"))
     inside = [p.removeprefix(f"{site.root}/") for p in paths]
     paths = paths + [join(root, p) for root in (site.original, overrides) if root for p in inside]
-    if (
-        is_address and targets[0].startswith(f"{site.root}/") and not site.makes_pages
-    ):  # a folder is no page
+    # A folder is no page.
+    if is_address and targets[0].startswith(f"{site.root}/") and not site.makes_pages:
         paths = [join(p, "index.html") if p in library.files.folders else p for p in paths]
     if link.exists(paths):
         return Candidates(paths)

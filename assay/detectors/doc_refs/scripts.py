@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cached_property
 
+from assay.cached_method import cached_method
 from assay.detectors.doc_refs.files import WORDS, TrackedFiles, above, join
 from assay.detectors.doc_refs.sites import Site
 
@@ -27,6 +28,7 @@ class Scripts:
             if "/" in ending and ending in self._text and not self._is_there(ending, site)
         )
 
+    @cached_method()  # it goes through every path
     def _is_there(self, ending: str, site: Site) -> bool:
         files = self._files
         paths = (*files.folders, *files.modes, *files.by_stem)

@@ -16,6 +16,7 @@ from assay.repo.globs import Globs
 RST = "reStructuredText"
 _IMPORTED = r"""(?:from |require\()["'](\./[\w./-]+)"""
 _CONSTANT = r"(?m)^(?:export )?const (\w+)\b[^=\n]*= *([^\n;{}\[\]]+);?$"
+_BASES_OF_SNIPPETS = r"(?m)base_path:(.*(?:\n *- [^:\n]*$)*)"
 LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 
 
@@ -49,11 +50,11 @@ class Site:
             outside, count = re.subn(r"\[[^\[\]]*\]", "", outside)
         return next(_values(outside, key), "")
 
-    def computes(self, key: str) -> bool:
-        """Whether an address is set by code, as in `base: env.BASE`, or `base,` for short."""
+    def own_address(self, key: str) -> str | None:
+        """None if it is set by code, as in `base: env.BASE`, or `base,` for short."""
         if written := self.own_value(key):
-            return "/" not in written and not self.quotes(written)
-        return bool(key and re.search(rf"[\s{{]{key},", self.config))
+            return written if "/" in written or self.quotes(written) else None
+        return None if key and re.search(rf"[\s{{]{key},", self.config) else ""
 
     @cached_property
     def route(self) -> str | None:
@@ -72,6 +73,11 @@ class Site:
         if literal := re.search(rf"""{key}["']?\s*:\s*["']([^"']*)["']\s*(?:,|$)""", table):
             return literal[1].strip("/")
         return name if key not in table and name in self.rules.pages else None
+
+    @cached_property
+    def snippet_folders(self) -> list[str]:
+        written = "".join(re.findall(_BASES_OF_SNIPPETS, self.config))
+        return [join(self.home, name) for name in re.findall(r"[\w./-]+", written)]
 
     @cached_property
     def excluded(self) -> Globs:

@@ -174,7 +174,7 @@ def _rule_out_other_places(library: Library, path: str, target: str) -> None:
     elif is_outside(target):
         # One `../` too many is a mistake that can be told from here.
         inside = re.sub(r"^(?:\.\.(?:/|$))+", "", target)
-        is_deeper = "/" in inside and any(p.endswith(f"/{inside}") for p in library.named(inside))
+        is_deeper = "/" in inside and library.is_deeper(inside)
         is_elsewhere = _is_hosted(inside) or not (library.files.find(inside) or is_deeper)
     elif target.partition("/")[0] in library.files.folders:
         is_elsewhere = False

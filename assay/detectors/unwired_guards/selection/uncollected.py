@@ -241,7 +241,8 @@ def _driven(asked: Questions, lost: list[str]) -> set[str]:
     names = {path: f'{posixpath.basename(path)}"' for path in lost if language_of(path) != "go"}
     if len(names) < 2:
         return set()
-    drivers = (p for p in asked.files.paths if p.endswith(WORDS.in_order("driver-suffixes")))
+    suffixes = WORDS.in_order("driver-suffixes")
+    drivers = (path for path in asked.files.paths if path.endswith(suffixes))
     texts = asked.inventory.project.holding(drivers, *map(str.encode, names.values()))
     tests = (text for _, text in texts if WORDS.pattern("driver-tests").search(text))
     lists = ({name for name in names.values() if name in text} for text in tests)
