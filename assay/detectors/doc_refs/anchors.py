@@ -106,7 +106,7 @@ class Anchors:
             or fragment in self._made_by_tools
             or letters in self._named_by_parts
             or letters.endswith(self._tabs)
-            or ("." in fragment and self._site.mentions(*self._site.rules.has_own_links))  # an id
+            or ("." in fragment and self._site.mentions(*self._site.rules.makes_dotted_ids))
         )
 
     def is_misspelt(self, fragment: str) -> bool:

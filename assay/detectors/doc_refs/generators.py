@@ -104,6 +104,7 @@ class Generator:
     id_starts = "{"  # or `[`, for `[#id]`
     own_ids: Sequence[str] = ()  # patterns for other ways to set one
     keeps_slug = False  # beside such an id
+    makes_dotted_ids: When = ()  # code of the site's own may add one such as `r-pot.lid`
     edits: Sequence[Sequence[str]] = ()  # to a title: when, a pattern and its replacement
     may_edit: Sequence[Sequence[str]] = ()  # the same, in some versions or themes
     has_components = True  # or shortcodes, which may add headings
