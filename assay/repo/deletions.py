@@ -35,12 +35,12 @@ class Deletions:
         self._ahead: tuple[Popen[bytes], IO[bytes]] | None = None
 
     def listing(self, paths: Collection[str]) -> bytes:
-        """With at least all that was at or under these paths."""
+        """With at least all that was at or under these paths; with no paths, all of it."""
         if self._whole is None and self._ahead and self._ahead[0].wait() == 0:
             self._ahead[1].seek(0)
             self._whole = self._keep(self._ahead[1].read())
         if self._whole is None:
-            if len(paths) <= _MOST_PATHSPECS and sum(map(len, paths)) < _LONGEST_COMMAND:
+            if 0 < len(paths) <= _MOST_PATHSPECS and sum(map(len, paths)) < _LONGEST_COMMAND:
                 return git(self._root, *_WALK, self._head, "--", *(LITERAL + p for p in paths))
             self._whole = self._keep(git(self._root, *_WALK, self._head, "--"))
         return self._whole

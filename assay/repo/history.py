@@ -116,16 +116,24 @@ class History:
         return self._deletions.reading_ahead() if self._deletions else nullcontext()
 
     def once_tracked(self, paths: Collection[str]) -> set[str]:
+        if paths:
+            self._read_deletions(paths)
+        going = with_folders(self.change.deleted)
+        return {path for path in paths if path in self._deleted_by or path in going}
+
+    def ever_deleted(self) -> list[str]:
+        self._read_deletions(())
+        return [*sorted(self.change.deleted), *self._deleted_by]
+
+    def _read_deletions(self, paths: Collection[str]) -> None:
         commit = ""
-        for field in _fields(self._deletions.listing(paths)) if paths and self._deletions else ():
+        for field in _fields(self._deletions.listing(paths)) if self._deletions else ():
             if field[0] == "/":
                 commit = field[1:]
                 continue
             while field and field not in self._deleted_by:  # the latest deletion comes first
                 self._deleted_by[field] = commit
                 field = field.rpartition("/")[0]
-        going = with_folders(self.change.deleted)
-        return {path for path in paths if path in self._deleted_by or path in going}
 
     def while_tracked(self, gone: str, path: str) -> File | None:
         if any(f"{each}/".startswith(f"{gone}/") for each in self.change.deleted):

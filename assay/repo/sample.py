@@ -105,8 +105,10 @@ class Sample(Tree):
     def once_tracked(self, paths: Collection[str]) -> set[str]:
         from assay.repo.history import with_folders
 
-        gone = {path for files in self.commits for path in files if path not in self.files}
-        return with_folders(gone).intersection(paths)
+        return with_folders(self.ever_deleted()).intersection(paths)
+
+    def ever_deleted(self) -> list[str]:
+        return [p for files in reversed(self.commits) for p in files if p not in self.files]
 
     def while_tracked(self, gone: str, path: str) -> File | None:
         # A known-bad sample may list in its history only what has gone, as release 0.1 had it.

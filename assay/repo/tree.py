@@ -78,6 +78,10 @@ class Tree(ABC):
         """Those of these files and folders from which a commit or the change deleted something."""
 
     @abstractmethod
+    def ever_deleted(self) -> list[str]:
+        """Each file that the change or a commit deleted, latest first, and perhaps folders."""
+
+    @abstractmethod
     def while_tracked(self, gone: str, path: str) -> File | None:
         """The file at `path` as it was just before the file or folder `gone` was last deleted."""
 

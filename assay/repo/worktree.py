@@ -216,6 +216,9 @@ class WorkTree(Tree):
     def once_tracked(self, paths: Collection[str]) -> set[str]:
         return self.history.once_tracked(paths)
 
+    def ever_deleted(self) -> list[str]:
+        return self.history.ever_deleted()
+
     def while_tracked(self, gone: str, path: str) -> File | None:
         return self.history.while_tracked(gone, path)
 

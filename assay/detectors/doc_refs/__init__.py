@@ -13,17 +13,17 @@ from assay.detectors.doc_refs.checker import DocumentChecker
 from assay.detectors.doc_refs.files import FilesBefore, TrackedFiles
 from assay.detectors.doc_refs.generators import SPHINX, generators
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.untouched import Untouched
-from assay.detectors.doc_refs.upkeep import worth_telling
-from assay.detectors.doc_refs.verdicts import (
+from assay.detectors.doc_refs.suspects import (
     MISSING_ANCHOR,
     MISSING_DEFINITION,
     MISSING_FILE,
     UNCLOSED_FENCE,
     Doubts,
     Suspect,
-    Verdicts,
 )
+from assay.detectors.doc_refs.untouched import Untouched
+from assay.detectors.doc_refs.upkeep import worth_telling
+from assay.detectors.doc_refs.verdicts import Verdicts
 from assay.formats import markdown, rst
 from assay.gate.control import Control
 from assay.gate.control_files import built_in_controls

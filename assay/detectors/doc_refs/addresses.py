@@ -32,6 +32,20 @@ def name_of(path: str) -> str:
     return slugs.letters(stem).lstrip("0123456789") or slugs.letters(stem)
 
 
+def telling_names(path: str) -> list[str]:
+    """An address may leave out a language, a version, a number, an index or a `(group)`."""
+    names = (name for name in path.split("/") if not LANGUAGE.fullmatch(name))
+    names = (name for name in names if not re.match(r"v?\d[\d.x]*$|[(_]", name))
+    names = (name_of(re.sub(r"^\d+\.(?=\D)(?!mdx?$)", "", name)) for name in names)
+    return [name for name in names if name and name not in WORDS["index-stems"]]
+
+
+def may_be_at(address: str, page: str) -> bool:
+    """Whether both end in the same name and, if the address has one, the same folder."""
+    ending = telling_names(address)[-2:]
+    return bool(ending) and telling_names(page)[-len(ending) :] == ending
+
+
 class Addresses:
     """Of the sites that one configuration builds. Front matter is read only where it must be."""
 

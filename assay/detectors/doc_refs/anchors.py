@@ -6,11 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import accumulate
 from operator import add
 
 from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
+from assay.detectors.doc_refs.spelling import is_a_slip
 from assay.formats.markdown import Markdown, split_front_matter
 from assay.formats.markup import rendered
 
@@ -54,6 +56,11 @@ def _pairs(name: str) -> set[str]:
     return set(map(add, f"-{name}", f"{name}-"))
 
 
+def _gaps(words: list[str]) -> set[int]:
+    """After how many letters each word ends."""
+    return set(accumulate(len(slugs.letters(word)) for word in words)) - {0}
+
+
 class Anchors:
     def __init__(
         self, document: Markdown, site: Site, source_of: Callable[[str], str | None]
@@ -86,10 +93,18 @@ class Anchors:
                 site.mentions(*rules.slugs_links)
                 and slugs.BY_NAME[rules.slugs](fragment) in self.names
             )
-            or (site.mentions(*rules.changes_slugs) and slugs.letters(fragment) in self._letters)
+            or (site.mentions(*rules.changes_slugs) and self._has_the_words(fragment))
             or (site.kind == UNKNOWN and self._is_renumbered(fragment))
             or bool(re.match(_BUILT_IN, fragment))
         )
+
+    def _has_the_words(self, fragment: str) -> bool:
+        """Generators differ on case and punctuation, but none runs a heading's words together."""
+        if (letters := slugs.letters(fragment)) not in self._letters:
+            return False
+        gaps = _gaps(re.split(r"[\W_]+", fragment))
+        titles = [title for title in self._document.titles if slugs.letters(title) == letters]
+        return not titles or any(_gaps(title.split()) <= gaps for title in titles)
 
     def _is_renumbered(self, fragment: str) -> bool:
         """Some count the second heading of a name as 2, or put `id-` before a leading digit."""
@@ -110,9 +125,10 @@ class Anchors:
         )
 
     def is_misspelt(self, fragment: str) -> bool:
-        """Whether only case and punctuation part this from a heading, and no API may do that."""
+        """Whether only a slip, case or punctuation parts this from a heading, and no API may."""
         has_an_api = self._site.kind == SPHINX or any(m.startswith(":::") for m in self._makers)
-        return not has_an_api and slugs.letters(fragment) in self._letters
+        letters = slugs.letters(fragment)
+        return not has_an_api and (letters in self._letters or is_a_slip(letters, self._letters))
 
     def has_dropped(self, fragment: str, older: Anchors) -> bool:
         """Whether an older version spelt this anchor out, and nothing new could generate it."""

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from assay.detectors.doc_refs.files import Undecided
 from assay.detectors.doc_refs.library import Library
+from assay.detectors.doc_refs.suspects import Suspect
 from assay.detectors.doc_refs.targets import Fault, follow
-from assay.detectors.doc_refs.verdicts import Suspect
 from assay.errors import Unreadable
 from assay.formats.markup import CODE
 

@@ -15,18 +15,18 @@ from assay.detectors.doc_refs.files import ENCRYPTED, WORDS, Undecided, parent
 from assay.detectors.doc_refs.hosting import OWN_URL, Hosting
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.mentions import INSTRUCTIONS, MANUAL, NOTES, Mentions, commands_in
+from assay.detectors.doc_refs.messages import about_anchor
 from assay.detectors.doc_refs.references import references_in
 from assay.detectors.doc_refs.sites import RST
-from assay.detectors.doc_refs.targets import Fault, follow, is_local
-from assay.detectors.doc_refs.untouched import Untouched
-from assay.detectors.doc_refs.verdicts import (
+from assay.detectors.doc_refs.suspects import (
     MISSING_DEFINITION,
     MISSING_FILE,
     UNCLOSED_FENCE,
     Doubts,
     Suspect,
-    about_anchor,
 )
+from assay.detectors.doc_refs.targets import Fault, follow, is_local
+from assay.detectors.doc_refs.untouched import Untouched
 from assay.formats import markdown
 from assay.formats.markup import CODE, Reference
 from assay.gate.model import Finding

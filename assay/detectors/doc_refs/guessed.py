@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 
-from assay.detectors.doc_refs.addresses import Addresses, name_of, plain
+from assay.detectors.doc_refs.addresses import Addresses, may_be_at, name_of, plain, telling_names
 from assay.detectors.doc_refs.files import WORDS, Undecided, above, is_outside, join, parent, suffix
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
 from assay.detectors.doc_refs.sites import LANGUAGE
@@ -87,9 +87,9 @@ def _to_a_page(link: Link, roots: list[str], paths: list[str]) -> Candidates:
         namesake = next((each for each in fits if suffix(each) in SUFFIXES), "")
         if namesake and not is_well_known and _is_misplaced(link, table, roots, fits):
             return Candidates(paths, is_certain=False, namesake=namesake)
-        if is_exact and not any(_telling_names(address) <= _telling_names(page) for page in fits):
-            return Candidates(paths, is_certain=False)  # history may show that its folder has moved
-        raise Undecided(SITE_ROUTES)
+        if any(may_be_at(address, page) for page in fits):
+            raise Undecided(SITE_ROUTES)
+        return Candidates(paths, is_certain=False)  # history may show that it has moved
     folders = map(parent, targets if parent(address) else targets[: path[0] != "/"])
     neighbours = (other for folder in folders for other in library.files.children.get(folder, ()))
     # A component may take any word for its `src`.
@@ -113,14 +113,7 @@ def _is_misplaced(link: Link, table: Addresses, roots: list[str], fits: list[str
         return False
     if any(table.sets_address(page) or link.unseen.may_be_moved(page) for page in fits):
         return False
-    is_the_same = (_telling_names(page) == _telling_names(target) for page in fits)
+    is_the_same = ({*telling_names(page)} == {*telling_names(target)} for page in fits)
     rules = link.site.rules
     is_accounted_for = (rules.has_languages or not rules.serves_by_path) and any(is_the_same)
     return not table.sets_address(link.source) and not is_accounted_for
-
-
-def _telling_names(path: str) -> set[str]:
-    """An address may leave out a language, a version, a number, an index or a `(group)`."""
-    names = (name for name in path.split("/") if not LANGUAGE.fullmatch(name))
-    names = (name_of(name) for name in names if not re.match(r"v?\d[\d.x]*$|[(_]", name))
-    return set(names) - WORDS["index-stems"]

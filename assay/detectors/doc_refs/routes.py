@@ -50,7 +50,9 @@ def of_directive(link: Link) -> Candidates:
         if not link.exists(paths):  # the settings may add kinds of source
             others = library.files.by_stem.get(target, ())
             paths += [p for p in others if site.quotes(p[len(target) :])]
-        if posixpath.basename(path) in site.rules.made and not link.exists(paths):
+        # The settings are a program, and one that names a source may well copy it in.
+        is_named = any(site.quotes(posixpath.basename(each)) for each in paths)
+        if (is_named or posixpath.basename(path) in site.rules.made) and not link.exists(paths):
             raise Undecided(SITE_ROUTES)
     elif target.endswith(".*"):
         paths = library.files.by_stem.get(target[:-2], [target])

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from assay.detectors.doc_refs import routes
+from assay.detectors.doc_refs.addresses import name_of
 from assay.detectors.doc_refs.files import (
     WORDS,
     Undecided,
@@ -20,6 +21,8 @@ from assay.detectors.doc_refs.hosting import OWN_URL, path_in
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link
 from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
+from assay.detectors.doc_refs.spelling import is_a_slip
+from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import BASED, FILE, HTML, NAME, PAGE, Reference
 from assay.named_tuple import NamedTuple
 
@@ -38,14 +41,16 @@ _ROUTES = {FILE: routes.of_directive, PAGE: routes.of_directive, NAME: routes.of
 class Fault(NamedTuple):
     """None of `paths` exists; or, with a `fragment`, the only one lacks that anchor.
 
-    One that is not certain is reported only if git once tracked one of the paths, or if the change
-    takes the anchor away. One with a `namesake` is certain only if the site's links are exact.
+    One that is not certain is reported only if git once tracked one of the paths or a page at its
+    `address`, or if the change takes the anchor away. One with a `namesake` is certain only if the
+    site's links are exact.
     """
 
     paths: Sequence[str]
     fragment: str = ""
     is_certain: bool = True
     namesake: str = ""
+    address: str = ""
 
 
 def is_local(reference: Reference) -> bool:
@@ -141,14 +146,24 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
     if site.kind == GITHUB or is_outside(link.beside):
         _rule_out_other_places(library, path, link.beside)
     paths = [p for p in candidates.paths if p and not is_outside(p)] or candidates.paths[:1]
-    is_certain = candidates.is_certain and not _may_be_scripted(link, paths[0])
-    is_certain = is_certain or _has_strayed(link) or _is_garbled(path)
-    return Fault(list(dict.fromkeys(paths)), "", is_certain, candidates.namesake)
+    may_be_elsewhere = _may_be_scripted(link, paths[0]) or _leaves_for_a_neighbour(link)
+    is_a_mistake = _has_strayed(link) or _is_garbled(path) or _is_mistyped(link, paths[0])
+    is_certain = is_a_mistake or (candidates.is_certain and not may_be_elsewhere)
+    address = path if link.is_address and path[0] == "/" else ""
+    return Fault(list(dict.fromkeys(paths)), "", is_certain, candidates.namesake, address)
 
 
 def _is_garbled(path: str) -> bool:
-    """Whether this is a web address with no scheme, or a target in quotes or a second bracket."""
-    return path[0] in "\"'(" or bool(WORDS.pattern("hosts").match(path))
+    """Whether this is a web address with no scheme, or a target inside quotes or brackets."""
+    return path[0] in "\"'(" or "://" in path or bool(WORDS.pattern("hosts").match(path))
+
+
+def _is_mistyped(link: Link, source: str) -> bool:
+    """Whether a page beside this missing source has nearly its name, and none has that very one."""
+    neighbours = link.library.files.children.get(parent(source), ()) if link.looks_built else ()
+    names = (name_of(page) for page in neighbours if suffix(page) in SUFFIXES)
+    table = link.library.addresses(link.site)
+    return is_a_slip(name_of(source), names) and not table.named_like(source)
 
 
 def _has_strayed(link: Link) -> bool:
@@ -158,6 +173,13 @@ def _has_strayed(link: Link) -> bool:
         return False
     files = (path for path in link.library.named(way) if f"/{path}".endswith(f"/{way}"))
     return "/" in way and any(site.holds(path) == site.holds(link.beside) for path in files)
+
+
+def _leaves_for_a_neighbour(link: Link) -> bool:
+    """Whether it leaves the site for a page whose name and folder are both unknown here."""
+    library, site, _, path, _ = link
+    leaves = path[:3] == "../" and suffix(path) in SUFFIXES and not site.holds(link.beside)
+    return leaves and parent(link.beside) not in library.files.folders and not library.named(path)
 
 
 def _may_be_scripted(link: Link, path: str) -> bool:

@@ -16,7 +16,7 @@ from assay.detectors.doc_refs.blame import Blame
 from assay.detectors.doc_refs.files import WORDS, above, join, parent
 from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.verdicts import MISSING_FILE, Suspect
+from assay.detectors.doc_refs.suspects import MISSING_FILE, Suspect
 from assay.errors import Unreadable
 from assay.formats.markdown import split_front_matter
 from assay.gate.model import Finding

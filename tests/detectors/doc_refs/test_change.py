@@ -239,3 +239,12 @@ def test_a_heading_that_leaves_a_page_with_generated_anchors(heading, lines):
     files = {"docs/a.md": "[a](b.md#tea)\n[a](b.md#more)", "docs/b.md": "# Tea\n--8<-- 'more.md'"}
     staged = {"docs/b.md": f"{heading}\n--8<-- 'more.md'"}
     assert [finding.line for finding in found(MKDOCS | files, staged=staged)] == lines
+
+
+@pytest.mark.parametrize(("new", "count"), [("2.cups/1.lid.md", 1), ("4.pots/9.lid.md", 0)])
+def test_a_page_that_moves_on_a_site_whose_addresses_we_cannot_work_out(repo, new, count):
+    repo.commit({"site/a.mdx": "[a](/manual/pots/lid)", "site/1.pots/2.lid.md": "# Lid"})
+    repo.git("rm", "site/1.pots/2.lid.md")
+    repo.stage({f"site/{new}": "# Lid"})
+    assert repo.run("doc-refs").places == ["site/a.mdx:1 missing-file"] * count
+    assert len(repo.commit().run("doc-refs", "--all-files").places) == count

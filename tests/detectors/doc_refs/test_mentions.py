@@ -173,3 +173,19 @@ def test_a_name_that_any_project_may_have_counts_only_as_it_goes(mention):
     files = {"a.md": f"`{mention}`", "docs/b.md": ""}
     assert found(files, history=[gone | files]) == []
     assert len(found(gone | files, deleted=list(gone), named=["a.md"])) == 1
+
+
+@pytest.mark.parametrize(
+    ("source", "code", "count"),
+    [
+        ("init.py", "root / '.kiln' / 'pot.json'", 0),
+        ("src/init.rs", 'home.join(".kiln").join("pot.json")', 0),
+        ("src/init.ts", "`${cwd}/.kiln/pot.json`", 0),
+        ("init.py", "# was in .kiln/pot.json", 1),
+        ("tests/init.py", "'.kiln/pot.json'", 1),
+    ],
+)
+def test_a_hidden_file_that_the_code_spells_out_is_in_the_readers_project(source, code, count):
+    gone, files = {".kiln/pot.json": ""}, {"README.md": "`.kiln/pot.json`", source: code}
+    assert len(found(files, history=[gone | files])) == count
+    assert len(found(gone | files, deleted=list(gone), named=["README.md"])) == 1

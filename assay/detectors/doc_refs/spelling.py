@@ -1,0 +1,22 @@
+"""Whether a name is another one, mistyped."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+_ALIKE, _LONGEST_SLIP = 0.8, 2  # by difflib's ratio, and in letters
+
+
+def is_a_slip(written: str, names: Iterable[str]) -> bool:
+    """Another number or another start, as in `uninstall`, more likely makes one of a series."""
+    rivals = [
+        name
+        for name in names
+        if name[:1] == written[:1] and abs(len(name) - len(written)) <= _LONGEST_SLIP
+        if name != written and (name + written).isalpha()
+    ]
+    if not rivals:
+        return False
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(written, rivals, 1, _ALIKE))
