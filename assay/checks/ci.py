@@ -142,8 +142,11 @@ class Job:
 
 
 def places_of(path: str, text: object, line: int = 1) -> list[Place]:
+    """In a quoted string, line breaks may be escapes."""
     first = getattr(text, "line", line)
-    return [Place(path, first + offset) for offset in range(str(text).count("\n") + 1)]
+    last = first + str(text).count("\n")
+    lines = range(first, last + 1)
+    return [Place(path, min(number, getattr(text, "last_line", last))) for number in lines]
 
 
 def table(parent: object, *keys: str) -> Table:

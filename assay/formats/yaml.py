@@ -19,9 +19,9 @@ _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+\.?[0-9]*)(?:[eE][-+]?[0-9]+)?")
 
 
 class Text(str):
-    """A string, with the line on which its content starts."""
+    """A string, with the line on which its content starts, and one that it does not pass."""
 
-    line = 1
+    line = last_line = 1
 
 
 class Table(dict[str, Any]):
@@ -149,4 +149,5 @@ class _Builder:
                 return int(value) if _INTEGER.fullmatch(value) else float(value)
         text = Text(value)
         text.line = line + (event.style in ("|", ">"))
+        text.last_line = event.end_mark.line + 1
         return text

@@ -135,7 +135,7 @@ def _with_inputs(value: Any, inputs: dict[str, Any]) -> Any:
         if whole and not isinstance(inputs.get(whole[1], ""), str):
             return _unplaced(inputs[whole[1]])
         text = Text(_INPUT.sub(lambda found: str(inputs.get(found[1], UNKNOWN)), value))
-        text.line = getattr(value, "line", 1)
+        text.line, text.last_line = getattr(value, "line", 1), getattr(value, "last_line", 1)
         return text
     return value
 

@@ -12,6 +12,7 @@ from assay.checks.ci import UNKNOWN
 from assay.checks.reach.calls import ModuleCalls, dotted
 
 _SPAWNING_CALLS = re.compile(r"os\.(?:system|popen|exec|spawn)|exec$|.*create_subprocess")
+_RUNS_ITS_ARGUMENTS = re.compile(r"(?:^|[._])run(?:_always)?$")  # nox's way, or a helper's for it
 _PRINTING = re.compile(r"print$|.*(?:\.(?:info|debug|warning|error|log|write|install|echo)|Error)$")
 _COMMENT = re.compile(r"^[ \t]*(?:#|//|/\*|\*|rem ).*", re.MULTILINE | re.IGNORECASE)
 _LITERAL = re.compile(r"""'''(.*?)'''|\"\"\"(.*?)\"\"\"|`([^`]*)`|'([^'\n]*)'|"([^"\n]*)\"""", re.S)
@@ -35,11 +36,9 @@ def python_commands(
         name = dotted(node.func) if isinstance(node, ast.Call) else ""
         if _PRINTING.match(name):
             taken.update(map(id, ast.walk(node)))
-        elif (
-            isinstance(node, ast.Call) and name.endswith((".run", ".run_always")) and node.args[1:]
-        ):
+        elif isinstance(node, ast.Call) and _RUNS_ITS_ARGUMENTS.search(name) and node.args[1:]:
             taken.update(id(arg) for arg in node.args if isinstance(arg, ast.Constant))
-            yield node.lineno, list(map(_word, node.args))
+            yield node.lineno, [_word(arg) for arg in node.args if dotted(arg) != "session"]
         elif isinstance(node, ast.List | ast.Tuple) and node.elts:
             taken.update(id(item) for item in node.elts if " " not in _word(item))
             yield node.lineno, list(map(_word, node.elts))

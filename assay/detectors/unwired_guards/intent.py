@@ -60,6 +60,10 @@ def makes_a_report(call: Invocation) -> bool:
     return is_kept and program(call.words[0]) not in WORDS["test-runners"]
 
 
+def is_a_benchmark(*calls: Invocation) -> bool:
+    return any(WORDS.pattern("benchmarks").match(" ".join(call.words)) for call in calls)
+
+
 def is_seldom_a_gate(call: Invocation) -> bool:
     """It builds or ships the project, or tries a running system."""
     job = call.routine.job

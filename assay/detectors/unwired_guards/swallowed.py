@@ -14,6 +14,7 @@ from assay.checks.launchers import operands, program
 from assay.checks.model import TASK, Invocation
 from assay.detectors.unwired_guards.intent import (
     gates_elsewhere,
+    is_a_benchmark,
     is_advisory,
     is_explained,
     is_seldom_a_gate,
@@ -78,7 +79,7 @@ def _rule_for(inventory: Inventory, call: Invocation, check: Invocation, loss: L
         or gates_elsewhere(inventory, call)
     )
     is_said = is_advisory(inventory.project, call, loss.place, is_a_slip=not is_chosen)
-    if has_a_reason or (is_said and not loss.is_tested):
+    if has_a_reason or is_a_benchmark(call, check) or (is_said and not loss.is_tested):
         return MUTED_AUDIT if is_an_audit else MUTED_CHECK
     return SWALLOWED_FAILURE
 

@@ -36,6 +36,7 @@ from assay.formats.words import words_in
 from assay.gate.model import Finding
 from assay.repo.history import with_folders
 
+_DOTTED_TEST = r"\.(?:test|spec)\."  # as JavaScript's are named
 _MOST_FOLDERS = 5  # more that share a remedy are one fault
 
 
@@ -210,20 +211,24 @@ def _has_tests(asked: Questions, path: str) -> bool:
         is_usual = has_test_name(path) and is_in_test_folder(path)
         barred = [f"{language}-other", *([] if is_usual else [f"{language}-script"])]
         has_tests = WORDS.pattern(f"{language}-test", re.MULTILINE).search(text)
-        if not has_tests and re.search(r"\.(?:test|spec)\.", path) and ".skip" not in text:
+        if not has_tests and re.search(_DOTTED_TEST, path) and ".skip" not in text:
             has_tests = WORDS.pattern("javascript-named-test", re.MULTILINE).search(text)
         if not has_tests or any(WORDS.pattern(b, re.M).search(text) for b in barred):
             return False
         # Code that writes tests has them only in its strings.
-        is_plain = is_named_for_python(path) if language == "python" else is_usual
-        is_plain = is_plain or bool(re.search(r"\.(?:test|spec)\.", path))
+        is_plain = is_usual and (language != "python" or is_named_for_python(path))
+        is_plain = is_plain or bool(re.search(_DOTTED_TEST, path))
         return is_plain or language == "go" or bool(tests_in(file))
     return False
 
 
 def _imported(asked: Questions, lost: list[str], importers: list[str]) -> set[str]:
-    """Those that another test file takes its tests from."""
-    modules = {path: _module(path) for path in lost if not _is_named_a_test(path) or "base" in path}
+    """Those that another test file takes its tests from. In JavaScript, loading one runs it."""
+    modules = {
+        path: _module(path)
+        for path in lost
+        if re.search(_DOTTED_TEST, path) or not _is_named_a_test(path) or "base" in path
+    }
     if not modules:
         return set()
     literals = {posixpath.basename(module).encode() for module in modules.values()}
