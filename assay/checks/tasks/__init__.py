@@ -78,7 +78,7 @@ def with_variables(text: str) -> str:
         name = match[1].strip().lstrip(".").replace("-", "_")
         return f"${{{name}}}" if name.isidentifier() else UNKNOWN
 
-    return re.sub(r"\{\{([^{}]*)\}\}", variable, text)
+    return re.sub(r"\{\{((?:[^{}]|\{[^{}]*\})*)\}\}", variable, text)
 
 
 def without_braces(script: str) -> str:

@@ -58,6 +58,8 @@ def translated(link: Link, table: Addresses, address: str) -> Iterator[str]:
     yield address
     language, _, rest = address.partition("/")
     falls_back = link.site.rules.falls_back
+    if language == table.first_language and link.site.mentions(*link.site.rules.has_root_language):
+        return
     if table.is_language(language):
         if falls_back or language == table.first_language:
             yield from (rest, join(table.first_language, rest))

@@ -6,7 +6,7 @@ import posixpath
 
 from assay.detectors.doc_refs.addresses import Addresses, plain
 from assay.detectors.doc_refs.browser import files_at, is_versioned, translated
-from assay.detectors.doc_refs.files import WORDS, above, is_outside, join, parent, suffix
+from assay.detectors.doc_refs.files import WORDS, above, is_outside, is_readme, join, parent, suffix
 from assay.detectors.doc_refs.links import Link
 from assay.formats.markup import HTML
 
@@ -31,7 +31,8 @@ def is_served_unseen(link: Link, table: Addresses, addresses: list[str]) -> bool
     fits = table.named_like(address) if link.is_address else link.library.named(link.path)
     if written and any(p.endswith(f"/{top}{link.path}") for p in fits for top in rules.static):
         return True  # a theme's
-    if not written and parent(link.source) in map(parent, fits) and "_posts/" not in link.source:
+    neighbours = (parent(page) for page in fits if not is_readme(page))
+    if not written and parent(link.source) in neighbours and "_posts/" not in link.source:
         return False  # a pattern moves neighbours alike
     # A pattern seldom puts a page among those that are served where they are written.
     section = addresses[-1].partition("/")[0]

@@ -59,6 +59,7 @@ class Generator:
     top_pages = ""  # a folder of sources before whose addresses none does
     rewrites = ""  # a pattern for a folder in the settings, and the one at which it is served
     has_languages = False
+    has_root_language: When = ()  # the first is served with no folder of its own
     keeps_language = False  # a link that names none stays in that of its page
     falls_back = False  # a page that is not translated is served in the first language
     posts = "_posts"  # a folder whose pages get addresses by a pattern

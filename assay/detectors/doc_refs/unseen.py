@@ -141,7 +141,7 @@ class Unseen:
     def _redirects(self) -> Iterator[str]:
         """The text that may set them. Where one leads is left out, as that may be what is gone."""
         home, files = self._site.home, self._files
-        folders = {"", *(join(home, name) for name in ("", *self._rules.static, "src", "layouts"))}
+        folders = {"", *(join(home, name) for name in ("", "public", "static", "src", "layouts"))}
         paths = (path for folder in folders for path in files.children.get(folder, ()))
         hosts = {p for p in paths if any(word in p.lower() for word in WORDS["redirect-files"])}
         tables = (p for p in files.modes if "redirects" in p and p.startswith(home))

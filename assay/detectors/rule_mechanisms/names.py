@@ -44,9 +44,8 @@ class Names:
         )
         if self.is_a_tool(name) or " " in name:  # "black" is also a colour
             paths = filter(WORDS.pattern("settings-files").search, paths)
-        form = re.compile(
-            rf"(?im)^(?![ \t]*(?:#(?![!\[])|//|\*)).*(?<![\w-]){re.escape(name)}(?![\w-])"
-        )
+        word = rf"(?<![\w-]){re.escape(name)}(?:-cli\d?)?(?![\w-])"  # or its package
+        form = re.compile(rf"(?im)^(?![ \t]*(?:#(?![!\[])|//|\*)).*{word}")
         spellings = {name.encode(), name.lower().encode(), name.title().encode()}
         texts = project.holding((path for path in paths if path not in lists), *spellings)
         return any(form.search(text) for _, text in texts)

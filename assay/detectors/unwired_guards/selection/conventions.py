@@ -27,6 +27,9 @@ def _outside_every_config(asked: Questions, runs: Runs, paths: Collection[str]) 
     scripts = [path for path in paths if language_of(path) == "javascript"]
     if not scripts or not runs.doubts["javascript"] or "javascript" in runs.unconventional:
         return []
+    commands = (" ".join(call.words) for call in asked.inventory.invocations)
+    if any(map(WORDS.pattern("runs-tests-like-jests").match, commands)):
+        return []
     taken: set[str] = set()
     ruled: set[str] = set()
     for config in holding(asked.files.paths, ("jest", "vitest")):
