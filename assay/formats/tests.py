@@ -32,6 +32,7 @@ _PARAMETRISERS = frozenset(
 )
 _TESTS = frozenset(("it", "test", "specify", "fit", "xit", "xtest", "xspecify"))
 _SUITES = frozenset(("describe", "suite", "context", "fdescribe", "xdescribe", "xcontext"))
+_RUNNERS = frozenset(("t", "tap", "Deno", "Bun", "QUnit"))
 _TABLES = frozenset(("each", "for"))
 _SKIPS = frozenset(("skip", "todo", "fixme"))
 _FACTORIES = _TABLES | {"skipIf", "runIf"}
@@ -181,7 +182,7 @@ def _declared(call: Node, around: ScriptTest) -> tuple[bool, ScriptTest] | None:
         return None
     function = next((node for node in given if node.type in javascript.FUNCTIONS), None)
     has_title = given[0].type in ("string", "template_string")
-    if steps[:1] == ["test"] and function and has_title:  # `t.test`, `Deno.test`
+    if steps[:1] == ["test"] and function and has_title and _is_a_runners(first, around):
         first = steps.pop(0)
     if (first not in _TESTS and first not in _SUITES) or not _MODIFIERS.issuperset(steps):
         return None
@@ -199,6 +200,14 @@ def _declared(call: Node, around: ScriptTest) -> tuple[bool, ScriptTest] | None:
         around.parametrised or not _TABLES.isdisjoint(steps),
         around.skipped or skipped,
     )
+
+
+def _is_a_runners(name: str, around: ScriptTest) -> bool:
+    """Whether this object's `test` declares one. A test is handed such an object for subtests."""
+    if name in _RUNNERS or not around.function:
+        return name in _RUNNERS
+    given = (around.function.child_by_field_name(key) for key in ("parameters", "parameter"))
+    return name in re.findall(r"[\w$]+", "".join(map(text_of, given)))
 
 
 def _skips(options: Node) -> bool:
