@@ -91,7 +91,9 @@ class _Switches:
         calls = [c for c in self._asked.inventory.invocations if _may_share_settings(c, folder)]
         routines = {call.routine for call in calls}
         texts = [routine.step.text or routine.source for routine in routines]
-        texts += map(self._asked.inventory.project.text, {call.script for call in calls} - {""})
+        programs = {call.place.path for call in calls if call.place.path.endswith(".py")}
+        scripts = {call.script for call in calls if call.script}
+        texts += map(self._asked.inventory.project.text, scripts | programs)
         texts = [re.sub(r"(?m)^\s*(?:#|//).*", "", text) for text in texts]
         is_partly_elsewhere = any(
             WORDS.pattern("remote-workflows").match(r.step.uses) for r in routines

@@ -249,10 +249,12 @@ def _driven(asked: Questions, lost: list[str]) -> set[str]:
     suffixes = WORDS.in_order("driver-suffixes")
     drivers = (path for path in asked.files.paths if path.endswith(suffixes))
     texts = asked.inventory.project.holding(drivers, *map(str.encode, names.values()))
-    tests = (text for _, text in texts if WORDS.pattern("driver-tests").search(text))
-    lists = ({name for name in names.values() if name in text} for text in tests)
-    listed = {name for each in lists if len(each) > 1 for name in each}
-    return {path for path, name in names.items() if name in listed}
+    tests = ((by, text) for by, text in texts if WORDS.pattern("driver-tests").search(text))
+    lists = (
+        {p for p, name in names.items() if name in text and language_of(p) != language_of(by)}
+        for by, text in tests
+    )
+    return {path for each in lists if len({names[p] for p in each}) > 1 for path in each}
 
 
 def _imports(text: str) -> Iterator[str]:
