@@ -73,6 +73,8 @@ def in_attributes(html: str) -> tuple[list[str], list[tuple[int, str]]]:
     for name, value, offset in markup.attributes(html) if is_of_note else ():
         if name in ("id", "name"):
             ids.append(value)
+        elif name == "src" and re.fullmatch(r"[\w-]+", value):
+            continue  # a component's id for something, as a file has a suffix
         elif name in _URL_ATTRIBUTES and not value.startswith(_WEB):
             urls.append((offset, value.strip()))
         elif name == "srcset" and ":" not in value:

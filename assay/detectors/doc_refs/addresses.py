@@ -190,7 +190,9 @@ class Addresses:
         if rules.segments and self.site.mentions(*rules.keeps_case):
             *folders, name = (each.replace(" ", "-") for each in (*folders, name))
         elif rules.segments:
-            *folders, name = map(slugs.BY_NAME[rules.segments], (*folders, name))
+            slug = slugs.BY_NAME[rules.segments]
+            folders = [each if re.fullmatch(r"\[\w+\]", each) else slug(each) for each in folders]
+            name = slug(name)
         return "/".join(folders), name, is_index
 
     @cached_method()

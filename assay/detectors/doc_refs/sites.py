@@ -89,7 +89,8 @@ class Site:
             re.findall(rf"{key}: *\[([^\]]*)", self.config) for key in self.rules.exclude_keys
         )
         lines += re.findall(r"""["'](?:\./)?([^"'\n]+)["']""", "".join(chain(*arrays)))
-        return Globs(line.partition(" #")[0].strip(" \"'|>") for line in lines)
+        items = (line.partition(" #")[0].strip().removeprefix("- ") for line in lines)
+        return Globs(item.strip(" \"'|>") for item in items)
 
     def lists(self, path: str) -> bool:
         """Whether the configuration has this path, and not only as the end of a longer one."""

@@ -160,7 +160,9 @@ def _is_garbled(path: str) -> bool:
 
 def _is_mistyped(link: Link, source: str) -> bool:
     """Whether a page beside this missing source has nearly its name, and none has that very one."""
-    neighbours = link.library.files.children.get(parent(source), ()) if link.looks_built else ()
+    if not link.looks_built or not (link.path[0] == "/" or link.site.holds(link.beside)):
+        return False
+    neighbours = link.library.files.children.get(parent(source), ())
     names = (name_of(page) for page in neighbours if suffix(page) in SUFFIXES)
     table = link.library.addresses(link.site)
     return is_a_slip(name_of(source), names) and not table.named_like(source)
