@@ -186,9 +186,6 @@ def _in_mkdocs(link: Link) -> Candidates:
     may_be_made = is_in_the_menu or (is_new and not _has_a_namesake(link, [path]))
     may_be_made &= site.makes_pages
     may_be_made |= posixpath.basename(path) in rules.made
-    # MkDocs checks no raw HTML, so that is how writers link to a download that a build adds.
-    is_a_download = not is_address and suffix(path) not in (*SUFFIXES, *WORDS["asset-suffixes"])
-    may_be_made |= kind == HTML and is_a_download and not library.named(path)
     is_for_github = not site.holds(link.beside) and link.exists([link.beside])
     may_be_moved = is_for_github or not site.holds(targets[0]) or site.mentions("i18n")
     may_be_moved |= site.mentions("blog") and "blog" in targets[0]

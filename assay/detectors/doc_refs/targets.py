@@ -33,7 +33,6 @@ _TEMPLATE = re.compile(
     r"|^(?:\.\.\.|\[[A-Z_]+\]|[A-Z_]+_URL)$"
 )
 _BASE = r"(?i)\{\{(?:page\.)?(?:base|root)(?:_?url|_?path)?\}\}(?=/[^{}]*$)"
-_CONSTANT = r"[A-Z\d]+(?:_[A-Z\d]+)+"  # which a plug-in replaces
 _FILE_FROM_A_COMMENT = r"\.\./(?:blob|tree)/(?:HEAD|main|master)/"
 _ROUTES = {FILE: routes.of_directive, PAGE: routes.of_directive, NAME: routes.of_name}
 
@@ -140,7 +139,6 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
     if site.kind == SPHINX and kind not in (FILE, PAGE) and library.has_label(site, path):
         return None
     is_placeholder = path.lower() in WORDS["placeholder-targets"] or "/path/" in f"/{path}"
-    is_placeholder |= site.kind != GITHUB and bool(re.fullmatch(_CONSTANT, path))
     if is_placeholder or _TEMPLATE.search(re.sub(r"^@site|^@(?=/.*\.md$)|\.\*$", "", path)):
         raise Undecided("templates")
     if site.kind == GITHUB or is_outside(link.beside):

@@ -703,9 +703,8 @@ def test_mkdocs_serves_nothing_at_a_folder_with_no_index(name, count):
     assert len(found(MKDOCS | {"docs/index.md": "[a](pots/)", f"docs/pots/{name}": ""})) == count
 
 
-@pytest.mark.parametrize(("link", "count"), [('<a href="../p.zip">a</a>', 0), ("[a](p.zip)", 1)])
-def test_raw_html_may_link_to_a_download_that_a_build_adds(link, count):
-    assert len(found(MKDOCS | {"docs/a.md": link})) == count
+def test_a_download_in_raw_html_is_checked_like_any_other_file():
+    assert len(found(MKDOCS | {"docs/a.md": '<a href="../p.zip">a</a>'})) == 1
 
 
 @pytest.mark.parametrize(("name", "count"), [("pots", 0), ("cups", 1)])
