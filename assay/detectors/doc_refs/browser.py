@@ -83,9 +83,9 @@ def files_at(link: Link, addresses: list[str]) -> list[str]:
         return [path for path in paths if not site.holds(path) or path not in library.files.modes]
     # What is bundled, and what a reader of the source on GitHub reaches.
     is_page = link.is_address and site.holds(link.beside) and site.root
-    beside = [] if is_page else [link.beside, join(site.home, path)]
-    if link.is_address and beside and beside[1] in library.files.folders:
-        del beside[1]
+    bundled = join(site.home, path)
+    is_a_folder = link.is_address and bundled in library.files.folders
+    beside = [] if is_page else [link.beside] if is_a_folder else [link.beside, bundled]
     if path[0] == "/" or link.is_address:
         return paths + beside
     return beside[:1] + paths + (beside[1:] if site.rules.imports_files and path[0] != "." else [])

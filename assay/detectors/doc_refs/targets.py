@@ -29,7 +29,7 @@ from assay.named_tuple import NamedTuple
 ON_A_DISK = re.compile(r"file:///|/?[A-Z]:[/\\]")
 _REMOTE = re.compile(rf"(?!{ON_A_DISK.pattern})[A-Za-z][\w+.-]*:|//")
 _TEMPLATE = re.compile(
-    r"[{}<>|*]|^\[$|\$[A-Z_(]|%[s(]|^(?:[$@~!]@?|…@?)\w*(?:/|$)"
+    r"[{}<>|*]|^\[$|\$[A-Z_(]|%[s(]|^(?:[$@~!]@?|…@?)\w*(?:[/@%]|$)"
     r"|^(?:\.\.\.|\[[A-Z_]+\]|[A-Z_]+_URL)$"
 )
 _BASE = r"(?i)\{\{(?:page\.)?(?:base|root)(?:_?url|_?path)?\}\}(?=/[^{}]*$)"

@@ -247,10 +247,10 @@ def _is_a_runner(call: Invocation, project: Project) -> bool:
     said = words_in(posixpath.splitext(posixpath.basename(call.script))[0])
     if "test" in call.words[1:3]:
         return True
-    is_a_test = has_test_name(call.script) and WORDS["running"].isdisjoint(said)
-    if is_a_test or not WORDS["guarding"].isdisjoint(said):
-        return False
+    if has_test_name(call.script) and WORDS["running"].isdisjoint(said):
+        return False  # one test
     is_named = any(word.endswith(("test", "tests")) for word in said)
+    is_named = is_named and WORDS["guarding"].isdisjoint(said)
     signs = WORDS.pattern("collecting" if is_named else "starts-a-runner")
     return call.is_sure and bool(signs.search(project.text(call.script)))
 
