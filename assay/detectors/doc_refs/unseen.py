@@ -68,7 +68,7 @@ class Unseen:
         return [
             self._files.text(path)
             for path in (self._files.modes if words else ())
-            if path.startswith(top) and suffix(path) in WORDS["data-suffixes"]
+            if path.startswith(top) and suffix(path) in (*WORDS["data-suffixes"], ".rb")
             if any(word in path[len(top) :].lower() for word in words)
         ]
 

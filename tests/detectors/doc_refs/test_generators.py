@@ -43,11 +43,13 @@ class Generator(NamedTuple):
     front_matter: str = ""
     base: str = "/"
     to_b: str = "b.md"
+    more_links: tuple[str, ...] = ()
 
 
 HUGO = {"layouts/single.html": "<p>{{ .Content }}", "layouts/list.html": "<p>", "static/p.png": ""}
 ASTRO = """import starlight from '@astrojs/starlight';
 export default {integrations: [starlight({title: 'Kiln', pagefind: false})]};"""
+LOCALES = "locales: {root: {label: 'en', lang: 'en'}, fr: {label: 'fr'}}"
 STARLIGHT = {
     "package.json": '{"type": "module", "dependencies": {"@astrojs/starlight": "*"}}',
     "public/p.png": "",
@@ -204,6 +206,15 @@ GENERATORS = {
         base="/kiln/",
         to_b="/kiln/guide/b/",
     ),
+    "Starlight with a language at the root": Generator(
+        "astro build",
+        STARLIGHT | {"astro.config.mjs": ASTRO.replace("title:", f"{LOCALES}, title:")},
+        "src/content/docs",
+        "dist",
+        r"b\.html|#a----b|#end",
+        to_b="/guide/b/",
+        more_links=("/en/guide/b/", "/fr/guide/b/"),
+    ),
     "Starlight": Generator(
         "astro build",
         STARLIGHT | {"astro.config.mjs": ASTRO},
@@ -253,7 +264,8 @@ def test_our_verdict_on_each_link_is_that_of_the_built_site(repo, name):
         if folder.name == "node_modules":
             (repo.root / "node_modules").symlink_to(folder)
             break
-    links = [*LINKS, *(f"{generator.to_b}#{fragment}" for fragment in sorted(FRAGMENTS))]
+    links = [*LINKS, *generator.more_links]
+    links += (f"{generator.to_b}#{fragment}" for fragment in sorted(FRAGMENTS))
     files = site_of(generator, links)
     done = repo.write(files).call(program, *arguments, env=ENVIRONMENT)
     assert done.code == 0, done
