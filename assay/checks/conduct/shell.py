@@ -113,7 +113,8 @@ def _forgotten(block: Block) -> Iterator[Flaw]:
         inside += (command for function in called for command in within(function))
         for command, name in ((c, name) for c in inside for name in assigned(c)):
             uses = (c for c in later if re.search(rf"\b{name}\b", c.text()) or name in c.assigns)
-            deciding = next((c for c in uses if not is_passive_itself(c)), None)
+            telling = (c for c in uses if c.words[:1] == ["read"] or not is_passive_itself(c))
+            deciding = next(telling, None)
             tests = deciding and deciding.words[:1] in (["test"], ["exit"], ["return"])
             if (
                 tests

@@ -49,6 +49,8 @@ def _is_a_stub(inventory: Inventory, task: Routine) -> bool:
     if not lines or not all(w[0] in ("echo", "true", ":") or w == ["exit", "0"] for w in lines):
         return False
     folder, name = posixpath.dirname(task.place.path), task.job.name
+    if any(re.search(rf"\b{re.escape(name)}:\w", word) for line in lines for word in line):
+        return False  # it names the task to run instead, such as `test:e2e`
     has_work = _has_tests(inventory, folder) if name == "test" else not folder
     is_usual = WORDS.pattern("usual-tasks").fullmatch(name)
     return bool(is_usual) and has_work and inventory.exits.can_stop(task)
