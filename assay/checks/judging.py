@@ -44,10 +44,7 @@ class Judging:
 
     def is_leaf(self, call: Invocation) -> bool:
         """A check that does not just run others."""
-        routine = call.routine
-        while routine.kind == INLINE:
-            routine = routine.callers[0].by.routine
-        is_a_hook = routine.job.hook is not None and not names.only_serves(call.words)
+        is_a_hook = call.routine.host.job.hook is not None and not names.only_serves(call.words)
         if not (is_a_hook or self.check_behind(call) is call):
             return False
         is_a_guard = bool(call.script) and self.conduct(call.script).inspects

@@ -72,6 +72,11 @@ class Routine:
                 pending += ((inner, is_sure and link) for inner, link in routine.callees)
 
     @property
+    def host(self) -> Routine:
+        """Itself, or for the text of `bash -c` and its like, the routine that holds it."""
+        return self.callers[0].by.routine.host if self.kind == INLINE else self
+
+    @property
     def place(self) -> Place:
         return self.step.place()
 
@@ -144,9 +149,7 @@ class Invocation:
     @property
     def id(self) -> str:
         """Its name in its hook manager, or its script's name less the suffix, or its program."""
-        routine = self.routine
-        while routine.kind == INLINE:
-            routine = routine.callers[0].by.routine
+        routine = self.routine.host
         stem = posixpath.splitext(posixpath.basename(self.script))[0]
         return (routine.job.hook and routine.step.id) or stem or self.name
 

@@ -13,7 +13,7 @@ from assay.checks.ci import POSIX
 from assay.checks.filters import Files
 from assay.checks.globs import BadPattern, compiled, is_glob
 from assay.checks.managers.model import ConfiguredHook
-from assay.checks.model import INLINE, Invocation
+from assay.checks.model import Invocation
 from assay.checks.picks import Picked, pick
 from assay.checks.tool_settings import SettingsReader, resolve
 from assay.formats.shell import is_quoted
@@ -114,8 +114,5 @@ def tool_in(call: Invocation) -> Tool | None:
 
 def hook_of(call: Invocation) -> ConfiguredHook | None:
     """The hook whose own command this is. A git hook is a script, whose commands are their own."""
-    routine = call.routine
-    while routine.kind == INLINE:
-        routine = routine.callers[0].by.routine
-    hook: ConfiguredHook | None = routine.job.hook
+    hook: ConfiguredHook | None = call.routine.host.job.hook
     return hook

@@ -145,7 +145,8 @@ class Flow:
         is_searched = fate.is_a_condition and "grep" in last.words[:1]
         if upstream and (is_searched or not is_filter(last)):
             # It judges what a group prints too, as in `(lint || true) | judge`.
-            self._kept.update(c for group in upstream if group.bodies for c in within(group))
+            groups = (each for each in upstream if each.bodies or each.words[:1] == ["find"])
+            self._kept.update(c for group in groups for c in within(group))
             piped = (
                 fate if self.shell.pipefail else _Fate(ignores_errexit=True, is_a_condition=True)
             )

@@ -109,12 +109,12 @@ def overwritten(block: Block) -> Iterator[Command]:
         certain: set[Command] = set()
         for chain in body:
             commands = list(commands_in([chain]))
-            used = " ".join(command.text() for command in commands if not is_passive(command))
-            for name in waiting.keys() & {*re.findall(r"\w+", used)}:
-                del waiting[name]
             is_certain = len(commands) == 1 and not commands[0].words
-            for command in (c for c in commands if c.kind == "simple" and not c.words):
-                for name, values in command.assigns.items():
+            for command in (c for c in commands if not is_passive(c)):
+                for name in waiting.keys() & {*re.findall(r"\w+", command.text())}:
+                    del waiting[name]
+                is_an_assignment = command.kind == "simple" and not command.words
+                for name, values in command.assigns.items() if is_an_assignment else ():
                     yield from waiting.pop(name, ()) if is_certain else ()
                     waiting.setdefault(name, []).extend([command] * (values == ["$?"]))
             certain.update(commands if is_certain else ())

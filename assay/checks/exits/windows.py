@@ -37,8 +37,8 @@ def losses(script: str, language: str) -> Iterator[tuple[PowerShellStatement, st
 
 
 def _may_fail(first: str) -> bool:
-    """A cmdlet has no exit code, and a string is only a value."""
-    return not _CMDLET.fullmatch(first) and " " not in first
+    """A cmdlet has no exit code, and a string or a variable is only a value."""
+    return not _CMDLET.fullmatch(first) and " " not in first and first[:1] != "$"
 
 
 def _is_program(statement: PowerShellStatement) -> bool:

@@ -179,19 +179,20 @@ class Recipes:
                 arguments = [] if appends else call.arguments
                 self._needs[steps[0]] = call._replace(tasks=task.needs, arguments=arguments), path
             self._jobs[task, added] = Job(
-                name, steps or [Step([place])], "-", place=place, task=task
+                name, steps or [Step([place])], "-", place=place, task=task, title=task.description
             )
         return self._jobs[task, added]
 
     def _placed(self, path: str, step: Step) -> Step:
-        """Where the reader gives no line, the first one that holds the start of each command."""
+        """Where the reader gives no line, the first one that holds each command, or its start."""
         if step.places:
             return replace(step)
         text, places = self.search.project.text(path), []
         for line in step.script.split("\n"):
             start = next(filter(None, re.split(r"""\$\{\w+\}|[$"'\\]""", line)), "").strip()
-            found = text.find(start) if start in text else text.find("".join(start.split()[:1]))
-            places.append(Place(path, text.count("\n", 0, max(found, 0)) + 1))
+            signs = (line.strip(), start, *start.split()[:1])
+            found = next((text.find(sign) for sign in signs if sign in text), 0)
+            places.append(Place(path, text.count("\n", 0, found) + 1))
         return replace(step, places=places, muted=step.muted and places[0])
 
     def read(self, call: TaskCall, path: str, context: Context) -> Tasks:

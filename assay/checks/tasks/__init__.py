@@ -20,6 +20,7 @@ class Task:
     needs: list[str] = field(default_factory=list)
     parts: list[Iterable[Step]] = field(default_factory=list)
     place: Place | None = None
+    description: str = ""
     is_phony: bool = True
     is_only_named: bool = False  # as phony, with no rule
 

@@ -83,7 +83,7 @@ def read_taskfile(file: File) -> Tasks:
             for step in steps:
                 step.muted = Place(file.path, 1) if _is_ignored(keys, step.script) else None
                 step.folder = re.sub(r"\{\{.*\}\}", UNKNOWN, str(table(keys).get("dir", "")))
-            tasks.add(str(alias), steps, needs)
+            tasks.add(str(alias), steps, needs).description = str(table(keys).get("desc", ""))
     tasks.variables = {name: list(strings_in(v)) for name, v in table(top, "vars").items()}
     return tasks
 

@@ -40,7 +40,8 @@ def read_tox(file: File) -> Tasks:
         for key in ("commands_pre", "commands", "commands_post"):
             commands = listed(table(keys).get(key, table(top, "env_run_base").get(key)))
             lines = [[_toml_word(word) for word in listed(command)] for command in commands]
-            tasks.add(name, [_tox_step(" ".join(words), table(keys)) for words in lines])
+            steps = [_tox_step(" ".join(words), table(keys)) for words in lines]
+            tasks.add(name, steps).description = str(table(keys).get("description", ""))
     return tasks
 
 
@@ -73,7 +74,8 @@ def _tox_ini(text: str) -> Tasks:
         steps = list(_without_conditions(commands.replace("\\\n", " "), tasks, {**base, **keys}))
         name = section.removeprefix("testenv").removeprefix(":")
         for each in tox_names(name) or [""]:
-            tasks.add(each, steps, needs if "commands" in keys else [*needs, ""])
+            task = tasks.add(each, steps, needs if "commands" in keys else [*needs, ""])
+            task.description = keys.get("description", "")
     factors = {factor for name in chosen for factor in name.split("-")}
     if parser.has_section("gh-actions") or parser.has_section("gh"):
         tasks.default_on_github = [

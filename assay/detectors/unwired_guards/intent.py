@@ -25,7 +25,7 @@ def is_advisory(
     project: Project, call: Invocation, *places: Place, is_a_slip: bool = False
 ) -> bool:
     """They say so in the name of its step or job, on its line, or in the comment above one."""
-    step, job = call.routine.step, call.routine.job
+    step, job = call.routine.host.step, call.routine.host.job
     if job.muted and not FACTS["trying-ahead"].isdisjoint(words_in(f"{job.name} {job.title}")):
         return True
     if (

@@ -553,3 +553,40 @@ def test_files_that_a_test_in_another_language_lists(code, count):
 def test_a_runner_under_electron():
     files = ci("electron node_modules/vitest/vitest.mjs run", "npx playwright test")
     assert places("uncollected-tests", files | {"a/tea.test.ts": f'import "vitest"\n{TEST}'}) == []
+
+
+@pytest.mark.parametrize(("use", "count"), [("[ $rc = 0 ] || bad=1", 0), ("echo $rc", 1)])
+def test_a_status_that_is_set_again_after_its_loop(use, count):
+    script = f"for d in a b; do mypy $d; rc=$?; {use}; done\npytest; rc=$?\nexit $((rc + bad))\n"
+    assert len(places("swallowed-failure", ci("sh a.sh") | {"a.sh": script})) == count
+
+
+@pytest.mark.parametrize(("end", "count"), [("xargs test -z", 0), ("sort", 1)])
+def test_what_becomes_of_the_output_of_find(end, count):
+    files = ci(rf"find . -exec shellcheck {{}} \; | {end}")
+    assert len(places("swallowed-failure", files)) == count
+
+
+@pytest.mark.parametrize(("title", "count"), [("Lint (does not fail the build)", 0), ("Lint", 1)])
+@pytest.mark.parametrize(
+    ("step", "path", "text"),
+    [
+        ("tox", "tox.ini", "[testenv]\ndescription = %s\ndeps = a\ncommands = - mypy a\n"),
+        ("tox", "tox.toml", '[env_run_base]\ndescription = "%s"\n\ncommands = [["-", "mypy"]]\n'),
+        ("task a", "Taskfile.yml", "tasks:\n a:\n  desc: %s\n\n  cmds: [mypy || true]\n"),
+        ("true", WORKFLOW, "jobs: {a: {steps: [{name: %s,\n\n  run: sh -c 'mypy || true'}]}}"),
+    ],
+)
+def test_a_description_that_says_it_only_advises(step, path, text, title, count):
+    assert len(places("swallowed-failure", ci(step) | {path: text % title})) == count
+
+
+@pytest.mark.parametrize(("command", "count"), [("dig a.example", 0), ("./pot", 1)])
+def test_a_step_that_only_looks_at_the_network(command, count):
+    files = ci({"name": "Verify the names", "run": f"{command} || echo not yet"})
+    assert len(places("swallowed-failure", files)) == count
+
+
+def test_the_line_of_a_tox_command_that_starts_as_another_does():
+    text = "[testenv]\ncommands =\n  sh -c 'ls'\n  sh -c 'mypy | cat'\n"
+    assert places("swallowed-failure", ci("tox") | {"tox.ini": text}) == ["tox.ini:4"]
