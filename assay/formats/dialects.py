@@ -36,6 +36,7 @@ _OWN_REFERENCES = {
 # These start with a line break, which is found several times faster than `^`.
 _INDENTED_BLOCK = r"(\n[ \t]*+)(?:(?:!!!|===[+!]?|\?\?\?\+?) +(?=[\w\"])|:   (?=\S))"
 _FENCE = r"\n(?P<margin>[ \t]*+(?:(?:[-*+]|\d+[.)]) +)?)(?P<fence>`{3,}+(?!.*`)|~{3,}+)"
+_END_OF_RAW = r"(?: *\{%-? *endraw *-?%\})?"  # Liquid takes it out before kramdown reads the line
 _TEMPLATE_LITERAL = r"`(?:[^`\\]|\\[\s\S])*+`"
 # What else is not Markdown. Code spans come first so that nothing is found inside one.
 _NOT_MARKDOWN = {
@@ -81,9 +82,9 @@ def _without_code(text: str, dialect: str) -> tuple[str, list[tuple[int, int, in
         if found["fence"]:
             start = found.start("fence")
             indent = "*" if dialect == MDX else f"{{0,{len(found['margin']) + 3}}}"
-            closing = re.compile(rf"\n[ \t]{indent}{found['fence']}+[ \t]*(?![^\n])").search(
-                text, at
-            )
+            unseen = _END_OF_RAW * (dialect == KRAMDOWN)
+            form = rf"\n[ \t]{indent}{unseen}{found['fence']}+{unseen}[ \t]*(?![^\n])"
+            closing = re.compile(form).search(text, at)
             if not closing:
                 break
             at = closing.end()

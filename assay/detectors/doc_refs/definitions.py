@@ -26,9 +26,10 @@ def undefined_labels(library: Library, path: str, document: Markdown) -> Iterato
     labels = re.findall(_DEFINITION, document.prose) if site.kind != GITHUB else ()
     defined = {" ".join(label.split()).casefold() for label in labels}
     defines_some = re.search(_DEFINITION, document.text)
-    if not defines_some and is_record(path, document.text):
-        return  # a changelog quotes the subjects of commits, as in `[api][cli] fix`
-    if not defines_some:
+    quotes_commits = is_record(path, document.text)  # as in `[api][cli] fix`
+    if quotes_commits and not defines_some:
+        return
+    if quotes_commits or not defines_some:
         found = [each for each in found if _reads_as_a_link(each.target, document.prose)]
     is_numbered = re.search(r"(?m)^\[\d+\]:", document.text)
     found = [

@@ -54,8 +54,8 @@ class Mechanisms:
             return fault
         # A link's words may only describe what it leads to; a name must be what it says.
         is_description = " " in token.text or token.text.isalpha()
-        if "://" in target and " " in token.text:
-            return ""  # a service, which the repository cannot hold
+        if "://" in target and re.search("[ /]", token.text) and not re.search(_SUFFIX, token.text):
+            return ""  # a service, or a plug-in's rule, which a preset may turn on
         if not target or "://" in target or target.endswith((*DOCUMENT_SUFFIXES, ".yaml", ".toml")):
             return fault
         return self._named(target if is_description else f"{target}::{token.text}", folder)

@@ -63,7 +63,8 @@ class SuiteFiles:
         """Projects keep broken files on purpose, to see what their code makes of them."""
         if file.path in self._named_by_the_user:
             return True
-        return not _is_among_data(file.path) and (self.is_test(file.path) or _declares_a_test(file))
+        is_data = _is_among_data(file.path) or "{{" in file.path  # a template, as Cookiecutter's
+        return not is_data and (self.is_test(file.path) or _declares_a_test(file))
 
     def is_a_sample(self, path: str) -> bool:
         """Whether tests here are likely input for other tests, where a placeholder will do."""

@@ -82,6 +82,11 @@ def test_brackets_in_a_changelog_are_labels_only_if_it_defines_some(rest, count)
     assert len(found({"CHANGELOG.md": f"- [api][cli] fix{rest}"})) == count
 
 
+@pytest.mark.parametrize(("path", "count"), [("CHANGELOG.md", 0), ("a.md", 1)])
+def test_tags_in_a_changelog_that_links_its_versions(path, count):
+    assert len(found({path: "- [POT-1][CLI] fix\n\n[1.0]: https://x.test"})) == count
+
+
 def test_a_relative_link_from_a_translation_stays_in_it():
     files = {"_config.yml": "permalink: pretty", "b.md": "# Tea", "fr/b.md": "# Thé"}
     files |= dict.fromkeys(["c.md", "d.md"], "[b](b)")  # so links may also start from the file

@@ -19,7 +19,7 @@ from tests.support import findings_in
 
 TITLES = ["Pre-fired clay", "In / out", "Thé & `jam`", "1. First", "a_b.c()", "Twice", "Twice"]
 TITLES += ["What's *new*?", "Чай", "A -- b", "Kettle(r) c/o 1/4", "🚀 Go", "End !", "Own {#mine}"]
-TITLES += ["\u26a0\ufe0f Hot"]
+TITLES += ["\u26a0\ufe0f Hot", "Cold\u00a0tea"]
 FRAGMENTS = {slug(title) for slug in slugs.BY_NAME.values() for title in TITLES}
 FRAGMENTS |= {"prefired-clay", "twice-1", "twice_1", "own", "mine", "First", "kettle-co-14"}
 FRAGMENTS = {fragment for fragment in FRAGMENTS if fragment and "#" not in fragment}
