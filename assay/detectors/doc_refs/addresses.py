@@ -144,6 +144,15 @@ class Addresses:
             return written == route
         return not route or f"/{written}".endswith(f"/{route}")  # below a base that is computed
 
+    def in_another_route(self, site: Site, address: str) -> str:
+        """The absolute link to this address, if it leaves its own folder of pages for another."""
+        own, routes = site.route, filter(None, self._routes.values())
+        if own is None or site.original:
+            return ""
+        whole = join(own, address)
+        fitting = [route for route in routes if f"{whole}/".startswith(f"{route}/")]
+        return f"/{whole}" if max(fitting, key=len, default=own) != own else ""
+
     @cached_property
     def _routes(self) -> dict[str, str | None]:
         return {site.root: site.route for site in self._sites}

@@ -22,6 +22,8 @@ def by_address(link: Link) -> Candidates:
         return _to_a_source(link)
     table = library.addresses(site)
     addresses = [each for one in addresses_of(link, table) for each in translated(link, table, one)]
+    if path[0] != "/" and link.is_address and (whole := table.in_another_route(site, addresses[0])):
+        return by_address(link._replace(path=whole))
     if site.mentions(*site.rules.has_own_links):
         from_file = join(parent(table.of(link.source)[0]), path)
         addresses += [

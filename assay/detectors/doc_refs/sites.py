@@ -59,13 +59,13 @@ class Site:
     @cached_property
     def route(self) -> str | None:
         """The folders that come first in each address, if the settings spell them out."""
-        key, folder = self.rules.route_key, self.root.removeprefix(f"{self.home}/")
+        key = self.rules.route_key
         if not key or self.mentions("createRedirects"):
             return None
         found = [
             (name, table)
             for name, table in _tables(self.config)
-            if join("", next(_values(table, self.rules.pages_key), name)) == folder
+            if join(self.home, next(_values(table, self.rules.pages_key), name)) == self.root
         ]
         if len(found) != 1 or "..." in found[0][1]:
             return None

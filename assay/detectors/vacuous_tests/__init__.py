@@ -36,7 +36,7 @@ def scan(inputs: Scan) -> Iterator[Finding]:
     def check(file: File) -> Iterator[Finding]:
         try:
             for found in (in_python if file.path.endswith(".py") else in_javascript)(file):
-                if is_a_placeholder(found) and files.is_a_sample(file.path):
+                if is_a_placeholder(found) and files.is_a_sample(file):
                     inputs.leave_out("placeholders in samples")
                 else:
                     yield found

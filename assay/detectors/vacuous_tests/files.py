@@ -18,6 +18,7 @@ from assay.repo.text import File
 _SAMPLE_FOLDER = (
     r"(?:.*[_-])?(?:examples?|samples?|fixtures|testdata)(?:[_-].*)?|test.*[_-](?:apps|projects)"
 )
+_HEADER = 1500  # characters, with room for a licence
 _DECLARES_A_TEST = r"""(?m)^[ \t]*(?:(?:async )?def test|(?:it|test|describe)\(['"`])"""
 
 
@@ -66,10 +67,13 @@ class SuiteFiles:
         is_data = _is_among_data(file.path) or "{{" in file.path  # a template, as Cookiecutter's
         return not is_data and (self.is_test(file.path) or _declares_a_test(file))
 
-    def is_a_sample(self, path: str) -> bool:
-        """Whether tests here are likely input for other tests, where a placeholder will do."""
+    def is_a_sample(self, file: File) -> bool:
+        """Whether a placeholder will do: this is input for other tests, or a generator's stub."""
+        path = file.path
         if path in self._named_by_the_user:
             return False
+        if WORDS.pattern("not-to-be-edited").search(file.text()[:_HEADER]):
+            return True
         inside = False
         for folder in path.split("/")[:-1]:
             if inside and re.fullmatch(_SAMPLE_FOLDER, folder):

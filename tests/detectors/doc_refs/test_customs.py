@@ -733,3 +733,28 @@ def test_a_folder_that_the_menu_lists_is_no_page(folder, count):
 def test_jupyter_books_settings_are_not_jekylls():
     files = {"d/_config.yml": "only_build_toc_files: true", "d/g/a.md": "[a](b)", "d/b.md": ""}
     assert found(files) == []
+
+
+@pytest.mark.parametrize(
+    ("route", "link", "count"),
+    [
+        ("/", "./pots/b", 0),
+        ("/", "./pots/c", 1),
+        ("/", "./pots/b#lid", 1),
+        ("docs", "../pots/b#spout", 0),
+        ("docs", "./pots/b", 1),
+    ],
+)
+def test_a_relative_link_from_one_plug_in_of_docusaurus_to_another(route, link, count):
+    config = f"docs: {{routeBasePath: '{route}'}}, [{{path: '../p', routeBasePath: '/pots'}}]"
+    files = {"w/docusaurus.config.js": config, "w/docs/a.md": f"[a]({link})", "p/b.md": "# Spout"}
+    assert len(found(files)) == count
+
+
+@pytest.mark.parametrize(
+    ("middleware", "link", "count"),
+    [("based(await page.text())", "/a/", 0), ("await page.text()", "/b/", 1), ("log()", "/a/", 1)],
+)
+def test_middleware_may_add_the_base_but_no_page(middleware, link, count):
+    files = {"astro.config.mjs": "starlight({base: '/x'})", "src/middleware/index.ts": middleware}
+    assert len(found(files | {"src/content/docs/a.md": f"[a]({link})"})) == count
