@@ -143,7 +143,7 @@ def is_in_a_fence(root: str, fix: Fix) -> bool:
 
 def name_in(target: str) -> str:
     """That of the file or folder to which a link leads, less any suffix."""
-    path = unquote(target).partition("#")[0].strip("<>/")
+    path = unquote(target).replace("\\", "/").partition("#")[0].strip("<>/")
     return path.rpartition("/")[2].lstrip(".").partition(".")[0].lower()
 
 

@@ -37,7 +37,7 @@ class Hosting:
         """Those of files on the default branch. Any other branch or commit has files of its own."""
         passage = Passage(prose)
         for found in self._url.finditer(prose):
-            start, url = found.start(), found[0].rstrip(".,:;!*_")
+            start, url = found.start(), found[0].replace("\\_", "_").rstrip(".,:;!*_")
             if prose[start - 1 : start] != "/":  # as in the address of an archive
                 url = url.partition("&")[0] if prose[start - 1 : start] == "=" else url
                 yield Reference(OWN_URL, url, *passage.locate(start))
@@ -57,6 +57,6 @@ class Hosting:
             starts.append(rf"{re.escape(host)}/{name}(?:/-)?/(?:blob|tree|raw)")
             starts.append(rf"raw\.githubusercontent\.com/{name}")
         branches = "|".join(WORDS["default-branches"])
-        path = rf"""(?:[^\s<>"'`()\[\]|\\{_WIDE_PUNCTUATION}]|\([\w-]*\))*"""
+        path = rf"""(?:[^\s<>"'`()\[\]|\\{_WIDE_PUNCTUATION}]|\([\w-]*\)|\\_)*"""
         form = rf"https://(?i:{'|'.join(starts)})(?:/refs/heads)?/(?:{branches})/{path}"
         return re.compile(form if starts else r"\A(?!)")

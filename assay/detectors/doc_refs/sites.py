@@ -178,6 +178,8 @@ class Sites:
             for site in self._by_root.get(folder, ()):
                 reads_markdown = site.kind != SPHINX or site.mentions("myst", "commonmark", "m2r")
                 is_read = reads_markdown if is_markdown else site.kind == SPHINX
+                if not folder and path[0] == ".":  # such as `.github`, unless it is the site's own
+                    is_read &= path.startswith(tuple(site.rules.signs))
                 if is_read and not (
                     site.excluded and path[len(folder) :].lstrip("/") in site.excluded
                 ):

@@ -50,7 +50,7 @@ def said_at(project: Project, place: Place) -> list[str]:
 def makes_a_report(call: Invocation) -> bool:
     """It writes to a job's summary, or is a linter whose findings are kept or shown on a change."""
     step = call.routine.step
-    if "GITHUB_STEP_SUMMARY" in step.script or (
+    if FACTS.pattern("shows-findings").search(step.text) or (
         step.uses and "lint" in f"{step.uses} {step.name}".lower()
     ):
         return True

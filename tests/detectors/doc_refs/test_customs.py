@@ -758,3 +758,9 @@ def test_a_relative_link_from_one_plug_in_of_docusaurus_to_another(route, link, 
 def test_middleware_may_add_the_base_but_no_page(middleware, link, count):
     files = {"astro.config.mjs": "starlight({base: '/x'})", "src/middleware/index.ts": middleware}
     assert len(found(files | {"src/content/docs/a.md": f"[a]({link})"})) == count
+
+
+@pytest.mark.parametrize(("folder", "count"), [(".github", 0), ("guides", 1)])
+def test_a_hidden_folder_is_no_part_of_a_site_at_the_top(folder, count):
+    files = {"_config.yml": "", f"{folder}/a.md": "# A -- b\n[a](#A----b)"}
+    assert len(found(files)) == count

@@ -116,3 +116,9 @@ def test_a_history_with_no_fix_does_not_meet_the_target(project):
 def test_a_folder_that_is_no_clone_is_named(tmp_path):
     done = measure(tmp_path)
     assert (done.code, "is not a git clone" in done.output) == (2, True)
+
+
+def test_a_fix_of_a_path_with_backslashes(repo):
+    repo.commit({"a.md": "[a](tea\\_pot.md)\n", "tea/_pot.md": ""})
+    retarget(repo, "\\", "/")
+    assert "reported 1 of 1" in measure(str(repo.root)).stdout

@@ -590,3 +590,16 @@ def test_a_step_that_only_looks_at_the_network(command, count):
 def test_the_line_of_a_tox_command_that_starts_as_another_does():
     text = "[testenv]\ncommands =\n  sh -c 'ls'\n  sh -c 'mypy | cat'\n"
     assert places("swallowed-failure", ci("tox") | {"tox.ini": text}) == ["tox.ini:4"]
+
+
+@pytest.mark.parametrize(
+    ("rest", "count"), [("list -l crate", 0), ("check", 1), ("--locked check bans", 1)]
+)
+def test_cargo_deny_judges_only_under_check(rest, count):
+    assert len(places("swallowed-failure", ci(f"cargo deny {rest} | sort > a.txt"))) == count
+
+
+@pytest.mark.parametrize(("reporter", "count"), [("github-pr-review", 0), ("local", 1)])
+def test_a_muted_step_that_reviews_the_change(reporter, count):
+    step = {"name": "Vale", "uses": "errata-ai/vale-action@v2", "with": {"reporter": reporter}}
+    assert len(places("swallowed-failure", ci(step | {"continue-on-error": True}))) == count
