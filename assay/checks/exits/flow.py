@@ -147,9 +147,8 @@ class Flow:
             # It judges what a group prints too, as in `(lint || true) | judge`.
             groups = (each for each in upstream if each.bodies or each.words[:1] == ["find"])
             self._kept.update(c for group in groups for c in within(group))
-            piped = (
-                fate if self.shell.pipefail else _Fate(ignores_errexit=True, is_a_condition=True)
-            )
+            if not self.shell.pipefail:
+                piped = _Fate(ignores_errexit=True, is_a_condition=True)
         elif upstream and not self.shell.pipefail and not fate.reads_pipestatus:
             how = ways.PIPE.format(" ".join(last.words[:1]) or "a loop")
             how = fate.lost if _is_forgiven(fate) else how

@@ -200,8 +200,9 @@ class Addresses:
             *folders, name = (each.replace(" ", "-") for each in (*folders, name))
         elif rules.segments:
             slug = slugs.BY_NAME[rules.segments]
-            folders = [each if re.fullmatch(r"\[\w+\]", each) else slug(each) for each in folders]
-            name = slug(name)
+            *folders, name = (
+                n if re.fullmatch(r"\[\w+\]", n) else slug(n) for n in stem.split("/")
+            )
         return "/".join(folders), name, is_index
 
     @cached_method()

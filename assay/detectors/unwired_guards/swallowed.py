@@ -72,7 +72,7 @@ def _rule_for(inventory: Inventory, call: Invocation, check: Invocation, loss: L
     is_chosen = loss.is_asked_for or (minds_it and not loss.is_tested)
     has_a_reason = is_chosen and (
         is_an_audit
-        or check.name in WORDS["advisers"]
+        or _is_an_adviser(check)
         or makes_a_report(call)
         or is_seldom_a_gate(call)
         or is_explained(inventory.project, call, loss)
@@ -82,6 +82,13 @@ def _rule_for(inventory: Inventory, call: Invocation, check: Invocation, loss: L
     if has_a_reason or is_a_benchmark(call, check) or (is_said and not loss.is_tested):
         return MUTED_AUDIT if is_an_audit else MUTED_CHECK
     return SWALLOWED_FAILURE
+
+
+def _is_an_adviser(check: Invocation) -> bool:
+    """By its program, or by the name of the action that runs it."""
+    action = check.routine.step.uses.partition("@")[0]
+    in_action = (re.search(rf"\b{re.escape(name)}\b", action) for name in WORDS["advisers"])
+    return check.name in WORDS["advisers"] or any(in_action)
 
 
 def _finding(

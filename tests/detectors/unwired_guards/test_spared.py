@@ -601,5 +601,25 @@ def test_cargo_deny_judges_only_under_check(rest, count):
 
 @pytest.mark.parametrize(("reporter", "count"), [("github-pr-review", 0), ("local", 1)])
 def test_a_muted_step_that_reviews_the_change(reporter, count):
-    step = {"name": "Vale", "uses": "errata-ai/vale-action@v2", "with": {"reporter": reporter}}
+    step = {"name": "Check", "uses": "a/b@v2", "with": {"reporter": reporter}}
     assert len(places("swallowed-failure", ci(step | {"continue-on-error": True}))) == count
+
+
+@pytest.mark.parametrize(("action", "count"), [("action-markdown-link-check", 0), ("valet", 1)])
+def test_a_muted_action_that_runs_an_adviser(action, count):
+    step = {"name": "Check", "uses": f"a/{action}@v2", "continue-on-error": True}
+    assert len(places("swallowed-failure", ci(step))) == count
+
+
+@pytest.mark.parametrize(("status", "count"), [("${PIPESTATUS[0]}", 0), ("0", 1)])
+def test_the_status_of_a_check_that_feeds_a_loop(status, count):
+    loop = "pytest | while read line; do ./show $line; done"
+    script = f"set -o pipefail\n{loop}\nrc={status}\nexit $rc\n"
+    assert len(places("swallowed-failure", ci("bash a.sh") | {"a.sh": script})) == count
+
+
+@pytest.mark.parametrize(("mark", "count"), [("", 0), ("# ", 1)])
+def test_a_guard_that_nix_makes_a_program_of(mark, count):
+    nix = f"{mark}text = builtins.readFile ./scripts/check_prices.sh;\n"
+    files = ci("true") | {"scripts/check_prices.sh": SEARCH, "flake.nix": nix}
+    assert len(places("never-run", files)) == count
