@@ -48,9 +48,10 @@ def hook_jobs(project: Project) -> Iterator[Job]:
     config = root_config(project.tree, project.read)
     for hook in read_hooks(project.tree, project.read):
         starters = [] if hook.idle else list(_starters(hook, config))
-        job = Job(hook.id, [_step(hook)], starters=starters, filters=hook.filters, hook=hook)
-        job.place, job.title = Place(hook.path, hook.line), str(hook.keys.get("name", ""))
-        yield job
+        place = Place(hook.path, hook.line)
+        yield Job(
+            hook.id, [_step(hook)], starters=starters, filters=hook.filters, hook=hook, place=place
+        )
 
 
 def _starters(hook: ConfiguredHook, config: Config | None) -> Iterator[Starter]:

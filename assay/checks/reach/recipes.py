@@ -179,7 +179,7 @@ class Recipes:
                 arguments = [] if appends else call.arguments
                 self._needs[steps[0]] = call._replace(tasks=task.needs, arguments=arguments), path
             self._jobs[task, added] = Job(
-                name, steps or [Step([place])], "-", place=place, task=task, title=task.description
+                name, steps or [Step([place])], "-", place=place, task=task
             )
         return self._jobs[task, added]
 

@@ -24,7 +24,7 @@ _COMMENT = re.compile(r"\s*@?#")
 def is_advisory(
     project: Project, call: Invocation, *places: Place, is_a_slip: bool = False
 ) -> bool:
-    """They say so in the name of its step or job, on its line, or in the comment above one."""
+    """They say so in a name or description, on its line, or in the comment above one."""
     step, job = call.routine.host.step, call.routine.host.job
     if job.muted and not FACTS["trying-ahead"].isdisjoint(words_in(f"{job.name} {job.title}")):
         return True
@@ -34,6 +34,8 @@ def is_advisory(
     ):
         return True
     texts = [step.name, job.name, job.title, call.command.text() if call.command else ""]
+    texts += [job.task.description] if job.task else []
+    texts += [str(job.hook.keys.get("name", ""))] if job.hook else []
     for place in {call.place, step.start or call.place, job.place, *places}:
         texts += said_at(project, place)
     return (says_it_only_advises if is_a_slip else says_it_is_meant)(" ".join(texts))
@@ -50,7 +52,7 @@ def said_at(project: Project, place: Place) -> list[str]:
 def makes_a_report(call: Invocation) -> bool:
     """It writes to a job's summary, or is a linter whose findings are kept or shown on a change."""
     step = call.routine.step
-    if FACTS.pattern("shows-findings").search(step.text) or (
+    if FACTS.pattern("shows-findings").search(step.text or step.script) or (
         step.uses and "lint" in f"{step.uses} {step.name}".lower()
     ):
         return True

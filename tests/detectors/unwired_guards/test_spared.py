@@ -623,3 +623,14 @@ def test_a_guard_that_nix_makes_a_program_of(mark, count):
     nix = f"{mark}text = builtins.readFile ./scripts/check_prices.sh;\n"
     files = ci("true") | {"scripts/check_prices.sh": SEARCH, "flake.nix": nix}
     assert len(places("never-run", files)) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("lint", 1), ("release", 0)])
+def test_a_release_is_known_by_a_name_and_not_by_a_description(name, count):
+    tasks = f"tasks:\n {name}:\n  desc: Do it before a release\n  cmds: [mypy || true]\n"
+    assert len(places("swallowed-failure", ci(f"task {name}") | {"Taskfile.yml": tasks})) == count
+
+
+def test_a_summary_that_is_written_inside_a_shell_of_its_own():
+    files = ci("sh -c 'mypy || true; echo done >> $GITHUB_STEP_SUMMARY'")
+    assert places("swallowed-failure", files) == []
