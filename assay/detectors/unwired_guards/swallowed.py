@@ -87,8 +87,8 @@ def _rule_for(inventory: Inventory, call: Invocation, check: Invocation, loss: L
 def _is_an_adviser(check: Invocation) -> bool:
     """By its program, or by the name of the action that runs it."""
     action = check.routine.step.uses.partition("@")[0]
-    in_action = (re.search(rf"\b{re.escape(name)}\b", action) for name in WORDS["advisers"])
-    return check.name in WORDS["advisers"] or any(in_action)
+    in_action = re.search(WORDS.expanded(r"\b{advisers}\b"), action)
+    return check.name in WORDS["advisers"] or bool(in_action)
 
 
 def _finding(

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from posixpath import dirname
 
+from assay.cached_method import cached_method
 from assay.detectors.vacuous_tests.intent import WORDS
 from assay.detectors.vacuous_tests.pytest_settings import PytestSettings
 from assay.errors import Unreadable
@@ -67,6 +68,7 @@ class SuiteFiles:
         is_data = _is_among_data(file.path) or "{{" in file.path  # a template, as Cookiecutter's
         return not is_data and (self.is_test(file.path) or _declares_a_test(file))
 
+    @cached_method(1)  # asked for each placeholder in a file
     def is_a_sample(self, file: File) -> bool:
         """Whether a placeholder will do: this is input for other tests, or a generator's stub."""
         path = file.path
