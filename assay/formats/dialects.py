@@ -66,6 +66,8 @@ def as_commonmark(text: str, dialect: str) -> tuple[str, list[tuple[int, int, in
         text = text[1:]
     elif dialect == MYST:
         text = re.sub(r"\n%.*", "\n", "\n" + text)[1:]
+    elif dialect == GFM and "{/*" in text:  # it is read as MDX, where a comment ends a paragraph
+        text = re.sub(r"(?m)^\{/\*.*\*/\}$", "", text)
     return _without_code(text, dialect) if dialect in _NOT_MARKDOWN else (text, [])
 
 

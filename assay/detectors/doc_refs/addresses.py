@@ -211,7 +211,7 @@ class Addresses:
         rules = self._rules
         folder, name, is_index = self._from_path(page)
         own = [folder if is_index else join(folder, name)]
-        keys = (rules.address_keys, rules.name_keys, rules.alias_keys)
+        keys = (rules.address_keys, rules.name_keys[: 1 if is_index else None], rules.alias_keys)
         if not any(keys) or suffix(page) not in (*SUFFIXES, ".html", ".mdoc"):
             return own
         text = split_front_matter(self._files.text(page))[0]

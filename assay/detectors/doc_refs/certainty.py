@@ -53,7 +53,8 @@ def is_certainly_dead(link: Link, table: Addresses, addresses: list[str], files:
         return _is_meant_for_us(link, table)
     if site.rewrites_links and "/" not in path and not _is_a_name_of_a_file(link):
         return False  # such as `items.struct`, the id of something
-    if link.is_address and not is_relative and link.unseen.is_well_known(path):
+    is_a_stray = any(table.ends_another(each) or table.is_section(each) for each in addresses)
+    if link.is_address and not (is_relative or is_a_stray) and link.unseen.is_well_known(path):
         return False
     is_at_another_route = site.rules.route_key and any(map(table.page_that_claims, addresses))
     is_doubled = site.rules.adds_base and table.base and address.startswith(f"{table.base}/")
@@ -88,7 +89,7 @@ def _is_among_written_pages(link: Link, table: Addresses, addresses: list[str]) 
     if is_relative and is_close and not site.original:
         return True
     sections = [each for each in map(parent, addresses) if not table.is_language(each)]
-    if any(map(table.is_section, sections)) or table.ends_another(address):
+    if any(map(table.is_section, sections)) or any(map(table.ends_another, addresses)):
         return True
     is_near = is_relative or any(table.is_section(top) for a in sections for top in above(a))
     if is_near and table.named_like(address):

@@ -49,7 +49,7 @@ class Generator:
     keeps_case: When = ()  # in spite of that
     indexes: Sequence[str] = ("index",)  # pages that stand for their folder
     address_keys: Sequence[str] = ()  # in front matter: the whole address,
-    name_keys: Sequence[str] = ()  # its last name,
+    name_keys: Sequence[str] = ()  # its last name, of which an index heeds only the first,
     alias_keys: Sequence[str] = ()  # and addresses that redirect to it
     base_key = ""  # the setting that puts the site below a path
     keeps_base = False  # no build overrides that, so links that lack it fail however many do

@@ -45,7 +45,7 @@ def by_any_rules(link: Link) -> Candidates:
     is_file = suffix(path) in SUFFIXES or not site.root
     if path[0] == "/" and suffix(path) in SUFFIXES and not library.addresses(site).named_like(path):
         return Candidates(paths, "/" in path[1:] and parent(targets[0]) in library.files.folders)
-    is_served = path[0] == "/" or (suffix(path) not in SUFFIXES and library.named(path))
+    is_served = path[0] == "/" or (suffix(path) not in SUFFIXES and link.files_by_its_way)
     return Candidates(paths, is_file and not is_served)
 
 

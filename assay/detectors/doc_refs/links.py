@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from assay.detectors.doc_refs.files import WORDS, join, parent, suffix
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.sites import Site
@@ -54,6 +56,16 @@ class Link(NamedTuple):
         # A page's name may have a dot of its own, as in `class.Pot.md`.
         is_a_file = self.path.endswith((*SUFFIXES, *WORDS["asset-suffixes"]))
         return not is_a_file and any(self.library.named(self.path + end) for end in SUFFIXES)
+
+    @property
+    def way(self) -> str:
+        """Its path, less the steps up with which it starts."""
+        return re.sub(r"^(?:\.\.?/)+", "", self.path)
+
+    @property
+    def files_by_its_way(self) -> list[str]:
+        """Those that it would reach from some other folder."""
+        return [p for p in self.library.named(self.way) if f"/{p}".endswith(f"/{self.way}")]
 
     @property
     def unseen(self) -> Unseen:

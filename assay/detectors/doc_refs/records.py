@@ -53,7 +53,7 @@ def is_closed(path: str, text: str, *, is_on_a_site: bool) -> bool:
     folder = parent(path)
     if not WORDS["archives"].isdisjoint(_folder_words(path)):
         return True
-    if is_for_agents(path) or _is_a_prompt(path):
+    if is_for_agents(path) or _is_a_prompt(path) or WORDS.pattern("forms").search(path.lower()):
         return False
     if not is_on_a_site and WORDS.pattern("set-aside").search(path.lower()):
         return True

@@ -67,6 +67,8 @@ class Site:
             for name, table in _tables(self.config)
             if join(self.home, next(_values(table, self.rules.pages_key), name)) == self.root
         ]
+        if not found and self.root == join(self.home, self.rules.top_pages):
+            return ""
         if len(found) != 1 or "..." in found[0][1]:
             return None
         ((name, table),) = found

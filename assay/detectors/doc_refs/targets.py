@@ -168,11 +168,10 @@ def _is_mistyped(link: Link, source: str) -> bool:
 
 def _has_strayed(link: Link) -> bool:
     """Whether it spells out the way to a file of a known site, but from the wrong folder."""
-    way, site = re.sub(r"^(?:\.\.?/)+", "", link.path), link.site
+    way, site = link.way, link.site
     if site.kind in (GITHUB, UNKNOWN) or link.kind == HTML or link.looks_built or way[:1] == "/":
         return False
-    files = (path for path in link.library.named(way) if f"/{path}".endswith(f"/{way}"))
-    return "/" in way and any(site.holds(path) == site.holds(link.beside) for path in files)
+    return "/" in way and site.holds(link.beside) in map(site.holds, link.files_by_its_way)
 
 
 def _leaves_for_a_neighbour(link: Link) -> bool:

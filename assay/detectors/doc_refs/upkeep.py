@@ -27,9 +27,10 @@ from assay.repo.tree import SYMLINK
 _END = 1000  # characters at either end, within which a document says where it comes from
 _MARKED = r"(?m)^([^\s#]\S*)[ \t].*?(?<!\S)([-!]?)linguist-{}(?:=(true|false))?(?!\S)"
 _DRAFT = r"(?m)^(?:draft *[:=] *true|published: *false)\b"
-_VERSION = r"(?:v|version-v?)\d[\d.x]*|(?:docs?-v?)?\d+\.[\d.x]+"
+_VERSION = r"(?:v|version-v?)\d[\d.x-]*|(?:docs?-v?)?\d+\.[\d.x]+"
 _STATIC = ("public", "static")
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
+_MOST_LOST_ANCHORS = 100  # a document with more dead links to itself was converted from another
 _MOST_COMPARED = 64  # documents, whose lines are kept for the next comparison
 
 
@@ -40,8 +41,7 @@ def worth_telling(
     upkeep, spared = Upkeep(library), Counter[str]()
     for path, group in groupby(sorted(findings, key=Finding.key), attrgetter("path")):
         found = list(group)
-        missing = (each for each in found if each.rule == MISSING_FILE.id)
-        reason = upkeep.lapsed(path, {each.subject.partition("#")[0] for each in missing})
+        reason = upkeep.lapsed(path, found)
         for each in found:
             if not reason or (isinstance(each, Suspect) and blame.was_whole(each)):
                 yield each
@@ -60,10 +60,12 @@ class Upkeep:
     def __init__(self, library: Library) -> None:
         self._library, self._sites, self._files = library, library.sites, library.files
 
-    def lapsed(self, path: str, targets: Collection[str]) -> str:
+    def lapsed(self, path: str, found: list[Finding]) -> str:
         """What to count this document's faults as, if nobody keeps it up or is editing it now."""
         text = self._files.text(path)
-        kind = self._kind(path, text, targets)
+        missing = {f.subject.partition("#")[0] for f in found if f.rule == MISSING_FILE.id}
+        is_converted = sum(each.subject[:1] == "#" for each in found) > _MOST_LOST_ANCHORS
+        kind = "copied-document faults" if is_converted else self._kind(path, text, missing)
         return kind if kind and not self._is_edited(path, text) else ""
 
     def _kind(self, path: str, text: str, targets: Collection[str]) -> str:
@@ -148,6 +150,8 @@ class Upkeep:
         current = parent(folder) + path[len(folder) :]
         is_the_front = path.startswith(f"{folder}/index.")  # which any site has
         if self._sites.of(path).root and current in self._files.modes and not is_the_front:
+            return True
+        if any(join(parent(folder), name) in self._files.folders for name in WORDS["newest"]):
             return True
         namesakes = self._files.by_name.get(posixpath.basename(path), ())
         tops = [other.removesuffix(path.removeprefix(folder)) for other in namesakes]
