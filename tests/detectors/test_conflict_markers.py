@@ -55,6 +55,22 @@ def test_markers(name, text, expected):
 
 
 @pytest.mark.parametrize(
+    ("name", "before", "label", "after", "count"),
+    [
+        ("merge-conflicts.md", "```text", "tea", "```", 0),
+        ("test_a.py", 'def test_conflict_markers():\n    text = """a', "tea", '"""', 0),
+        ("test_a.py", 'def test_conflict():\n    text = """a', "tea", '"""', 2),
+        ("merge-conflicts.md", "```text", "1a2b3c4 (Add tea)", "```", 2),
+        ("merge-conflicts.md", "```\na\n```", "tea", "```\nb\n```", 2),
+        ("merge-conflicts.md", "```text", "tea", "", 2),
+    ],
+)
+def test_an_example_is_whole_quoted_and_announced(name, before, label, after, count):
+    text = f"{before}\n{OPEN} HEAD\na\n{DIVIDE}\nb\n{CLOSE} {label}\n{after}\n"
+    assert len(lines(name, text)) == count
+
+
+@pytest.mark.parametrize(
     ("style", "size", "expected"), [("merge", 7, 2), ("diff3", 7, 3), ("zdiff3", 32, 2)]
 )
 def test_what_git_writes(repo, style, size, expected):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from assay.detectors.conflict_markers import disguised
+from assay.detectors.conflict_markers.examples import lines_of_examples
 from assay.gate.model import Finding, Hook, Rule
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Sequence
 
     from assay.gate.scan import Scan
     from assay.repo.text import File, Passage
@@ -30,10 +31,17 @@ DISGUISES |= dict.fromkeys(MARKUP, disguised.in_markup)
 
 
 def scan(inputs: Scan) -> Iterator[Finding]:
-    return inputs.each_file(check)
+    def unless_shown(file: File) -> Iterable[Finding]:
+        if not (found := check(file)):
+            return ()
+        shown = lines_of_examples(file)
+        inputs.leave_out("example markers", sum(each.line in shown for each in found))
+        return [each for each in found if each.line not in shown]
+
+    return inputs.each_file(unless_shown)
 
 
-def check(file: File) -> Iterable[Finding]:
+def check(file: File) -> Sequence[Finding]:
     _, dot, ending = file.path.rpartition("/")[2].lower().rpartition(".")
     is_prose = ending in PROSE if dot else not ending.endswith("file")
     signs = MARKDOWN_SIGNS if ending in MARKDOWN else SIGNS if is_prose else CODE_SIGNS
