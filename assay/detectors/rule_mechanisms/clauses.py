@@ -114,7 +114,7 @@ def named_in(clause: Clause, is_known: Callable[[str], bool], *, must_name: bool
                 named[-1] = named[-1]._replace(target=token.target or token.text)
         elif _is_a_name(token, is_known) or (may_be_an_id and _is_spelt_as_an_id(tokens, index)):
             # With nothing to join it to the last, it is a detail: "`ruff` rule `T201`".
-            named += [token] if expects else []
+            named += [token] if expects and (clause.is_plain or not _is_code(token.text)) else []
             expects = False
         elif named and lower in WORDS["places"]:
             is_place = True
@@ -157,6 +157,11 @@ def _is_a_name(token: Token, is_known: Callable[[str], bool]) -> bool:
     if token.kind == NAME or REVIEW.fullmatch(text) or _LOOKS_LIKE_A_FILE.search(text):
         return True
     return text.lower() not in WORDS["fillers"] and is_known(text)
+
+
+def _is_code(text: str) -> bool:
+    """Programs are "guarded by" a condition or a clause of SQL, which is no check's name."""
+    return " " in text and (text.isupper() or bool(re.search(r" [=!<>]=* ", text)))
 
 
 def _is_spelt_as_an_id(tokens: list[Token], index: int) -> bool:
