@@ -125,10 +125,14 @@ def _is_a_listed_task(inventory: Inventory, name: str) -> bool:
     return bool(quoted) and any(project.holding(programs, *quoted))
 
 
+def documents_naming(project: Project, path: str) -> Iterator[str]:
+    documents = (other for other in project.tracked if other.endswith(".md"))
+    return (text for _, text in project.holding(documents, path.encode(errors="replace")))
+
+
 def _is_documented(project: Project, path: str) -> bool:
     """A document tells people how to run it, and none says that it is run for them."""
-    documents = (other for other in project.tracked if other.endswith(".md"))
-    texts = (text for _, text in project.holding(documents, path.encode(errors="replace")))
+    texts = documents_naming(project, path)
     lines = [line for text in texts for line in text.split("\n") if path in line]
     is_command = re.compile(rf"{FACTS.pattern('before-a-command').pattern}{re.escape(path)}").search
     return any(map(is_command, lines)) and not any(

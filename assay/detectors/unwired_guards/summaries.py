@@ -25,6 +25,7 @@ _RUNS_AFTER_A_FAILURE = re.compile(r"(?:always|cancelled|failure)\(\)|!\s*succes
 _NEEDS_SUCCESS = re.compile(
     r"^[^|]*(?:!\s*(?:failure\(|contains\(needs\.\*\.result, *'failure)|== *'success')[^|]*$"
 )
+_ASKS_FOR_A_RESULT = re.compile(r"failure\(\)|\.result *== *'success'")
 _AFTER_A_MERGE = re.compile(
     r"[^|]*(?:event_name == 'push|ref == 'refs/|(?<!!)startsWith\(github\.ref)[^|]*"
 )
@@ -106,7 +107,7 @@ def _faults(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterator[st
     if not _RUNS_AFTER_A_FAILURE.search(job.condition) or _NEEDS_SUCCESS.search(job.condition):
         if judges or (only_prints and _sums_up(job, jobs)):
             yield _SKIPPED
-    elif only_prints and _sums_up(job, jobs) and "failure()" not in job.condition:
+    elif only_prints and _sums_up(job, jobs) and not _ASKS_FOR_A_RESULT.search(job.condition):
         yield _NO_EXIT
     elif judges:
         yield from _passed_over(inventory, job, jobs)

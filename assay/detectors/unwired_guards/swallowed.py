@@ -85,10 +85,10 @@ def _rule_for(inventory: Inventory, call: Invocation, check: Invocation, loss: L
 
 
 def _is_an_adviser(check: Invocation) -> bool:
-    """By its program, or by the name of the action that runs it."""
+    """By its program or task, or by the name of the action that runs it."""
     action = check.routine.step.uses.partition("@")[0]
     in_action = re.search(WORDS.expanded(r"\b{advisers}\b"), action)
-    return check.name in WORDS["advisers"] or bool(in_action)
+    return bool(in_action) or not WORDS["advisers"].isdisjoint([check.name, *check.words[1:3]])
 
 
 def _finding(

@@ -214,9 +214,15 @@ def _may_run_tests_of(call: Invocation, project: Project) -> tuple[str, ...]:
     if not call.is_sure and not is_a_known_start:
         return ()
     if not (name in WORDS.table("runners") or _speaks_of_tests(call.words) or _is_opaque(call)):
-        return ()
+        return ("javascript",) * _is_all_of_a_test_script(call)
     known = (WORDS.table("runners") | WORDS.table("launchers")).get(name)
     return (known,) if known else _EVERY_LANGUAGE
+
+
+def _is_all_of_a_test_script(call: Invocation) -> bool:
+    """Whatever a package runs for `npm test` is its runner."""
+    is_the_script = call.routine.job.name == "test" and call.place.path.endswith("package.json")
+    return is_the_script and call.routine.invocations == [call]
 
 
 def _is_the_projects_own_checker(call: Invocation, project: Project) -> bool:
