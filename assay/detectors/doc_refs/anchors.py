@@ -23,6 +23,7 @@ _ID = {
     "[": r"\[#([^\s\[\]]+)\](?![(\[:])",
 }
 _TRAILING_ATTRIBUTES = r"\\?\{(?::|\s*[#.]|/\*|\s*[\w-]+=)[^{}]*+\}\s*$|\[#[^\]]*\]$"
+_TEMPLATE = r"\{.*\}|\{.*|<.*>|\]\(.*"  # with all between two, and what a reader does not see
 _BADGE = r"\[[^\[\]]*+\]$"  # which a plug-in may take out of a heading
 _TIGHT_HEADING = r"\n#{1,6}([^#\s].*)"  # which Python-Markdown allows
 _WITH_AN_ENTITY = r"\n#{1,6} (.*&\w+;.*)"
@@ -117,6 +118,7 @@ class Anchors:
         return (
             (fragment.startswith(self._generated) and not self.is_misspelt(fragment))
             or any(letters.rstrip("0123456789") in part for part in self._parts.values())
+            or any(re.fullmatch(form, letters) for form in self._templated.values())
             or self._is_a_placeholder
             or fragment in self._made_by_tools
             or letters in self._named_by_parts
@@ -206,9 +208,18 @@ class Anchors:
         return {maker: slugs.letters(text) for maker, text in texts.items() if text}
 
     @cached_property
+    def _templated(self) -> dict[str, str]:
+        """For each heading that a template completes, a pattern for the letters of its anchor."""
+        headings = {maker: re.split(_TEMPLATE, maker) for maker in self._makers if maker[0] == "#"}
+        return {
+            maker: ".*".join(map(slugs.letters, parts)) + r"\d*"
+            for maker, parts in headings.items()
+        }
+
+    @cached_property
     def _generated(self) -> tuple[str, ...]:
         """How generated anchors can start; an empty string stands for any."""
-        makers = self._makers.difference(self._tabs, self._parts)
+        makers = self._makers.difference(self._tabs, self._parts, self._templated)
         packages = tuple(line[3:] for line in makers if line.startswith(":::") and "-" not in line)
         is_predictable = len(packages) == len(makers) and self._site.mentions("mkdocstrings")
         return ("",) if makers and not is_predictable else packages

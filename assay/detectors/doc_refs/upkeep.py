@@ -85,6 +85,7 @@ class Upkeep:
             or self._is_served_as_it_is(path)
             or (not is_on_a_site and self._is_a_duplicate(path, text))
             or any(self._is_installed(top) or self._is_superseded(path, top) for top in above(path))
+            or any(map(self._is_another_project, above(path)))
             # On a site, the namesake is as likely an older version, in which a link still works.
             or (not is_on_a_site and "/" in path and self._is_moved(path, targets))
         )
@@ -169,6 +170,18 @@ class Upkeep:
         names = map(posixpath.basename, self._files.children.get(folder, ()))
         is_licensed = outer[0] == "." and any(each.startswith("LICENSE") for each in names)
         return is_licensed or any(f'"{name}"' in lock for lock in locks)
+
+    @cached_method()
+    def _is_another_project(self, folder: str) -> bool:
+        """Whether it has a licence of its own, and links to a repository of its own name."""
+        home = rf"(?i)github\.com/[\w-]+/{re.escape(posixpath.basename(folder))}(?![\w-])"
+        licences = self._licences(folder)
+        is_apart = bool(licences) and licences.isdisjoint(self._licences(""))
+        return is_apart and bool(re.search(home, self._files.text(join(folder, "README.md"))))
+
+    def _licences(self, folder: str) -> set[str]:
+        paths = self._files.children.get(folder, ())
+        return {self._files.text(p).strip() for p in paths if "/LICENSE" in f"/{p}"[len(folder) :]}
 
     def _is_marked(self, path: str, attribute: str) -> bool:
         tops = (*above(path), "")
