@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from assay.checks.inventory import Inventory
+from assay.checks.model import Invocation
 from assay.detectors.unwired_guards.swallowed import shown
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
@@ -25,8 +27,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             and dead not in reported
             and (*call.words,) not in alive
             and judging.check_behind(call)
-            # Where only a person starts the workflow, its schedule was taken away on purpose.
-            and any(route.starter.event != "workflow_dispatch" for route in call.routes)
+            and not _has_lost_its_trigger(inventory, call)
         ):
             reported.add(dead)
             message = (
@@ -34,3 +35,13 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
                 "for which the condition holds; correct it"
             )
             yield inventory.project.finding(dead.place, "if", DEAD_CONDITION, message)
+
+
+def _has_lost_its_trigger(inventory: Inventory, call: Invocation) -> bool:
+    """On purpose: only a person starts the workflow, or its event has been made a comment."""
+    awaited = f"{call.routine.job.condition} {call.routine.step.condition}"
+    struck_out = re.findall(
+        r"(?m)^ *# *(\w+):$", inventory.project.text(call.routine.job.place.path)
+    )
+    is_by_hand = all(route.starter.event == "workflow_dispatch" for route in call.routes)
+    return is_by_hand or any(f"event_name == '{event}'" in awaited for event in struck_out)

@@ -104,7 +104,8 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
         return True  # it watches something, and has no change to stop
     following = project.lines(call.place.path)[call.place.line : call.place.line + 5]
     is_branching = "condition" in loss.how or "PIPESTATUS" in "".join(following[:1])
-    if says_it_is_meant(" ".join(following if is_branching else following[:1])):
+    told = following if is_branching else following[:1]
+    if says_it_is_meant(" ".join([*told, *_handler(project, call.place)])):
         return True
     near = project.lines(call.place.path)[call.place.line - 1 : call.place.line + 2]
     if "::warning" in " ".join(near) or ("::warning" in step.script and "set +e" in step.script):
@@ -116,6 +117,12 @@ def is_explained(project: Project, call: Invocation, loss: Loss) -> bool:
         or FACTS.pattern("comments-on-a-change").search(f"{other.uses} {other.text}")
         for other in later
     )
+
+
+def _handler(project: Project, place: Place) -> Iterator[str]:
+    """The lines of the block that `|| {` opens here."""
+    first, *rest = project.lines(place.path)[place.line - 1 :] or [""]
+    return takewhile(lambda line: line.strip() != "}", rest if first.endswith("|| {") else [])
 
 
 def comments_in(lines: Sequence[str]) -> Iterator[str]:
