@@ -106,6 +106,9 @@ class Flow:
             return
         if any("GITHUB_OUTPUT" in name for command in on_success for name in command.writes):
             return  # and this steers later steps
+        is_a_diff = chain.pipelines[0].commands[0].words[:2] == ["git", "diff"]
+        if is_a_diff and any(command.words[:1] == ["exit"] for command in on_success):
+            return  # with no change, there is nothing more to do
         # From the right: a failure skips each `&&` and runs what follows the next `||`.
         for pipeline in reversed(chain.pipelines[1:]):
             acts = acts or self._effects.act(pipeline.commands)
@@ -172,8 +175,10 @@ class Flow:
         for block in command.substitutions:
             # Only a plain assignment takes the status of what it substitutes.
             self._apart(block, fate if not command.words else _Fate(ways.CARRIES_ON, True))
+        # Unlike a group, a subshell or function fails as a whole, and `set -e` acts on that.
+        as_a_whole = fate._replace(lost=lost)
         if command.kind != "simple":
-            self._compound(command, fate)
+            self._compound(command, as_a_whole if command.kind == "subshell" else fate)
         elif command.words[:1] == ["exec"]:
             self._kept.add(command)  # it takes the shell's place
         elif (
@@ -181,7 +186,7 @@ class Flow:
         ):
             self.leaks[command] = Leak(ways.EXEC, [*fate.outputs])
         elif words and words[0] in self.functions:
-            self._call(words[0], fate)
+            self._call(words[0], as_a_whole)
             if lost and self._only_hands_on(self.functions[words[0]]):
                 self.leaks[command] = Leak(lost, [*fate.outputs])
         elif lost:

@@ -6,19 +6,19 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from assay.checks import WORDS
 from assay.checks.inventory import Inventory
-from assay.checks.names import is_script, says_it_gates
-from assay.checks.reach.paths import suffix
 from assay.detectors.unwired_guards import must_run
+from assay.detectors.unwired_guards.by_hand import starter_for_people
 from assay.detectors.unwired_guards.guards import NEVER_RUN, find_guards
-from assay.detectors.unwired_guards.lookalikes import documents_naming, is_no_guard
+from assay.detectors.unwired_guards.lookalikes import is_no_guard
 from assay.detectors.unwired_guards.selection import left_out
 from assay.detectors.unwired_guards.selection.questions import Questions, is_for_ci
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
-HAND_RUN_GUARD = Rule("hand-run-guard", "a guard that only a script for people runs", on=False)
+HAND_RUN_GUARD = Rule(
+    "hand-run-guard", "a guard that only a script or task for people runs", on=False
+)
 RULES = [NEVER_RUN, HAND_RUN_GUARD]
 _NEAR_WORKFLOWS = re.compile(
     r"(?:\.github(?:/[wW]orkflow|/Workflows)?|github/workflows)/[^/]+\.ya?ml"
@@ -55,25 +55,14 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
 
 
 def _unrun(scan: Scan, inventory: Inventory, path: str) -> Iterator[Finding]:
-    if scan.settings["guards"] or not (script := _script_for_people(inventory, path)):
+    if scan.settings["guards"] or not (starter := starter_for_people(inventory, path)):
         message = f"no hook config, CI job or entry point runs this guard; wire it in, {_REMEDY}"
         yield Finding(path, 1, 1, NEVER_RUN.id, message)
     elif HAND_RUN_GUARD.id in scan.rules:
-        message = f"only {script} runs this guard, and nothing starts that; wire it in, {_REMEDY}"
+        message = f"only {starter} runs this guard, and nothing starts that; wire it in, {_REMEDY}"
         yield Finding(path, 1, 1, HAND_RUN_GUARD.id, message)
     else:
         scan.leave_out("hand-run guards")
-
-
-def _script_for_people(inventory: Inventory, guard: str) -> str:
-    """A documented one that runs this guard, unless either says that CI or a hook does."""
-    project, name = inventory.project, posixpath.basename(guard).encode(errors="replace")
-    scripts = (p for p in project.tracked if suffix(p) in WORDS["script-suffixes"] and p != guard)
-    naming = (path for path, _ in project.holding(scripts, name) if is_script(project.tree, path))
-    callers = [path for path in naming if inventory.reach_of(path).has_run(guard)]
-    is_a_gate = any(says_it_gates(project.tree, path) for path in (guard, *callers))
-    documented = (path for path in callers if any(documents_naming(project, path)))
-    return "" if is_a_gate else min(documented, default="")
 
 
 def _misplaced_workflows(inventory: Inventory) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.detectors.unwired_guards.support import package, places, workflow
+from tests.support import findings_in
 
 SEARCH = "grep -q EUR prices.csv\n"
 READS = "if (fs.readFileSync('a').includes('%s')) process.exit(1)\n"
@@ -303,3 +304,24 @@ def test_a_guard_that_a_program_lists_is_held_to_its_folder(folder, count):
 def test_a_mock_server_is_no_sign_of_playwright(line, count):
     files = {"unit/a.test.js": TEST, "api/b.test.js": f"{TEST}{line}\n"} | ci("npx jest unit")
     assert len(places("uncollected-tests", files)) == count
+
+
+@pytest.mark.parametrize(
+    ("document", "header", "rule"),
+    [
+        ("Run `make review`.", "", "hand-run-guard"),
+        ("Run `./release.sh`.", "", "hand-run-guard"),
+        ("Run `make other`.", "", "never-run"),
+        ("`make review` is run in CI.", "", "never-run"),
+        ("Run `make review`.", "# This fails the build.\n", "never-run"),
+    ],
+)
+def test_a_guard_that_people_are_told_to_run(document, header, rule):
+    files = {
+        "README.md": document,
+        "Makefile": "review: tea\ntea:\n\tsh scripts/check-a.sh\nother:\n\tls\n",
+        "release.sh": "sh scripts/check-a.sh\n",
+        "scripts/check-a.sh": f"{header}grep -q tea menu\n",
+    }
+    found = findings_in("unwired-guards", files, settings={"enable": ["hand-run-guard"]})
+    assert [finding.rule for finding in found] == [rule]
