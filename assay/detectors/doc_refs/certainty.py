@@ -120,9 +120,9 @@ def _is_written(link: Link, table: Addresses, address: str) -> bool:
 
 
 def _starts_wrongly(table: Addresses, address: str) -> bool:
-    """Whether this is the way to a page, less its first folder or after that of the sources."""
+    """Whether it lacks a page's first folder, or puts the page in that of the sources."""
     first, _, rest = address.partition("/")
-    names_the_sources = first in table.site.root.split("/") and table.page_at(rest)
+    names_the_sources = first in table.site.root.split("/") and table.named_like(rest)
     return bool(rest and (names_the_sources or table.ends_another(address)))
 
 

@@ -107,7 +107,8 @@ def _on_github(link: Link) -> Candidates:
     if is_built and any(map(library.is_deeper, names)):
         raise Undecided(SITE_ROUTES)
     below = (f"{top}/{name}".lower() for top in above(source) for name in (target, f"{target}.md"))
-    if any(each in library.files.by_lower_case for each in below):
+    is_miscased = target.lower() in library.files.by_lower_case
+    if not is_miscased and any(each in library.files.by_lower_case for each in below):
         raise Undecided(SITE_ROUTES)
     if target.partition("/")[0] in library.files.folders:
         return Candidates([target])

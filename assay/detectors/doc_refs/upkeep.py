@@ -27,7 +27,7 @@ from assay.repo.tree import SYMLINK
 _END = 1000  # characters at either end, within which a document says where it comes from
 _MARKED = r"(?m)^([^\s#]\S*)[ \t].*?(?<!\S)([-!]?)linguist-{}(?:=(true|false))?(?!\S)"
 _DRAFT = r"(?m)^(?:draft *[:=] *true|published: *false)\b"
-_VERSION = r"(?:v|version-v?)\d[\d.x-]*|(?:docs?-v?)?\d+\.[\d.x]+"
+_VERSION = r"v\d[\d.x-]*|version-v?\d[\w.-]*|(?:docs?-v?)?\d+\.[\d.x]+"
 _STATIC = ("public", "static")
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
 _MOST_LOST_ANCHORS = 100  # a document with more dead links to itself was converted from another
