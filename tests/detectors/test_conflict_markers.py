@@ -17,6 +17,7 @@ def lines(name, text):
     [
         ("a.md", f"A longer title\n{DIVIDE}\n"),
         ("LICENSE", f"{DIVIDE}\n"),
+        ("a.rst", f"Doctest\n{CLOSE}\n\nKettles\n{OPEN}\n"),
         ("a.py", f'"""Summary\n{DIVIDE}\n"""\n'),
         ("a.py", f'"""\nimports\n{DIVIDE}\n\nText.\n"""\n'),
         ("a.md", f"    {OPEN} HEAD\n    {CLOSE} indented example\n"),
@@ -38,6 +39,7 @@ def test_not_markers(name, text):
     [
         ("a.txt", f"{OPEN}\na\n{DIVIDE}\nb\n{CLOSE}", [1, 5]),
         ("a.txt", f"a\n{BASE}\n", [2]),
+        ("a.rst", f"Doctest\n{CLOSE} main\n", [2]),
         ("a.json", f"{{\n{DIVIDE}\n}}", [2]),
         ("Dockerfile", f"FROM a:1\n{DIVIDE}\nFROM a:2\n", [2]),
         ("a.py", f"pass\n{DIVIDE}\nreturn\n", [2]),

@@ -63,6 +63,8 @@ def conflicts(file: File, is_prose: bool) -> Iterator[Finding]:
     divided: set[int] = set()
     for passage in file.passages():
         for offset, sign, size in markers(passage):
+            if file.path.endswith(".rst") and is_underline(passage.text, offset, sign):
+                continue
             line, _ = passage.locate(offset)
             if sign == "<":
                 opened[size] = line
@@ -94,6 +96,12 @@ def markers(passage: Passage) -> list[tuple[int, str, int]]:
             if not is_table_row and (not label or (label[0] in " \t" and sign != "=")):
                 found.append((offset, sign, len(line) - len(label)))
     return sorted(found)
+
+
+def is_underline(text: str, offset: int, sign: str) -> bool:
+    """In reStructuredText any sign will do, and git puts a label after these."""
+    is_bare = not text[offset : offset + 200].partition("\n")[0].strip(f"{sign} ")
+    return sign != "=" and is_bare and is_heading_rule(text, offset)
 
 
 def is_heading_rule(text: str, offset: int) -> bool:
