@@ -110,6 +110,8 @@ def _package(name: str, words: list[str], folder: str) -> TaskCall:
         arguments = [*given[1:], *arguments] if name == "npm" else after
         if given[0] in WORDS["package-commands"] | WORDS["packing-commands"] and "run" not in own:
             tasks, arguments = [] if "--ignore-scripts" in own else _implied(given[0]), []
+        elif f"{name} {given[0]}" in WORDS["own-commands"] and not {"run", "task"} & {*own}:
+            tasks = []
         elif given[0] == "exec" or (name in ("pnpm", "yarn", "bun") and given[0] in known_tools()):
             started = after if given[0] == "exec" else words[at:]
         own = own if name == "npm" else own[:at]

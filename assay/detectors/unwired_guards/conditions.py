@@ -27,7 +27,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             and dead not in reported
             and (*call.words,) not in alive
             and judging.check_behind(call)
-            and not _has_lost_its_trigger(inventory, call)
+            and not _is_switched_off(inventory, call)
         ):
             reported.add(dead)
             message = (
@@ -37,11 +37,12 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             yield inventory.project.finding(dead.place, "if", DEAD_CONDITION, message)
 
 
-def _has_lost_its_trigger(inventory: Inventory, call: Invocation) -> bool:
-    """On purpose: only a person starts the workflow, or its event has been made a comment."""
+def _is_switched_off(inventory: Inventory, call: Invocation) -> bool:
+    """By `&& false`, by making its event a comment, or by leaving the workflow to people."""
     awaited = f"{call.routine.job.condition} {call.routine.step.condition}"
     struck_out = re.findall(
         r"(?m)^ *# *(\w+):$", inventory.project.text(call.routine.job.place.path)
     )
     is_by_hand = all(route.starter.event == "workflow_dispatch" for route in call.routes)
-    return is_by_hand or any(f"event_name == '{event}'" in awaited for event in struck_out)
+    signs = ["&& false", "false &&", *(f"event_name == '{event}'" for event in struck_out)]
+    return is_by_hand or any(sign in awaited.replace("= false", "") for sign in signs)

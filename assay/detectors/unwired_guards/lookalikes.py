@@ -23,6 +23,7 @@ from assay.checks.names import (
     says_it_gates,
 )
 from assay.checks.project import Project
+from assay.checks.reach.spawns import without_comments
 from assay.formats.words import words_in
 
 _DESCRIBED = re.compile(r"(?:#!.*)?\s*(?:\"\"\"|/\*|#[^!]|//)")
@@ -100,7 +101,7 @@ def _is_listed(inventory: Inventory, path: str) -> bool:
     if any(re.search(is_named, text) for text in _manifests_naming(project, name)):
         return True
     is_said = FACTS.pattern("run-from-outside").search(project.text(path)[:HEADER])
-    if is_said or _is_a_listed_task(inventory, name):
+    if is_said or _is_a_listed_task(inventory, name) or _may_be_evaluated(inventory, name):
         return True
     suffixes = WORDS.in_order("settings-suffixes")
     lists = (p for p in project.tracked if p.endswith(suffixes))
@@ -123,6 +124,14 @@ def _is_a_listed_task(inventory: Inventory, name: str) -> bool:
     quoted = [f"{mark}{task}{mark}".encode() for task in tasks if ":" in task for mark in "\"'"]
     programs = {call.script for call in inventory.invocations if call.script and call.is_sure}
     return bool(quoted) and any(project.holding(programs, *quoted))
+
+
+def _may_be_evaluated(inventory: Inventory, name: str) -> bool:
+    """A script that is run keeps commands as text, runs some text, and names this in its code."""
+    scripts = {call.script for call in inventory.invocations if call.script.endswith(".sh")}
+    texts = (text for _, text in inventory.project.holding(scripts, name.encode(errors="replace")))
+    evaluates = WORDS.pattern("evaluates").search
+    return any(name in code and evaluates(code) for code in map(without_comments, texts))
 
 
 def documents_naming(project: Project, path: str) -> Iterator[str]:

@@ -69,7 +69,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
     undecided = {*candidates} - surely - scripts - {*decided}
     asked.scan.leave_out("undecided", sum(map(_is_named_a_test, undecided)))
     sources = (p for p in decided if not (asked.selections.is_compiled(p) or _is_a_copy(asked, p)))
-    unrun = {path for path in sources if not asked.inventory.reach.has_run(path)}
+    has_run = asked.inventory.reach.has_run
+    unrun = {path for path in sources if not (has_run(path) or _is_a_target(asked, path))}
     lost = [
         p for p in unrun if (_shape(p) in lists and _is_named_a_test(p)) or _has_tests(asked, p)
     ]
@@ -97,6 +98,13 @@ def findings(asked: Questions) -> Iterator[Finding]:
         for first, paths in alike:
             message = f"no runner in CI or a hook collects {_described(paths)}; {remedy}"
             yield asked.finding(Place(paths[0], 1), f"{first}/", UNCOLLECTED_TESTS, message)
+
+
+def _is_a_target(asked: Questions, path: str) -> bool:
+    """The file of a build system beside it names it, whatever a runner would make of its name."""
+    folder, name = posixpath.split(path)
+    builds = (posixpath.join(folder, each) for each in WORDS["build-files"])
+    return any(name in asked.inventory.project.text(build) for build in builds)
 
 
 def _is_a_copy(asked: Questions, path: str) -> bool:
