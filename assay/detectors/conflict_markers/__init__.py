@@ -22,7 +22,7 @@ MARKUP = ("html", "htm", "xhtml", "vue", "svelte", "astro")
 PROSE = {*MARKDOWN, "rst", "adoc", "asciidoc", "rdoc", "txt", "log", "out", "snap", "golden"}
 PROSE |= {"in", "inc", "j2", "jinja", "tmpl"}
 # How a model is told to write an edit, as for Aider. Git would not give both sides these names.
-EDIT_BLOCK = ("<<<<<<< SEARCH", ">>>>>>> REPLACE")
+EDIT_BLOCK = ("<<<<<<< SEARCH", ">>>>>>> REPLACE", "<<<<<<< ORIGINAL", ">>>>>>> UPDATED")
 SIGNS = (b"<<<<<<<", b">>>>>>>", b"|||||||")
 MARKDOWN_SIGNS = (*SIGNS, disguised.QUOTED.encode(), disguised.ESCAPED.encode())
 CODE_SIGNS = (*SIGNS, b"=======", *map(str.encode, disguised.OPERATORS))

@@ -25,7 +25,7 @@ def is_fixture(path: str, site_root: str) -> bool:
     folders = path.split("/")[:-1]
     if "{{" in path or not WORDS["vendor-folders"].isdisjoint(folders[:-1]):
         return True
-    if site_root and "/_includes/" not in f"/{path}":
+    if site_root and {"_includes", "_templates"}.isdisjoint(folders):
         folders = site_root.split("/")
     elif is_readme(path) or is_for_agents(path):
         folders = folders[:-1]  # it explains the folder

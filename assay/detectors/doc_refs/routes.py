@@ -36,6 +36,7 @@ def of_link(link: Link) -> Candidates:
 def of_directive(link: Link) -> Candidates:
     """What an include, an image, a `:doc:` role or an entry of a `toctree` names."""
     library, site, source, path, kind = link
+    path = path.replace("\\ ", " ")  # docutils keeps only an escaped space in a URI
     if site.kind != SPHINX and (kind == PAGE or path.startswith("/")):
         raise Undecided(SITE_ROUTES)  # there is no telling where the source folder is
     if site.kind != SPHINX:  # GitHub renders it, and takes `?raw=true`

@@ -52,6 +52,8 @@ class Mechanisms:
             return self._named(f"{target}::{token.text}", folder)
         if not (fault and token.target):
             return fault
+        if not target and not re.search(_SUFFIX, token.text):
+            return ""  # the title of a section that tells more
         # A link's words may only describe what it leads to; a name must be what it says.
         is_description = " " in token.text or token.text.isalpha()
         if "://" in target and re.search("[ /]", token.text) and not re.search(_SUFFIX, token.text):

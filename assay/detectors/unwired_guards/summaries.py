@@ -105,7 +105,9 @@ def _faults(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterator[st
     if is_a_stand_in or not WORDS["telling-work"].isdisjoint(words_in(job.name)):
         return
     if not _RUNS_AFTER_A_FAILURE.search(job.condition) or _NEEDS_SUCCESS.search(job.condition):
-        if judges or (only_prints and _sums_up(job, jobs)):
+        # One that reads a result only to start has other work, such as to call a service.
+        reads = _RESULT.search(_text(job).removeprefix(job.condition))
+        if (judges and reads) or (only_prints and _sums_up(job, jobs)):
             yield _SKIPPED
     elif only_prints and _sums_up(job, jobs) and not _ASKS_FOR_A_RESULT.search(job.condition):
         yield _NO_EXIT

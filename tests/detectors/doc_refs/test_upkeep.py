@@ -59,6 +59,7 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (GENERATED, "a.md", "[//]: # (The file is auto-generated from Go.)\n", {}),
         (COPY, "lib/kiln/a.md", "", KILN | {"LICENSE": "Ours"}),
         (COPY, "x/version-1.0-beta/a.md", "", {"x/version-1.1-beta/a.md": ""}),
+        (GENERATED, "a.md", "_Generated from pot.ts, please do not edit directly._\n", {}),
         (COPY, "sdk/v4-7/a.md", "", {"sdk/latest/b.md": ""}),
         (GENERATED, "a.md", "> This documentation is automatically generated.\n", {}),
         (COPY, "docs-v1.9/a.md", "", {"docs-v1.10/a.md": ""}),
