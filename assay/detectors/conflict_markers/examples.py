@@ -9,8 +9,9 @@ from assay.repo.text import MEGABYTE, UTF_8, File
 _QUOTES = ("```", '"""', "'''")
 _SUBJECT = r"(?i)(?:merge.|resolv\w+ (?:\w+ )?|# [\w ]*)conflict|conflict.(?:marker|resolution)"
 _NEAR = 500  # characters
+_SIDE = r".*\n(?:(?![<=>]{7}).*\n)*+"
 # A rebase or a pull closes a conflict with a commit's hash, which an example seldom has.
-_WHOLE = r"(?ms)^<{7} .*?^={7}\s.*?^>{7} (?P<hash>(?:parent of )?[0-9a-f]{7,}\b)?"
+_WHOLE = rf"(?m)^<{{7}} {_SIDE}={{7}}{_SIDE}>{{7}} (?P<hash>(?:parent of )?[0-9a-f]{{7,}}\b)?"
 
 
 def lines_of_examples(file: File) -> set[int]:

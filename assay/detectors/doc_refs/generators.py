@@ -57,6 +57,7 @@ class Generator:
     route_key = ""  # the same for the folder that its table of settings is about
     unknown_folders = 0  # how many may come first that only running the configuration would tell
     top_pages = ""  # a folder of sources before whose addresses none does
+    moves_top_pages: When = ()  # unless it has settings of its own
     rewrites = ""  # a pattern for a folder in the settings, and the one at which it is served
     has_languages = False
     has_root_language: When = ()  # the first is served with no folder of its own

@@ -68,7 +68,7 @@ class Site:
             if join(self.home, next(_values(table, self.rules.pages_key), name)) == self.root
         ]
         if not found and self.root == join(self.home, self.rules.top_pages):
-            return ""
+            return None if self.mentions(*self.rules.moves_top_pages) else ""
         if len(found) != 1 or "..." in found[0][1]:
             return None
         ((name, table),) = found

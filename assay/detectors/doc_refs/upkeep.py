@@ -180,8 +180,8 @@ class Upkeep:
         return is_apart and bool(re.search(home, self._files.text(join(folder, "README.md"))))
 
     def _licences(self, folder: str) -> set[str]:
-        paths = self._files.children.get(folder, ())
-        return {self._files.text(p).strip() for p in paths if "/LICENSE" in f"/{p}"[len(folder) :]}
+        start, paths = join(folder, "LICENSE"), self._files.children.get(folder, ())
+        return {self._files.text(path).strip() for path in paths if path.startswith(start)}
 
     def _is_marked(self, path: str, attribute: str) -> bool:
         tops = (*above(path), "")

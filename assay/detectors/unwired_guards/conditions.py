@@ -40,9 +40,8 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
 def _is_switched_off(inventory: Inventory, call: Invocation) -> bool:
     """By `&& false`, by making its event a comment, or by leaving the workflow to people."""
     awaited = f"{call.routine.job.condition} {call.routine.step.condition}"
-    struck_out = re.findall(
-        r"(?m)^ *# *(\w+):$", inventory.project.text(call.routine.job.place.path)
-    )
+    workflow = inventory.project.text(call.routine.job.place.path)
+    struck_out = re.findall(r"(?m)^ *# *(\w+):$", workflow)
     is_by_hand = all(route.starter.event == "workflow_dispatch" for route in call.routes)
     signs = ["&& false", "false &&", *(f"event_name == '{event}'" for event in struck_out)]
     return is_by_hand or any(sign in awaited.replace("= false", "") for sign in signs)

@@ -166,10 +166,12 @@ GENERATORS = {
     ),
     "Docusaurus": Generator(
         "docusaurus build --no-minify",
-        {"docusaurus.config.js": DOCUSAURUS, "static/p.png": "", "package.json": "{}"},
+        {"docusaurus.config.js": DOCUSAURUS, "static/p.png": "", "package.json": "{}"}
+        | {"docs/pot/pot.md": "---\nid: lid\n---\nA pot.\n"},
         "docs",
         "build",
         r"b\.html",
+        more_links=("/pot", "/pot/lid"),
     ),
     "Docusaurus with a base and a closing slash": Generator(
         "docusaurus build --no-minify",
