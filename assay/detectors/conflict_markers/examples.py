@@ -2,28 +2,54 @@
 
 from __future__ import annotations
 
-import re
+from assay.repo.text import MEGABYTE, UTF_8
 
-from assay.repo.text import MEGABYTE, UTF_8, File
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from assay.repo.text import File
 
 _QUOTES = ("```", '"""', "'''")
-_SUBJECT = r"(?i)(?:merge.|resolv\w+ (?:\w+ )?|# [\w ]*)conflict|conflict.(?:marker|resolution)"
-_NEAR = 500  # characters
-_SIDE = r".*\n(?:(?![<=>]{7}).*\n)*+"
-# A rebase or a pull closes a conflict with a commit's hash, which an example seldom has.
-_WHOLE = rf"(?m)^<{{7}} {_SIDE}={{7}}{_SIDE}>{{7}} (?P<hash>(?:parent of )?[0-9a-f]{{7,}}\b)?"
+_BESIDE_THE_WORD = ("merge", "marker", "resol", "# ")  # the last starts a heading or a comment
+_NEAR = 12  # lines
 
 
 def lines_of_examples(file: File) -> set[int]:
     """Those of each whole conflict inside one fence or string, if conflicts are the subject."""
     if file.size > MEGABYTE or not file.holds(*map(str.encode, _QUOTES)):
         return set()
-    text = file.read_as(UTF_8).text()  # all that is looked for is ASCII
-    quoted = re.finditer(rf"(?s)({'|'.join(_QUOTES)}).*?\1", text)
-    whole = (found for each in quoted for found in re.compile(_WHOLE).finditer(text, *each.span()))
-    spans = [found.span() for found in whole if not found["hash"]]
-    above = (text[max(start - _NEAR, 0) : start] for start, _ in spans)
-    if not spans or not re.search(_SUBJECT, "\n".join([file.path, *above])):
+    lines = file.read_as(UTF_8).text().split("\n")  # all that is looked for is ASCII
+    conflicts = list(_quoted_conflicts(lines))
+    above = (line for each in conflicts for line in lines[max(each.start - _NEAR, 0) : each.start])
+    if not any(map(_speaks_of_conflicts, (file.path, *above))):
         return set()
-    lines = ([text.count("\n", 0, offset) + 1 for offset in span] for span in spans)
-    return {line for first, last in lines for line in range(first, last + 1)}
+    return {index + 1 for each in conflicts for index in each}
+
+
+def _quoted_conflicts(lines: list[str]) -> Iterator[range]:
+    quote, start, is_divided = "", 0, False
+    inside: list[range] = []
+    for index, line in enumerate(lines):
+        if quote and line.startswith("<<<<<<< "):
+            start, is_divided = index, False
+        elif line.startswith("======="):
+            is_divided = True
+        elif line.startswith(">>>>>>> "):
+            if start and is_divided and not _names_a_commit(line):
+                inside.append(range(start, index + 1))
+            start = 0
+        elif quote and quote in line:
+            yield from inside
+            quote, start, inside = "", 0, []
+        elif not quote:
+            quote = next((each for each in _QUOTES if line.count(each) % 2), "")
+
+
+def _names_a_commit(closing: str) -> bool:
+    """A rebase or a pull closes a conflict with a hash, which an example seldom has."""
+    return any(len(word) >= 7 and not word.strip("0123456789abcdef") for word in closing.split())
+
+
+def _speaks_of_conflicts(text: str) -> bool:
+    return "conflict" in text.lower() and any(word in text.lower() for word in _BESIDE_THE_WORD)
