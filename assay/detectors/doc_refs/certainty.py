@@ -53,8 +53,8 @@ def is_certainly_dead(link: Link, table: Addresses, addresses: list[str], files:
         return _is_meant_for_us(link, table)
     if site.rewrites_links and "/" not in path and not _is_a_name_of_a_file(link):
         return False  # such as `items.struct`, the id of something
-    is_a_stray = any(table.ends_another(each) or table.is_section(each) for each in addresses)
-    if link.is_address and not (is_relative or is_a_stray) and link.unseen.is_well_known(path):
+    strays = (table.ends_another(each) or table.is_section(each) for each in addresses)
+    if link.is_address and not is_relative and not any(strays) and link.unseen.is_well_known(path):
         return False
     is_at_another_route = site.rules.route_key and any(map(table.page_that_claims, addresses))
     is_doubled = site.rules.adds_base and table.base and address.startswith(f"{table.base}/")

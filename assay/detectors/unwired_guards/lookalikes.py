@@ -134,15 +134,15 @@ def _may_be_evaluated(inventory: Inventory, name: str) -> bool:
     return any(name in code and evaluates(code) for code in map(without_comments, texts))
 
 
-def documents_naming(project: Project, path: str) -> Iterator[str]:
-    documents = (other for other in project.tracked if other.endswith(".md"))
-    return (text for _, text in project.holding(documents, path.encode(errors="replace")))
+def lines_of_documents(project: Project, holding: str) -> list[str]:
+    documents = (path for path in project.tracked if path.endswith(".md"))
+    texts = (text for _, text in project.holding(documents, holding.encode(errors="replace")))
+    return [line for text in texts for line in text.split("\n") if holding in line]
 
 
 def _is_documented(project: Project, path: str) -> bool:
     """A document tells people how to run it, and none says that it is run for them."""
-    texts = documents_naming(project, path)
-    lines = [line for text in texts for line in text.split("\n") if path in line]
+    lines = lines_of_documents(project, path)
     is_command = re.compile(rf"{FACTS.pattern('before-a-command').pattern}{re.escape(path)}").search
     return any(map(is_command, lines)) and not any(
         map(WORDS.pattern("says-it-gates").search, lines)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from assay.checks.inventory import Inventory
 from assay.detectors.unwired_guards import must_run
-from assay.detectors.unwired_guards.by_hand import starter_for_people
+from assay.detectors.unwired_guards.by_hand import HandRuns
 from assay.detectors.unwired_guards.guards import NEVER_RUN, find_guards
 from assay.detectors.unwired_guards.lookalikes import is_no_guard
 from assay.detectors.unwired_guards.selection import left_out
@@ -39,8 +39,9 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         guards = [guard for guard in guards if guard not in tools]
     guards = [guard for guard in guards if not inventory.is_run(*guard)]
     yield from must_run.unreached(scan, inventory)
+    hand_runs = HandRuns(inventory)
     for path in (path for path, function in guards if not function):
-        yield from _unrun(scan, inventory, path)
+        yield from _unrun(scan, hand_runs, path)
     yield from _misplaced_workflows(inventory)
     yield from () if scan.settings["guards"] else left_out.findings(Questions(scan, inventory))
     for path, function in guards:
@@ -54,8 +55,8 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             yield Finding(path, node.lineno, node.col_offset + 1, NEVER_RUN.id, message)
 
 
-def _unrun(scan: Scan, inventory: Inventory, path: str) -> Iterator[Finding]:
-    if scan.settings["guards"] or not (starter := starter_for_people(inventory, path)):
+def _unrun(scan: Scan, hand_runs: HandRuns, path: str) -> Iterator[Finding]:
+    if scan.settings["guards"] or not (starter := hand_runs.starter_of(path)):
         message = f"no hook config, CI job or entry point runs this guard; wire it in, {_REMEDY}"
         yield Finding(path, 1, 1, NEVER_RUN.id, message)
     elif HAND_RUN_GUARD.id in scan.rules:
