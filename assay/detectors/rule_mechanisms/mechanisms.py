@@ -52,10 +52,11 @@ class Mechanisms:
             return self._named(f"{target}::{token.text}", folder)
         if not (fault and token.target):
             return fault
-        if not target and not re.search(_SUFFIX, token.text):
-            return ""  # the title of a section that tells more
         # A link's words may only describe what it leads to; a name must be what it says.
         is_description = " " in token.text or token.text.isalpha()
+        is_a_title = is_description or token.target == f"#{token.text.lower()}"
+        if is_a_title and not target and not re.search(_SUFFIX, token.text):
+            return ""  # a section that tells more
         if "://" in target and re.search("[ /]", token.text) and not re.search(_SUFFIX, token.text):
             return ""  # a service, or a plug-in's rule, which a preset may turn on
         if not target or "://" in target or target.endswith((*DOCUMENT_SUFFIXES, ".yaml", ".toml")):

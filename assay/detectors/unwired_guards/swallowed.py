@@ -88,7 +88,8 @@ def _is_an_adviser(check: Invocation) -> bool:
     """By its program or task, or by the name of the action that runs it."""
     action = check.routine.step.uses.partition("@")[0]
     in_action = re.search(WORDS.expanded(r"\b{advisers}\b"), action)
-    return bool(in_action) or not WORDS["advisers"].isdisjoint([check.name, *check.words[1:3]])
+    tasks = check.words[1:3] if check.name in WORDS["task-runners"] else []
+    return bool(in_action) or not WORDS["advisers"].isdisjoint([check.name, *tasks])
 
 
 def _finding(

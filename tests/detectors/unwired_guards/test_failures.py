@@ -574,6 +574,7 @@ def test_a_status_that_is_wanted_though_its_command_is_no_known_check(files, is_
         ("CI", "mypy > types.txt || true", "muted-check"),
         ("CI", "mypy > /dev/null 2>&1 || true", "swallowed-failure"),
         ("CI", "pytest tests/benchmarks || true", "muted-check"),
+        ("CI", "npm run textlint || true", "muted-check"),
         ("Deploy", "pytest || true", "muted-check"),
         ("Smoke", "pytest || true", "muted-check"),
         ("Smoke", "pytest | tee log", "swallowed-failure"),

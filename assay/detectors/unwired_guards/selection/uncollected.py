@@ -104,7 +104,8 @@ def _is_a_target(asked: Questions, path: str) -> bool:
     """The file of a build system beside it names it, whatever a runner would make of its name."""
     folder, name = posixpath.split(path)
     builds = (posixpath.join(folder, each) for each in WORDS["build-files"])
-    return any(name in asked.inventory.project.text(build) for build in builds)
+    names_it = re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])").search
+    return any(names_it(asked.inventory.project.text(build)) for build in builds)
 
 
 def _is_a_copy(asked: Questions, path: str) -> bool:
