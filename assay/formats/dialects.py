@@ -34,7 +34,7 @@ _OWN_REFERENCES = {
     MDBOOK: r"(?<!\\)\{\{#(?:rustdoc_)?include +(?P<file>[^\s:}]+)",
 }
 # These start with a line break, which is found several times faster than `^`.
-_INDENTED_BLOCK = r"(\n[ \t]*+)(?:(?:!!!|===[+!]?|\?\?\?\+?) +(?=[\w\"])|:   (?=\S))"
+_INDENTED_BLOCK = r"\n(?=[ \t!=?:])[ \t]*+((?:!!!|===[+!]?|\?\?\?\+?) +(?=[\w\"])|:   (?=\S))"
 _FENCE = r"\n(?P<margin>[ \t]*+(?:(?:[-*+]|\d+[.)]) +)?)(?P<fence>`{3,}+(?!.*`)|~{3,}+)"
 _END_OF_RAW = r"(?: *\{%-? *endraw *-?%\})?"  # Liquid takes it out before kramdown reads the line
 _TEMPLATE_LITERAL = r"`(?:[^`\\]|\\[\s\S])*+`"
@@ -61,14 +61,18 @@ def as_commonmark(text: str, dialect: str) -> tuple[str, list[tuple[int, int, in
     With it come the line, column and last line of each fence that was taken out.
     """
     if dialect == MKDOCS:
-        # An admonition, a tab or a definition indents its body exactly as a list item does.
-        text = re.sub(_INDENTED_BLOCK, lambda m: f"{m[1]}-   ".ljust(len(m[0]), "x"), "\n" + text)
-        text = text[1:]
+        if re.search(_INDENTED_BLOCK, text) or text[:1] in " \t!=?:":  # most need no copy
+            text = re.sub(_INDENTED_BLOCK, _as_an_item, "\n" + text)[1:]
     elif dialect == MYST:
         text = re.sub(r"\n%.*", "\n", "\n" + text)[1:]
     elif dialect == GFM and "{/*" in text:  # it is read as MDX, where a comment ends a paragraph
         text = re.sub(r"(?m)^\{/\*.*\*/\}$", "", text)
     return _without_code(text, dialect) if dialect in _NOT_MARKDOWN else (text, [])
+
+
+def _as_an_item(block: re.Match[str]) -> str:
+    """An admonition, a tab or a definition indents its body exactly as a list item does."""
+    return block[0].removesuffix(block[1]) + "-   ".ljust(len(block[1]), "x")
 
 
 def _without_code(text: str, dialect: str) -> tuple[str, list[tuple[int, int, int]]]:

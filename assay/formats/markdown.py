@@ -60,11 +60,12 @@ class Markdown:
     """
 
     def __init__(self, file: File, dialect: str = GFM) -> None:
-        self.text = file.as_saved().text()
+        self.text = file.saved_text()
         self.front_matter, body = split_front_matter(self.text)
         body, self._set_aside = dialects.as_commonmark(body, dialect)
         self._parse = partial(Pass, file.path, dialect, body)
-        has_own_references = any(sign in body for sign in dialects.OWN_REFERENCES.get(dialect, ()))
+        signs = dialects.OWN_REFERENCES.get(dialect, ())
+        has_own_references = any(sign[0] in body and sign in body for sign in signs)
         self._glance = None if has_own_references else glance(body, dialect)
         self.undefined: list[Reference] = []
         self.unclosed_fence: tuple[int, int] | None = None

@@ -82,6 +82,7 @@ class Glance:
             raise _Unclear
         for tag in sorted(tags):
             may_nest = dialect in (MKDOCS, KRAMDOWN) and "markdown" in tag
+            may_nest = may_nest and _opens_with_markdown(text, tag)
             attributes = None if may_nest else _in_whole_tag(tag)
             if attributes == ([], []) and "\n" not in tag:
                 continue
@@ -117,6 +118,12 @@ class Glance:
 @lru_cache(maxsize=1024)  # the pages of a site, and their translations, repeat their tags
 def _in_whole_tag(tag: str) -> tuple[list[str], list[tuple[int, str]]] | None:
     return in_attributes(tag) if TAG.fullmatch(tag) else None
+
+
+def _opens_with_markdown(text: str, tag: str) -> bool:
+    """Whether a link, code or a heading shares its block. After a blank line, it is read anyway."""
+    blocks = (TAG.sub("", block) for block in text.split("\n\n") if tag in block)
+    return "\n\n" in tag or any(re.search(r"[\[`#]|\n\s*[-=]", block) for block in blocks)
 
 
 def _may_run_on(text: str, html: bytes) -> bool:

@@ -21,7 +21,7 @@ def read_toml(file: File) -> dict[str, Any]:
     import tomli
 
     try:
-        return tomli.loads(file.as_saved().text())
+        return tomli.loads(file.saved_text())
     except tomli.TOMLDecodeError as error:
         cause = f"is not valid TOML: {error.msg}"
         raise Unreadable(file.path, cause, "correct that line", error.lineno) from None

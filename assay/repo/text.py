@@ -108,6 +108,13 @@ class File:
         )
         return self.read_as(guess["encoding"] or self.encoding)
 
+    def saved_text(self) -> str:
+        """`as_saved().text()`. Nearly every document is plain UTF-8, which one pass reads."""
+        text = self.head.decode(errors="replace")
+        is_plain = len(self.head) == self.size <= PARSE_LIMIT and 0 not in self.head
+        is_plain = is_plain and not any(map(text.__contains__, "\r\ufeff\ufffd"))
+        return text if is_plain else self.as_saved().text()
+
     @property
     def is_lfs_pointer(self) -> bool:
         return self.size < 1024 and self.head.startswith(b"version https://git-lfs.")

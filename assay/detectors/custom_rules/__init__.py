@@ -57,7 +57,7 @@ def _check_for(rule: UserRule, inputs: Scan) -> Check:
     function = Function(rule, inputs.tree)
     return lambda file: [
         Finding(file.path, line, 1, rule.id, rule.explain(message))
-        for line, message in function(file.path, file.as_saved().text())
+        for line, message in function(file.path, file.saved_text())
     ]
 
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from operator import add
 
 from assay.detectors.doc_refs import slugs
@@ -191,7 +191,7 @@ class Anchors:
             return re.findall(form, "\n" + text)
 
         patterns = [pattern for word, pattern in site.rules.makes_anchors if site.mentions(word)]
-        found = {line for each in patterns for line in find(f"(?m)(?:{each}).*")}
+        found = {line for each in patterns for line in find(f"(?m)\n((?:{each}).*)")}
         if site.kind == MKDOCS:
             return found | {f":::{name}" for name in find(_API_BLOCK)} | set(self._tabs)
         if site.rules.has_components:
@@ -274,11 +274,8 @@ class Anchors:
             titles = titles + re.findall(_TIGHT_HEADING, "\n" + document.prose)
         if self._has_ids and any(mark in title for title in titles for mark in marks):
             explicit = _ids("\n".join(titles), rules.id_starts)
-            kept = (
-                titles
-                if rules.keeps_slug
-                else [title for title in titles if not (explicit and _ids(title, rules.id_starts))]
-            )
+            has_one = re.compile("|".join(_ID[start] for start in rules.id_starts)).search
+            kept = titles if rules.keeps_slug else filterfalse(has_one, titles)
             titles = [re.sub(_TRAILING_ATTRIBUTES, "", title).strip() for title in kept]
         titles = self._edited(titles, rules.edits)
         if site.kind == MKDOCS:

@@ -51,7 +51,7 @@ class DocumentChecker:
     @cached_method(1)
     def _is_record(self, file: File) -> bool:
         document = self._now.document(file.path)
-        return records.is_record(file.path, document.text if document else file.as_saved().text())
+        return records.is_record(file.path, document.text if document else file.saved_text())
 
     def check(self, file: File) -> Iterator[Finding]:
         if reason := self._why_not(file):
@@ -120,7 +120,7 @@ class DocumentChecker:
                 self._scan.leave_out("recorded paths", len(faults) or 1)
                 return False
             if kind == CODE:
-                return any(is_accused(fault) for _, fault in faults)
+                return bool(faults) and any(is_accused(fault) for _, fault in faults)
             if target[:1] == "#" and self._now.spells_out(path, target[1:]):
                 self._scan.count("references")
                 return False

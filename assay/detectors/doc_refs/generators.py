@@ -111,7 +111,7 @@ class Generator:
     may_edit: Sequence[Sequence[str]] = ()  # the same, in some versions or themes
     has_components = True  # or shortcodes, which may add headings
     has_layouts = False  # which may make a section of anything in the front matter
-    # When, and a pattern for a line that brings in more of the page.
+    # When, and a pattern for the start of a line that brings in more of the page.
     makes_anchors: Sequence[Sequence[str]] = (
         ("", r"""^[ \t]*(?:<!--\s*@include|!!! ?include\(|import .* from ["'].*\.mdx?["'])"""),
         ("", r"^#.*\{[{%]|^[ \t]*\{\{(?![<%])|^[ \t]*\{%-? *(?:include|for)"),

@@ -219,7 +219,7 @@ class Library:
             imports = (b"import ",) if self.sites.language(page) == MDX else ()
             if not file or not file.holds(b"include", b"8<-", b"readfile", *imports):
                 return set()
-            text = file.as_saved().text()
+            text = file.saved_text()
         except Unreadable:
             return set()  # it is reported when it is itself checked
         return self._named_in(page, text)

@@ -27,7 +27,7 @@ def references_in(
 
 def _in_text(file: File, library: Library, hosting: Hosting) -> Iterator[Reference]:
     if library.sites.language(file.path) == RST:
-        text = file.as_saved().text()
+        text = file.saved_text()
         yield from rst.references(text)
         if hosting.is_in(text):
             yield from hosting.urls_in(re.sub("``.*?``", "", "\n".join(rst.prose_lines(text))))

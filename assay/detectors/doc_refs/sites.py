@@ -12,11 +12,13 @@ from assay.detectors.doc_refs.files import TrackedFiles, above, join, parent, su
 from assay.detectors.doc_refs.generators import MKDOCS, SPHINX, Generator, generators
 from assay.formats import dialects, markdown, rst
 from assay.repo.globs import Globs
+from assay.repo.text import Passage
 
 RST = "reStructuredText"
 _IMPORTED = r"""(?:from |require\()["'](\./[\w./-]+)"""
 _CONSTANT = r"(?m)^(?:export )?const (\w+)\b[^=\n]*= *([^\n;{}\[\]]+);?$"
 _BASES_OF_SNIPPETS = r"(?m)base_path:(.*(?:\n *- [^:\n]*$)*)"
+_VALUE = re.compile(r"""[ \t]*[:=][ \t]*(?:["'`]([^"'`\n]*)|([^\s,]+))""")
 LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 
 
@@ -122,9 +124,10 @@ def unknown_site() -> Site:
 
 def _values(config: str, key: str) -> Iterator[str]:
     """Plain values in YAML, TOML, Python or JavaScript. None of them is run, or need be valid."""
-    if key and key in config:
-        form = rf"""(?:^|[{{,])[ \t]*{key}[ \t]*[:=][ \t]*(?:["'`]([^"'`\n]*)|([^\s,]+))"""
-        yield from map("".join, re.findall(form, config, re.M))
+    for start in Passage(config).find_all(key) if key else ():
+        before = config[config.rfind("\n", 0, start) + 1 : start].rstrip(" \t")
+        if before[-1:] in "{," and (found := _VALUE.match(config, start + len(key))):
+            yield found[1] or found[2] or ""
 
 
 def _with_constants(config: str) -> str:
