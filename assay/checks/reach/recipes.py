@@ -246,4 +246,6 @@ def _matches(kind: str, tasks: Tasks, wanted: str) -> Iterator[str]:
         factors = ["*"] if "*" in glob else wanted.split("-")
         yield from (n for n in tasks.patterns for f in factors if fnmatchcase(n, f"<{f}>"))
     elif kind == MAKE and not (wanted in tasks.named and tasks.named[wanted].steps):
-        yield from (name for name in tasks.patterns if fnmatchcase(glob, as_glob(name)))
+        fitting = [name for name in tasks.patterns if fnmatchcase(glob, as_glob(name))]
+        # A name that is only a variable fits any goal, so it is the last resort.
+        yield from [name for name in fitting if as_glob(name).strip("*")] or fitting
