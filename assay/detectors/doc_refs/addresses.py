@@ -12,6 +12,7 @@ from assay.cached_method import cached_method
 from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.files import WORDS, TrackedFiles, join, parent, suffix
 from assay.detectors.doc_refs.generators import UNKNOWN
+from assay.detectors.doc_refs.permalinks import Permalinks
 from assay.detectors.doc_refs.sites import LANGUAGE, Site
 from assay.formats.markdown import SUFFIXES, split_front_matter
 from assay.repo.history import with_folders
@@ -53,6 +54,7 @@ class Addresses:
         self._files, self._sites = files, sites
         self.site, self._rules = sites[0], sites[0].rules
         self.roots = [site.root for site in sites]
+        self.permalinks = Permalinks(files, self.site)
         address = self.site.own_address(self._rules.base_key)
         self._is_base_computed, written = address is None, address or ""
         self.base = re.sub(r"^\w*:?//[^/]*", "", written).strip("/")
@@ -104,11 +106,15 @@ class Addresses:
     @cached_method(8)
     def _slashes(self, page: str) -> list[bool]:
         """For each pattern that may give the page its address, whether it ends in `/`."""
+        own = self.own_addresses(page) or [*filter(None, [self.permalinks.pattern(page)])]
+        patterns = own or [p for key in self._rules.address_keys for p in self.site.values(key)]
+        return [pattern.endswith(("/", "pretty")) for pattern in patterns] or [False]
+
+    def own_addresses(self, page: str) -> list[str]:
+        """As its front matter writes them. They outrank any pattern."""
         keys = self._rules.address_keys
         text = split_front_matter(self._files.text(page))[0] if keys else ""
-        own = [value for key in keys for value in _values(text, key)]
-        patterns = own or [each for key in keys for each in self.site.values(key)]
-        return [pattern.endswith(("/", "pretty")) for pattern in patterns] or [False]
+        return [value for key in keys for value in _values(text, key)]
 
     def is_language(self, name: str) -> bool:
         is_code = LANGUAGE.fullmatch(name) or name in self.site.values("lang")
@@ -191,7 +197,7 @@ class Addresses:
                 stem = new + stem.removeprefix(old)
                 break
         if rules.unserved:
-            stem = re.sub(rules.unserved, "", stem)
+            stem = self.permalinks.address(page) or re.sub(rules.unserved, "", stem)
         *folders, name = stem.split("/")
         is_index = name.lower() in rules.indexes or (
             "<folder>" in rules.indexes and [name] == folders[-1:]

@@ -36,6 +36,10 @@ def _from_its_page(link: Link, table: Addresses) -> list[str]:
     _, site, source, path, _ = link
     rules, own = site.rules, table.of(source)[0]
     inside, beside = join(own, path), join(parent(own), path)
+    if link.is_routed:
+        # With its language in its name, an index keeps that name as its route.
+        is_named = table.is_index(source) and suffix(source.rpartition(".")[0])
+        return [inside if is_named else re.sub(r"^(?:\.\.(?:/|$))+", "", beside)]
     if rules.slash_key:
         if (slash := site.value(rules.slash_key)) == "true":
             return [inside]

@@ -65,7 +65,7 @@ class Generator:
     falls_back = False  # a page that is not translated is served in the first language
     posts = "_posts"  # a folder whose pages get addresses by a pattern
     moves_pages: When = ()  # so do the folders named after this word
-    defaults_key = ""  # and those named after this one, if it sets an address
+    has_collections = False  # and those that Jekyll's settings give one; see permalinks.py
     names_by_title: When = ()  # such a pattern may take a page's title for its name
     serves_by_path = False  # of a generator whose other rules we do not know
 
@@ -80,6 +80,9 @@ class Generator:
     folder_addresses = False  # `a.md` is `a/`, so that a link starts from inside it
     slash_key = ""  # the setting that makes it so
     may_drop_slash = False  # the address of an index need not end in `/`
+    routed = (
+        ""  # in a folder of this name, a router reads `b.md` as `b`, and no address ends in `/`
+    )
     links_to_sources = True  # a link to `a.md` becomes one to its page
     keeps_folders_apart = False  # but not from one folder of sources to another
     renamed = ""  # a source that becomes `index.html`, though links to it keep its name,

@@ -9,6 +9,7 @@ from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.sites import Site
 from assay.detectors.doc_refs.unseen import Unseen
 from assay.formats.markdown import SUFFIXES
+from assay.formats.markup import LINK
 from assay.named_tuple import NamedTuple
 
 SITE_ROUTES = "site routes"
@@ -56,6 +57,13 @@ class Link(NamedTuple):
         # A page's name may have a dot of its own, as in `class.Pot.md`.
         is_a_file = self.path.endswith((*SUFFIXES, *WORDS["asset-suffixes"]))
         return not is_a_file and any(self.library.named(self.path + end) for end in SUFFIXES)
+
+    @property
+    def is_routed(self) -> bool:
+        """Whether the site's router resolves this, and not the browser or the build."""
+        folder = self.site.rules.routed
+        is_there = bool(folder) and self.site.root.rpartition("/")[2] == folder
+        return is_there and self.kind == LINK and (self.looks_built or self.path.endswith(SUFFIXES))
 
     @property
     def way(self) -> str:

@@ -58,7 +58,7 @@ class Past:
             settings = (p for p in self._files.modes if suffix(p) in WORDS["data-suffixes"])
             return any(self._tree.open(each).holds(mention.encode()) for each in settings)
         is_old = gone[0] not in self.going
-        if is_old and self._is_the_products(mention):
+        if is_old and (self._is_the_products(mention) or self._is_now_ignored(gone[0])):
             return True
         if records.is_for_agents(path):
             return False
@@ -76,6 +76,13 @@ class Past:
         sources = filter(WORDS.pattern("product-code").match, self._files.modes)
         holders = (p for p in sources if self._tree.open(p).holds(names[-1].encode()))
         return any(re.search(form, self._files.text(path)) for path in holders)
+
+    @cached_method()
+    def _is_now_ignored(self, folder: str) -> bool:
+        """Whether git now ignores the files that this folder held, so that a run fills it."""
+        held = () if suffix(folder) else self._tree.ever_deleted()
+        files = {path for path in held if path.startswith(f"{folder}/") and suffix(path)}
+        return 2 * len(self._tree.ignored(files)) > len(files) if files else False
 
     def _is_left(self, path: str, gone: str) -> bool:
         """Whether this is a note that nobody has touched since the path went. It tells of then."""

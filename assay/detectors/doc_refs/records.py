@@ -68,6 +68,17 @@ def is_closed(path: str, text: str, *, is_on_a_site: bool) -> bool:
     return not WORDS["working-papers"].isdisjoint(words) or _is_a_working_paper(path, text)
 
 
+def older_releases(path: str, text: str) -> range:
+    """The lines of a changelog that tell of the releases before its last, and are not redone."""
+    if not WORDS.pattern("changelogs").search(path.lower()):
+        return range(0)
+    lines, is_a_release = text.split("\n"), WORDS.pattern("release-headings").match
+    starts = [number for number, line in enumerate(lines, 1) if is_a_release(line)]
+    while lines and re.fullmatch(r"\s*|\[.*\]: .*", lines[-1]):  # any release may use these
+        lines.pop()
+    return range(starts[1], len(lines) + 1) if starts[1:] else range(0)
+
+
 def is_a_note(path: str) -> bool:
     """Whether this is filed deeper among the documents than a reader would look for a guide."""
     return bool(WORDS.pattern("note-paths").search(path)) and not is_for_agents(path)

@@ -79,7 +79,8 @@ def is_apart(link: Link, target: str) -> bool:
 def _to_a_source(link: Link) -> Candidates:
     library, site, source, path, _ = link
     inside = [folder for folder in above(source) if site.holds(folder)][-2:]
-    inside = inside if site.rules.has_languages or site.rules.moves_pages else []
+    has_parts = site.rules.has_languages or site.rules.moves_pages or site.rules.has_collections
+    inside = inside if has_parts else []
     is_from_root = path[0] == "/" or (path[0] != "." and site.rules.unknown_folders > 0)
     outer = () if site.rules.adds_base else (site.home, "")
     roots = (site.root, *inside, *outer) if is_from_root else ()

@@ -152,8 +152,8 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
 
 
 def _is_garbled(path: str) -> bool:
-    """Whether this is a web address with no scheme, or a target inside quotes or brackets."""
-    return path[0] in "\"'(" or "://" in path or bool(WORDS.pattern("hosts").match(path))
+    """Whether this is a web address with no scheme, a path of Windows', or inside quotes."""
+    return path[0] in "\"'(\\" or "://" in path or bool(WORDS.pattern("hosts").match(path))
 
 
 def _is_mistyped(link: Link, source: str) -> bool:

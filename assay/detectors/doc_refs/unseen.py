@@ -93,14 +93,15 @@ class Unseen:
         *names, last = page.removeprefix(self._site.root).split("/")
         folders = {name.lstrip("_") for name in names} | ({last[:-3]} & {"README"})
         is_a_post = re.search(_DATE, page) or f"/{self._rules.posts}/" in f"/{page}"
-        return bool(is_a_post) or not self._moved_folders.isdisjoint(folders)
+        permalinks = self._table.permalinks
+        is_open = permalinks.pattern(page) and not permalinks.address(page)
+        if not (is_a_post or is_open or not self._moved_folders.isdisjoint(folders)):
+            return False
+        return not any(":" not in each for each in self._table.own_addresses(page))
 
     @cached_property
     def _moved_folders(self) -> set[str]:
-        rules, config = self._rules, self._site.config
-        tables = [_table(config, key) for key in rules.moves_pages]
-        defaults = _table(config, rules.defaults_key) if rules.defaults_key else ""
-        tables += [defaults] * any(key in defaults for key in rules.address_keys)
+        tables = (_table(self._site.config, key) for key in self._rules.moves_pages)
         return {name for table in tables for name in re.findall(r"[\w-]+", table)} - {"en"}
 
     def links_from_files(self, source: str) -> bool:

@@ -30,7 +30,6 @@ _DRAFT = r"(?m)^(?:draft *[:=] *true|published: *false)\b"
 _VERSION = r"v\d[\d.x-]*|version-v?\d[\w.-]*|(?:docs?-v?)?\d+\.[\d.x]+"
 _STATIC = ("public", "static")
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
-_MOST_LOST_ANCHORS = 100  # a document with more dead links to itself was converted from another
 _MOST_COMPARED = 64  # documents, whose lines are kept for the next comparison
 
 
@@ -41,12 +40,16 @@ def worth_telling(
     upkeep, spared = Upkeep(library), Counter[str]()
     for path, group in groupby(sorted(findings, key=Finding.key), attrgetter("path")):
         found = list(group)
-        reason = upkeep.lapsed(path, found)
+        lapsed = upkeep.lapsed(path, found)
+        older = records.older_releases(path, library.files.text(path))
         for each in found:
+            is_past = each.line in older and isinstance(each, Suspect)
+            reason = lapsed or "older-release faults" * is_past
             if not reason or (isinstance(each, Suspect) and blame.was_whole(each)):
                 yield each
-            else:
-                scan.leave_out(reason)
+                continue
+            scan.leave_out(reason)
+            if lapsed:
                 spared[f"{parent(path)}/".lstrip("/") or path] += 1
     if spared:
         most = ", ".join(place for place, _ in spared.most_common()[:3])
@@ -64,7 +67,7 @@ class Upkeep:
         """What to count this document's faults as, if nobody keeps it up or is editing it now."""
         text = self._files.text(path)
         missing = {f.subject.partition("#")[0] for f in found if f.rule == MISSING_FILE.id}
-        is_converted = sum(each.subject[:1] == "#" for each in found) > _MOST_LOST_ANCHORS
+        is_converted = any(WORDS.pattern("lost-bookmarks").match(each.subject) for each in found)
         kind = "copied-document faults" if is_converted else self._kind(path, text, missing)
         return kind if kind and not self._is_edited(path, text) else ""
 

@@ -313,9 +313,9 @@ def test_the_closing_slash_decides_where_a_relative_address_starts(settings, lin
     assert [finding.line for finding in findings] == lines
 
 
-@pytest.mark.parametrize(("other", "count"), [("/:path/", 3), ("/:path", 0)])
-def test_neighbours_do_not_excuse_a_link_where_each_permalink_is_a_folder(other, count):
-    config = f"collections:\n  tea:\n    permalink: /tea/:path/\n  pots:\n    permalink: {other}"
+@pytest.mark.parametrize(("own", "count"), [("/tea/:path/", 3), ("/tea/:path", 0)])
+def test_neighbours_do_not_excuse_a_link_where_its_permalink_is_a_folder(own, count):
+    config = f"collections:\n  tea:\n    permalink: {own}\n  pots:\n    permalink: /:path"
     pages = {f"_tea/{name}.md": "[a](./d)" for name in "abc"}
     assert len(found(pages | {"_tea/d.md": "", "_config.yml": config})) == count
 

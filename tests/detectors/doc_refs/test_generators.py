@@ -44,6 +44,7 @@ class Generator(NamedTuple):
     base: str = "/"
     to_b: str = "b.md"
     more_links: tuple[str, ...] = ()
+    needs: str = ""  # a file in `node_modules` that only the right version has
 
 
 HUGO = {"layouts/single.html": "<p>{{ .Content }}", "layouts/list.html": "<p>", "static/p.png": ""}
@@ -73,11 +74,18 @@ export default async function Page({params}) {
   return <Content />
 }""",
 }
+NEXTRA_4 = "nextra/dist/client/pages.js"
+NEXTRA_2 = """const nextra = require('nextra')
+module.exports = nextra({theme: 'nextra-theme-docs', themeConfig: './theme.config.jsx'})({
+  output: 'export', trailingSlash: true, images: {unoptimized: true},
+})"""
 NEXT_BASE = "basePath: '/kiln', trailingSlash: true, output"
 DOCUSAURUS = """module.exports = {
   title: 'Kiln', url: 'https://kiln.test', baseUrl: '/', onBrokenLinks: 'ignore',
   presets: [['classic', {docs: {routeBasePath: '/'}, blog: false}]],
 }"""
+JEKYLL_DEFAULTS = """collections: {tea: {output: true, permalink: '/:collection/:path'}}
+defaults: [{scope: {path: '', type: tea}, values: {permalink: '/guide/:name/'}}]"""
 REWRITES = "export default {ignoreDeadLinks: true, rewrites: {'en/:rest*': ':rest*'}}"
 EXTENSIONS = "markdown_extensions: [attr_list, smarty, pymdownx.smartsymbols]"
 GENERATORS = {
@@ -118,6 +126,23 @@ GENERATORS = {
         "_site",
         r"#a----b|(?:b|other)/$",
         "permalink: /guide/named/\nredirect_from: /guide/old/",
+    ),
+    "Jekyll with a collection's pattern": Generator(
+        "jekyll build --quiet --disable-disk-cache",
+        {"_config.yml": "collections: {tea: {output: true, permalink: '/:path/'}}", "p.png": ""},
+        "_tea",
+        "_site",
+        r"#a----b|b\.html|b\.md|/guide/$|\.\./$",
+        "permalink: /guide/named/",
+        to_b="/guide/b/",
+    ),
+    "Jekyll with a default pattern": Generator(
+        "jekyll build --quiet --disable-disk-cache",
+        {"_config.yml": JEKYLL_DEFAULTS, "p.png": ""},
+        "_tea",
+        "_site",
+        r"#a----b|b\.html|b\.md|/guide/$|\.\./$",
+        to_b="/guide/b/",
     ),
     "MkDocs": Generator(
         "mkdocs build --quiet",
@@ -189,6 +214,7 @@ GENERATORS = {
         "content",
         "out",
         r"#a----b|#mine|(?:b|other|guide)/$",
+        needs=NEXTRA_4,
     ),
     "Nextra with a base and a closing slash": Generator(
         "next build --webpack",
@@ -198,6 +224,16 @@ GENERATORS = {
         r"#a----b|#mine|b\.html|^b\.md",
         base="/kiln/",
         to_b="/guide/b",
+        needs=NEXTRA_4,
+    ),
+    "Nextra 2 with a closing slash": Generator(
+        "next build",
+        {"next.config.js": NEXTRA_2, "theme.config.jsx": "export default {}"}
+        | {"package.json": "{}", "public/p.png": ""},
+        "pages",
+        "out",
+        r"#a----b|b\.html",
+        needs="nextra/loader.js",
     ),
     "Starlight with a base": Generator(
         "astro build",
@@ -266,6 +302,8 @@ def test_our_verdict_on_each_link_is_that_of_the_built_site(repo, name):
         if folder.name == "node_modules":
             (repo.root / "node_modules").symlink_to(folder)
             break
+    if generator.needs and not (repo.root / "node_modules" / generator.needs).exists():
+        pytest.skip(f"{name} needs another version")
     links = [*LINKS, *generator.more_links]
     links += (f"{generator.to_b}#{fragment}" for fragment in sorted(FRAGMENTS))
     files = site_of(generator, links)

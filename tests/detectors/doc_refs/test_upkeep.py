@@ -110,11 +110,9 @@ def test_a_document_that_is_kept_up(path, head, others):
     assert len(found(others | {path: f"{head}\n{DEAD}"})) == 1
 
 
-@pytest.mark.parametrize(
-    ("link", "times", "told"), [("#b", 100, 100), ("#b", 101, 0), ("b.md", 101, 101)]
-)
-def test_a_document_that_lost_its_anchors_was_converted(link, times, told):
-    assert len(found({"a.md": f"# A\n{f'[a]({link}) ' * times}"})) == told
+@pytest.mark.parametrize(("link", "told"), [("#_Toc12", 0), ("#_bookmark0", 0), ("#_tea", 2)])
+def test_a_document_that_lost_words_bookmarks_was_converted(link, told):
+    assert len(found({"a.md": f"# A\n[a]({link}) [b](#b)"})) == told
 
 
 def test_putting_a_record_away_is_no_edit(repo):
@@ -145,3 +143,33 @@ def test_a_namesake_that_is_untracked_or_unreadable_is_no_original(repo):
 
 def test_dead_addresses_are_reported_however_many():
     assert len(found({"a.md": " ".join(f"[a](/guides/p{n})" for n in range(5))})) == 5
+
+
+RELEASES = "# Changes\n## Unreleased\n{}\n## [1.1.0]\n{}\n## v1.0\n{}\n\n{}\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "place", "told"),
+    [("CHANGELOG.md", 0, 1), ("CHANGELOG.md", 1, 1), ("CHANGELOG.md", 2, 0), ("guide.md", 2, 1)],
+)
+def test_only_older_releases_of_a_changelog_are_spared(path, place, told):
+    links = ["[a](a.md)" * (at == place) for at in range(4)]
+    assert len(found({path: RELEASES.format(*links)})) == told
+
+
+def test_a_definition_below_the_older_releases_is_judged():
+    assert len(found({"CHANGELOG.md": RELEASES.format("[a]", "", "Old.", "[a]: a.md")})) == 1
+
+
+def test_a_change_is_told_of_what_it_breaks_in_an_older_release(repo):
+    repo.commit({"CHANGELOG.md": RELEASES.format("", "", "[a](a.md)", ""), "a.md": ""})
+    repo.git("rm", "a.md")
+    assert repo.run("doc-refs").places == ["CHANGELOG.md:7 missing-file"]
+
+
+@pytest.mark.parametrize(("ignored", "code"), [("runs/*.csv", 0), ("*.log", 1)])
+def test_a_folder_whose_files_git_now_ignores_is_filled_by_a_run(repo, ignored, code):
+    repo.commit({"README.md": "Results are in `runs/`.\n", "runs/a.csv": "", "src/a.py": ""})
+    repo.git("rm", "-r", "runs")
+    repo.commit({".gitignore": ignored})
+    assert repo.run("doc-refs", "README.md").code == code
