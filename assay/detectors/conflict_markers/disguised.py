@@ -93,6 +93,11 @@ def _is_label(label: str) -> bool:
     """Whether this is what git writes after a marker: a name, or a commit and its subject."""
     name, _, rest = label.strip().partition(" ")
     is_name = name.strip("/._-:~^@{}")[:1].isalnum() and name[-1] not in ".,;:!?){"
-    is_commit = len(name) >= 7 and not name.rstrip(".").strip("0123456789abcdef")
     is_branch = is_name and (not rest or "/" in name)
-    return is_commit or is_branch or label.startswith(_GITS_OWN_LABELS)
+    return is_a_hash(name) or is_branch or label.startswith(_GITS_OWN_LABELS)
+
+
+def is_a_hash(word: str) -> bool:
+    """Older versions of git put dots after one that they cut short."""
+    digits = word.rstrip(".")
+    return len(digits) >= 7 and not digits.strip("0123456789abcdef")

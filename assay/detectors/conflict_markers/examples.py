@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from assay.detectors.conflict_markers.disguised import is_a_hash
 from assay.repo.text import MEGABYTE, UTF_8
 
 TYPE_CHECKING = False
@@ -11,7 +12,10 @@ if TYPE_CHECKING:
     from assay.repo.text import File
 
 _QUOTES = ("```", '"""', "'''")
-_BESIDE_THE_WORD = ("merge", "marker", "resol", "# ")  # the last starts a heading or a comment
+# Not in a data file, whose reader would slow each start of this hook.
+_CONFLICTS = ("conflict", "konflikt", "conflit", "冲突", "衝突", "충돌")
+_MERGING = ("merge", "marker", "resol", "合并", "解决", "解決", "병합", "# ")  # or it is a heading
+_ONLY_OF_MERGES = "コンフリクト"
 _NEAR = 12  # lines
 
 
@@ -19,7 +23,7 @@ def lines_of_examples(file: File) -> set[int]:
     """Those of each whole conflict inside one fence or string, if conflicts are the subject."""
     if file.size > MEGABYTE or not file.holds(*map(str.encode, _QUOTES)):
         return set()
-    lines = file.read_as(UTF_8).text().split("\n")  # all that is looked for is ASCII
+    lines = file.read_as(UTF_8).text().split("\n")
     conflicts = list(_quoted_conflicts(lines))
     above = (line for each in conflicts for line in lines[max(each.start - _NEAR, 0) : each.start])
     if not any(map(_speaks_of_conflicts, (file.path, *above))):
@@ -36,7 +40,8 @@ def _quoted_conflicts(lines: list[str]) -> Iterator[range]:
         elif line.startswith("======="):
             is_divided = True
         elif line.startswith(">>>>>>> "):
-            if start and is_divided and not _names_a_commit(line):
+            # A rebase or a pull closes a conflict with a hash, which an example seldom has.
+            if start and is_divided and not any(map(is_a_hash, line.split())):
                 inside.append(range(start, index + 1))
             start = 0
         elif quote and quote in line:
@@ -46,10 +51,7 @@ def _quoted_conflicts(lines: list[str]) -> Iterator[range]:
             quote = next((each for each in _QUOTES if line.count(each) % 2), "")
 
 
-def _names_a_commit(closing: str) -> bool:
-    """A rebase or a pull closes a conflict with a hash, which an example seldom has."""
-    return any(len(word) >= 7 and not word.strip("0123456789abcdef") for word in closing.split())
-
-
 def _speaks_of_conflicts(text: str) -> bool:
-    return "conflict" in text.lower() and any(word in text.lower() for word in _BESIDE_THE_WORD)
+    text = text.lower()
+    is_of_merges = any(word in text for word in _MERGING)
+    return _ONLY_OF_MERGES in text or (is_of_merges and any(word in text for word in _CONFLICTS))
