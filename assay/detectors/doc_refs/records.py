@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import islice, pairwise
 
 from assay.detectors.doc_refs.files import WORDS, is_readme, parent
 from assay.formats.words import words_in
@@ -73,7 +74,8 @@ def older_releases(path: str, text: str) -> range:
     if not WORDS.pattern("changelogs").search(path.lower()):
         return range(0)
     lines, is_a_release = text.split("\n"), WORDS.pattern("release-headings").match
-    starts = [number for number, line in enumerate(lines, 1) if is_a_release(line)]
+    pairs = map("\n".join, pairwise([*lines, ""]))  # a heading may be underlined
+    starts = [*islice((number for number, two in enumerate(pairs, 1) if is_a_release(two)), 2)]
     while lines and re.fullmatch(r"\s*|\[.*\]: .*", lines[-1]):  # any release may use these
         lines.pop()
     return range(starts[1], len(lines) + 1) if starts[1:] else range(0)

@@ -59,7 +59,8 @@ class Unseen:
 
     @cached_property
     def _named(self) -> set[str]:
-        text = "\n".join([self._site.config, *self._routing])
+        menu = self._files.text(join(self._site.root, self._rules.menu)) if self._rules.menu else ""
+        text = "\n".join([self._site.config, menu, *self._routing])
         return set(re.findall(r"[\w.-]+", text.lower()))
 
     @cached_property

@@ -79,7 +79,8 @@ class Upkeep:
         if self._is_unpublished(path, text):
             return "unpublished-page faults"
         says_so = WORDS.pattern("generated").search(f"{start}\n{text[-_END:].lower()}")
-        if says_so or self._is_marked(path, "generated"):
+        is_filed_so = "gen" in path and WORDS.pattern("generated-folders").search(path)
+        if says_so or is_filed_so or self._is_marked(path, "generated"):
             return "generated-document faults"
         is_copied = (
             WORDS.pattern("copied", re.M).search(start)

@@ -157,6 +157,11 @@ def test_only_older_releases_of_a_changelog_are_spared(path, place, told):
     assert len(found({path: RELEASES.format(*links)})) == told
 
 
+def test_a_release_may_have_an_underlined_heading():
+    text = "1.1 - May\n---\n[a](a.md)\n\n1.0 - April\n---\n[a](b.md)\n"
+    assert [each.line for each in found({"CHANGELOG.md": text})] == [3]
+
+
 def test_a_definition_below_the_older_releases_is_judged():
     assert len(found({"CHANGELOG.md": RELEASES.format("[a]", "", "Old.", "[a]: a.md")})) == 1
 
