@@ -109,6 +109,8 @@ class Exits:
             return False
         if leak.is_tested:
             return not only_serves(call.words)
+        if re.search(r"\| *tee +(\S+) *&& *grep .*\1", step.script):
+            return False  # it is judged by what it printed
         later = (c for c in call.routine.invocations if c.place.line > call.place.line)
         if any(other.command and asks_for_a_file(other.command) for other in later):
             return False  # it is judged by what it leaves behind

@@ -138,6 +138,11 @@ def _explains(comment: str, muting: str, job: str) -> bool:
     return len(muting) > 1 and muting in comment and bool(is_for_it)
 
 
+def _is_stricter(words: Sequence[str], than: Sequence[str]) -> bool:
+    """Whether this is the same command, perhaps with an option that asks for more."""
+    return [word for word in words if word in than or word not in WORDS["stricter"]] == [*than]
+
+
 def gates_elsewhere(inventory: Inventory, call: Invocation) -> bool:
     """Its job can fail on the same commands. For a run that measures coverage, any run will do."""
     calls = [call]
@@ -153,7 +158,7 @@ def gates_elsewhere(inventory: Inventory, call: Invocation) -> bool:
         tests = (g for g in gates if g.name in WORDS["test-runners"] or g.words[1:2] == ["test"])
         if measures and any(tests):
             return True
-        same = (gate for gate in gates if (gate.folder, gate.words) == (check.folder, check.words))
+        same = (g for g in gates if g.folder == check.folder and _is_stricter(check.words, g.words))
         routes = (route for gate in same for route in gate.routes if call not in route.calls)
         return any(route.job in jobs for route in routes)
 

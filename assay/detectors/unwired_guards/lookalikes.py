@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from assay.checks import WORDS
 from assay.checks.conduct.model import (
@@ -103,6 +103,9 @@ def _is_listed(inventory: Inventory, path: str) -> bool:
     is_said = FACTS.pattern("run-from-outside").search(project.text(path)[:HEADER])
     if is_said or _is_a_listed_task(inventory, name) or _may_be_evaluated(inventory, name):
         return True
+    stem = posixpath.splitext(name)[0]
+    if any(not call.starts and _is_asked_for(stem, call.words) for call in inventory.invocations):
+        return True
     suffixes = WORDS.in_order("settings-suffixes")
     lists = (p for p in project.tracked if p.endswith(suffixes))
     lists = (
@@ -114,6 +117,11 @@ def _is_listed(inventory: Inventory, path: str) -> bool:
     return any(
         is_command.search(text) for _, text in project.holding(lists, name.encode(errors="replace"))
     )
+
+
+def _is_asked_for(stem: str, words: Sequence[str]) -> bool:
+    """As `cargo xtask check-keys` asks a program that we cannot read for `check-keys.sh`."""
+    return stem in words[1:] and not WORDS["compiled-task-runners"].isdisjoint(words)
 
 
 def _is_a_listed_task(inventory: Inventory, name: str) -> bool:

@@ -79,6 +79,7 @@ def findings(asked: Questions) -> Iterator[Finding]:
         p for p in candidates if p not in unrun or "test" not in posixpath.basename(p).lower()
     ]
     lost = sorted({*lost} - _imported(asked, lost, importers) - _driven(asked, lost))
+    lost = [path for path in lost if not _has_a_loader(asked, path)]
     entered = with_folders(filter(_is_named_a_test, collected)) | {""}
     groups: dict[tuple[str, str], list[tuple[str, list[str]]]] = {}
     for folder, paths in _by_folder(lost, entered).items():
@@ -106,6 +107,15 @@ def _is_a_target(asked: Questions, path: str) -> bool:
     builds = (posixpath.join(folder, each) for each in WORDS["build-files"])
     names_it = re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])").search
     return any(names_it(asked.inventory.project.text(build)) for build in builds)
+
+
+def _has_a_loader(asked: Questions, path: str) -> bool:
+    """A module above it hands files to a runner's API, as an editor's extension has to."""
+    if language_of(path) != "javascript":
+        return False
+    folders = (folder for folder in upwards(posixpath.dirname(path)) if folder)
+    paths = (posixpath.join(top, name) for top in folders for name in WORDS["loader-files"])
+    return any(map(WORDS.pattern("loads-tests").search, map(asked.inventory.project.text, paths)))
 
 
 def _is_a_copy(asked: Questions, path: str) -> bool:
