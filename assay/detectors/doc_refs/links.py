@@ -61,9 +61,8 @@ class Link(NamedTuple):
     @property
     def is_routed(self) -> bool:
         """Whether the site's router resolves this, and not the browser or the build."""
-        folder = self.site.rules.routed
-        is_there = bool(folder) and self.site.root.rpartition("/")[2] == folder
-        return is_there and self.kind == LINK and (self.looks_built or self.path.endswith(SUFFIXES))
+        is_a_link = self.site.is_routed and self.kind == LINK
+        return is_a_link and (self.looks_built or self.path.endswith(SUFFIXES))
 
     @property
     def way(self) -> str:

@@ -68,6 +68,8 @@ class Messages:
             return f"; did you mean {suspect.fault.namesake}?"
         if site.rules.renamed and site.rules.renamed in written:
             return f"; {site.kind} renames that page, so link to index.md or to its folder"
+        if site.is_routed and written[0] != "/" and "/index." in suspect.path:
+            return "; the links of an index start from the folder above its own"
         base = f"/{self._library.addresses(site).base}/"
         if base == "//" or written[0] != "/" or written.startswith(base) != site.rules.adds_base:
             return ""
@@ -84,7 +86,7 @@ class Messages:
             return False
         name = written.partition("#")[0]
         sources = (join(top, name) for top in (parent(suspect.path), site.home))
-        may_be_apart = site.rules.keeps_folders_apart or site.rules.renamed
+        may_be_apart = site.rules.keeps_folders_apart or site.rules.renamed or site.is_routed
         if may_be_apart and any(p in self._library.files.modes for p in sources):
             return True
         is_left = site.kind == MKDOCS and name[:1] == "/"

@@ -54,6 +54,8 @@ class Past:
         path, (_, mention, line, column) = suspect.path, suspect.reference
         if records.is_excused(lines, line, column, was_there=bool(gone)):
             return True
+        if not suffix(mention) and re.search(r"\bempty\b", lines[line - 1]):
+            return True  # git tracks no such folder
         if not gone:  # settings may name what a build makes
             settings = (p for p in self._files.modes if suffix(p) in WORDS["data-suffixes"])
             return any(self._tree.open(each).holds(mention.encode()) for each in settings)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from itertools import islice, pairwise
 
 from assay.detectors.doc_refs.files import WORDS, is_readme, parent
 from assay.formats.words import words_in
@@ -12,6 +11,8 @@ from assay.formats.words import words_in
 _HEAD = 600  # characters, within which a document says what it is
 _EARLIER_IN_ITS_LIST = r"(?:`[^`]+`(?:,| /|,? or|,? and) +)+$"
 _FENCE = r"[\s>]*+(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+)\s*+([^`]*)"
+# A heading with a version, which has marks before it or is underlined.
+_RELEASE = r"(?m)^(?P<level>#+ |(?=[^\n#].*\n(?:---|===|~~~))).{0,30}?(?P<version>\d+(?:\.\d+)+)"
 _ENDS_A_SENTENCE = r"(?<!e\.g)(?<!i\.e)[.!?](?=\s)|\n\s*(?:\n|[-*+|#]|\d+\.\s)"
 
 
@@ -73,12 +74,20 @@ def older_releases(path: str, text: str) -> range:
     """The lines of a changelog that tell of the releases before its last, and are not redone."""
     if not WORDS.pattern("changelogs").search(path.lower()):
         return range(0)
-    lines, is_a_release = text.split("\n"), WORDS.pattern("release-headings").match
-    pairs = map("\n".join, pairwise([*lines, ""]))  # a heading may be underlined
-    starts = [*islice((number for number, two in enumerate(pairs, 1) if is_a_release(two)), 2)]
-    while lines and re.fullmatch(r"\s*|\[.*\]: .*", lines[-1]):  # any release may use these
+    headings = re.finditer(_RELEASE, text)
+    if not (last := next(headings, None)):
+        return range(0)
+    earlier = next((each for each in headings if each["level"] == last["level"]), None)
+    if not earlier or _numbers(earlier["version"]) > _numbers(last["version"]):
+        return range(0)  # the newest may come last
+    lines = text.split("\n")
+    while re.fullmatch(r"\s*|\[.*\]: .*", lines[-1]):  # any release may use these
         lines.pop()
-    return range(starts[1], len(lines) + 1) if starts[1:] else range(0)
+    return range(text.count("\n", 0, earlier.start()) + 1, len(lines) + 1)
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number[:9]) for number in version.split(".")]
 
 
 def is_a_note(path: str) -> bool:

@@ -20,7 +20,7 @@ _PAGES = (*SUFFIXES, ".rst")
 
 def of_link(link: Link) -> Candidates:
     rules, path = link.site.rules, link.path
-    if rules.routed and path.endswith(SUFFIXES) and link.is_routed:
+    if link.is_routed and path.endswith(SUFFIXES):
         return served.by_address(link._replace(path=path.rpartition(".")[0]))
     is_file = path[0] != "/" and (path[-3:] == ".md" or not link.looks_built)
     is_file = is_file and (rules.links_to_sources or link.site.rewrites_links)

@@ -40,6 +40,7 @@ class Site:
         plugins = rules.link_plugins if self.mentions("rehype", "remark") else ()
         has_one = any(re.search(plugin, config) for plugin in plugins)
         self.rewrites_links = has_one or self.mentions(*rules.rewrites_links)
+        self.is_routed = bool(rules.routed) and root.rpartition("/")[2] == rules.routed
         self.dialect = rules.dialect if self.mentions(*rules.dialect_needs) else dialects.GFM
 
     def value(self, key: str) -> str:

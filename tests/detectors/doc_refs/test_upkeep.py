@@ -162,6 +162,11 @@ def test_a_release_may_have_an_underlined_heading():
     assert [each.line for each in found({"CHANGELOG.md": text})] == [3]
 
 
+@pytest.mark.parametrize("headings", ["## 1.0\n## 1.1", "## 1.1\n### Python 0.9", "## Unreleased"])
+def test_the_last_release_is_judged_wherever_it_stands(headings):
+    assert len(found({"CHANGELOG.md": f"{headings}\n[a](a.md)\n"})) == 1
+
+
 def test_a_definition_below_the_older_releases_is_judged():
     assert len(found({"CHANGELOG.md": RELEASES.format("[a]", "", "Old.", "[a]: a.md")})) == 1
 
