@@ -109,7 +109,9 @@ class Exits:
             return False
         if leak.is_tested:
             return not only_serves(call.words)
-        if re.search(r"\| *tee +(\S+) *&& *grep .*\1", step.script):
+        beside = [c for c in call.routine.invocations if c.place.line == call.place.line]
+        logs = {word for c in beside if c.name == "tee" for word in c.words[1:]}
+        if any(c.name == "grep" and logs.intersection(c.words) for c in beside):
             return False  # it is judged by what it printed
         later = (c for c in call.routine.invocations if c.place.line > call.place.line)
         if any(other.command and asks_for_a_file(other.command) for other in later):

@@ -18,6 +18,7 @@ from assay.repo.text import File
 
 _SAMPLE_FOLDER = (
     r"(?:.*[_-])?(?:examples?|samples?|fixtures|testdata)(?:[_-].*)?|test.*[_-](?:apps|projects)"
+    r"|test[_-]?[rR]esources"
 )
 _HEADER = 1500  # characters, with room for a licence
 _DECLARES_A_TEST = r"""(?m)^[ \t]*(?:(?:async )?def test|(?:it|test|describe)\(['"`])"""
@@ -78,7 +79,7 @@ class SuiteFiles:
             return True
         inside = False
         for folder in path.split("/")[:-1]:
-            if inside and re.fullmatch(_SAMPLE_FOLDER, folder):
+            if (inside or folder.startswith("test")) and re.fullmatch(_SAMPLE_FOLDER, folder):
                 return True
             inside = inside or folder in TEST_FOLDERS or folder in ("doc", "docs")
         is_deep = dirname(path).rpartition("/")[2] not in TEST_FOLDERS or path.endswith(".py")

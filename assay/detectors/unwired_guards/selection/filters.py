@@ -48,6 +48,8 @@ def findings_on(asked: Questions, chains: Sequence[Sequence[Filter]]) -> Iterato
     for miss in misses(asked.files, chains):
         if not miss.is_total and (miss.filter.path, miss.filter.line) in only_starting:
             continue
+        if _are_yet_to_be_written(asked, miss.patterns):
+            continue
         path, pattern = miss.filter.path, miss.patterns[0]
         top = pattern.lstrip("^/").partition("/")[0]
         cause = path, pattern if asked.files.has(top) else top
@@ -56,6 +58,12 @@ def findings_on(asked: Questions, chains: Sequence[Sequence[Filter]]) -> Iterato
         if cause not in told or (path in hooks and miss.is_total):
             told.add(cause)
             yield _finding_of(asked, miss)
+
+
+def _are_yet_to_be_written(asked: Questions, paths: Sequence[str]) -> bool:
+    """A job's command writes these very files, as one does that opens a pull request."""
+    commands = filter(None, (call.command for call in asked.inventory.invocations))
+    return {path for command in commands for path in command.writes}.issuperset(paths)
 
 
 def _finding_of(asked: Questions, miss: Miss) -> Finding:

@@ -79,7 +79,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
         p for p in candidates if p not in unrun or "test" not in posixpath.basename(p).lower()
     ]
     lost = sorted({*lost} - _imported(asked, lost, importers) - _driven(asked, lost))
-    lost = [path for path in lost if not _has_a_loader(asked, path)]
+    # To follow what scripts may start is slow, so only these are asked about.
+    lost = [p for p in lost if not (_has_a_loader(asked, p) or asked.inventory.is_run(p))]
     entered = with_folders(filter(_is_named_a_test, collected)) | {""}
     groups: dict[tuple[str, str], list[tuple[str, list[str]]]] = {}
     for folder, paths in _by_folder(lost, entered).items():
