@@ -20,6 +20,7 @@ from assay.repo.text import File
 
 SETTINGS = r"(?:.*/)?\.claude/settings(?:\.local)?\.json"
 _PLUGIN = r"(?:.*/)?(?:\.claude-plugin/plugin|hooks/hooks)\.json"
+_MARKETPLACE = r"(?:.*/)?\.claude-plugin/marketplace\.json"
 _FRONT_MATTER = r"(?:.*/)?\.claude/(?:skills/.*/SKILL|(?:agents|commands)/.*)\.md"
 _ELSEWHERE = (
     r"(?:.*/)?(?:\.claude/(?:hooks/)?[^/]+\.(?:jsonc?|ya?ml|toml)|\.claude(?:-hooks)?\.json)"
@@ -72,7 +73,9 @@ def _is_plugin(files: HookFiles, path: str) -> bool:
     root = _plugin_root(path)
     manifests = (posixpath.join(root, ".claude-plugin", name) for name in ("plugin", "marketplace"))
     is_declared = any(f"{manifest}.json" in files.tracked for manifest in manifests)
-    return is_declared or files.holds(path, b"CLAUDE_PLUGIN_ROOT")
+    # A plugin's file that was copied into `.claude` is loaded only if a marketplace offers that.
+    is_copied = posixpath.basename(root) == ".claude" and not [*files.named(_MARKETPLACE)]
+    return is_declared or (files.holds(path, b"CLAUDE_PLUGIN_ROOT") and not is_copied)
 
 
 def _declared(files: HookFiles, path: str) -> Iterator[str]:
