@@ -102,11 +102,12 @@ def led_somewhere(root: str, fix: Fix, pages: dict[str, str]) -> bool:
 
 
 def anchors_in(root: str, fix: Fix, page: str) -> set[str]:
-    """Those on which all generators agree: of a heading that is plain words, and of a tag."""
+    """Those of a tag, and of a heading that has an id or is plain words."""
     text = text_of(root, "show", f"{fix.commit}^:{page}")
     plain = r"(?m)^#+ ([a-z][a-z\d]*(?:[ -][a-z\d]+)*)[?!]?$"
     headings = re.findall(plain, text.lower().replace("`", ""))
     tags = re.findall(r'<a (?:id|name)="([^"]+)"', text)
+    tags += re.findall(r"(?m)^#.* [{\[]#([\w-]+)[}\]]$", text)
     return {*tags, *(each.replace(" ", "-") for each in headings)}
 
 

@@ -104,6 +104,7 @@ def test_an_old_fault_is_counted_and_an_edit_is_judged(kind, path, head, others)
         ("a.md", "", {".gitattributes": "*.md linguist-vendored\n"}),
         ("x/a.md", "", {".gitattributes": "x/* linguist-vendored\nx/a.md -linguist-vendored\n"}),
         ("skills/pot/README.md", "", {"skills/pot/LICENSE": ""}),
+        ("geps/12/index.md", "# GEP-12: Pots", {}),
     ],
 )
 def test_a_document_that_is_kept_up(path, head, others):
