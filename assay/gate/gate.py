@@ -9,7 +9,7 @@ from assay.gate import accounts, known_bad
 from assay.gate.control import INPUT_PARSE, POSITIVE, Outcome
 from assay.gate.control_files import BASELINE_PATH
 from assay.gate.model import FILES_AND_CHANGE, REPOSITORY
-from assay.gate.proof import describe_crash, known_bad_input, prove, prove_alone, prove_beside
+from assay.gate.proof import describe_crash, known_bad_input, prove, prove_alone
 from assay.gate.reports.report import Report
 from assay.gate.scan import Scan
 from assay.gate.selection import (
@@ -120,9 +120,8 @@ def _prove(hook: Hook, request: Request, report: Report, folder: str, root: str)
         report.controls += prove_alone(scan, source)
         report.findings = None if report.failures else []
         return scan
-    outcomes = prove(scan, source)
     # One at a time, so that those that ran stay in the report if a later one raises.
-    for outcome in prove_beside(request.prepare, scan, outcomes) if request.prepare else outcomes:
+    for outcome in prove(scan, source, request.prepare):
         report.controls.append(outcome)
     if scan.excluded:
         check_exclude(scan, named)

@@ -25,14 +25,19 @@ if TYPE_CHECKING:
     from assay.repo.tree import Tree
 
 
-def prove(real: Scan, source: SettingsFile) -> Iterator[Outcome]:
+def prove(
+    real: Scan, source: SettingsFile, prepare: Callable[[Scan], object] | None = None
+) -> Iterator[Outcome]:
     """The outcome of each control: ours, those built from the settings, and the user's."""
     hook = real.hook
     controls = [controls_of(hook).controls, hook.derive(real) if hook.derive else ()]
     if real.authors_path != user_path(hook.id) and (users := user_controls(real.tree, hook.id)):
         controls.append(users.controls)
     proven: set[tuple[str, str]] = set()
-    yield from _outcomes(chain(*controls), real, source, proven)
+    if prepare:
+        yield from _outcomes_beside(prepare, chain(*controls), real, source, proven)
+    else:
+        yield from _outcomes(chain(*controls), real, source, proven)
     if not real.rules:  # asked last, as a hook that has no rules of its own says more
         cause = f"disable = {real.settings['disable']} in {source.path} leaves no rule enabled"
         raise Blind("a-rule-is-enabled", cause, "enable a rule, or remove the hook")
@@ -44,21 +49,32 @@ def prove_alone(real: Scan, source: SettingsFile) -> Iterator[Outcome]:
     return _outcomes(controls_of(real.hook).controls, real, source, set())
 
 
-def prove_beside(
-    prepare: Callable[[Scan], object], real: Scan, outcomes: Iterable[Outcome]
-) -> list[Outcome]:
-    """Have another process run the controls, while this one prepares the scan."""
+def _outcomes_beside(
+    prepare: Callable[[Scan], object],
+    controls: Iterable[Control | Outcome],
+    real: Scan,
+    source: SettingsFile,
+    proven: set[tuple[str, str]],
+) -> Iterator[Outcome]:
+    """Other processes start on the controls. This one prepares the scan, and then joins them."""
     from contextlib import suppress
 
     from assay.repo.parallel import share
 
-    def prepared() -> Iterator[Outcome]:
-        with suppress(Exception):  # the controls say more of a broken detector, or the scan will
-            prepare(real)
-        yield from ()
+    def work(
+        jobs: Sequence[Control | Outcome | None],
+    ) -> tuple[list[Outcome], set[tuple[str, str]]]:
+        if None in jobs:
+            with suppress(
+                Exception
+            ):  # the controls say more of a broken detector, or the scan will
+                prepare(real)
+        shown: set[tuple[str, str]] = set()
+        return [*_outcomes((job for job in jobs if job is not None), real, source, shown)], shown
 
-    parts = share(lambda jobs: list(chain(*jobs)), [prepared(), outcomes])
-    return list(chain(*parts))
+    for outcomes, shown in share(work, [None, *controls]):
+        proven |= shown
+        yield from outcomes
 
 
 def _outcomes(
