@@ -108,12 +108,12 @@ class File:
         )
         return self.read_as(guess["encoding"] or self.encoding)
 
-    def saved_text(self) -> str:
+    def saved_text(self, limit: int = PARSE_LIMIT) -> str:
         """`as_saved().text()`. Nearly every document is plain UTF-8, which one pass reads."""
         text = self.head.decode(errors="replace")
-        is_plain = len(self.head) == self.size <= PARSE_LIMIT and 0 not in self.head
+        is_plain = len(self.head) == self.size <= limit and 0 not in self.head
         is_plain = is_plain and not any(map(text.__contains__, "\r\ufeff\ufffd"))
-        return text if is_plain else self.as_saved().text()
+        return text if is_plain else self.as_saved().text(limit)
 
     @property
     def is_lfs_pointer(self) -> bool:

@@ -139,7 +139,7 @@ class TrackedFiles:
         except Undecided:
             return ""
         file = self.open(found) if found and found in self.modes else None
-        return "".join(file.as_saved().chunks()) if file else ""
+        return file.saved_text(limit=file.size) if file else ""
 
     def _is_symlink(self, path: str) -> bool:
         return self.modes[path] == SYMLINK

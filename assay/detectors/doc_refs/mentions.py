@@ -90,6 +90,13 @@ class Mentions:
 
     def _follow(self, folder: str, purpose: str, path: str) -> Fault | None:
         """A fault that history has yet to confirm, if the path leads nowhere."""
+        name = join("", path)
+        # Nothing ties `/tmp` to this repository, nor `setup.py` in its manual.
+        is_rooted = "/" in name and name.partition("/")[0] in self._files.folders
+        is_rooted &= not (purpose == MANUAL and name[:1] == ".")  # as `.cargo/config`
+        is_foreign = not is_rooted and (purpose == MANUAL or path[0] == "/")
+        if is_foreign and not self._going:
+            return None
         bases = ("",) if path.startswith("/") else ("", folder)
         paths = [p for base in bases if (p := join(base, path)) and not is_outside(p)]
         try:
@@ -97,13 +104,9 @@ class Mentions:
                 return None
         except Undecided:
             return None
-        name = join("", path)
         if not self._going.isdisjoint(paths) and ("/" in path or name not in self._endings):
             return Fault(paths, is_certain=False)
-        # Nothing ties `/tmp` to this repository, nor `setup.py` in its manual.
-        is_rooted = "/" in name and name.partition("/")[0] in self._files.folders
-        is_rooted &= not (purpose == MANUAL and name[0] == ".")  # as `.cargo/config`
-        if name in self._endings or (not is_rooted and (purpose == MANUAL or path[0] == "/")):
+        if is_foreign or name in self._endings:
             return None
         is_a_route = path[0] == "/" and path[-1] != "/" and not suffix(path)
         # Any project that uses a tool has its folders, such as `.claude/skills`.
