@@ -104,8 +104,9 @@ def _is_meant_for_us(link: Link, table: Addresses) -> bool:
     library, _, _, path, _ = link
     if path[0] == "/":
         return bool(table.page_at(plain(path))) or link.exists(files_at(link, [path[1:]]))
-    if link.is_address:  # such as `../guide/b` from the top, where `guide` is one of our sections
-        return "/" in link.way.strip("/") and table.is_section(parent(link.way.strip("/")))
+    if link.is_address:  # at the top of a host, a browser ignores `..` and finds any page of ours
+        section = parent(link.way.strip("/"))
+        return bool(section) and table.is_section(section) and not table.named_like(link.way)
     is_among_files = parent(link.beside) and parent(link.beside) in library.files.children
     return bool(is_among_files or library.named(path))
 

@@ -80,9 +80,7 @@ class Generator:
     folder_addresses = False  # `a.md` is `a/`, so that a link starts from inside it
     slash_key = ""  # the setting that makes it so
     may_drop_slash = False  # the address of an index need not end in `/`
-    routed = (
-        ""  # in a folder of this name, a router reads `b.md` as `b`, and no address ends in `/`
-    )
+    routed = ""  # a folder whose router reads `b.md` as `b`, from an address with no closing `/`
     links_to_sources = True  # a link to `a.md` becomes one to its page
     keeps_folders_apart = False  # but not from one folder of sources to another
     renamed = ""  # a source that becomes `index.html`, though links to it keep its name,

@@ -54,7 +54,7 @@ class Past:
         path, (_, mention, line, column) = suspect.path, suspect.reference
         if records.is_excused(lines, line, column, was_there=bool(gone)):
             return True
-        if not suffix(mention) and re.search(r"\bempty\b", lines[line - 1]):
+        if not suffix(mention) and WORDS.pattern("empty-folders").search(lines[line - 1]):
             return True  # git tracks no such folder
         if not gone:  # settings may name what a build makes
             settings = (p for p in self._files.modes if suffix(p) in WORDS["data-suffixes"])

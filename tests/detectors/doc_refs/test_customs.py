@@ -764,3 +764,20 @@ def test_middleware_may_add_the_base_but_no_page(middleware, link, count):
 def test_a_hidden_folder_is_no_part_of_a_site_at_the_top(folder, count):
     files = {"_config.yml": "", f"{folder}/a.md": "# A -- b\n[a](#A----b)"}
     assert len(found(files)) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("b", 0), ("gone", 1)])
+def test_a_browser_ignores_a_step_above_the_top_of_a_host(name, count):
+    files = {"book.toml": "", "src/tea/b.md": "", "src/a.md": f"[a](../tea/{name}.html)"}
+    assert len(found(files)) == count
+
+
+def test_only_a_folder_that_is_called_empty_is_spared():
+    text = "`bin/logs/` is empty.\n\nCode in `bin/pots/` returns an empty list.\n"
+    assert [each.line for each in found({"AGENTS.md": text, "bin/a.py": ""})] == [3]
+
+
+@pytest.mark.parametrize("target", [r"\tea\pots", "tea.gov.au/pots"])
+def test_a_garbled_address_is_no_page_that_a_build_may_make(target):
+    files = {"docs/conf.py": "myst autosummary", "docs/a.md": f"[a]({target}) [b](tea/pots)"}
+    assert [each.subject for each in found(files)] == [target]
