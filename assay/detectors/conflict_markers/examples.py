@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from assay.detectors.conflict_markers.disguised import is_a_hash
+from assay.errors import Unreadable
 from assay.repo.text import MEGABYTE, UTF_8
 
 TYPE_CHECKING = False
@@ -23,7 +24,11 @@ def lines_of_examples(file: File) -> set[int]:
     """Those of each whole conflict inside one fence or string, if conflicts are the subject."""
     if file.size > MEGABYTE or not file.holds(*map(str.encode, _QUOTES)):
         return set()
-    lines = file.read_as(UTF_8).text().split("\n")
+    try:
+        # To ask for its encoding loads `json`, which only a wide one is worth.
+        lines = (file if 0 in file.head else file.read_as(UTF_8)).text().split("\n")
+    except Unreadable:
+        return set()  # as when git's own markers are in UTF-16
     conflicts = list(_quoted_conflicts(lines))
     above = (line for each in conflicts for line in lines[max(each.start - _NEAR, 0) : each.start])
     if not any(map(_speaks_of_conflicts, (file.path, *above))):
