@@ -65,9 +65,8 @@ def _outcomes_beside(
         jobs: Sequence[Control | Outcome | None],
     ) -> tuple[list[Outcome], set[tuple[str, str]]]:
         if None in jobs:
-            with suppress(
-                Exception
-            ):  # the controls say more of a broken detector, or the scan will
+            # The controls say more of a broken detector, or the scan will.
+            with suppress(Exception):
                 prepare(real)
         shown: set[tuple[str, str]] = set()
         return [*_outcomes((job for job in jobs if job is not None), real, source, shown)], shown

@@ -134,11 +134,10 @@ class Mentions:
                 return False
             if suffix(path) and suffix(path) not in self._files.suffixes:  # `pkg/module.Class`
                 return False
-        if self._is_abridged(path.strip("/")):
-            return False
         rest = next(each for each in paths if each.startswith(known)).removeprefix(known)
         is_pattern = re.search(r"\.\.|[ \[]|XX|NN|YY|\d\.\d", path)  # or a version, as an example
-        return not is_pattern and WORDS["placeholders"].isdisjoint(words_in(rest))
+        is_meant = not is_pattern and WORDS["placeholders"].isdisjoint(words_in(rest))
+        return is_meant and not self._is_abridged(path.strip("/"))  # last, as it reads every name
 
     def _is_abridged(self, path: str) -> bool:
         """As `core/routing/A.kt` is for `core/src/main/kotlin/org/tea/routing/A.kt`."""

@@ -62,7 +62,7 @@ class Untouched:
             return True
         if self._before.includers(file.path):  # its links may be written for another page
             return True
-        text = "".join(file.as_saved().chunks())
+        text = file.saved_text(limit=file.size)
         if self._now.sites.language(file.path) == RST:  # where a path may be wrapped
             text = "".join(text.split())
         plain = unquoted(without_entities(text.replace("\\", "")))

@@ -39,9 +39,8 @@ def worth_telling(
     """Of a document that nobody keeps up, only what the change breaks."""
     upkeep, spared = Upkeep(library), Counter[str]()
     for path, group in groupby(sorted(findings, key=Finding.key), attrgetter("path")):
-        found = list(group)
-        lapsed = upkeep.lapsed(path, found)
-        older = records.older_releases(path, library.files.text(path))
+        found, text = list(group), library.files.text(path)
+        lapsed, older = upkeep.lapsed(path, text, found), records.older_releases(path, text)
         for each in found:
             is_past = each.line in older and isinstance(each, Suspect)
             reason = lapsed or "older-release faults" * is_past
@@ -63,9 +62,8 @@ class Upkeep:
     def __init__(self, library: Library) -> None:
         self._library, self._sites, self._files = library, library.sites, library.files
 
-    def lapsed(self, path: str, found: list[Finding]) -> str:
+    def lapsed(self, path: str, text: str, found: list[Finding]) -> str:
         """What to count this document's faults as, if nobody keeps it up or is editing it now."""
-        text = self._files.text(path)
         missing = {f.subject.partition("#")[0] for f in found if f.rule == MISSING_FILE.id}
         is_converted = any(WORDS.pattern("lost-bookmarks").match(each.subject) for each in found)
         kind = "copied-document faults" if is_converted else self._kind(path, text, missing)
