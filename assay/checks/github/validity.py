@@ -24,10 +24,14 @@ def rejections(top: Table) -> Iterator[tuple[int, str]]:
             if str(need).lower() not in map(str.lower, jobs):
                 yield job.lines["needs"], f"needs a job {need}, which it lacks"
         yield from _condition(job, _NOT_FOR_A_JOB, "job")
+        ids: set[str] = set()
         for step in map(table, listed(job.get("steps"))):
             yield from _condition(step, _NOT_FOR_A_STEP, "step")
             if "run" in step and "uses" in step:
                 yield step.lines["run"], "has a step with both `run` and `uses`"
+            if (name := str(step.get("id") or "").lower()) and name in ids:
+                yield step.lines["id"], f"gives two steps of one job the id {step['id']}"
+            ids.add(name)
 
 
 def _condition(keys: Table, barred: str, owner: str) -> Iterator[tuple[int, str]]:

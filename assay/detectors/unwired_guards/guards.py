@@ -16,6 +16,9 @@ from assay.gate.scan import Scan
 from assay.repo.globs import Globs
 
 NEVER_RUN = Rule("never-run", "a guard that no hook config, CI job or entry point reaches")
+HAND_RUN_GUARD = Rule(
+    "hand-run-guard", "a guard that only a script or task for people runs", on=False
+)
 
 
 class Guard(NamedTuple):

@@ -9,16 +9,13 @@ from collections.abc import Iterator
 from assay.checks.inventory import Inventory
 from assay.detectors.unwired_guards import must_run
 from assay.detectors.unwired_guards.by_hand import HandRuns
-from assay.detectors.unwired_guards.guards import NEVER_RUN, find_guards
+from assay.detectors.unwired_guards.guards import HAND_RUN_GUARD, NEVER_RUN, find_guards
 from assay.detectors.unwired_guards.lookalikes import is_no_guard
 from assay.detectors.unwired_guards.selection import left_out
 from assay.detectors.unwired_guards.selection.questions import Questions, is_for_ci
-from assay.gate.model import Finding, Rule
+from assay.gate.model import Finding
 from assay.gate.scan import Scan
 
-HAND_RUN_GUARD = Rule(
-    "hand-run-guard", "a guard that only a script or task for people runs", on=False
-)
 RULES = [NEVER_RUN, HAND_RUN_GUARD]
 _NEAR_WORKFLOWS = re.compile(
     r"(?:\.github(?:/[wW]orkflow|/Workflows)?|github/workflows)/[^/]+\.ya?ml"

@@ -21,7 +21,9 @@ NEVER_INSTALLED = Rule("never-installed", "a hook on a stage that is not install
 NOTHING_TO_CHECK = Rule("nothing-to-check", "`pre-commit run` in CI with nothing staged")
 RULES = [NEVER_INSTALLED, NOTHING_TO_CHECK]
 
-_INSTRUCTION = re.compile(r"\b(pre[-_]commit|prek)\W{1,4}(install|run|hook-impl)\b((?:\\\n|.)*)")
+_INSTRUCTION = re.compile(
+    r"\b(pre[-_]commit|prek)\W{1,4}(install|run|hook-impl)\b((?:\\\n|\n(?= *(?:--|-t ))|.)*)"
+)
 
 
 def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
@@ -39,6 +41,7 @@ def never_installed(
     waiting = [
         hook for hook in waiting if hook.stages != ("manual",) or _is_for_ci(inventory, hook)
     ]
+    waiting = [hook for hook in waiting if not _is_a_step_too(inventory, hook)]
     if not waiting:
         return
     runs = [pre_commit_ci(config), *map(manager_call, inventory.with_imports())]
@@ -70,6 +73,13 @@ def _is_for_ci(inventory: Inventory, hook: ConfiguredHook) -> bool:
     is_run = any(route.starter.kind == CI for call in scripts for route in call.routes)
     is_meant = re.search(r"\bCI\b", said) or any("manual" in run.stages for run in runs)
     return bool(is_meant) and not is_run
+
+
+def _is_a_step_too(inventory: Inventory, hook: ConfiguredHook) -> bool:
+    """CI has the hook's whole command as a line of its own, so nothing passes unseen."""
+    steps = (step for job in inventory.ci_jobs for step in job.steps if not step.muted)
+    lines = (line.split() for step in steps for line in step.script.split("\n"))
+    return bool(hook.command) and not hook.takes_files and hook.command.split() in lines
 
 
 def _instructions(project: Project) -> Iterator[list[str]]:

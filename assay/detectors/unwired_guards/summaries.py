@@ -140,12 +140,23 @@ def _passed_over(inventory: Inventory, job: Job, jobs: dict[str, Job]) -> Iterat
         is_known = name in seen or f"needs.{name}." in text or name in meant
         return name in jobs and not jobs[name].muted and not is_known
 
-    yield from map(_UNREAD.format, filter(counts, job.needs))
+    unread = (name for name in job.needs if counts(name) and _matters(inventory, name, job, jobs))
+    yield from map(_UNREAD.format, unread)
     if not _sums_up(job, jobs):
         return
     if earlier := sorted(filter(counts, _with_needs(read, jobs) - {*job.needs})):
         yield _BEHIND_A_SKIP.format(" or ".join(earlier))
     yield from map(_NOT_NEEDED.format, filter(counts, _left_out(inventory, job, jobs)))
+
+
+def _matters(inventory: Inventory, name: str, summary: Job, jobs: dict[str, Job]) -> bool:
+    """One that only labels or reports leaves nothing unchecked, unless another job waits for it."""
+    if any(name in other.needs for other in jobs.values() if other is not summary):
+        return True
+    if WORDS["telling-work"].isdisjoint(words_in(name)):
+        return True
+    calls = (c for r in inventory.reach.routines_of(jobs[name]) for c in r.invocations)
+    return any(map(inventory.exits.judging.check_behind, calls))
 
 
 def _never_skipped(job: Job, jobs: dict[str, Job]) -> set[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from assay.checks import WORDS
+from assay.checks.ci import POSIX, POWERSHELL
 from assay.checks.exits.leaks import BACKGROUND, CARRIES_ON
 from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
@@ -21,6 +22,7 @@ from assay.detectors.unwired_guards.intent import (
     makes_a_report,
 )
 from assay.formats.shell import OUTPUT
+from assay.formats.words import words_in
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
 
@@ -55,7 +57,7 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
             key: object = (loss.place, loss.muting or call.command)
             if loss.how == CARRIES_ON and call.routine.kind == TASK:
                 key = call.routine.step  # one `set -e` mends the whole line of a recipe
-            if key in reported or (loss.is_asked_for and call in by_hand):
+            if key in reported or (call in by_hand and any(each.is_asked_for for each in losses)):
                 continue
             reported.add(key)
             rule = _rule_for(inventory, call, check, loss)
@@ -63,6 +65,13 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
                 yield _finding(inventory, call, check, loss, rule)
             else:
                 scan.leave_out("advisory checks")
+
+
+def _stops_another_system(call: Invocation, check: Invocation, loss: Loss) -> bool:
+    """Only its run on Windows is lost. Tests may fail there alone, but a linter finds the same."""
+    is_a_test = check.name in WORDS["test-runners"] or "test" in words_in(" ".join(call.words))
+    shells = {shell.language for shell in call.routine.step.shells}
+    return POWERSHELL in loss.how and POSIX in shells and not is_a_test
 
 
 def _rule_for(inventory: Inventory, call: Invocation, check: Invocation, loss: Loss) -> Rule:
@@ -78,6 +87,7 @@ def _rule_for(inventory: Inventory, call: Invocation, check: Invocation, loss: L
         or is_explained(inventory.project, call, loss)
         or gates_elsewhere(inventory, call)
     )
+    has_a_reason = has_a_reason or _stops_another_system(call, check, loss)
     is_said = is_advisory(inventory.project, call, loss.place, is_a_slip=not is_chosen)
     if has_a_reason or is_a_benchmark(call, check) or (is_said and not loss.is_tested):
         return MUTED_AUDIT if is_an_audit else MUTED_CHECK

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from tests.detectors.unwired_guards.support import WORKFLOW, package, places, workflow
+from tests.support import findings_in
 
 SEARCH = "grep -q EUR prices.csv\n"
 TEST = "test('tea', () => { expect(tea()).toBe(1) })\n"
@@ -252,7 +253,8 @@ def test_linters_that_are_left_out_however_many(tools, count):
     recipes = {"a": "pytest", "b": "ruff check"} | {tool: f"{tool} ." for tool in tools.split()}
     rules = "".join(f"{name}:\n\t{recipe}\n" for name, recipe in recipes.items())
     files = ci("make a b") | {"Makefile": f"lint: {tools}\n{rules}"}
-    assert len(places("never-run", files)) == count
+    by_hand = places("hand-run-guard", files, settings={"enable": ["hand-run-guard"]})
+    assert (len(places("never-run", files)), len(by_hand)) == (1, count - 1)
 
 
 @pytest.mark.parametrize(("event", "count"), [("issues", 0), ("push", 1)])
@@ -634,3 +636,23 @@ def test_a_release_is_known_by_a_name_and_not_by_a_description(name, count):
 def test_a_summary_that_is_written_inside_a_shell_of_its_own():
     files = ci("sh -c 'mypy || true; echo done >> $GITHUB_STEP_SUMMARY'")
     assert places("swallowed-failure", files) == []
+
+
+@pytest.mark.parametrize(
+    ("skipped", "messages"),
+    [("B101,B601,B602", ["YAML splits `B101,B601,B602`"]), ("'B101,B601,B602'", [])],
+)
+def test_a_value_that_yaml_splits_is_one_fault(skipped, messages):
+    hook = f"- id: bandit\n    args: [-r, --skip, {skipped}]"
+    config = f"repos:\n- repo: https://github.com/PyCQA/bandit\n  rev: 1.8.5\n  hooks:\n  {hook}\n"
+    files = {".pre-commit-config.yaml": config, "a.py": ""}
+    found = findings_in("unwired-guards", files, rule="no-files")
+    assert [each.message.partition(", and")[0] for each in found] == messages
+
+
+@pytest.mark.parametrize(("line_break", "count"), [("\n  ", 0), ("`\n\n`", 1)])
+def test_an_instruction_to_install_may_be_wrapped(line_break, count):
+    hook = "{id: a, name: a, entry: ruff check, language: system, stages: [pre-push]}"
+    files = {".pre-commit-config.yaml": f"repos: [{{repo: local, hooks: [{hook}]}}]"}
+    files["README.md"] = f"Run `pre-commit install{line_break}--hook-type pre-push`."
+    assert len(places("never-installed", files)) == count

@@ -14,7 +14,7 @@ from assay.checks.names import is_check
 from assay.checks.selection import tool_in
 from assay.checks.suites import language_of
 from assay.checks.tool_settings import upwards
-from assay.detectors.unwired_guards.guards import NEVER_RUN
+from assay.detectors.unwired_guards.guards import HAND_RUN_GUARD, NEVER_RUN
 from assay.detectors.unwired_guards.selection.questions import WORDS, Questions, sure_routes
 from assay.detectors.unwired_guards.selection.runs import Runs
 from assay.gate.model import Finding
@@ -32,7 +32,13 @@ def findings(asked: Questions) -> Iterator[Finding]:
             f"no hook or CI job runs the task `{task}` or its {call.name}, though they run the "
             "checks beside it; wire it in"
         )
-        yield asked.finding(call.place, task, NEVER_RUN, message)
+        # Projects often keep a stricter linter for people than they ask of a change.
+        is_owed = _language(call) or _is_in_tox(call) or call.name in WORDS["type-checkers"]
+        rule = NEVER_RUN if is_owed else HAND_RUN_GUARD
+        if rule.on or rule.id in asked.scan.rules:
+            yield asked.finding(call.place, task, rule, message)
+        else:
+            asked.scan.leave_out("hand-run guards")
 
 
 def _unrun_gates(asked: Questions) -> Iterator[Invocation]:

@@ -37,7 +37,11 @@ def findings(asked: Questions) -> Iterator[Finding]:
             )
             yield asked.finding(call.place, word, SHORT_GLOB, message)
     for call, folder in asked.sure_calls:
-        missing += [(call, w, _place(folder, w)) for w in _passed_over(asked, call, folder)]
+        passed_over = _passed_over(asked, call, folder)
+        if split := _split_value(asked, call, passed_over):
+            yield split
+        else:
+            missing += [(call, word, _place(folder, word)) for word in passed_over]
         if why := idle_selection(asked, call):
             message = f"{why}, so {call.name} runs nothing and passes; correct the name"
             yield asked.finding(call.place, call.name, NO_FILES, message)
@@ -65,6 +69,22 @@ def findings(asked: Questions) -> Iterator[Finding]:
             yield asked.finding(_where_written(call, word), word, NO_FILES, message)
 
 
+def _split_value(asked: Questions, call: Invocation, passed_over: list[str]) -> Finding | None:
+    """In `args: [--skip, a,b]`, YAML makes a word of `b`, which the tool then takes for a path."""
+    hook = hook_of(call) if passed_over else None
+    if not hook or "args" not in hook.keys:
+        return None
+    place = Place(hook.path, hook.keys.lines["args"])
+    line = asked.inventory.project.lines(place.path)[place.line - 1]
+    found = re.search(
+        rf"\s-[\w-]+(?:, |=)(\S+,{re.escape(passed_over[0])}[^\s\]]*)", line.replace("[", " ")
+    )
+    if not found:
+        return None
+    message = f"YAML splits `{found[1]:.60}`, and {call.name} takes the parts for paths; quote it"
+    return asked.finding(place, passed_over[0], NO_FILES, message)
+
+
 def _where_written(call: Invocation, word: str) -> Place:
     """A package script may get it from its caller."""
     callers = (link.by for link in call.routine.callers)
@@ -89,8 +109,16 @@ def cut_short(asked: Questions, call: Invocation, folder: str) -> Iterator[tuple
             for f in asked.files.under(p)
         }
         dropped = [path for path in meant - given if asked.files.tree.tracked()[path] != SYMLINK]
-        if dropped and selections.listed(dialect, sources[word], folder):
+        is_short = dropped and selections.listed(dialect, sources[word], folder)
+        if is_short and not _are_taken_elsewhere(asked, call, dropped):
             yield word, sorted(dropped)
+
+
+def _are_taken_elsewhere(asked: Questions, call: Invocation, paths: list[str]) -> bool:
+    """CI or a hook gives them all to the same tool, as where it lints the whole workspace."""
+    others = ((c, at) for c, at in asked.sure_calls if c.name == call.name and c is not call)
+    picks = (asked.selections.picked(*each) for each in others)
+    return any(picked and picked.is_exact and picked.files.issuperset(paths) for picked in picks)
 
 
 def _remedy(call: Invocation) -> str:

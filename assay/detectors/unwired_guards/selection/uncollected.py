@@ -80,7 +80,8 @@ def findings(asked: Questions) -> Iterator[Finding]:
     ]
     lost = sorted({*lost} - _imported(asked, lost, importers) - _driven(asked, lost))
     # To follow what scripts may start is slow, so only these are asked about.
-    lost = [p for p in lost if not (_has_a_loader(asked, p) or asked.inventory.is_run(p))]
+    lost = [p for p in lost if not (_has_a_loader(asked, p) or _is_a_module(asked, p))]
+    lost = [p for p in lost if not asked.inventory.is_run(p)]
     entered = with_folders(filter(_is_named_a_test, collected)) | {""}
     groups: dict[tuple[str, str], list[tuple[str, list[str]]]] = {}
     for folder, paths in _by_folder(lost, entered).items():
@@ -117,6 +118,17 @@ def _has_a_loader(asked: Questions, path: str) -> bool:
     folders = (folder for folder in upwards(posixpath.dirname(path)) if folder)
     paths = (posixpath.join(top, name) for top in folders for name in WORDS["loader-files"])
     return any(map(WORDS.pattern("loads-tests").search, map(asked.inventory.project.text, paths)))
+
+
+def _is_a_module(asked: Questions, path: str) -> bool:
+    """The product imports it, as it may a `test_model.py` that scores a model."""
+    if language_of(path) != "python" or is_in_test_folder(path) or "/" not in path:
+        return False
+    package = asked.files.under(path.partition("/")[0])
+    sources = (p for p in package if p.endswith(".py") and not _may_be_a_test(p))
+    module = _module(path)
+    texts = asked.inventory.project.holding(sources, posixpath.basename(module).encode())
+    return any(f"/{module}".endswith(f"/{name}") for _, text in texts for name in _imports(text))
 
 
 def _is_a_copy(asked: Questions, path: str) -> bool:
