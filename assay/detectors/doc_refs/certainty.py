@@ -14,7 +14,7 @@ from assay.formats.markup import HTML
 def is_served_unseen(link: Link, table: Addresses, addresses: list[str]) -> bool:
     """Whether the build or the host may answer at an address for which there is no file."""
     rules, address = link.site.rules, addresses[0]
-    if not address or not set(rules.made).isdisjoint(address.split("/")):
+    if address in ("", rules.posts) or not set(rules.made).isdisjoint(address.split("/")):
         return True
     tops = (each for each in addresses if not parent(each) or table.is_language(parent(each)))
     if rules.lists_sections and any(map(table.is_section, tops)):
@@ -91,6 +91,8 @@ def _is_among_written_pages(link: Link, table: Addresses, addresses: list[str]) 
     sections = [each for each in map(parent, addresses) if not table.is_language(each)]
     if any(map(table.is_section, sections)) or any(map(table.ends_another, addresses)):
         return True
+    if any(table.page_at(each) for each in sections if "/" in each):
+        return True  # below a page, as if that were still a section
     is_near = is_relative or any(table.is_section(top) for a in sections for top in above(a))
     if is_near and table.named_like(address):
         return True

@@ -26,6 +26,7 @@ class Generator:
     signs: Sequence[str] = ()  # a file or folder; `*` stands for any text
     needs: When = ("",)
     lacks: When = ()
+    needs_pages = False  # its signs are too common to count where its folder of sources is not
     settings: Sequence[str] = ()  # more of its configuration: a stem, or a folder with its `/`
     imported = ""  # and any module that it imports, if that has this word
     package = ""  # in npm; the configuration gains its name and major version, as in `name@2`
@@ -34,6 +35,7 @@ class Generator:
     pages_key = ""  # the setting that names another
     adds_pages = False  # that setting may come many times, and adds to the folders
     copies: Sequence[str] = ()  # folders of other versions and languages
+    translated = ""  # the end of one whose pages are built only if the first language has them
     frozen: When = ()  # no version among those is the one that readers get first
     unpublished = ""  # a pattern for the paths of sources that get no page
     exclude_keys: Sequence[str] = ()  # settings that list more, as `.gitignore` does
@@ -74,6 +76,7 @@ class Generator:
     made: Sequence[str] = ()  # names in the addresses of what every build makes
     lists_sections = False  # each top folder has a page
     makes_pages: When = ()
+    mount_targets = "(?!)"  # a pattern for a subsection that the settings fill from elsewhere
     routes_in: Sequence[str] = ()  # words in the paths of the only files that can add an address
 
     # Where a link leads.

@@ -9,6 +9,7 @@ from functools import cached_property
 from assay.detectors.doc_refs.files import TrackedFiles, join, parent
 from assay.detectors.doc_refs.sites import Site
 from assay.errors import Unreadable
+from assay.formats.markdown import split_front_matter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,9 +53,21 @@ class Permalinks:
             values["name"] = re.sub(r"[\W_]+", "-", name.lower()).strip("-")
             if re.fullmatch(r"[a-z]+(?:-[a-z]+)*", name) and "slug:" not in self._files.text(page):
                 values |= {"title": name, "slug": name}
+            if ":categories" in pattern and "categor" not in str(self._settings).replace(
+                pattern, ""
+            ):
+                values["categories"] = self._categories(page)
         address = re.sub(r":([a-z_]+)", lambda found: values.get(found[1], ":"), pattern)
         is_known = ":" in pattern and ":" not in address and collection != "posts"
         return join("", address).removesuffix(".html") if is_known else ""
+
+    def _categories(self, page: str) -> str:
+        """As folders, if its front matter gives them as plain words on one line."""
+        front_matter = split_front_matter(self._files.text(page))[0]
+        lines = re.findall(r"(?m)^categor(?:y|ies):(.*)", front_matter)
+        is_plain = all(re.fullmatch(r" *(?:[\w-]+|\[[\w-]+(?:, *[\w-]+)*\]) *", x) for x in lines)
+        names = re.findall(r"[\w-]+", " ".join(lines).lower())
+        return "/".join(names) if is_plain and len(lines) < 2 else ":"
 
     def _place(self, page: str) -> tuple[str, str]:
         """The page's collection, if it is in one, and its path in that without the suffix."""

@@ -7,7 +7,7 @@ import re
 
 from assay.detectors.doc_refs import guessed, served
 from assay.detectors.doc_refs.addresses import plain
-from assay.detectors.doc_refs.files import WORDS, Undecided, above, join, parent, suffix
+from assay.detectors.doc_refs.files import WORDS, Undecided, above, is_readme, join, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN, WIKI
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
 from assay.detectors.doc_refs.sites import Site
@@ -121,10 +121,11 @@ def _on_github(link: Link) -> Candidates:
 
 
 def _is_read_here(link: Link) -> bool:
-    """A document at the root that no page shows, if it is named or links as GitHub's own do."""
-    source = link.source
-    is_githubs = source.partition(".")[0].isupper() or suffix(link.path) in SUFFIXES
-    return "/" not in source and is_githubs and not link.library.includers(source)
+    """A README, or a document at the root, that no page shows and that links as GitHub's do."""
+    source, is_to_a_document = link.source, suffix(link.path) in SUFFIXES
+    is_at_the_root = "/" not in source and (source.partition(".")[0].isupper() or is_to_a_document)
+    is_githubs = is_at_the_root or (is_readme(source) and is_to_a_document)
+    return is_githubs and not link.library.includers(source)
 
 
 def _in_wiki(link: Link) -> Candidates:
@@ -195,7 +196,7 @@ def _in_mkdocs(link: Link) -> Candidates:
     may_be_moved |= site.mentions("blog") and "blog" in targets[0]
     if is_address and link.unseen.redirects(targets[0]):
         raise Undecided(SITE_ROUTES)
-    is_among_pages = is_address and not site.makes_pages and parent(targets[0]) != site.root
+    is_among_pages = is_address and parent(targets[0]) != site.root
     is_ours = not is_new and (suffix(path) in SUFFIXES or is_among_pages)
     is_elsewhere = path.startswith("/") and not is_ours
     is_open = is_elsewhere or may_be_made or (is_address and may_be_moved)

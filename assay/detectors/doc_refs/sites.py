@@ -219,6 +219,8 @@ class Sites:
         rules = generators()[number]
         if home not in self._files.folders_of_documents and not rules.pages_key:
             return  # which spares reading each `index.html` and `config.yaml` of a large repository
+        if rules.needs_pages and join(home, rules.pages[0]) not in self._files.folders:
+            return
         config = self._config(rules, home, sign)
         whole = Site(rules, config=config)
         if not whole.mentions(*rules.needs) or whole.mentions(*rules.lacks):

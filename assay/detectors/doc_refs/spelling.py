@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import zip_longest
+
+from assay.detectors.doc_refs.slugs import letters
 
 _ALIKE, _LONGEST_SLIP = 0.8, 2  # by difflib's ratio, and in letters
 
@@ -20,3 +23,10 @@ def is_a_slip(written: str, names: Iterable[str]) -> bool:
     from difflib import get_close_matches
 
     return bool(get_close_matches(written, rivals, 1, _ALIKE))
+
+
+def differs_by_a_slip(written: str, path: str) -> bool:
+    """Whether the two paths are alike but for one mistyped name."""
+    pairs = zip_longest(written.split("/"), path.split("/"), fillvalue="")
+    unlike = [(letters(one), letters(other)) for one, other in pairs if one != other]
+    return len(unlike) == 1 and is_a_slip(unlike[0][0], unlike[0][1:])

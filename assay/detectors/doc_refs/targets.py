@@ -21,7 +21,7 @@ from assay.detectors.doc_refs.hosting import OWN_URL, path_in
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link
 from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
-from assay.detectors.doc_refs.spelling import is_a_slip
+from assay.detectors.doc_refs.spelling import differs_by_a_slip, is_a_slip
 from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import BASED, FILE, HTML, NAME, PAGE, Reference
 from assay.named_tuple import NamedTuple
@@ -145,7 +145,7 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
         _rule_out_other_places(library, path, link.beside)
     paths = [p for p in candidates.paths if p and not is_outside(p)] or candidates.paths[:1]
     may_be_elsewhere = _may_be_scripted(link, paths[0]) or _leaves_for_a_neighbour(link)
-    is_a_mistake = _has_strayed(link) or _is_garbled(path) or _is_mistyped(link, paths[0])
+    is_a_mistake = _has_strayed(link) or _is_garbled(path) or _is_mistyped(link, paths)
     is_certain = is_a_mistake or (candidates.is_certain and not may_be_elsewhere)
     address = path if link.is_address and path[0] == "/" else ""
     return Fault(list(dict.fromkeys(paths)), "", is_certain, candidates.namesake, address)
@@ -156,14 +156,15 @@ def _is_garbled(path: str) -> bool:
     return path[0] in "\"'(\\" or "://" in path or bool(WORDS.pattern("hosts").match(path))
 
 
-def _is_mistyped(link: Link, source: str) -> bool:
-    """Whether a page beside this missing source has nearly its name, and none has that very one."""
-    if not link.looks_built or not (link.path[0] == "/" or link.site.holds(link.beside)):
+def _is_mistyped(link: Link, sources: list[str]) -> bool:
+    """Whether a slip in one name, of the page or a folder, is all that keeps it from a source."""
+    if not (link.path[0] == "/" or link.site.holds(link.beside)):
         return False
-    neighbours = link.library.files.children.get(parent(source), ())
+    if namesakes := link.library.addresses(link.site).named_like(sources[0]):
+        return any(differs_by_a_slip(source, page) for source in sources for page in namesakes)
+    neighbours = link.library.files.children.get(parent(sources[0]), ())
     names = (name_of(page) for page in neighbours if suffix(page) in SUFFIXES)
-    table = link.library.addresses(link.site)
-    return is_a_slip(name_of(source), names) and not table.named_like(source)
+    return link.looks_built and is_a_slip(name_of(sources[0]), names)
 
 
 def _has_strayed(link: Link) -> bool:

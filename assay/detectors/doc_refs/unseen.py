@@ -13,7 +13,7 @@ from assay.formats.markdown import SUFFIXES
 
 _WILDCARD = (
     r"(?::\w+)?\((?P<choice>[\w|/-]+)\)|(?P<rest>(?:/?\*|/?:\w+[*+]|:\w+\(|\(|/?\[+\.\.\.).*)"
-    r"|(?P<name>:\w+|\[\w+\])|."
+    r"|(?P<name>:\w+|\[\w+\]|\$\{\w+\})|."
 )
 # Under its key, after its source on one line, or as the second of a pair in a list of pairs.
 _DESTINATION = (
@@ -102,7 +102,8 @@ class Unseen:
 
     @cached_property
     def _moved_folders(self) -> set[str]:
-        tables = (_table(self._site.config, key) for key in self._rules.moves_pages)
+        config = re.sub(self._rules.mount_targets, "", self._site.config)
+        tables = (_table(config, key) for key in self._rules.moves_pages)
         return {name for table in tables for name in re.findall(r"[\w-]+", table)} - {"en"}
 
     def links_from_files(self, source: str) -> bool:
@@ -132,12 +133,14 @@ class Unseen:
         found |= {f"{parent(a)}/*" for a, page in pages.items() if page.endswith(".gotmpl")}
         slugs = re.findall(r"""\bslug["']?\s*:\s*["']?([\w/.-]+)""", "\n".join(self._routing))
         found.update(map(plain, slugs))
-        sources = re.findall(r"""(?<![\w/.*)])/[^\s"'`,#?]+""", "\n".join(self._redirects()))
-        return found | {plain(source) for source in sources if not re.match(r"/[*:(]", source)}
+        mounts = re.findall(self._rules.mount_targets, self._site.config)
+        found.update(f"{plain(each).lower()}/*" for each in mounts)
+        sources = re.findall(r"""(?<![\w/.*)}])/[^\s"'`,#?]+""", "\n".join(self._redirects()))
+        return found | {plain(source) for source in sources if not re.match(r"/[*:($]", source)}
 
     @cached_property
     def _patterns(self) -> list[Callable[[str], object]]:
-        wild = (each for each in self._served if re.search(r"[*:(\[]", each))
+        wild = (each for each in self._served if re.search(r"[*:(\[$]", each))
         return [re.compile(re.sub(_WILDCARD, _as_regex, each)).fullmatch for each in wild]
 
     def _redirects(self) -> Iterator[str]:

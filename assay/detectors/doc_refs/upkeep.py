@@ -16,6 +16,7 @@ from assay.detectors.doc_refs.blame import Blame
 from assay.detectors.doc_refs.files import WORDS, above, join, parent
 from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.library import Library
+from assay.detectors.doc_refs.sites import LANGUAGE
 from assay.detectors.doc_refs.suspects import MISSING_FILE, Suspect
 from assay.errors import Unreadable
 from assay.formats.markdown import split_front_matter
@@ -28,6 +29,8 @@ _END = 1000  # characters at either end, within which a document says where it c
 _MARKED = r"(?m)^([^\s#]\S*)[ \t].*?(?<!\S)([-!]?)linguist-{}(?:=(true|false))?(?!\S)"
 _DRAFT = r"(?m)^(?:draft *[:=] *true|published: *false)\b"
 _VERSION = r"v\d[\d.x-]*|version-v?\d[\w.-]*|(?:docs?-v?)?\d+\.[\d.x]+"
+_CROWDIN_PART = r"%(?P<name>\w+)%|(?P<folders>\*\*/)|."
+_LANGUAGE = rf"(?!en\b)(?:{LANGUAGE.pattern}|[a-z]{{3}}-[A-Z]{{2}})"
 _STATIC = ("public", "static")
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
 _MOST_COMPARED = 64  # documents, whose lines are kept for the next comparison
@@ -78,7 +81,7 @@ class Upkeep:
             return "unpublished-page faults"
         says_so = WORDS.pattern("generated").search(f"{start}\n{text[-_END:].lower()}")
         is_filed_so = "gen" in path and WORDS.pattern("generated-folders").search(path)
-        if says_so or is_filed_so or self._is_marked(path, "generated"):
+        if says_so or is_filed_so or self._is_marked(path, "generated") or self._is_synced(path):
             return "generated-document faults"
         is_copied = (
             WORDS.pattern("copied", re.M).search(start)
@@ -93,10 +96,20 @@ class Upkeep:
         )
         return "copied-document faults" if is_copied else ""
 
+    def _is_synced(self, path: str) -> bool:
+        """Whether Crowdin writes this translation, over any edit that is made here."""
+        config = "".join(map(self._files.text, WORDS["crowdin-settings"]))
+        patterns = re.findall(r"""\btranslation["']?: *["']?/?([^\s"',}]+)""", config)
+        forms = (re.sub(_CROWDIN_PART, _as_regex, each) for each in patterns)
+        return any(re.fullmatch(form, path) for form in forms if _LANGUAGE in form)
+
     def _is_unpublished(self, path: str, text: str) -> bool:
         site = self._sites.of(path)
         if site.rules.unpublished and re.search(site.rules.unpublished, path[len(site.root) :]):
             return not self._library.includers(path)
+        is_translated = site.rules.translated and site.root.endswith(site.rules.translated)
+        if is_translated and site.original + path[len(site.root) :] not in self._files.modes:
+            return site.original in self._files.folders
         return site.rules.has_drafts and bool(re.search(_DRAFT, split_front_matter(text)[0]))
 
     def _is_edited(self, path: str, text: str) -> bool:
@@ -203,3 +216,10 @@ def _version(folder: str) -> list[int]:
     name = posixpath.basename(folder)
     found = any(map(str.isdigit, name)) and re.fullmatch(_VERSION, name)
     return [int(number) for number in re.findall(r"\d{1,9}", found[0])] if found else []
+
+
+def _as_regex(part: re.Match[str]) -> str:
+    """Crowdin's placeholders stand for a language, or for some of the source's path."""
+    if name := part["name"]:
+        return ".*" if "file" in name or "path" in name else _LANGUAGE
+    return "(?:.*/)?" if part["folders"] else re.escape(part[0])
