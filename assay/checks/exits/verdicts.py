@@ -19,6 +19,8 @@ _COMMITS = re.compile(
 )
 # A muted step leaves `failure()` false, so it never starts a step with this condition.
 _ONLY_AFTER_A_FAILURE = re.compile(r"(?:\$\{\{)?\s*failure\(\) *&&[^|]*")
+# It gives the script's status, though it may share its line with the check.
+_CLOSING_SEARCH = re.compile(r"; *(grep [^;|&\n]+(?:\| *grep [^;|&\n]+)?)\s*\Z")
 _ASKS = re.compile(
     r"steps(?:\.([\w*-]+)|\['([\w-]+)'\])\.(?:outcome|outputs)|toJ(?:SON|son)\(steps"
 )
@@ -37,6 +39,8 @@ class LaterVerdicts:
             if step.uses and not step.muted and not _is_one_of("keeping-actions", step):
                 self._reads(step.text, "", (at, _END))
             self._commands(step, at)
+            if not step.muted and (search := _CLOSING_SEARCH.search(step.script)):
+                self._reads(search[1], "grep", (at, _END))
         self._last.update(dict.fromkeys(_asked(job.hands_on), (_END, 0)))
 
     def _commands(self, step: Step, at: int) -> None:

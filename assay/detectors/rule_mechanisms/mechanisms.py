@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from assay.checks.inventory import read_inventory
 from assay.checks.known_tasks import KnownTasks
-from assay.detectors.rule_mechanisms.clauses import REVIEW, Token
+from assay.detectors.rule_mechanisms.clauses import REVIEW, WORDS, Token
 from assay.detectors.rule_mechanisms.guards import ListedGuard
 from assay.detectors.rule_mechanisms.names import Names
 from assay.detectors.rule_mechanisms.outline import DOCUMENT_SUFFIXES
@@ -87,6 +87,8 @@ class Mechanisms:
             return ""
         if re.search(_SUFFIX, name) or name.partition("/")[0] in self._folders - {name}:
             return self._no_file(name)
+        if WORDS.pattern("posted-checks").fullmatch(name):
+            return ""
         hint = _nearest(name, self.names.of_guards)
         return self._unless_known(name, f"{name} is no hook, check, script or test here{hint}")
 

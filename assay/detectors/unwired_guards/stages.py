@@ -76,10 +76,12 @@ def _is_for_ci(inventory: Inventory, hook: ConfiguredHook) -> bool:
 
 
 def _is_a_step_too(inventory: Inventory, hook: ConfiguredHook) -> bool:
-    """CI has the hook's whole command as a line of its own, so nothing passes unseen."""
-    steps = (step for job in inventory.ci_jobs for step in job.steps if not step.muted)
-    lines = (line.split() for step in steps for line in step.script.split("\n"))
-    return bool(hook.command) and not hook.takes_files and hook.command.split() in lines
+    """CI runs the hook's one command itself, perhaps behind another launcher."""
+    if hook.takes_files or re.search("[;&|]", hook.command):
+        return False
+    words = re.findall(r"""[^\s"']+""", hook.command)
+    in_ci = (c for c in inventory.invocations if any(r.starter.kind == CI for r in c.routes))
+    return any(call.is_sure and call.words == words[-len(call.words) :] for call in in_ci)
 
 
 def _instructions(project: Project) -> Iterator[list[str]]:
