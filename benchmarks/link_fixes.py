@@ -35,6 +35,7 @@ SUBJECT = re.compile(r"(?i)(?=.*\b(?:fix|broken|dead|correct|repair|404))(?=.*\b
 LINK = re.compile(r"(?:(?<=\]\()|(?<=\]: ))[^\s()]+")
 HUNK = re.compile(r"^@@ -(\d+).*\n((?:-.*\n)+)((?:\+.*\n)+)", re.M)
 DOCUMENTS = ("*.md", "*.mdx")
+SHOW = ("show", "--format=", "--no-renames")
 
 
 class Fix(NamedTuple):
@@ -49,25 +50,28 @@ def text_of(root: str, *arguments: str) -> str:
     return git(root, "-c", "core.quotePath=false", *arguments).decode(errors="replace")
 
 
+def patch_of(root: str, commit: str) -> str:
+    return text_of(root, *SHOW, commit, "--unified=0", "--", *DOCUMENTS)
+
+
 def fixes_in(root: str) -> Iterator[Fix]:
     """The first of each commit, newest first, so that no sweep outweighs the rest."""
     for entry in text_of(root, "log", "--no-merges", "--format=%H %s").splitlines():
         commit, _, subject = entry.partition(" ")
-        if SUBJECT.match(subject):
-            show = ("show", "--format=", "--no-renames", commit)
-            if not text_of(root, *show, "--name-only", "--diff-filter=AD").strip():
-                patch = text_of(root, *show, "--unified=0", "--", *DOCUMENTS)
-                paths = text_of(root, "ls-tree", "-r", "--name-only", commit)
-                names = {"", *re.split(r"[/.\n]", paths.lower())}
-                pages = {page_of(p): p for p in paths.splitlines() if p.endswith((".md", ".mdx"))}
-                ours = (
-                    fix
-                    for fix in retargeted(commit, patch)
-                    if name_in(fix.new) in names
-                    and not led_somewhere(root, fix, pages)
-                    and not is_in_a_fence(root, fix)
-                )
-                yield from islice(ours, 1)
+        if not SUBJECT.match(subject):
+            continue
+        if not text_of(root, *SHOW, commit, "--name-only", "--diff-filter=AD").strip():
+            paths = text_of(root, "ls-tree", "-r", "--name-only", commit)
+            names = {"", *re.split(r"[/.\n]", paths.lower())}
+            pages = {page_of(p): p for p in paths.splitlines() if p.endswith((".md", ".mdx"))}
+            ours = (
+                fix
+                for fix in retargeted(commit, patch_of(root, commit))
+                if name_in(fix.new) in names
+                and not led_somewhere(root, fix, pages)
+                and not is_in_a_fence(root, fix)
+            )
+            yield from islice(ours, 1)
 
 
 def page_of(path: str) -> str:
@@ -168,7 +172,14 @@ def is_another_target(old: str, new: str) -> bool:
 
 
 def is_reported(copy: str, fix: Fix) -> bool:
+    """In any document where the commit makes this very fix, as in a source and its copies."""
     git(copy, "checkout", "--quiet", "--force", "--detach", f"{fix.commit}^")
+    fixes = retargeted(fix.commit, patch_of(copy, fix.commit))
+    alike = (each for each in fixes if (each.old, each.new) == (fix.old, fix.new))
+    return any(is_reported_at(copy, each) for each in alike)
+
+
+def is_reported_at(copy: str, fix: Fix) -> bool:
     command = [sys.executable, "-I", "-m", "hooks.doc_refs", "--format", "json", fix.path]
     done = subprocess.run(command, cwd=copy, capture_output=True, text=True)
     findings = json.loads(done.stdout).get("findings", ())

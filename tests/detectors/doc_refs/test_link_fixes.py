@@ -122,3 +122,11 @@ def test_a_fix_of_a_path_with_backslashes(repo):
     repo.commit({"a.md": "[a](tea\\_pot.md)\n", "tea/_pot.md": ""})
     retarget(repo, "\\", "/")
     assert "reported 1 of 1" in measure(str(repo.root)).stdout
+
+
+def test_a_fix_in_a_generated_copy_counts_by_its_source(repo):
+    link = "[a](pot.md)\n"
+    copy = "<!-- This file is generated. -->\n"
+    repo.commit({"a.md": copy + link, "b.md": link, "pots.md": ""})
+    retarget(repo, "pot.md", "pots.md", **{"b.md": "[a](pots.md)\n"})
+    assert "reported 1 of 1" in measure(str(repo.root)).stdout
