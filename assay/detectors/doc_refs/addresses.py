@@ -244,7 +244,9 @@ class Addresses:
 
     @cached_property
     def _claimed(self) -> dict[str, str]:
-        return {address: page for page in self.pages for address in self.of(page)}
+        """Where two folders of sources have one address, the page that `page_at` does not give."""
+        pages = sorted(self.pages, key={*self.by_path.values()}.__contains__, reverse=True)
+        return {address: page for page in pages for address in self.of(page)}
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -23,7 +23,7 @@ def is_served_unseen(link: Link, table: Addresses, addresses: list[str]) -> bool
     if any(map(link.unseen.may_be_served, (*written, *addresses))):
         return True
     # A version's page may be served in place of the current one.
-    copies = (s for s in link.library.sites.all if s.original in table.roots and s.original)
+    copies = (s for s in link.library.sites.all if s.original in table.roots and s.is_a_version)
     tables = map(link.library.addresses, copies if written and rules.copies else ())
     others = [each for each in addresses if not link.site.original and not table.page_at(each)]
     if any(copy.page_at(each) for copy in tables for each in others):

@@ -95,6 +95,11 @@ class TrackedFiles:
         return {".md", ".sh", ".py", *map(suffix, self.modes)}
 
     @cached_property
+    def repository(self) -> str:
+        """Its name on the remote, in lower case."""
+        return self.tree.remote_url().removesuffix(".git").rpartition("/")[2].lower()
+
+    @cached_property
     def by_name(self) -> dict[str, list[str]]:
         return grouped(self.modes, lambda path: path.rpartition("/")[2])
 

@@ -26,7 +26,9 @@ class Generator:
     signs: Sequence[str] = ()  # a file or folder; `*` stands for any text
     needs: When = ("",)
     lacks: When = ()
-    needs_pages = False  # its signs are too common to count where its folder of sources is not
+    needs_pages = (
+        False  # that folder, or a namesake that the settings give, as its signs are common
+    )
     settings: Sequence[str] = ()  # more of its configuration: a stem, or a folder with its `/`
     imported = ""  # and any module that it imports, if that has this word
     package = ""  # in npm; the configuration gains its name and major version, as in `name@2`

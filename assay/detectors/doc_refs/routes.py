@@ -113,8 +113,10 @@ def _on_github(link: Link) -> Candidates:
     is_miscased = target.lower() in library.files.by_lower_case
     if not is_miscased and any(each in library.files.by_lower_case for each in below):
         raise Undecided(SITE_ROUTES)
-    if target.partition("/")[0] in library.files.folders:
+    if (top := target.partition("/")[0]) in library.files.folders:
         return Candidates([target])
+    if link.is_address and top.lower() == library.files.repository:
+        return Candidates([target], is_certain=False)  # as GitHub Pages serves a project
     tops = (*above(source), "")
     static = [join(top, f"{name}/{target}") for top in tops for name in ("public", "static")]
     return Candidates([target, *static], is_read_here or not (link.is_address and has_site))
@@ -186,9 +188,10 @@ def _in_mkdocs(link: Link) -> Candidates:
     if link.exists(paths):
         return Candidates(paths)
     is_new = parent(targets[0]) not in library.files.folders
+    has_strayed = link.exists(sources(link.beside)) if is_address else _has_a_namesake(link, [path])
     is_in_the_menu = site.lists(targets[0].removeprefix(f"{site.root}/"))
     is_in_the_menu |= posixpath.basename(source) == site.value("nav_file")
-    may_be_made = is_in_the_menu or (is_new and not _has_a_namesake(link, [path]))
+    may_be_made = is_in_the_menu or (is_new and not has_strayed)
     may_be_made &= site.makes_pages
     may_be_made |= posixpath.basename(path) in rules.made
     is_for_github = not site.holds(link.beside) and link.exists([link.beside])

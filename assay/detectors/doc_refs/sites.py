@@ -40,6 +40,7 @@ class Site:
         plugins = rules.link_plugins if self.mentions("rehype", "remark") else ()
         has_one = any(re.search(plugin, config) for plugin in plugins)
         self.rewrites_links = has_one or self.mentions(*rules.rewrites_links)
+        self.is_a_version = bool(original) and "i18n" not in root.split("/")
         self.is_routed = bool(rules.routed) and root.rpartition("/")[2] == rules.routed
         self.dialect = rules.dialect if self.mentions(*rules.dialect_needs) else dialects.GFM
 
@@ -219,8 +220,6 @@ class Sites:
         rules = generators()[number]
         if home not in self._files.folders_of_documents and not rules.pages_key:
             return  # which spares reading each `index.html` and `config.yaml` of a large repository
-        if rules.needs_pages and join(home, rules.pages[0]) not in self._files.folders:
-            return
         config = self._config(rules, home, sign)
         whole = Site(rules, config=config)
         if not whole.mentions(*rules.needs) or whole.mentions(*rules.lacks):
@@ -230,6 +229,11 @@ class Sites:
         if rules.pages == ("",):  # so the key may be one of another table
             declared = [root for root in declared if root in self._files.folders and root != sign]
         usual = [join(home, name) for name in rules.pages]
+        if rules.needs_pages and usual[0] not in self._files.folders:
+            named = (
+                join(home, each) for each in re.findall(rf"[\w./-]+/{rules.pages[0]}\b", config)
+            )
+            usual = [root for root in named if root in self._files.folders][:1]
         outer, _, language = home.rpartition("/")
         for root in usual + declared if rules.adds_pages else declared[:1] or usual:
             is_translation = (

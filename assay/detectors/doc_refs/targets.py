@@ -54,7 +54,7 @@ class Fault(NamedTuple):
 
 def is_local(reference: Reference) -> bool:
     is_remote = reference.kind != OWN_URL and _REMOTE.match(reference.target)
-    return reference.target not in ("", "#") and not is_remote
+    return bool(reference.target.strip("#")) and not is_remote
 
 
 def unquoted(text: str) -> str:

@@ -88,6 +88,7 @@ class Upkeep:
             or self._is_marked(path, "vendored")
             or ("version" in site.root and site.original and site.mentions(*site.rules.frozen))
             or self._is_served_as_it_is(path)
+            or (not is_on_a_site and WORDS.pattern("copied-folders").search(path))
             or (not is_on_a_site and self._is_a_duplicate(path, text))
             or any(self._is_installed(top) or self._is_superseded(path, top) for top in above(path))
             or any(map(self._is_another_project, above(path)))
@@ -181,10 +182,11 @@ class Upkeep:
             return join(folder, "theme.toml") in self._files.modes
         if posixpath.basename(outer) != "skills":
             return False
-        locks = (self._files.text(join(top, "skills-lock.json")) for top in (*above(outer), ""))
+        paths = (join(top, lock) for top in (*above(outer), "") for lock in WORDS["skill-locks"])
         names = map(posixpath.basename, self._files.children.get(folder, ()))
+        lists_it = re.compile(rf'"{re.escape(name)}"|{re.escape(folder)}\b').search
         is_licensed = outer[0] == "." and any(each.startswith("LICENSE") for each in names)
-        return is_licensed or any(f'"{name}"' in lock for lock in locks)
+        return is_licensed or any(map(lists_it, map(self._files.text, paths)))
 
     @cached_method()
     def _is_another_project(self, folder: str) -> bool:

@@ -113,7 +113,8 @@ def _may_be_built(suspect: Suspect, path: str) -> list[str]:
     """The path, and where else a site would take that page from, such as its first language."""
     name = f"/{posixpath.splitext(posixpath.basename(path))[0]}.md"
     pages = (p for p in suspect.fault.paths if suffix(path) in (".md", ".rst") and p.endswith(name))
-    others = [] if suspect.reference.kind == CODE else [*pages]
+    never_there = suspect.fault.paths if suspect.fault.is_certain else ()
+    others = [*(never_there if suspect.reference.kind == CODE else pages)]
     if suspect.fault.address:  # which may be that of a folder's index
         others.append(posixpath.splitext(path)[0])
     return [p for p in (path, *others) if not is_outside(p) and not ON_A_DISK.match(p)]

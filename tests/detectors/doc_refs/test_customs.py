@@ -731,7 +731,7 @@ def test_a_folder_that_the_menu_lists_is_no_page(folder, count):
 
 
 def test_jupyter_books_settings_are_not_jekylls():
-    files = {"d/_config.yml": "only_build_toc_files: true", "d/g/a.md": "[a](b)", "d/b.md": ""}
+    files = {"d/_config.yml": "only_build_toc_files: true", "d/g/a.md": "[a](/b)", "d/b.rst": ""}
     assert found(files) == []
 
 

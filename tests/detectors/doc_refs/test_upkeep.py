@@ -37,6 +37,8 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (DRAFT, "docs/_a.md", "", DOCUSAURUS),
         (DRAFT, "docs/_old/a.md", "", DOCUSAURUS),
         (COPY, "tea_versioned_docs/version-1/a.md", "", OLD),
+        (COPY, "third_party_docs/a.md", "", {}),
+        (COPY, ".agents/skills/pot/a.md", "", {"apm.lock.yaml": "- .agents/skills/pot/a.md"}),
         (COPY, "public/a.md", "", {"next.config.js": "mdx"}),
         (GENERATED, "a.md", "# Pot\n\nDefined in: pot.ts:3\n", {}),
         (GENERATED, "api/a.md", "", {".gitattributes": "api/** linguist-generated=true\n"}),
@@ -184,3 +186,21 @@ def test_a_folder_whose_files_git_now_ignores_is_filled_by_a_run(repo, ignored, 
     repo.git("rm", "-r", "runs")
     repo.commit({".gitignore": ignored})
     assert repo.run("doc-refs", "README.md").code == code
+
+
+@pytest.mark.parametrize(("folder", "code"), [("pot", 0), ("kettle", 1)])
+def test_an_address_below_the_repositorys_name_is_for_github_pages(repo, folder, code):
+    repo.git("remote", "add", "origin", "https://github.com/tea/Pot.git")
+    repo.commit({"README.md": f"[a](/{folder}/guide/)\n"})
+    assert repo.run("doc-refs", "--all-files").code == code
+
+
+def test_a_target_of_hash_signs_only_carries_a_title():
+    assert not found({"a.md": '[a]\n\n[a]: ## "A pot"\n'})
+
+
+@pytest.mark.parametrize(("ignored", "code"), [("pots/runs/", 0), ("cups/", 1)])
+def test_output_that_an_ignore_file_beside_the_document_names(repo, ignored, code):
+    files = {"pots/AGENTS.md": "See `pots/runs/a.csv`.\n", "pots/.gitignore": ignored, "b.csv": ""}
+    repo.commit(files)
+    assert repo.run("doc-refs", "--all-files").code == code
