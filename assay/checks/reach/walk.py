@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from assay.checks import WORDS
 from assay.checks.ci import UNKNOWN, Variables
 from assay.checks.launchers import operands
-from assay.checks.reach.paths import join
+from assay.checks.reach.paths import join, suffix
 from assay.checks.reach.variables import MOST_LINES, command_lines, few, values_of, with_arguments
 from assay.formats.shell import OUTPUT, ROOT, Block, Command, commands_in, runs_arguments, within
 
@@ -131,7 +132,10 @@ class Walk:
         calls = self._calls.setdefault(name, set())
         if name not in self._sizes:
             self._sizes[name] = len(list(within(self.functions[name])))
-        arguments = arguments if len(calls) * self._sizes[name] < _MOST_VISITS else None
+        # A script that it is handed would otherwise seem to be run by nothing.
+        takes_a_script = any(suffix(each) in WORDS["script-suffixes"] for each in arguments or ())
+        if len(calls) * (1 if takes_a_script else self._sizes[name]) >= _MOST_VISITS:
+            arguments = None
         call = (UNKNOWN,) if arguments is None else (*self._folders, *arguments)
         if call not in calls:
             calls.add(call)

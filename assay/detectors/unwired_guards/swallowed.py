@@ -12,7 +12,7 @@ from assay.checks.exits.leaks import BACKGROUND, CARRIES_ON
 from assay.checks.exits.losses import Loss
 from assay.checks.inventory import Inventory
 from assay.checks.launchers import operands, program
-from assay.checks.model import TASK, Invocation
+from assay.checks.model import Invocation
 from assay.detectors.unwired_guards.intent import (
     gates_elsewhere,
     is_a_benchmark,
@@ -55,8 +55,8 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         for loss in losses[:1]:
             # A command with several values, or a key over several checks, is still one fault.
             key: object = (loss.place, loss.muting or call.command)
-            if loss.how == CARRIES_ON and call.routine.kind == TASK:
-                key = call.routine.step  # one `set -e` mends the whole line of a recipe
+            if loss.how == CARRIES_ON:
+                key = call.routine.step  # one `set -e` mends a whole script, or line of a recipe
             if key in reported or (call in by_hand and any(each.is_asked_for for each in losses)):
                 continue
             reported.add(key)

@@ -656,3 +656,16 @@ def test_an_instruction_to_install_may_be_wrapped(line_break, count):
     files = {".pre-commit-config.yaml": f"repos: [{{repo: local, hooks: [{hook}]}}]"}
     files["README.md"] = f"Run `pre-commit install{line_break}--hook-type pre-push`."
     assert len(places("never-installed", files)) == count
+
+
+def test_a_script_that_lacks_set_e_is_one_fault():
+    files = ci("bash lint.sh") | {"lint.sh": "ruff check\nmypy .\necho done\n"}
+    assert places("swallowed-failure", files) == ["lint.sh:1"]
+
+
+def test_a_long_function_runs_every_script_that_it_is_handed():
+    guards = {f"scripts/check_{number}.sh": SEARCH for number in range(9)}
+    function = "try() {\n" + "echo trying\n" * 60 + 'bash "$1" || exit 1\n}\n'
+    calls = "".join(f"try {path}\n" for path in [*guards][:-1])
+    files = ci("bash all.sh") | guards | {"all.sh": function + calls}
+    assert places("never-run", files) == ["scripts/check_8.sh:1"]

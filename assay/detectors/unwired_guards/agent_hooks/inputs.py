@@ -123,6 +123,7 @@ def _wrong_tool(program: HookProgram) -> Iterator[HookFault]:
         read
         and is_plain
         and program.is_whole
+        and not program.has("chooses-a-mode")
         and not any(matcher_selects(matcher, t) for t in tools)
     ):
         field = read[0].match[1]
