@@ -12,6 +12,7 @@ from assay.detectors.doc_refs.blame import Blame
 from assay.detectors.doc_refs.customs import Customs
 from assay.detectors.doc_refs.definitions import undefined_labels
 from assay.detectors.doc_refs.files import ENCRYPTED, WORDS, Undecided, parent
+from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.hosting import OWN_URL, Hosting
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.mentions import INSTRUCTIONS, MANUAL, NOTES, Mentions, commands_in
@@ -155,6 +156,8 @@ class DocumentChecker:
         try:
             if not (fault := follow(self._now, path, reference)):
                 return None
+            if self._now.sites.of(path).kind == GITHUB and self._now.scripts.embed(path):
+                raise Undecided("templates")
             fault, note = self._customs.weigh(path, reference, fault)
             if note:
                 self._scan.note(note)

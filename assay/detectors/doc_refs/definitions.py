@@ -12,8 +12,8 @@ from assay.formats.markdown import Markdown
 from assay.formats.markup import Reference
 
 _DEFINITION = r"(?m)^[ \t>]*\[([^\[\]]+)\]:"
-# Not a word: a citation, a box to tick, a class of characters, a footnote or a path of Rust's.
-_NO_LABEL = r"^\W*.?\W*$|^[\d\s,.:–-]+$|^\^|\w-\w\w-\w|^\w-\w$|::|[{}\\]"
+# Not a word: a citation, a box to tick, a class of characters, a footnote or some code.
+_NO_LABEL = r"^\W*.?\W*$|^[\d\s,.:–-]+$|^\^|\w-\w\w-\w|^\w-\w$|::|[=!]=|^\?|[{}\\]"
 _PROSE = r"[\s`]|^\W*[A-Z]?[^\W\d_A-Z]+\W*$"
 _INCLUDES = r"\{[{%!]|8<-|@include|\{include\}"
 

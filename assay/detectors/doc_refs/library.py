@@ -33,10 +33,11 @@ from assay.repo.text import File
 
 # Searches that each start with a literal are quicker than one for all.
 _INCLUDES = [
-    rf"""{opening} +(?:file=)?["']?((?:(?!-->)[^\s"':#{{}}])+)"""
+    rf"""{opening}(?: +|(?<=[!>]))(?:file=)?["']?((?:(?!-->)[^\s"':#!{{}}])+)"""
     for opening in (
         r"""include(?:::|\}|-markdown|_relative|:|(?= ))""",
         "8<-+",
+        r"\{!>?",
         "readfile",
         r"""from(?= ["'](?:[./]|@site/))""",
     )
@@ -217,7 +218,7 @@ class Library:
         try:
             file = self.files.open(page)
             imports = (b"import ",) if self.sites.language(page) == MDX else ()
-            if not file or not file.holds(b"include", b"8<-", b"readfile", *imports):
+            if not file or not file.holds(b"include", b"8<-", b"{!", b"readfile", *imports):
                 return set()
             text = file.saved_text()
         except Unreadable:

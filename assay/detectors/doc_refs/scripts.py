@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from functools import cached_property
 
 from assay.cached_method import cached_method
-from assay.detectors.doc_refs.files import WORDS, TrackedFiles, above, join
+from assay.detectors.doc_refs.files import (
+    WORDS,
+    TrackedFiles,
+    above,
+    is_readme,
+    join,
+    parent,
+    suffix,
+)
 from assay.detectors.doc_refs.sites import Site
 
 _MOST_SCRIPTS = 200
@@ -21,6 +30,8 @@ class Scripts:
         """Whether one names this file, or the first folder on its way that is not there, by an
         ending that fits nothing else on the site."""
         missing = [path, *(top for top in above(path) if top not in self._files.folders)][-1]
+        if self._is_an_output(missing):
+            return True
         endings = {"/".join(each.removesuffix(".md").split("/")[-2:]) for each in (missing, path)}
         return any(
             re.search(rf"(?<![\w-]){re.escape(ending)}(?![\w-])", self._text)
@@ -28,11 +39,29 @@ class Scripts:
             if "/" in ending and ending in self._text and not self._is_there(ending, site)
         )
 
+    def _is_an_output(self, path: str) -> bool:
+        """Whether a build file in its folder names it."""
+        folder, name = posixpath.split(path)
+        texts = (self._files.text(join(folder, each)) for each in WORDS["build-files"])
+        names_it = re.compile(rf"""["'\s/]{re.escape(name)}["'\s:)]""").search
+        return bool(name) and any(map(names_it, texts))
+
     @cached_method()  # it goes through every path
     def _is_there(self, ending: str, site: Site) -> bool:
         files = self._files
         paths = (*files.folders, *files.modes, *files.by_stem)
         return any(f"/{path}".endswith(f"/{ending}") and site.holds(path) for path in paths)
+
+    @cached_method(64)
+    def embed(self, path: str) -> bool:
+        """Whether a program beside this document takes it in, to show it as part of some other."""
+        name, neighbours = posixpath.basename(path), self._files.children.get(parent(path), ())
+        sources = (p for p in neighbours if suffix(p) in WORDS["embedding-suffixes"])
+        holders = (
+            p for p in sources if self._files.tree.open(p).holds(name.encode(errors="replace"))
+        )
+        form = WORDS.expanded("{embeds}") + re.escape(name)
+        return not is_readme(path) and any(re.search(form, self._files.text(p)) for p in holders)
 
     def may_fill(self, folder: str) -> bool:
         """Whether one copies into a folder of this name in a build, as to `site/api`."""

@@ -186,6 +186,8 @@ class Upkeep:
         names = map(posixpath.basename, self._files.children.get(folder, ()))
         lists_it = re.compile(rf'"{re.escape(name)}"|{re.escape(folder)}\b').search
         is_licensed = outer[0] == "." and any(each.startswith("LICENSE") for each in names)
+        head = split_front_matter(self._files.text(join(folder, "SKILL.md")))[0]
+        is_licensed |= outer[0] == "." and "\nlicense:" in f"\n{head}"
         return is_licensed or any(map(lists_it, map(self._files.text, paths)))
 
     @cached_method()

@@ -7,6 +7,7 @@ from tests.detectors.doc_refs.test_doc_refs import DOCUSAURUS, MKDOCS, found, sc
 DEAD = "[a](gone.md)\n"
 TEXT = "Warm\nthe\npot\nfirst.\n"
 KILN = {"lib/kiln/LICENSE": "Theirs", "lib/kiln/README.md": "https://github.com/a/kiln"}
+LICENSED = "---\nlicense: MIT\n---\n"
 RECORD, GENERATED, COPY = "closed-record", "generated-document", "copied-document"
 DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current'"}
 
@@ -39,6 +40,8 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (COPY, "tea_versioned_docs/version-1/a.md", "", OLD),
         (COPY, "third_party_docs/a.md", "", {}),
         (COPY, ".agents/skills/pot/a.md", "", {"apm.lock.yaml": "- .agents/skills/pot/a.md"}),
+        (COPY, ".claude/skills/pot/a.md", "", {".claude/skills/pot/SKILL.md": LICENSED}),
+        (RECORD, "a.md", "---\ncompleted_at: 2026-01-02\n---\n", {}),
         (COPY, "public/a.md", "", {"next.config.js": "mdx"}),
         (GENERATED, "a.md", "# Pot\n\nDefined in: pot.ts:3\n", {}),
         (GENERATED, "api/a.md", "", {".gitattributes": "api/** linguist-generated=true\n"}),
@@ -204,3 +207,19 @@ def test_output_that_an_ignore_file_beside_the_document_names(repo, ignored, cod
     files = {"pots/AGENTS.md": "See `pots/runs/a.csv`.\n", "pots/.gitignore": ignored, "b.csv": ""}
     repo.commit(files)
     assert repo.run("doc-refs", "--all-files").code == code
+
+
+def test_an_expression_in_brackets_is_no_label():
+    assert not found({"a.md": '| a | tasks[?"uri" != null][] |\n'})
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "count"),
+    [
+        ("a.md", "//go:embed a.md", 0),
+        ("a.md", "// See a.md", 1),
+        ("README.md", "//go:embed README.md", 1),
+    ],
+)
+def test_a_programs_help_text_is_part_of_a_longer_one(name, source, count):
+    assert len(found({f"cmd/{name}": "[a](#options)", "cmd/a.go": source})) == count
