@@ -669,3 +669,20 @@ def test_a_long_function_runs_every_script_that_it_is_handed():
     calls = "".join(f"try {path}\n" for path in [*guards][:-1])
     files = ci("bash all.sh") | guards | {"all.sh": function + calls}
     assert places("never-run", files) == ["scripts/check_8.sh:1"]
+
+
+def test_a_deep_page_on_the_hooks_tells_how_to_install_them():
+    hook = "{id: a, name: a, entry: gitlint, language: system, stages: [commit-msg]}"
+    files = {".pre-commit-config.yaml": f"repos: [{{repo: local, hooks: [{hook}]}}]"}
+    assert len(places("never-installed", files)) == 1
+    files["docs/a/b/c/pre-commit.md"] = "`pre-commit install --hook-type commit-msg`"
+    assert places("never-installed", files) == []
+
+
+def test_a_package_with_no_tests_owes_ci_no_run():
+    scripts = {"lint": "eslint .", "types": "tsc", "test": "vitest run --passWithNoTests"}
+    manifest = json.dumps({"scripts": scripts})
+    files = ci("cd a && npm run lint && npm run types; cd ../b && npm run lint && npm run types")
+    files |= {"a/package.json": manifest, "b/package.json": manifest, "b/b.test.js": TEST}
+    files["vitest.workspace.ts"] = "export default ['b']"
+    assert places("never-run", files) == ["b/package.json:1"]

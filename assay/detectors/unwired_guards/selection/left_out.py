@@ -80,7 +80,8 @@ def _has_unrun_tests(asked: Questions, runs: Runs, call: Invocation, folder: str
     picked = asked.selections.picked(call, folder)
     is_run = runs.is_any_reached or bool(runs.doubts[_language(call)])
     is_run = is_run or any(run.picks.tests == _language(call) for run in runs.runs)
-    return bool(picked and picked.files.intersection(asked.named_tests) and not is_run)
+    own = (path for path in asked.named_tests if folder in upwards(path))
+    return bool(picked and not picked.files.isdisjoint(own) and not is_run)
 
 
 def _is_an_idle_floor(asked: Questions, call: Invocation) -> bool:
