@@ -121,7 +121,7 @@ class Anchors:
             or any(re.fullmatch(form, letters) for form in self._templated.values())
             or self._is_a_placeholder
             or fragment in self._made_by_tools
-            or letters in self._named_by_parts
+            or (letters in self._named_by_parts and letters not in self._letters)
             or letters.endswith(self._tabs)
             or ("." in fragment and self._site.mentions(*self._site.rules.makes_dotted_ids))
         )

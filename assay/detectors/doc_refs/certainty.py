@@ -47,7 +47,7 @@ def is_certainly_dead(link: Link, table: Addresses, addresses: list[str], files:
     """Where a build makes pages of its own, they are seldom among those that are written."""
     library, site, _, path, kind = link
     address, is_relative = addresses[0], path[0] != "/"
-    if is_versioned(link) or (site.original and not is_relative):
+    if is_versioned(link) or (site.original and not is_relative) or _is_for_a_component(link):
         return False
     if is_outside(address):
         return _is_meant_for_us(link, table)
@@ -111,6 +111,12 @@ def _is_meant_for_us(link: Link, table: Addresses) -> bool:
         return bool(section) and table.is_section(section) and not table.named_like(link.way)
     is_among_files = parent(link.beside) and parent(link.beside) in library.files.children
     return bool(is_among_files or library.named(path))
+
+
+def _is_for_a_component(link: Link) -> bool:
+    """One may take the bare name of a file, and look for it in a folder of its own."""
+    is_a_name = link.kind == HTML and link.path[0] not in "./" and not link.is_address
+    return is_a_name and link.source.endswith(".mdx") and bool(link.files_by_its_way)
 
 
 def _is_static(link: Link, path: str) -> bool:

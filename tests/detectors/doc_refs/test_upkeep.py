@@ -42,6 +42,7 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (COPY, ".agents/skills/pot/a.md", "", {"apm.lock.yaml": "- .agents/skills/pot/a.md"}),
         (COPY, ".claude/skills/pot/a.md", "", {".claude/skills/pot/SKILL.md": LICENSED}),
         (RECORD, "a.md", "---\ncompleted_at: 2026-01-02\n---\n", {}),
+        (COPY, "README.md", "This is a project bootstrapped with create-next-app.\n", {}),
         (COPY, "public/a.md", "", {"next.config.js": "mdx"}),
         (GENERATED, "a.md", "# Pot\n\nDefined in: pot.ts:3\n", {}),
         (GENERATED, "api/a.md", "", {".gitattributes": "api/** linguist-generated=true\n"}),
