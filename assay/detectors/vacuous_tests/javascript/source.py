@@ -137,3 +137,8 @@ def operator_of(node: Node) -> str:
 
 def sides_of(node: Node) -> list[Node]:
     return [unwrap(part) for part in parts(node)]
+
+
+def mentions(name: str, source: ScriptFacts) -> bool:
+    """Whether the file has a sign of this runner."""
+    return bool(WORDS.pattern(name).search(source.script.source.decode()))

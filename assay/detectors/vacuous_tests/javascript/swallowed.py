@@ -12,6 +12,7 @@ from assay.detectors.vacuous_tests.javascript.source import (
     ScriptFacts,
     Spot,
     body_of,
+    mentions,
     steps_of,
     value_of,
 )
@@ -42,6 +43,8 @@ def check(place: Spot) -> Iterator[Finding]:
     if handler and is_dropped:
         message = rules.caught_on(script.locate(handler)[0])
         for statement in tried:
+            if text_of(statement).startswith("assert.") and place.source.once(mentions, "qunit"):
+                continue
             if is_assertion(statement) or _throws_a_verdict(statement, tried):
                 yield place.source.finding(statement, rules.SWALLOWED, message)
 

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING
 
 from assay.detectors.vacuous_tests import rules
 from assay.detectors.vacuous_tests.javascript.assertions import is_assertion, run_by
-from assay.detectors.vacuous_tests.javascript.source import WORDS, ScriptFacts, Spot, body_of
+from assay.detectors.vacuous_tests.javascript.source import (
+    WORDS,
+    ScriptFacts,
+    Spot,
+    body_of,
+    mentions,
+)
 from assay.formats.javascript import FUNCTIONS, arguments, chain, parts, text_of, unwrap
 from assay.gate.model import Finding
 
@@ -32,14 +38,14 @@ def _gives_a_promise(steps: list[str], source: ScriptFacts) -> bool:
         ["assert", "rejects"],
         ["assert", "doesNotReject"],
     ):
-        return steps[-1] == "()"
+        return steps[-1] == "()" and not source.once(mentions, "qunit")
     if steps[0] != "expect" and "should" not in steps[1:]:
         return False
     if not WORDS["of-promises"].isdisjoint(steps[1:]):
         is_whole = steps[-1] == "()" or steps[-1] not in WORDS["modifiers"]
-        return is_whole and not source.once(_mentions, "waits-by-itself")
+        return is_whole and not source.once(mentions, "waits-by-itself")
     is_retrying = steps[-1] == "()" and steps[-2] in WORDS["playwright-matchers"]
-    return is_retrying and source.once(_mentions, "playwright")
+    return is_retrying and source.once(mentions, "playwright")
 
 
 def _leaves_a_check_behind(value: Node, steps: list[str], place: Spot) -> bool:
@@ -56,7 +62,7 @@ def _leaves_a_check_behind(value: Node, steps: list[str], place: Spot) -> bool:
         return False
     rest = body[body.index(place.node) + 1 :]
     is_last = all(is_assertion(node) and "await" not in text_of(node) for node in rest)
-    return is_last and not place.source.once(_mentions, "queues-commands")
+    return is_last and not place.source.once(mentions, "queues-commands")
 
 
 def _run_later(value: Node, steps: list[str], place: Spot) -> Iterator[Node]:
@@ -71,7 +77,3 @@ def _run_later(value: Node, steps: list[str], place: Spot) -> Iterator[Node]:
         for function in (node for node in arguments(value) if node.type in FUNCTIONS):
             yield from run_by(script, body_of(function))
         value = unwrap(parts(unwrap(parts(value)[0]))[0])
-
-
-def _mentions(name: str, source: ScriptFacts) -> bool:
-    return bool(WORDS.pattern(name).search(source.script.source.decode()))
