@@ -65,6 +65,9 @@ def test_markers(name, text, expected):
         ("merge-conflicts.md", "```text", "1a2b3c4 (Add tea)", "```", 2),
         ("merge-conflicts.md", "```\na\n```", "tea", "```\nb\n```", 2),
         ("merge-conflicts.md", "```text", "tea", "", 2),
+        ("a_test.go", "// A merge conflict.\nwant := `", "tea", "`", 0),
+        ("a.ts", "q = `A merge conflict:\n\\`\\`\\`", "tea", "\\`\\`\\``", 0),
+        ("a_test.go", "want := `", "tea", "`", 2),
     ],
 )
 def test_an_example_is_whole_quoted_and_announced(name, before, label, after, count):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from assay.repo.text import File
 
 _QUOTES = ("```", '"""', "'''")
+_WITH_BACKTICK_STRINGS = (".go", ".js", ".mjs", ".ts", ".tsx")
 # Not in a data file, whose reader would slow each start of this hook.
 _CONFLICTS = ("conflict", "konflikt", "conflit", "冲突", "衝突", "충돌")
 _MERGING = ("merge", "marker", "resol", "合并", "解决", "解決", "병합", "# ")  # or it is a heading
@@ -22,21 +23,22 @@ _NEAR = 12  # lines
 
 def lines_of_examples(file: File) -> set[int]:
     """Those of each whole conflict inside one fence or string, if conflicts are the subject."""
-    if file.size > MEGABYTE or not file.holds(*map(str.encode, _QUOTES)):
+    quotes = (*_QUOTES, "`") if file.path.endswith(_WITH_BACKTICK_STRINGS) else _QUOTES
+    if file.size > MEGABYTE or not file.holds(*map(str.encode, quotes)):
         return set()
     try:
         # To ask for its encoding loads `json`, which only a wide one is worth.
         lines = (file if 0 in file.head else file.read_as(UTF_8)).text().split("\n")
     except Unreadable:
         return set()  # as when git's own markers are in UTF-16
-    conflicts = list(_quoted_conflicts(lines))
+    conflicts = list(_quoted_conflicts(lines, quotes))
     above = (line for each in conflicts for line in lines[max(each.start - _NEAR, 0) : each.start])
     if not any(map(_speaks_of_conflicts, (file.path, *above))):
         return set()
     return {index + 1 for each in conflicts for index in each}
 
 
-def _quoted_conflicts(lines: list[str]) -> Iterator[range]:
+def _quoted_conflicts(lines: list[str], quotes: tuple[str, ...]) -> Iterator[range]:
     quote, start, is_divided = "", 0, False
     inside: list[range] = []
     for index, line in enumerate(lines):
@@ -49,11 +51,11 @@ def _quoted_conflicts(lines: list[str]) -> Iterator[range]:
             if start and is_divided and not any(map(is_a_hash, line.split())):
                 inside.append(range(start, index + 1))
             start = 0
-        elif quote and quote in line:
+        elif quote and quote in line.replace("\\`", ""):
             yield from inside
             quote, start, inside = "", 0, []
         elif not quote:
-            quote = next((each for each in _QUOTES if line.count(each) % 2), "")
+            quote = next((each for each in quotes if line.count(each) % 2), "")
 
 
 def _speaks_of_conflicts(text: str) -> bool:
