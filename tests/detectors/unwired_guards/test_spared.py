@@ -686,3 +686,9 @@ def test_a_package_with_no_tests_owes_ci_no_run():
     files |= {"a/package.json": manifest, "b/package.json": manifest, "b/b.test.js": TEST}
     files["vitest.workspace.ts"] = "export default ['b']"
     assert places("never-run", files) == ["b/package.json:1"]
+
+
+@pytest.mark.parametrize(("name", "count"), [("skip_test_b.py", 0), ("b_tests.py", 1)])
+def test_a_test_that_is_renamed_to_switch_it_off(name, count):
+    files = ci("pytest") | {"tests/test_a.py": PYTHON_TEST, f"tests/{name}": PYTHON_TEST}
+    assert len(places("uncollected-tests", files)) == count
