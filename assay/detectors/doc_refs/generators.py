@@ -29,7 +29,7 @@ class Generator:
     needs_pages = (
         False  # that folder, or a namesake that the settings give, as its signs are common
     )
-    settings: Sequence[str] = ()  # more of its configuration: a stem, or a folder with its `/`
+    settings: Sequence[str] = ()  # more of its configuration: a stem, `folder/` or `**/folder/`
     imported = ""  # and any module that it imports, if that has this word
     package = ""  # in npm; the configuration gains its name and major version, as in `name@2`
     implies: Mapping[str, str] = {}  # a word there that stands for others

@@ -255,6 +255,13 @@ class Sites:
         for name in rules.settings:
             folder = join(home, name.rpartition("/")[0])
             inside = self._files.children.get(folder, [])
+            if name.startswith("**/"):
+                below = (
+                    f for f in self._files.folders if f.startswith(home) and f.endswith(name[2:-1])
+                )
+                inside = [
+                    path for each in sorted(below) for path in self._files.children.get(each, ())
+                ]
             paths = [*paths, *(p for p in inside if name[-1] == "/" or f"{name}." in p)]
         text = "\n".join(self._files.text(path) for path in paths)
         for name in re.findall(_IMPORTED, text) if rules.imported else ():
