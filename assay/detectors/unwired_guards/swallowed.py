@@ -25,6 +25,7 @@ from assay.formats.shell import OUTPUT
 from assay.formats.words import words_in
 from assay.gate.model import Finding, Rule
 from assay.gate.scan import Scan
+from assay.gate.suppression import suppressions
 
 SWALLOWED_FAILURE = Rule("swallowed-failure", "a check whose failure is lost")
 MUTED_CHECK = Rule("muted-check", "a check that seems to be muted on purpose", on=False)
@@ -55,16 +56,21 @@ def findings(scan: Scan, inventory: Inventory) -> Iterator[Finding]:
         for loss in losses[:1]:
             # A command with several values, or a key over several checks, is still one fault.
             key: object = (loss.place, loss.muting or call.command)
-            if loss.how == CARRIES_ON:
-                key = call.routine.step  # one `set -e` mends a whole script, or line of a recipe
+            rule = _rule_for(inventory, call, check, loss)
+            if loss.how == CARRIES_ON and not _is_ignored(scan, loss, rule):
+                key = (call.routine.step, rule.id)  # one `set -e` mends the whole script
             if key in reported or (call in by_hand and any(each.is_asked_for for each in losses)):
                 continue
             reported.add(key)
-            rule = _rule_for(inventory, call, check, loss)
             if rule.on or rule.id in scan.rules:
                 yield _finding(inventory, call, check, loss, rule)
             else:
                 scan.leave_out("advisory checks")
+
+
+def _is_ignored(scan: Scan, loss: Loss, rule: Rule) -> bool:
+    """A comment speaks for its own line, and not for the checks after it."""
+    return (loss.place.line, rule.id) in suppressions(scan.tree, loss.place.path)
 
 
 def _stops_another_system(call: Invocation, check: Invocation, loss: Loss) -> bool:

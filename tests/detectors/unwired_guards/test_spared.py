@@ -658,9 +658,13 @@ def test_an_instruction_to_install_may_be_wrapped(line_break, count):
     assert len(places("never-installed", files)) == count
 
 
-def test_a_script_that_lacks_set_e_is_one_fault():
-    files = ci("bash lint.sh") | {"lint.sh": "ruff check\nmypy .\necho done\n"}
-    assert places("swallowed-failure", files) == ["lint.sh:1"]
+@pytest.mark.parametrize(
+    ("comment", "line"), [("", 2), ("# advisory", 4), ("# assay: ignore[swallowed-failure]", 4)]
+)
+def test_a_script_that_lacks_set_e_is_one_fault(comment, line):
+    files = {"a.sh": f"echo\nruff check {comment}\necho\nmypy .\necho\n", "b.sh": "pytest\necho\n"}
+    found = places("swallowed-failure", files | ci("bash a.sh && bash b.sh"))
+    assert found == [f"a.sh:{line}", "b.sh:1"]
 
 
 def test_a_long_function_runs_every_script_that_it_is_handed():
