@@ -126,3 +126,8 @@ def test_what_a_formatter_makes_of_a_conflict(repo, command, name, around):
     assert any(
         "closing" in f["message"] for f in repo.run("conflict-markers", name).report["findings"]
     )
+
+
+@pytest.mark.parametrize(("above", "count"), [("test ()", 0), ("return;", 1), ("  pour(a)", 1)])
+def test_a_lone_divider_below_code_of_its_length(above, count):
+    assert len(lines("a.go", f"{above}\n{DIVIDE}\n")) == count

@@ -111,7 +111,8 @@ def is_heading_rule(text: str, offset: int) -> bool:
     rule = "=" * USUAL_SIZE
     title = above[-1].rpartition('"""')[2].rpartition("'''")[2].strip("\"' :") if above else ""
     is_words = title.replace(" ", "").replace("-", "").isalnum()
-    is_as_long = len(title) == USUAL_SIZE and title[0].isalpha() and "=" not in title
+    is_unindented = above[-1:] == [title] and title[:1].isalpha()
+    is_as_long = is_unindented and len(title) == USUAL_SIZE and {*title}.isdisjoint("=;,{")
     is_title = is_as_long or (is_words and (title[0].isupper() or len(title) == USUAL_SIZE))
     return is_title or below[1:] == [rule] or above[:-1] == [rule]
 
