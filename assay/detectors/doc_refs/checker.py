@@ -156,7 +156,7 @@ class DocumentChecker:
         try:
             if not (fault := follow(self._now, path, reference)):
                 return None
-            if self._now.sites.of(path).kind == GITHUB and self._now.scripts.embed(path):
+            if self._now.sites.of(path).kind == GITHUB and self._now.scripts.is_embedded(path):
                 raise Undecided("templates")
             fault, note = self._customs.weigh(path, reference, fault)
             if note:

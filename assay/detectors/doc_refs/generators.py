@@ -26,9 +26,7 @@ class Generator:
     signs: Sequence[str] = ()  # a file or folder; `*` stands for any text
     needs: When = ("",)
     lacks: When = ()
-    needs_pages = (
-        False  # that folder, or a namesake that the settings give, as its signs are common
-    )
+    needs_pages = False  # its signs are common, so its folder of sources must be there too
     settings: Sequence[str] = ()  # more of its configuration: a stem, `folder/` or `**/folder/`
     imported = ""  # and any module that it imports, if that has this word
     package = ""  # in npm; the configuration gains its name and major version, as in `name@2`

@@ -53,16 +53,16 @@ class Permalinks:
             values["name"] = re.sub(r"[\W_]+", "-", name.lower()).strip("-")
             if re.fullmatch(r"[a-z]+(?:-[a-z]+)*", name) and "slug:" not in self._files.text(page):
                 values |= {"title": name, "slug": name}
-            if ":categories" in pattern and "categor" not in str(self._settings).replace(
-                pattern, ""
-            ):
-                values["categories"] = self._categories(page)
+            if ":categories" in pattern:
+                values["categories"] = self._categories(page, pattern)
         address = re.sub(r":([a-z_]+)", lambda found: values.get(found[1], ":"), pattern)
         is_known = ":" in pattern and ":" not in address and collection != "posts"
         return join("", address).removesuffix(".html") if is_known else ""
 
-    def _categories(self, page: str) -> str:
+    def _categories(self, page: str, pattern: str) -> str:
         """As folders, if its front matter gives them as plain words on one line."""
+        if "categor" in str(self._settings).replace(pattern, ""):
+            return ":"  # a default may give it others
         front_matter = split_front_matter(self._files.text(page))[0]
         lines = re.findall(r"(?m)^categor(?:y|ies):(.*)", front_matter)
         is_plain = all(re.fullmatch(r" *(?:[\w-]+|\[[\w-]+(?:, *[\w-]+)*\]) *", x) for x in lines)

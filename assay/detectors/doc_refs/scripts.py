@@ -43,8 +43,8 @@ class Scripts:
         """Whether a build file in its folder names it."""
         folder, name = posixpath.split(path)
         texts = (self._files.text(join(folder, each)) for each in WORDS["build-files"])
-        names_it = re.compile(rf"""["'\s/]{re.escape(name)}["'\s:)]""").search
-        return bool(name) and any(map(names_it, texts))
+        form = rf"""["'\s/]{re.escape(name)}["'\s:)]"""
+        return bool(name) and any(re.search(form, text) for text in texts if name in text)
 
     @cached_method()  # it goes through every path
     def _is_there(self, ending: str, site: Site) -> bool:
@@ -53,7 +53,7 @@ class Scripts:
         return any(f"/{path}".endswith(f"/{ending}") and site.holds(path) for path in paths)
 
     @cached_method(64)
-    def embed(self, path: str) -> bool:
+    def is_embedded(self, path: str) -> bool:
         """Whether a program beside this document takes it in, to show it as part of some other."""
         name, neighbours = posixpath.basename(path), self._files.children.get(parent(path), ())
         sources = (p for p in neighbours if suffix(p) in WORDS["embedding-suffixes"])

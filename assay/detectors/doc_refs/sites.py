@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import chain
 
@@ -251,18 +251,7 @@ class Sites:
 
     def _config(self, rules: Generator, home: str, sign: str) -> str:
         """The text of the settings, less comments, after the names of the files that tell more."""
-        paths: Sequence[str] = [sign]
-        for name in rules.settings:
-            folder = join(home, name.rpartition("/")[0])
-            inside = self._files.children.get(folder, [])
-            if name.startswith("**/"):
-                below = (
-                    f for f in self._files.folders if f.startswith(home) and f.endswith(name[2:-1])
-                )
-                inside = [
-                    path for each in sorted(below) for path in self._files.children.get(each, ())
-                ]
-            paths = [*paths, *(p for p in inside if name[-1] == "/" or f"{name}." in p)]
+        paths = [sign, *(path for name in rules.settings for path in self._settings(home, name))]
         text = "\n".join(self._files.text(path) for path in paths)
         for name in re.findall(_IMPORTED, text) if rules.imported else ():
             parts = (self._files.text(join(home, name) + end) for end in ("", ".js", ".ts"))
@@ -277,6 +266,15 @@ class Sites:
         text = _with_constants(re.sub(r"(?m)^[ \t]*(?:#|//).*", "", text))
         text = "".join(f"{path.removeprefix(home)}\n" for path in paths) + text
         return "\n".join([text, *(words for word, words in rules.implies.items() if word in text)])
+
+    def _settings(self, home: str, name: str) -> list[str]:
+        """The files that one of a generator's `settings` stands for."""
+        folders = [join(home, name.rpartition("/")[0])]
+        if name.startswith("**/"):
+            below = (each for each in self._files.folders if each.startswith(home))
+            folders = sorted(each for each in below if each.endswith(name[2:-1]))
+        inside = (path for each in folders for path in self._files.children.get(each, ()))
+        return [path for path in inside if name[-1] == "/" or f"{name}." in path]
 
     def _translations(self) -> Iterator[Site]:
         """`docs/de/docs` is built like `docs/en/docs`, though it has no configuration."""

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
@@ -99,10 +100,14 @@ class Upkeep:
 
     def _is_synced(self, path: str) -> bool:
         """Whether Crowdin writes this translation, over any edit that is made here."""
+        return any(re.fullmatch(form, path) for form in self._synced_paths)
+
+    @cached_property
+    def _synced_paths(self) -> list[str]:
         config = "".join(map(self._files.text, WORDS["crowdin-settings"]))
         patterns = re.findall(r"""\btranslation["']?: *["']?/?([^\s"',}]+)""", config)
         forms = (re.sub(_CROWDIN_PART, _as_regex, each) for each in patterns)
-        return any(re.fullmatch(form, path) for form in forms if _LANGUAGE in form)
+        return [form for form in forms if _LANGUAGE in form]
 
     def _is_unpublished(self, path: str, text: str) -> bool:
         site = self._sites.of(path)
@@ -182,13 +187,16 @@ class Upkeep:
             return join(folder, "theme.toml") in self._files.modes
         if posixpath.basename(outer) != "skills":
             return False
-        paths = (join(top, lock) for top in (*above(outer), "") for lock in WORDS["skill-locks"])
-        names = map(posixpath.basename, self._files.children.get(folder, ()))
+        if outer[0] == "." and self._is_a_licensed_skill(folder):
+            return True
+        locks = (join(top, lock) for top in (*above(outer), "") for lock in WORDS["skill-locks"])
         lists_it = re.compile(rf'"{re.escape(name)}"|{re.escape(folder)}\b').search
-        is_licensed = outer[0] == "." and any(each.startswith("LICENSE") for each in names)
-        head = split_front_matter(self._files.text(join(folder, "SKILL.md")))[0]
-        is_licensed |= outer[0] == "." and "\nlicense:" in f"\n{head}"
-        return is_licensed or any(map(lists_it, map(self._files.text, paths)))
+        return any(map(lists_it, map(self._files.text, locks)))
+
+    def _is_a_licensed_skill(self, folder: str) -> bool:
+        names = map(posixpath.basename, self._files.children.get(folder, ()))
+        head, _ = split_front_matter(self._files.text(join(folder, "SKILL.md")))
+        return any(each.startswith("LICENSE") for each in names) or "\nlicense:" in f"\n{head}"
 
     @cached_method()
     def _is_another_project(self, folder: str) -> bool:
