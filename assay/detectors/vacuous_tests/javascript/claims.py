@@ -25,6 +25,7 @@ from assay.detectors.vacuous_tests.javascript.source import (
     value_of,
 )
 from assay.formats.javascript import FUNCTIONS, chain, string_value, text_of
+from assay.formats.words import words_in
 from assay.gate.model import Finding
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ _PLAIN |= {"property_identifier", "optional_chain", "string_fragment", "object",
 _ZERO = re.compile(r"0[xob]?[0._]*n?")
 _STRAIGHT = ("expression_statement", "declaration", "comment")
 _RETURNS = re.compile(rb"\breturn\b")
+_IMPORTS_ASSERT = re.compile(rb"""\bassert\b[\w\s,]*\}\s*from ["']\.""")
 _COUNTS_EXPECTS = re.compile(rb"expect\.(?:assertions|hasAssertions)\(")
 _COUNTS_OTHERS = re.compile(rb"\.plan\(|\bplan:|assert\.expect\(")
 
@@ -57,9 +59,16 @@ def check(place: Spot) -> Iterator[Finding]:
         found = rules.VALUE_AS_MESSAGE, rules.AS_MESSAGE
     else:
         return
-    # The arguments of the file's own `assert` may mean anything.
-    if steps != ["assert", "()"] or "assert" not in place.source.own_functions:
+    if steps != ["assert", "()"] or not _is_assert_its_own(place):
         yield place.source.finding(value, *found)
+
+
+def _is_assert_its_own(place: Spot) -> bool:
+    """The arguments of the file's own may mean anything, and one under test is given constants."""
+    source, titles = place.source, place.test.names if place.test else ()
+    is_imported = source.once(holds, (source.script.root, _IMPORTS_ASSERT))
+    is_under_test = is_imported and any("assert" in words_in(title) for title in titles)
+    return is_under_test or "assert" in source.own_functions
 
 
 def _is_typed(assertion: Node) -> bool:
