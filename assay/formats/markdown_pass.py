@@ -147,7 +147,7 @@ class Pass:
     def _undefined(self, link: Any) -> None:
         """`[text][label]` and `[label][]`."""
         start, end = link["span"]["start"], link["span"]["end"]
-        before = self.data[max(start - 4, 0) : start].decode(errors="ignore")[-1:]
+        before = self.data[max(start - 4, 0) : start].decode(errors="ignore").rstrip("*")[-1:]
         is_chained = self.data.startswith(b"[", end) and not self.data.startswith(b"[]", end)
         is_index = before.isalnum() or before in ("]", ")", "_", ">") or is_chained
         if not is_index and start not in self._links_in_formulas:

@@ -66,8 +66,9 @@ def attributes(html: str) -> Iterator[tuple[str, str, int]]:
 def without_entities(text: str) -> str:
     if "&" not in text:
         return text
-    if "&" not in (plain := text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')):
-        return plain  # as nearly all is, which spares loading a table of 2,000 names
+    plain = text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
+    if plain.count("&") == plain.count("&amp;"):  # which spares loading a table of 2,000 names
+        return plain.replace("&amp;", "&")
     from html import unescape
 
     return unescape(text)

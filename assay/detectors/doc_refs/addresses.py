@@ -245,8 +245,8 @@ class Addresses:
     @cached_property
     def _claimed(self) -> dict[str, str]:
         """Where two folders of sources have one address, the page that `page_at` does not give."""
-        pages = sorted(self.pages, key={*self.by_path.values()}.__contains__, reverse=True)
-        return {address: page for page in pages for address in self.of(page)}
+        claims = [(address, page) for page in self.pages for address in self.of(page)]
+        return dict(sorted(claims, key=lambda claim: self.by_path.get(claim[0]) != claim[1]))
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -27,6 +27,7 @@ _TEMPLATE = r"\{.*\}|\{.*|<.*>|\]\(.*"  # with all between two, and what a reade
 _BADGE = r"\[[^\[\]]*+\]$"  # which a plug-in may take out of a heading
 _TIGHT_HEADING = r"\n#{1,6}([^#\s].*)"  # which Python-Markdown allows
 _WITH_AN_ENTITY = r"\n#{1,6} (.*&\w+;.*)"
+_TERM, _MEANING = r"(?m)^(\S.*)\n?", r"\n {0,3}:[ \t]"
 _SEPARATOR = r"""toc:(?<!\wtoc:)\n(?:[ \t]+\w.*\n)*?[ \t]+separator: *["']?(.)"""
 _TAB = r'(?m)^[ \t]*===[+!]? +"(.*)"'
 _API_BLOCK = r"(?m)^[ \t]*::: ?([\w-]+)"
@@ -288,6 +289,8 @@ class Anchors:
             spellings.append(document.titles)
         if rules.keeps_entities and "&" in document.text:
             spellings.append(re.findall(_WITH_AN_ENTITY, document.text))
+        if site.mentions(*rules.names_terms) and re.search(_MEANING, document.text):
+            spellings.append(re.findall(_TERM + _MEANING, document.prose))
         if site.kind == UNKNOWN:
             spellings.append([re.sub(_BADGE, "", title).strip() for title in titles])
         if site.kind == SPHINX:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from assay.detectors.doc_refs.addresses import Addresses
-from assay.detectors.doc_refs.files import is_outside, join, parent, suffix
+from assay.detectors.doc_refs.files import is_outside, is_readme, join, parent, suffix
 from assay.detectors.doc_refs.links import Link
 from assay.formats.markdown import SUFFIXES
 from assay.formats.markup import BASED, LINK
@@ -90,6 +90,8 @@ def files_at(link: Link, addresses: list[str]) -> list[str]:
     bundled = join(site.home, path)
     is_a_folder = link.is_address and bundled in library.files.folders
     beside = [] if is_page else [link.beside] if is_a_folder else [link.beside, bundled]
+    if path[0] == "/" and link.is_address and site.root and not is_readme(link.source):
+        beside = [each for each in beside if each not in library.files.folders]
     if path[0] == "/" or link.is_address:
         return paths + beside
     return beside[:1] + paths + (beside[1:] if site.rules.imports_files and path[0] != "." else [])

@@ -107,6 +107,9 @@ class TrackedFiles:
     def by_lower_case(self) -> dict[str, str]:
         return {path.lower(): path for path in (*self.folders, *self.modes)}
 
+    def has_in_any_case(self, path: str) -> bool:
+        return path.lower() in self.by_lower_case
+
     @cached_property
     def by_stem(self) -> dict[str, list[str]]:
         return grouped(self.modes, lambda path: posixpath.splitext(path)[0])
@@ -145,6 +148,14 @@ class TrackedFiles:
             return ""
         file = self.open(found) if found and found in self.modes else None
         return file.saved_text(limit=file.size) if file else ""
+
+    def is_edited(self, path: str) -> bool:
+        """Whether the change adds this document or alters its words."""
+        renamed = self.tree.change().renamed
+        old = self.tree.before(next((name for name in renamed if renamed[name] == path), path))
+        if not old or old.skipped:
+            return True
+        return "".join(old.chunks()).split() != self.text(path).split()
 
     def _is_symlink(self, path: str) -> bool:
         return self.modes[path] == SYMLINK

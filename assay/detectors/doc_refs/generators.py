@@ -109,6 +109,7 @@ class Generator:
     explicit_ids: When = ("",)  # `{#id}` works
     id_starts = "{"  # or `[`, for `[#id]`
     own_ids: Sequence[str] = ()  # patterns for other ways to set one
+    names_terms: When = ()  # those of a list of definitions get ids, as headings do
     keeps_slug = False  # beside such an id
     makes_dotted_ids: When = ()  # code of the site's own may add one such as `r-pot.lid`
     edits: Sequence[Sequence[str]] = ()  # to a title: when, a pattern and its replacement

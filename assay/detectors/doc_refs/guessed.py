@@ -65,7 +65,7 @@ def _roots(link: Link) -> list[str]:
         is_an_index or not is_exact or site.rules.folder_addresses
     ):
         roots.append(parent(parent(source)) if is_an_index else stem)
-    is_from_root = site.rules.links_from_root or not (is_exact or link.is_address)
+    is_from_root = site.rules.links_from_root or (site.root and not (is_exact or link.is_address))
     return [*roots, site.root] if is_from_root else roots
 
 

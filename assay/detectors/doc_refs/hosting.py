@@ -37,7 +37,9 @@ class Hosting:
         """Those of files on the default branch. Any other branch or commit has files of its own."""
         passage = Passage(prose)
         for found in self._url.finditer(prose):
-            start, url = found.start(), found[0].replace("\\_", "_").rstrip(".,:;!*_")
+            start, url = found.start(), found[0].replace("\\_", "_")
+            is_a_target = prose.endswith(("](", "]: "), 0, start)  # and so no part of a sentence
+            url = url if is_a_target else url.rstrip(".,:;!*_")
             if prose[start - 1 : start] != "/":  # as in the address of an archive
                 url = url.partition("&")[0] if prose[start - 1 : start] == "=" else url
                 yield Reference(OWN_URL, url, *passage.locate(start))

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import cached_property
 
 from assay.cached_method import cached_method
 from assay.detectors.doc_refs import records, slugs
 from assay.detectors.doc_refs.addresses import may_be_at, name_of, telling_names
-from assay.detectors.doc_refs.files import WORDS, grouped, suffix
+from assay.detectors.doc_refs.files import WORDS, grouped, parent, suffix
 from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.library import Library
 from assay.detectors.doc_refs.suspects import Suspect
+from assay.errors import Unreadable
 from assay.formats.markdown import SUFFIXES
 from assay.repo.history import with_folders
 
 # A slash, or what stands between the names in a call that joins them.
 _BETWEEN_NAMES = r"""[\w"'()/,. ]{1,9}?"""
+_LOCAL_TARGET = r"\](?:\(|: )<?(?!\w+:)([^\s()#]+)"
+_DEEP, _PILE = 3, 8  # folders above a document, and documents in its own
 
 
 class Past:
@@ -66,7 +70,7 @@ class Past:
             return False
         if not self.was_named(suspect, gone[0]):
             return True
-        return is_old and (records.is_the_readers(path, mention) or self._is_left(path, gone[0]))
+        return is_old and (records.is_the_readers(path, mention) or self._is_a_note(path))
 
     @cached_method()
     def _is_the_products(self, mention: str) -> bool:
@@ -86,9 +90,28 @@ class Past:
         files = {path for path in held if path.startswith(f"{folder}/") and suffix(path)}
         return 2 * len(self._tree.ignored(files)) > len(files) if files else False
 
-    def _is_left(self, path: str, gone: str) -> bool:
-        """Whether this is a note that nobody has touched since the path went. It tells of then."""
-        if self._library.sites.of(path).kind != GITHUB or not records.is_a_note(path):
+    @cached_method()
+    def _is_a_note(self, path: str) -> bool:
+        """Whether it is filed where no reader is led: deep, or in a pile that few links enter."""
+        site = self._library.sites.of(path)
+        if (site.kind != GITHUB and site.root) or records.is_found_unaided(path):
             return False
-        then = self._tree.while_tracked(gone, path)
-        return bool(then and then.text().split() == self._files.text(path).split())
+        pile = [each for each in self._files.children[parent(path)] if each.endswith(SUFFIXES)]
+        is_deep = path.count("/") >= _DEEP
+        if not (is_deep or len(pile) >= _PILE) or self._is_linked(path):
+            return False
+        is_passed_by = is_deep or 2 * sum(map(self._is_linked, pile)) < len(pile)
+        return is_passed_by and not self._files.is_edited(path)
+
+    def _is_linked(self, path: str) -> bool:
+        return bool(self._linkers.get(name_of(path), set()) - {path})
+
+    @cached_property
+    def _linkers(self) -> dict[str, set[str]]:
+        """For the name of each target, the documents that link to it."""
+        found: dict[str, set[str]] = {}
+        for path in (each for each in self._files.modes if each.endswith(SUFFIXES)):
+            with suppress(Unreadable):  # it is reported when it is itself checked
+                for target in re.findall(_LOCAL_TARGET, self._files.text(path)):
+                    found.setdefault(name_of(target), set()).add(path)
+        return found

@@ -90,9 +90,10 @@ def _numbers(version: str) -> list[int]:
     return [int(number[:9]) for number in version.split(".")]
 
 
-def is_a_note(path: str) -> bool:
-    """Whether this is filed deeper among the documents than a reader would look for a guide."""
-    return bool(WORDS.pattern("note-paths").search(path)) and not is_for_agents(path)
+def is_found_unaided(path: str) -> bool:
+    """Whether readers, or their tools, open this document though nothing links to it."""
+    is_for_tools = is_for_agents(path) or _is_a_prompt(path) or "/skills/" in f"/{path}"
+    return "/" not in path or is_readme(path) or is_for_tools
 
 
 def is_the_readers(path: str, mention: str) -> bool:

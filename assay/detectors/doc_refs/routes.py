@@ -109,9 +109,8 @@ def _on_github(link: Link) -> Candidates:
     names = sources(target) if link.is_address else [target]
     if is_built and any(map(library.is_deeper, names)):
         raise Undecided(SITE_ROUTES)
-    below = (f"{top}/{name}".lower() for top in above(source) for name in (target, f"{target}.md"))
-    is_miscased = target.lower() in library.files.by_lower_case
-    if not is_miscased and any(each in library.files.by_lower_case for each in below):
+    below = (f"{top}/{name}" for top in above(source) for name in (target, f"{target}.md"))
+    if not library.files.has_in_any_case(target) and any(map(library.files.has_in_any_case, below)):
         raise Undecided(SITE_ROUTES)
     if (top := target.partition("/")[0]) in library.files.folders:
         return Candidates([target])
@@ -177,7 +176,7 @@ def _in_mkdocs(link: Link) -> Candidates:
         if is_address and not site.rewrites_links:
             del targets[1:]
     paths = [p for target in targets for p in sources(target)] if is_address else targets
-    if site.mentions("i18n"):
+    if is_translated := site.mentions("- i18n"):  # the plug-in, and not some theme's setting
         paths = paths + _translations(site, targets[0])
     overrides = site.value("custom_dir") and join(site.home, site.value("custom_dir"))
     inside = [p.removeprefix(f"{site.root}/") for p in paths]
@@ -195,7 +194,7 @@ def _in_mkdocs(link: Link) -> Candidates:
     may_be_made &= site.makes_pages
     may_be_made |= posixpath.basename(path) in rules.made
     is_for_github = not site.holds(link.beside) and link.exists([link.beside])
-    may_be_moved = is_for_github or not site.holds(targets[0]) or site.mentions("i18n")
+    may_be_moved = is_for_github or not site.holds(targets[0]) or is_translated
     may_be_moved |= site.mentions("blog") and "blog" in targets[0]
     if is_address and link.unseen.redirects(targets[0]):
         raise Undecided(SITE_ROUTES)
@@ -203,6 +202,8 @@ def _in_mkdocs(link: Link) -> Candidates:
     is_ours = not is_new and (suffix(path) in SUFFIXES or is_among_pages)
     is_elsewhere = path.startswith("/") and not is_ours
     is_open = is_elsewhere or may_be_made or (is_address and may_be_moved)
+    is_in_a_post = "/blog/posts/" in source  # which the plug-in serves below its date
+    is_open |= is_in_a_post and kind == HTML and bool(link.files_by_its_way)
     return Candidates(paths, not is_open)
 
 
@@ -230,7 +231,7 @@ def _in_myst(link: Link) -> Candidates:
         pages = of_directive(link._replace(path=path.removesuffix(".html"), kind=PAGE))
         is_certain = pages.is_certain and not (may_be_object or link.kind == HTML or suffix(path))
         is_astray = path[0] != "/" and suffix(path) and _has_a_namesake(link, pages.paths)
-        is_miscased = any(p.lower() in link.library.files.by_lower_case for p in pages.paths)
+        is_miscased = any(map(link.library.files.has_in_any_case, pages.paths))
         return Candidates(pages.paths + files.paths, is_certain or is_miscased or bool(is_astray))
     if link.kind != HTML and suffix(path) in _SPHINX_SUFFIXES:
         return files

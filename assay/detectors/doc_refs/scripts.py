@@ -63,6 +63,11 @@ class Scripts:
         form = WORDS.expanded("{embeds}") + re.escape(name)
         return not is_readme(path) and any(re.search(form, self._files.text(p)) for p in holders)
 
+    def may_publish(self, document: str) -> bool:
+        """Whether one names this document, and then the page to which it copies it."""
+        lines = re.findall(rf"{re.escape(document)}(.*)", self._text) if "/" in document else ()
+        return any(re.search(r"\.mdx?\b", rest) for rest in lines)
+
     def may_fill(self, folder: str) -> bool:
         """Whether one copies into a folder of this name in a build, as to `site/api`."""
         return folder in self._filled

@@ -145,8 +145,8 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
         _rule_out_other_places(library, path, link.beside)
     paths = [p for p in candidates.paths if p and not is_outside(p)] or candidates.paths[:1]
     may_be_elsewhere = _may_be_scripted(link, paths[0]) or _leaves_for_a_neighbour(link)
-    is_a_mistake = _has_strayed(link) or _is_garbled(path) or _is_mistyped(link, paths)
-    is_certain = is_a_mistake or (candidates.is_certain and not may_be_elsewhere)
+    is_certain = candidates.is_certain and not may_be_elsewhere
+    is_certain = is_certain or _has_strayed(link) or _is_garbled(path) or _is_mistyped(link, paths)
     address = path if link.is_address and path[0] == "/" else ""
     return Fault(list(dict.fromkeys(paths)), "", is_certain, candidates.namesake, address)
 
@@ -160,6 +160,8 @@ def _is_mistyped(link: Link, sources: list[str]) -> bool:
     """Whether a slip in one name, of the page or a folder, is all that keeps it from a source."""
     if not (link.path[0] == "/" or link.site.holds(link.beside)):
         return False
+    if not link.looks_built and link.library.files.has_in_any_case(sources[0]):
+        return True
     if namesakes := link.library.addresses(link.site).named_like(sources[0]):
         return any(differs_by_a_slip(source, page) for source in sources for page in namesakes)
     neighbours = link.library.files.children.get(parent(sources[0]), ())
@@ -184,8 +186,9 @@ def _leaves_for_a_neighbour(link: Link) -> bool:
 
 def _may_be_scripted(link: Link, path: str) -> bool:
     scripts, section = link.library.scripts, path[len(link.site.root) :].lstrip("/").split("/")[0]
-    if link.site.kind == GITHUB:
-        return False
+    if link.site.kind == GITHUB:  # an address is for the site, where a copy of this is a page
+        has_a_site = link.looks_built and bool(link.library.sites.all)
+        return has_a_site and scripts.may_publish(link.source)
     return scripts.may_make(path, link.site) or (link.looks_built and scripts.may_fill(section))
 
 
@@ -242,7 +245,10 @@ def _anchor(library: Library, reader: Site, source: str, target: str, written: s
         return Fault([target], fragment, is_certain=False)
     if reader.kind == GITHUB and fragment in anchors.on_github:
         return None  # whoever follows this link reads the page there too
-    return Fault([target], fragment, is_certain=not anchors.may_generate(fragment))
+    if site.rules.routes_in and library.unseen(site).may_add_heading(fragment):
+        return Fault([target], fragment, is_certain=False)
+    is_a_path = fragment.endswith(SUFFIXES)
+    return Fault([target], fragment, is_certain=is_a_path or not anchors.may_generate(fragment))
 
 
 def _may_name_an_object(library: Library, site: Site, fragment: str) -> bool:

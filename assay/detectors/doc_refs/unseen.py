@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
 
+from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.addresses import Addresses, plain
 from assay.detectors.doc_refs.files import WORDS, TrackedFiles, join, parent, suffix
 from assay.formats.markdown import SUFFIXES
@@ -19,6 +20,11 @@ _WILDCARD = (
 _DESTINATION = (
     r"""\b(?:to|destination|link|url)["']?\s*[:=]\s*\S+|(?m:^)([ \t"']*/\S*[^\s,])[ \t]+["']?/\S*"""
     r"""|((?m:^)[ \t]*\[\s*["']/\S+,)\s*["']/\S*?["'],?\s*\]"""
+)
+# A block of JavaScript as far as its closing line, or else all that follows the word.
+_REDIRECTS = (
+    r"(?im)^([ \t]*+)(?=.*(?:redirect|rewrites))"
+    r"(?:.*[{\[]\n(?:\1[ \t].*\n|\s*\n)++(?=\1[}\]])|[\s\S]*)"
 )
 _DATE = r"\d{4}[-/]\d\d?[-/]\d"
 _MANY_PAGES = 5
@@ -56,6 +62,14 @@ class Unseen:
     def may_add(self, name: str) -> bool:
         """Whether the settings or a plug-in may add an address with this name in it."""
         return not self._rules.routes_in or name.lower() in self._named
+
+    def may_add_heading(self, fragment: str) -> bool:
+        """Whether the site's own code writes a heading with this anchor into pages."""
+        return slugs.letters(fragment) in self._headings
+
+    @cached_property
+    def _headings(self) -> set[str]:
+        return set(map(slugs.letters, re.findall(r"## ([\w -]+)", "\n".join(self._routing))))
 
     @cached_property
     def _named(self) -> set[str]:
@@ -131,8 +145,8 @@ class Unseen:
         pages = self._table.by_path
         found = {address for address in pages if "[" in address and "mdxPath" not in address}
         found |= {f"{parent(a)}/*" for a, page in pages.items() if page.endswith(".gotmpl")}
-        slugs = re.findall(r"""\bslug["']?\s*:\s*["']?([\w/.-]+)""", "\n".join(self._routing))
-        found.update(map(plain, slugs))
+        own = re.findall(r"""\bslug["']?\s*:\s*["']?([\w/.-]+)""", "\n".join(self._routing))
+        found.update(map(plain, own))
         mounts = re.findall(self._rules.mount_targets, self._site.config)
         found.update(f"{plain(each).lower()}/*" for each in mounts)
         sources = re.findall(r"""(?<![\w/.*)}])/[^\s"'`,#?]+""", "\n".join(self._redirects()))
@@ -151,7 +165,7 @@ class Unseen:
         hosts = {p for p in paths if any(word in p.lower() for word in WORDS["redirect-files"])}
         tables = (p for p in files.modes if "redirects" in p and p.startswith(home))
         hosts.update(path for path in tables if suffix(path) in WORDS["data-suffixes"])
-        own = re.split("(?i)redirect|rewrites", self._site.config, maxsplit=1)[1:]
+        own = [found[0] for found in re.finditer(_REDIRECTS, self._site.config)]
         for text in (*own, *map(files.text, hosts)):
             yield re.sub(_DESTINATION, lambda found: found[1] or found[2] or "", text)
 

@@ -32,8 +32,10 @@ _DRAFT = r"(?m)^(?:draft *[:=] *true|published: *false)\b"
 _VERSION = r"v\d[\d.x-]*|version-v?\d[\w.-]*|(?:docs?-v?)?\d+\.[\d.x]+"
 _CROWDIN_PART = r"%(?P<name>\w+)%|(?P<folders>\*\*/)|."
 _LANGUAGE = rf"(?!en\b)(?:{LANGUAGE.pattern}|[a-z]{{3}}-[A-Z]{{2}})"
+_NO_HOME_FOLDER = r"/(?!Users/|home/)"
 _STATIC = ("public", "static")
 _MOST, _TOO_FEW = 0.7, 4  # of the lines of a copy
+_SEVERAL = 3  # targets
 _MOST_COMPARED = 64  # documents, whose lines are kept for the next comparison
 
 
@@ -71,7 +73,7 @@ class Upkeep:
         missing = {f.subject.partition("#")[0] for f in found if f.rule == MISSING_FILE.id}
         is_converted = any(WORDS.pattern("lost-bookmarks").match(each.subject) for each in found)
         kind = "copied-document faults" if is_converted else self._kind(path, text, missing)
-        return kind if kind and not self._is_edited(path, text) else ""
+        return kind if kind and not self._files.is_edited(path) else ""
 
     def _kind(self, path: str, text: str, targets: Collection[str]) -> str:
         site, start = self._sites.of(path), text[:_END].lower()
@@ -95,8 +97,15 @@ class Upkeep:
             or any(map(self._is_another_project, above(path)))
             # On a site, the namesake is as likely an older version, in which a link still works.
             or (not is_on_a_site and "/" in path and self._is_moved(path, targets))
+            or (not is_on_a_site and self._is_a_saved_page(path, targets))
         )
         return "copied-document faults" if is_copied else ""
+
+    def _is_a_saved_page(self, path: str, targets: Collection[str]) -> bool:
+        """Whether its dead links are the addresses of some other site, in folders that we lack."""
+        absolute = (target for target in targets if re.match(_NO_HOME_FOLDER, target))
+        foreign = [target for target in absolute if parent(target[1:]) not in self._files.folders]
+        return len(targets) == len(foreign) >= _SEVERAL and not records.is_found_unaided(path)
 
     def _is_synced(self, path: str) -> bool:
         """Whether Crowdin writes this translation, over any edit that is made here."""
@@ -117,12 +126,6 @@ class Upkeep:
         if is_translated and site.original + path[len(site.root) :] not in self._files.modes:
             return site.original in self._files.folders
         return site.rules.has_drafts and bool(re.search(_DRAFT, split_front_matter(text)[0]))
-
-    def _is_edited(self, path: str, text: str) -> bool:
-        tree = self._files.tree
-        renamed = tree.change().renamed
-        old = tree.before(next((name for name in renamed if renamed[name] == path), path))
-        return not old or bool(old.skipped) or "".join(old.chunks()).split() != text.split()
 
     def _is_moved(self, path: str, targets: Collection[str]) -> bool:
         """Whether a namesake has most of these lines, in a place from which a target exists, or as

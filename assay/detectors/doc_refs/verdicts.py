@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from assay.cached_method import cached_method
@@ -75,7 +76,7 @@ class Verdicts:
                 known and (is_code or past.was_named(suspect, known[0]))
             ):
                 self._scan.leave_out("site routes", not is_code)
-            elif self._is_an_embed(suspect):
+            elif self._is_no_link(suspect):
                 self._scan.leave_out("templates")
             elif is_code and past.is_meant_to_be_absent(suspect, self._lines(suspect.path), known):
                 self._scan.leave_out("excused paths")
@@ -94,12 +95,15 @@ class Verdicts:
                 suspect.message = messages.about_file(suspect, path)
                 yield suspect
 
-    def _is_an_embed(self, suspect: Suspect) -> bool:
-        """Plug-ins of markdown-it read `@[service](id)`."""
-        kind, _, line, column = suspect.reference
-        if kind != LINK or self._library.sites.of(suspect.path).kind == GITHUB:
+    def _is_no_link(self, suspect: Suspect) -> bool:
+        """Whether this is a call, as in `steps[0](pot)`, or markdown-it's `@[service](id)`."""
+        kind, target, line, column = suspect.reference
+        if kind != LINK:
             return False
-        return "".join(self._lines(suspect.path)[line - 1 : line])[: column - 1].strip() == "@"
+        before = "".join(self._lines(suspect.path)[line - 1 : line])[: column - 1]
+        if re.fullmatch(r"[\w,]+", target) and re.match(r"[A-Za-z\d)\]]", before[-1:]):
+            return True
+        return before.strip() == "@" and self._library.sites.of(suspect.path).kind != GITHUB
 
 
 def _in_doubt(found: Finding) -> Collection[str]:
@@ -114,7 +118,8 @@ def _may_be_built(suspect: Suspect, path: str) -> list[str]:
     name = f"/{posixpath.splitext(posixpath.basename(path))[0]}.md"
     pages = (p for p in suspect.fault.paths if suffix(path) in (".md", ".rst") and p.endswith(name))
     never_there = suspect.fault.paths if suspect.fault.is_certain else ()
-    others = [*(never_there if suspect.reference.kind == CODE else pages)]
+    is_served = suffix(path) and suffix(path) not in (".md", ".rst")  # from any static folder
+    others = [*(never_there if suspect.reference.kind == CODE or is_served else pages)]
     if suspect.fault.address:  # which may be that of a folder's index
         others.append(posixpath.splitext(path)[0])
     return [p for p in (path, *others) if not is_outside(p) and not ON_A_DISK.match(p)]

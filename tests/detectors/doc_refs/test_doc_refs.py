@@ -47,6 +47,9 @@ def mkdocs(*lines):
 
 
 SILENT = [
+    page("Call steps[1](L25) or Pot[T](lid,cup), and *pots*[*i*][0 … *n*]."),
+    page(f"[a]({URL}/tree/main/docs/pot_)", HOSTED, **{"docs/pot_/a.rs": ""}),
+    page("[a](./pot.js)", VITEPRESS, **{".gitignore": "docs/public/pot.js\n"}),
     page("[a](b.md) [a](./b.md?plain=1) [a](/docs/b.md) [a](img) [a](img/) [a](..) [a](/) [a]()"),
     page("[a](<c d.md>) [a](c%20d.md) [a](c&#32;d.md 'title')", **{"docs/c d.md": ""}),
     page("[a](https://x.test/a) [a](mailto:a@x.test) [a](//x.test/a) <img src='data:a,b'>"),

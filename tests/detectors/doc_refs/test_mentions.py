@@ -103,6 +103,30 @@ def test_a_note_tells_of_its_own_time_until_it_is_edited(repo):
     assert repo.stage({note: "Run `bin/seed.py`"}).run("doc-refs", note).code == 1
 
 
+def pile(size, linked=()):
+    index = " ".join(f"[a](docs/{name}.md)" for name in linked)
+    return {f"docs/{name}.md": "" for name in "bcdefghij"[: size - 1]} | {"README.md": index}
+
+
+@pytest.mark.parametrize(
+    ("path", "others", "count"),
+    [
+        ("docs/a.md", pile(8), 0),
+        ("docs/a.md", pile(8, "bcd"), 0),
+        ("docs/a.md", pile(7), 1),
+        ("docs/a.md", pile(8, "a"), 1),
+        ("docs/a.md", pile(8, "bcde"), 1),
+        ("docs/README.md", pile(8), 1),
+        ("docs/x/y/a.md", {}, 0),
+        ("docs/x/y/a.md", {"README.md": "[a]: docs/x/y/a.md#tea"}, 1),
+        (".claude/skills/pot/more/a.md", {}, 1),
+    ],
+)
+def test_a_note_is_what_no_reader_is_led_to(path, others, count):
+    messages = after_deletion("# Tea\n`bin/seed.py`", path, **others)
+    assert len(messages) == count
+
+
 @pytest.mark.parametrize(("path", "count"), [("tea/skills/a.md", 0), (".claude/skills/a.md", 1)])
 def test_a_shipped_prompt_names_the_settings_of_its_reader(path, count):
     assert len(after_deletion("`.github/workflows/ci.yml`", path)) == count

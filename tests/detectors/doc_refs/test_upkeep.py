@@ -224,3 +224,17 @@ def test_an_expression_in_brackets_is_no_label():
 )
 def test_a_programs_help_text_is_part_of_a_longer_one(name, source, count):
     assert len(found({f"cmd/{name}": "[a](#options)", "cmd/a.go": source})) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "start", "count"),
+    [
+        ("docs/a.md", "/tea/pot/", 0),
+        ("docs/README.md", "/tea/pot/", 3),
+        ("docs/a.md", "/docs/", 3),
+        ("docs/a.md", "/home/tea/", 3),
+        ("docs/a.md", "tea/pot/", 3),
+    ],
+)
+def test_a_page_that_was_saved_from_another_site(path, start, count):
+    assert len(found({path: " ".join(f"[a]({start}{name}.md)" for name in "xyz")})) == count
