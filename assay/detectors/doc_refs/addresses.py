@@ -220,7 +220,7 @@ class Addresses:
         keys = (rules.address_keys, rules.name_keys[: 1 if is_index else None], rules.alias_keys)
         if not any(keys) or suffix(page) not in (*SUFFIXES, ".html", ".mdoc"):
             return own
-        text = split_front_matter(self._files.text(page))[0]
+        text = split_front_matter(self._files.text(page).lstrip("\n"))[0]  # as Hugo allows
         whole, names, aliases = ([v for key in each for v in _values(text, key)] for each in keys)
         language = folder.partition("/")[0]
         if whole and self.is_language(language) and not rules.falls_back:

@@ -11,7 +11,7 @@ from assay.detectors.doc_refs import records
 from assay.detectors.doc_refs.blame import Blame
 from assay.detectors.doc_refs.customs import Customs
 from assay.detectors.doc_refs.definitions import undefined_labels
-from assay.detectors.doc_refs.files import ENCRYPTED, WORDS, Undecided, parent
+from assay.detectors.doc_refs.files import WORDS, Undecided, parent
 from assay.detectors.doc_refs.generators import GITHUB
 from assay.detectors.doc_refs.hosting import OWN_URL, Hosting
 from assay.detectors.doc_refs.library import Library
@@ -55,8 +55,8 @@ class DocumentChecker:
         return records.is_record(file.path, document.text if document else file.saved_text())
 
     def check(self, file: File) -> Iterator[Finding]:
-        if reason := self._why_not(file):
-            self._scan.leave_out(reason)
+        if self._is_fixture(file):
+            self._scan.leave_out("fixtures")
             return
         if self._now.sites.language(file.path) != RST:
             document = self._now.parse(file)
@@ -90,15 +90,12 @@ class DocumentChecker:
         return KnownTasks(Project(self._scan.tree))
 
     def check_untouched(self, untouched: Untouched, file: File) -> Iterator[Finding]:
-        if not self._why_not(file) and untouched.could_be_broken(file):
+        if not self._is_fixture(file) and untouched.could_be_broken(file):
             suspects = self._suspects(file, lambda _: True)
             yield from self._described(filter(self._blame.was_whole, suspects))
 
-    def _why_not(self, file: File) -> str:
-        """The reason for which this document is not read, if there is one."""
-        if file.head.startswith(ENCRYPTED):
-            return "encrypted files"
-        return "fixtures" * records.is_fixture(file.path, self._now.sites.of(file.path).root)
+    def _is_fixture(self, file: File) -> bool:
+        return records.is_fixture(file.path, self._now.sites.of(file.path).root)
 
     def _described(self, suspects: Iterator[Suspect]) -> Iterator[Suspect]:
         """Word the findings on anchors now, while their documents are still parsed."""

@@ -14,7 +14,6 @@ from assay.repo.text import File
 from assay.repo.tree import REGULAR, SUBMODULE, SYMLINK, Tree
 
 WORDS = WordLists(__file__)
-ENCRYPTED = b"\0GITCRYPT\0"  # as git-crypt leaves a file for those who lack the key
 # In one path, as on Linux.
 _MOST_SYMLINKS = 40
 _LONGEST_PATH = 4096
@@ -138,7 +137,7 @@ class TrackedFiles:
 
     def open(self, path: str) -> File | None:
         file = self.tree.open(path)
-        return None if file.skipped or file.head.startswith(ENCRYPTED) else file
+        return None if file.skipped else file
 
     def text(self, path: str) -> str:
         """The text of a tracked file; nothing for any other path."""

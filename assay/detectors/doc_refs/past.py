@@ -60,6 +60,9 @@ class Past:
             return True
         if not suffix(mention) and WORDS.pattern("empty-folders").search(lines[line - 1]):
             return True  # git tracks no such folder
+        is_made = re.compile(WORDS.expanded("{makes-a-file}") + re.escape(mention) + r"\s*$").search
+        if any(is_made(each) for each in lines if mention in each):
+            return True
         if not gone:  # settings may name what a build makes
             settings = (p for p in self._files.modes if suffix(p) in WORDS["data-suffixes"])
             return any(self._tree.open(each).holds(mention.encode()) for each in settings)

@@ -30,7 +30,7 @@ class Scripts:
         """Whether one names this file, or the first folder on its way that is not there, by an
         ending that fits nothing else on the site."""
         missing = [path, *(top for top in above(path) if top not in self._files.folders)][-1]
-        if self._is_an_output(missing):
+        if self._is_an_output(missing) or self._is_written(posixpath.basename(path)):
             return True
         endings = {"/".join(each.removesuffix(".md").split("/")[-2:]) for each in (missing, path)}
         return any(
@@ -45,6 +45,11 @@ class Scripts:
         texts = (self._files.text(join(folder, each)) for each in WORDS["build-files"])
         form = rf"""["'\s/]{re.escape(name)}["'\s:)]"""
         return bool(name) and any(re.search(form, text) for text in texts if name in text)
+
+    def _is_written(self, name: str) -> bool:
+        """Whether one opens a file of this name to write it."""
+        form = rf"""{re.escape(name)}["']\)?, *["']w"""
+        return name in self._text and bool(re.search(rf"""["'/]{form}""", self._text))
 
     @cached_method()  # it goes through every path
     def _is_there(self, ending: str, site: Site) -> bool:

@@ -97,7 +97,9 @@ def _to_a_source(link: Link) -> Candidates:
     if is_loose and (page := twin or table.page_at(address)):
         return Candidates([page])  # such as `a.en.md`, `a.mdx` or `a/index.md`
     is_redirected = path[0] == "/" and link.unseen.may_be_served(plain(path))
-    if is_redirected or any(map(link.unseen.may_be_moved, table.named_like(path))):
+    targets = (f"content/{each}.md" for each in translated(link, table, address))
+    is_mounted = site.mentions("mounts") and any(map(site.lists, targets))
+    if is_redirected or is_mounted or any(map(link.unseen.may_be_moved, table.named_like(path))):
         raise Undecided(SITE_ROUTES)
     new = [top for top in above(paths[0]) if top not in library.files.folders and site.holds(top)]
     may_be_made = new and site.makes_pages and link.unseen.may_add(posixpath.basename(new[-1]))

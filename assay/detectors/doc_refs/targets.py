@@ -144,8 +144,9 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
     if site.kind == GITHUB or is_outside(link.beside):
         _rule_out_other_places(library, path, link.beside)
     paths = [p for p in candidates.paths if p and not is_outside(p)] or candidates.paths[:1]
-    may_be_elsewhere = _may_be_scripted(link, paths[0]) or _leaves_for_a_neighbour(link)
-    is_certain = candidates.is_certain and not may_be_elsewhere
+    is_certain = candidates.is_certain and not (
+        _may_be_made(link, paths) or _leaves_for_a_neighbour(link)
+    )
     is_certain = is_certain or _has_strayed(link) or _is_garbled(path) or _is_mistyped(link, paths)
     address = path if link.is_address and path[0] == "/" else ""
     return Fault(list(dict.fromkeys(paths)), "", is_certain, candidates.namesake, address)
@@ -184,12 +185,16 @@ def _leaves_for_a_neighbour(link: Link) -> bool:
     return leaves and parent(link.beside) not in library.files.folders and not library.named(path)
 
 
-def _may_be_scripted(link: Link, path: str) -> bool:
-    scripts, section = link.library.scripts, path[len(link.site.root) :].lstrip("/").split("/")[0]
+def _may_be_made(link: Link, paths: list[str]) -> bool:
+    """Whether a script or a `.gitignore` tells of a build that makes one of these."""
+    scripts, path = link.library.scripts, paths[0]
     if link.site.kind == GITHUB:  # an address is for the site, where a copy of this is a page
         has_a_site = link.looks_built and bool(link.library.sites.all)
         return has_a_site and scripts.may_publish(link.source)
-    return scripts.may_make(path, link.site) or (link.looks_built and scripts.may_fill(section))
+    section = path[len(link.site.root) :].lstrip("/").split("/")[0]
+    if link.looks_built and (scripts.may_fill(section) or link.unseen.ignores(paths)):
+        return True
+    return scripts.may_make(path, link.site)
 
 
 def _rule_out_other_places(library: Library, path: str, target: str) -> None:
@@ -239,9 +244,9 @@ def _anchor(library: Library, reader: Site, source: str, target: str, written: s
         raise Undecided("templates")
     if site.kind == SPHINX and target == source and library.has_label(site, fragment):
         return None
-    if site.kind == SPHINX and target == source and _may_name_an_object(library, site, fragment):
-        return Fault([target], fragment, is_certain=False)
-    if target == source and site.is_a_part(source):
+    if target == source and (
+        site.is_a_part(source) or _may_name_an_object(library, site, fragment)
+    ):
         return Fault([target], fragment, is_certain=False)
     if reader.kind == GITHUB and fragment in anchors.on_github:
         return None  # whoever follows this link reads the page there too
@@ -252,7 +257,9 @@ def _anchor(library: Library, reader: Site, source: str, target: str, written: s
 
 
 def _may_name_an_object(library: Library, site: Site, fragment: str) -> bool:
-    """No slug has these characters, but objects, terms and other projects' labels do."""
+    """No slug has these characters, but Sphinx's objects, terms and other projects' labels do."""
+    if site.kind != SPHINX:
+        return False
     is_dotted = re.search("[./:]", fragment) and site.mentions("autodoc", "intersphinx")
     return bool(
         " " in fragment or is_dotted or (site.mentions("autodoc") and library.defines(fragment))

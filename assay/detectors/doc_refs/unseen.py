@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
+from assay.cached_method import cached_method
 from assay.detectors.doc_refs import slugs
 from assay.detectors.doc_refs.addresses import Addresses, plain
-from assay.detectors.doc_refs.files import WORDS, TrackedFiles, join, parent, suffix
+from assay.detectors.doc_refs.files import WORDS, TrackedFiles, above, join, parent, suffix
 from assay.formats.markdown import SUFFIXES
+from assay.repo.globs import Globs
 
 _WILDCARD = (
     r"(?::\w+)?\((?P<choice>[\w|/-]+)\)|(?P<rest>(?:/?\*|/?:\w+[*+]|:\w+\(|\(|/?\[+\.\.\.).*)"
@@ -58,6 +60,21 @@ class Unseen:
     def _ignored(self) -> str:
         texts = (self._files.text(join(top, ".gitignore")) for top in {"", self._site.home})
         return "/".join(texts).lower().replace("\n", "/")
+
+    def ignores(self, sources: Sequence[str]) -> bool:
+        """Whether git ignores one, in any letter case, as an address need not keep that."""
+        pages = [source.lower() for source in sources if source.endswith((".md", ".mdx"))]
+        return any(
+            page.removeprefix(f"{top}/") in self._ignored_in(top)
+            for page in pages
+            for top in (*above(page), "")
+        )
+
+    @cached_method()
+    def _ignored_in(self, folder: str) -> Globs:
+        path = self._files.by_lower_case.get(join(folder, ".gitignore"), "")
+        lines = self._files.text(path).lower().splitlines() if path else ()
+        return Globs(line.strip() for line in lines if line[:1] != "#")
 
     def may_add(self, name: str) -> bool:
         """Whether the settings or a plug-in may add an address with this name in it."""

@@ -38,6 +38,7 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (DRAFT, "docs/_a.md", "", DOCUSAURUS),
         (DRAFT, "docs/_old/a.md", "", DOCUSAURUS),
         (COPY, "tea_versioned_docs/version-1/a.md", "", OLD),
+        (COPY, "w/README.md", "This website was created with Docusaurus.\n", {}),
         (COPY, "third_party_docs/a.md", "", {}),
         (COPY, ".agents/skills/pot/a.md", "", {"apm.lock.yaml": "- .agents/skills/pot/a.md"}),
         (COPY, ".claude/skills/pot/a.md", "", {".claude/skills/pot/SKILL.md": LICENSED}),
