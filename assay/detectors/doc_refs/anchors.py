@@ -290,7 +290,7 @@ class Anchors:
         if rules.keeps_entities and "&" in document.text:
             spellings.append(re.findall(_WITH_AN_ENTITY, document.text))
         if site.mentions(*rules.names_terms) and re.search(_MEANING, document.text):
-            spellings.append(re.findall(_TERM + _MEANING, document.prose))
+            spellings.append(titles + re.findall(_TERM + _MEANING, document.prose))
         if site.kind == UNKNOWN:
             spellings.append([re.sub(_BADGE, "", title).strip() for title in titles])
         if site.kind == SPHINX:

@@ -87,9 +87,11 @@ class Customs:
         written = reference.target
         if fault.fragment and site.kind not in (GITHUB, UNKNOWN) and written[0] == "/":
             style = _style(reference)  # its anchors are known, but the host may choose the page
-        if _is_settled(site, style) or not fault.is_certain or reference.kind not in (LINK, HTML):
+        if not fault.is_certain or reference.kind not in (LINK, HTML) or ON_A_DISK.match(written):
             return fault, ""
-        if ON_A_DISK.match(written) or self._library.addresses(site).surely_lacks_base(written):
+        if not fault.fragment and self._is_one_of_many_unknown(site, top, written, style):
+            return _doubted(fault, f"{style} that no source is named like", top)
+        if _is_settled(site, style) or self._library.addresses(site).surely_lacks_base(written):
             return fault, ""
         tally = partial(self._tally, site, top, enough=_TO_DOUBT)
         # An anchor is no surer than the way to its page.
@@ -102,12 +104,15 @@ class Customs:
             failing = kind
         if not failing and self._shares_a_cause(site, top, source, reference, style):
             failing = f"{style} of one folder"
-        if not failing:
-            return fault, ""
-        return fault._replace(is_certain=False), (
-            f"most {failing} in {top or '.'}/ fail by the rules that we know, so the site may have "
-            "its own; they are reported only where a target was deleted"
-        )
+        return _doubted(fault, failing, top) if failing else (fault, "")
+
+    def _is_one_of_many_unknown(self, site: Site, top: str, target: str, style: str) -> bool:
+        """Writers do not make up page after page, so a build that can make them does."""
+        if not site.makes_pages or style.endswith("files") or self._names_a_page(target):
+            return False
+        dead = self._tally(site, top, style, enough=_ALL).dead.items()
+        unknown = {to.partition("#")[0]: page for to, page in dead if not self._names_a_page(to)}
+        return _is_widespread(unknown)
 
     def _names_a_page(self, target: str) -> bool:
         """Whether some rule, however lax about folders, could take this link to a page."""
@@ -245,6 +250,13 @@ class Customs:
         name = name_of(path)
         words = (word for word in re.findall(r"[^\W_]+", path) if word.lower() in name)
         return name and f"{_ANCHORS} of {name}", max(words, key=len, default="")
+
+
+def _doubted(fault: Fault, failing: str, top: str) -> tuple[Fault, str]:
+    return fault._replace(is_certain=False), (
+        f"most {failing} in {top or '.'}/ fail by the rules that we know, so the site may have "
+        "its own; they are reported only where a target was deleted"
+    )
 
 
 def _is_settled(site: Site, style: str) -> bool:

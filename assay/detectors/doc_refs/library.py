@@ -42,11 +42,12 @@ _INCLUDES = [
         r"""from(?= ["'](?:[./]|@site/))""",
     )
 ]
-_BRINGS_IN_MORE = r"(?m)8<-|\{[{%!]|@include|\{include|^\s*(?:<[A-Z]|::: ?\w+\.)"
+_BRINGS_IN_MORE = r"(?m)^(?:.*(?:8<-|\{[{%!]|@include|\{include)|[ \t]*(?:<[A-Z]|::: ?\w+\.)).*"
 _DEFINITION = r"\n(?:class|def|async def) +(\w+)"
 # So that memory does not grow with the number of documents.
 _MOST_PARSED = 200
 _MOST_REMEMBERED = 2000
+_DEEPEST_PART = 2
 _MOST_TALLIED = 12  # documents of a folder, to tell how they link
 
 
@@ -150,15 +151,26 @@ class Library:
         source_of = partial(self._source_of, path)
         return Anchors(document, self.sites.of(path), source_of) if document else None
 
-    def _source_of(self, page: str, maker: str) -> str | None:
+    def _source_of(self, page: str, maker: str, depth: int = 0) -> str | None:
         """The text that this include or component shows: none if it is plain, None if unknown."""
         is_a_name = re.fullmatch(r"[\w./-]+", maker)
         if is_a_name and self._is_plain(maker):
             return ""
         imports = re.findall(rf"\bimport {re.escape(maker)} .*", self.files.text(page))
         paths = self._named_in(page, "".join(imports) if is_a_name else maker)
-        text = "".join(self.files.text(path) for path in paths if suffix(path) in SUFFIXES)
-        return text if text and not re.search(_BRINGS_IN_MORE, text) else None
+        parts = {path: part for path in paths if (part := self._part(path))}
+        texts = [part.text for part in parts.values()] + [
+            self._source_of(path, line, depth + 1) if depth < _DEEPEST_PART else None
+            for path, part in parts.items()
+            for line in re.findall(_BRINGS_IN_MORE, part.prose_if(_BRINGS_IN_MORE))
+        ]
+        return "".join(filter(None, texts)) if any(texts) and None not in texts else None
+
+    def _part(self, path: str) -> Markdown | None:
+        try:
+            return self.document(path)
+        except Undecided:
+            return None
 
     def _is_plain(self, component: str) -> bool:
         """Whether a component or shortcode is known to add no heading, or its source has none."""

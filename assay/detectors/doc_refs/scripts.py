@@ -19,6 +19,7 @@ from assay.detectors.doc_refs.files import (
 from assay.detectors.doc_refs.sites import Site
 
 _MOST_SCRIPTS = 200
+_FOLDERS = r"(?:[\w$(){}./-]*/)?"
 _COPIED_TO = r"""(?m)\b(?:cp|mv|rsync) .* ["']?(\S+)/([\w-]+)/?["',]*$"""
 
 
@@ -72,6 +73,13 @@ class Scripts:
         """Whether one names this document, and then the page to which it copies it."""
         lines = re.findall(rf"{re.escape(document)}(.*)", self._text) if "/" in document else ()
         return any(re.search(r"\.mdx?\b", rest) for rest in lines)
+
+    def writes(self, document: str) -> bool:
+        """Whether one sends a command's output to it. Its folder may be in a variable."""
+        ending = "/".join(document.split("/")[-2:])
+        form = rf"""{WORDS.expanded("{outputs}")}["']?{_FOLDERS}{re.escape(ending)}(?![\w.])"""
+        is_named = "/" in ending and ending in self._text and not is_readme(document)
+        return is_named and bool(re.search(form, self._text))
 
     def may_fill(self, folder: str) -> bool:
         """Whether one copies into a folder of this name in a build, as to `site/api`."""

@@ -25,11 +25,7 @@ def by_address(link: Link) -> Candidates:
     if path[0] != "/" and link.is_address and (whole := table.in_another_route(site, addresses[0])):
         return by_address(link._replace(path=whole))
     if site.mentions(*site.rules.has_own_links):
-        from_file = join(parent(table.of(link.source)[0]), path)
-        addresses += [
-            *map(str.lower, addresses),
-            *([from_file, join("", path)] if path[0] != "/" else []),
-        ]
+        addresses += [*map(str.lower, addresses), *_by_its_own_code(link, table)]
     for look_up in (table.page_at, table.page_that_claims) if link.is_address else ():
         found = ((look_up(address), address) for address in map(plain, addresses))
         if pages := [p for p, at in found if p and _is_mounted(link, table, p, at)]:
@@ -51,6 +47,12 @@ def by_address(link: Link) -> Candidates:
     pages = [p for stem in stems for p in sources(stem)[:-1] if p not in library.files.modes]
     paths = pages + files or [join(site.root, f"{addresses[0]}/index.md")]
     return Candidates(paths, is_certainly_dead(link, table, addresses, files))
+
+
+def _by_its_own_code(link: Link, table: Addresses) -> list[str]:
+    """That may start a relative link from its file, or from the top."""
+    starts = (parent(table.of(link.source)[0]), "") if link.path[0] != "/" else ()
+    return [each for top in starts for each in translated(link, table, join(top, link.path))]
 
 
 def _is_mounted(link: Link, table: Addresses, page: str, address: str) -> bool:

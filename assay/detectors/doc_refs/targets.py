@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Sequence
 
@@ -119,7 +120,7 @@ def _follow_from(library: Library, site: Site, source: str, reference: Reference
         path, _, fragment = path.partition("#")
         path, fragment = unquoted(path.partition("?")[0]), fragment.partition(":~:")[0]
     if kind == HTML:  # as a browser does; in Markdown, a backslash is escaped first
-        path = path.replace("\\", "/")
+        path = path.replace("\\", "/").replace("\n", "")
     if path[:2] == "{{" and site.kind != GITHUB and (base := re.match(_BASE, path)):
         kind, path = BASED, path[base.end() :]
     if not path:
@@ -194,7 +195,7 @@ def _may_be_made(link: Link, paths: list[str]) -> bool:
     section = path[len(link.site.root) :].lstrip("/").split("/")[0]
     if link.looks_built and (scripts.may_fill(section) or link.unseen.ignores(paths)):
         return True
-    return scripts.may_make(path, link.site)
+    return posixpath.basename(path) in WORDS["made-files"] or scripts.may_make(path, link.site)
 
 
 def _rule_out_other_places(library: Library, path: str, target: str) -> None:
@@ -240,7 +241,8 @@ def _anchor(library: Library, reader: Site, source: str, target: str, written: s
     if fragment in anchors or written in anchors:
         return None
     site = library.sites.of(target)
-    if _TEMPLATE.search(fragment) or fragment.startswith(("/", "!")):
+    is_a_route = fragment.startswith(("/", "!")) and site.kind in (GITHUB, UNKNOWN)
+    if is_a_route or _TEMPLATE.search(fragment):
         raise Undecided("templates")
     if site.kind == SPHINX and target == source and library.has_label(site, fragment):
         return None

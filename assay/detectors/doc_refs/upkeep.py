@@ -84,7 +84,8 @@ class Upkeep:
             return "unpublished-page faults"
         says_so = WORDS.pattern("generated").search(f"{start}\n{text[-_END:].lower()}")
         is_filed_so = "gen" in path and WORDS.pattern("generated-folders").search(path)
-        if says_so or is_filed_so or self._is_marked(path, "generated") or self._is_synced(path):
+        is_declared = self._is_marked(path, "generated") or self._is_synced(path)
+        if says_so or is_filed_so or is_declared or self._library.scripts.writes(path):
             return "generated-document faults"
         is_copied = (
             WORDS.pattern("copied", re.M).search(start)

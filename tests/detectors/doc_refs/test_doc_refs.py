@@ -47,6 +47,8 @@ def mkdocs(*lines):
 
 
 SILENT = [
+    page('<img src="img/\np.png">'),
+    page("[a](/llms.txt)", VITEPRESS),
     page("Call steps[1](L25) or Pot[T](lid,cup), and *pots*[*i*][0 … *n*]."),
     page(f"[a]({URL}/tree/main/docs/pot_)", HOSTED, **{"docs/pot_/a.rs": ""}),
     page("[a](./pot.js)", VITEPRESS, **{".gitignore": "docs/public/pot.js\n"}),
