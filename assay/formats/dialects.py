@@ -60,6 +60,8 @@ def as_commonmark(text: str, dialect: str) -> tuple[str, list[tuple[int, int, in
 
     With it come the line, column and last line of each fence that was taken out.
     """
+    if "\t" in text:  # our parser alone takes a fence before one for no end
+        text = re.sub(r"(?m)(?:```|~~~)[ \t]+$", lambda found: found[0].replace("\t", " "), text)
     if dialect == MKDOCS:
         if re.search(_INDENTED_BLOCK, text) or text[:1] in " \t!=?:":  # most need no copy
             text = re.sub(_INDENTED_BLOCK, _as_an_item, "\n" + text)[1:]

@@ -67,6 +67,7 @@ class Generator:
     falls_back = False  # a page that is not translated is served in the first language
     posts = "_posts"  # a folder whose pages get addresses by a pattern
     moves_pages: When = ()  # so do the folders named after this word
+    moves_all: When = ()  # or every page does
     has_collections = False  # and those that Jekyll's settings give one; see permalinks.py
     names_by_title: When = ()  # such a pattern may take a page's title for its name
     serves_by_path = False  # of a generator whose other rules we do not know

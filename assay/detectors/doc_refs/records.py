@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from assay.detectors.doc_refs.files import WORDS, is_readme, parent
@@ -70,8 +71,11 @@ def is_closed(path: str, text: str, *, is_on_a_site: bool) -> bool:
     return not WORDS["working-papers"].isdisjoint(words) or _is_a_working_paper(path, text)
 
 
-def older_releases(path: str, text: str) -> range:
+def older_releases(path: str, text: str, neighbours: Iterable[str]) -> range:
     """The lines of a changelog that tell of the releases before its last, and are not redone."""
+    if WORDS.pattern("changelog-folders").search(parent(path).lower()) and (own := _release(path)):
+        is_older = any(_release(each) > own for each in neighbours)
+        return range(1, text.count("\n") + 2) if is_older else range(0)
     if not WORDS.pattern("changelogs").search(path.lower()):
         return range(0)
     headings = re.finditer(_RELEASE, text)
@@ -84,6 +88,11 @@ def older_releases(path: str, text: str) -> range:
     while re.fullmatch(r"\s*|\[.*\]: .*", lines[-1]):  # any release may use these
         lines.pop()
     return range(text.count("\n", 0, earlier.start()) + 1, len(lines) + 1)
+
+
+def _release(path: str) -> list[int]:
+    found = re.search(r"\d+(?:\.\d+)+(?=[^/]*$)", path)
+    return _numbers(found[0]) if found else []
 
 
 def _numbers(version: str) -> list[int]:

@@ -17,10 +17,10 @@ from assay.detectors.doc_refs.files import (
     parent,
     suffix,
 )
-from assay.detectors.doc_refs.generators import GITHUB, SPHINX, UNKNOWN
+from assay.detectors.doc_refs.generators import GITHUB, MKDOCS, SPHINX, UNKNOWN
 from assay.detectors.doc_refs.hosting import OWN_URL, path_in
 from assay.detectors.doc_refs.library import Library
-from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link
+from assay.detectors.doc_refs.links import SITE_ROUTES, Candidates, Link, sources
 from assay.detectors.doc_refs.sites import Site, on_github, unknown_site
 from assay.detectors.doc_refs.spelling import differs_by_a_slip, is_a_slip
 from assay.formats.markdown import SUFFIXES
@@ -158,17 +158,17 @@ def _is_garbled(path: str) -> bool:
     return path[0] in "\"'(\\" or "://" in path or bool(WORDS.pattern("hosts").match(path))
 
 
-def _is_mistyped(link: Link, sources: list[str]) -> bool:
+def _is_mistyped(link: Link, paths: list[str]) -> bool:
     """Whether a slip in one name, of the page or a folder, is all that keeps it from a source."""
     if not (link.path[0] == "/" or link.site.holds(link.beside)):
         return False
-    if not link.looks_built and link.library.files.has_in_any_case(sources[0]):
+    if not link.looks_built and link.library.files.has_in_any_case(paths[0]):
         return True
-    if namesakes := link.library.addresses(link.site).named_like(sources[0]):
-        return any(differs_by_a_slip(source, page) for source in sources for page in namesakes)
-    neighbours = link.library.files.children.get(parent(sources[0]), ())
+    if namesakes := link.library.addresses(link.site).named_like(paths[0]):
+        return any(differs_by_a_slip(path, page) for path in paths for page in namesakes)
+    neighbours = link.library.files.children.get(parent(paths[0]), ())
     names = (name_of(page) for page in neighbours if suffix(page) in SUFFIXES)
-    return link.looks_built and is_a_slip(name_of(sources[0]), names)
+    return link.looks_built and is_a_slip(name_of(paths[0]), names)
 
 
 def _has_strayed(link: Link) -> bool:
@@ -193,7 +193,8 @@ def _may_be_made(link: Link, paths: list[str]) -> bool:
         has_a_site = link.looks_built and bool(link.library.sites.all)
         return has_a_site and scripts.may_publish(link.source)
     section = path[len(link.site.root) :].lstrip("/").split("/")[0]
-    if link.looks_built and (scripts.may_fill(section) or link.unseen.ignores(paths)):
+    mended = sources(link.beside) if link.site.kind == MKDOCS else []  # once that file is there
+    if link.looks_built and (scripts.may_fill(section) or link.unseen.ignores([*paths, *mended])):
         return True
     return posixpath.basename(path) in WORDS["made-files"] or scripts.may_make(path, link.site)
 

@@ -28,6 +28,7 @@ _REDIRECTS = (
     r"(?im)^([ \t]*+)(?=.*(?:redirect|rewrites))"
     r"(?:.*[{\[]\n(?:\1[ \t].*\n|\s*\n)++(?=\1[}\]])|[\s\S]*)"
 )
+_MENU_ITEM = r"""\b(text|label|link): *["']([^"'#\n]*)[^"'\n]*["']"""
 _DATE = r"\d{4}[-/]\d\d?[-/]\d"
 _MANY_PAGES = 5
 
@@ -92,7 +93,12 @@ class Unseen:
     def _named(self) -> set[str]:
         menu = self._files.text(join(self._site.root, self._rules.menu)) if self._rules.menu else ""
         text = "\n".join([self._site.config, menu, *self._routing])
-        return set(re.findall(r"[\w.-]+", text.lower()))
+        return set(re.findall(r"[\w.-]+", re.sub(_MENU_ITEM, self._unless_written, text).lower()))
+
+    def _unless_written(self, item: re.Match[str]) -> str:
+        """A label in the menu adds no address, nor does a link to a page that is written."""
+        is_label = item[1] != "link"
+        return "" if is_label or plain(item[2].strip("/")) in self._table.by_path else item[0]
 
     @cached_property
     def _routing(self) -> list[str]:
@@ -127,6 +133,7 @@ class Unseen:
         is_a_post = re.search(_DATE, page) or f"/{self._rules.posts}/" in f"/{page}"
         permalinks = self._table.permalinks
         is_open = permalinks.pattern(page) and not permalinks.address(page)
+        is_open = is_open or self._site.mentions(*self._rules.moves_all)
         if not (is_a_post or is_open or not self._moved_folders.isdisjoint(folders)):
             return False
         return not any(":" not in each for each in self._table.own_addresses(page))

@@ -46,7 +46,8 @@ def worth_telling(
     upkeep, spared = Upkeep(library), Counter[str]()
     for path, group in groupby(sorted(findings, key=Finding.key), attrgetter("path")):
         found, text = list(group), library.files.text(path)
-        lapsed, older = upkeep.lapsed(path, text, found), records.older_releases(path, text)
+        lapsed = upkeep.lapsed(path, text, found)
+        older = records.older_releases(path, text, library.files.children.get(parent(path), ()))
         for each in found:
             is_past = each.line in older and isinstance(each, Suspect)
             reason = lapsed or "older-release faults" * is_past
@@ -179,9 +180,7 @@ class Upkeep:
             return True
         if any(join(parent(folder), name) in self._files.folders for name in WORDS["newest"]):
             return True
-        namesakes = self._files.by_name.get(posixpath.basename(path), ())
-        tops = [other.removesuffix(path.removeprefix(folder)) for other in namesakes]
-        tops += (site.root for site in self._sites.all)
+        tops = self._files.folders_of_documents
         return any(parent(top) == parent(folder) and _version(top) > version for top in tops)
 
     def _is_installed(self, folder: str) -> bool:

@@ -142,7 +142,9 @@ class Mechanisms:
         # Or it is a display name, or a line of some tool's settings.
         if command[0].islower() and not self._named(words[0], folder):
             return ""
-        return self._unless_known(command, f"{command} is no hook, check or command here")
+        setting = re.fullmatch(r"""["']?([\w-]+)["']? ?[:=] \S+""", command)  # in any syntax
+        name = setting[1] if setting else command
+        return self._unless_known(name, f"{command} is no hook, check or command here")
 
     def _is_a_module_or_test(self, name: str) -> bool:
         """Such as `test_a`, `TestA::test_b`, and unittest's `tests.test_api.TestA.test_b`."""

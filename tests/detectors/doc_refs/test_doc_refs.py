@@ -47,6 +47,7 @@ def mkdocs(*lines):
 
 
 SILENT = [
+    page("[a][pot]\n```\n[a](x)\n```\t\n\n[pot]: b.md"),
     page('<img src="img/\np.png">'),
     page("[a](/llms.txt)", VITEPRESS),
     page("Call steps[1](L25) or Pot[T](lid,cup), and *pots*[*i*][0 … *n*]."),

@@ -42,6 +42,8 @@ DRAFT, OLD = "unpublished-page", {"docusaurus.config.js": "lastVersion: 'current
         (COPY, "a.md", "<!-- This file has been synced from tea/pot -->\n", {}),
         (GENERATED, "d/a.md", "", {"Makefile": "all:\n\tkiln --output-path=$(TOP)/d/a.md\n"}),
         (GENERATED, "d/a.md", "", {"Makefile": "all:\nd/a.md: pot.go\n"}),
+        (COPY, "docs/v1.4/a.md", "", {"docs/v1.18/b.md": ""}),
+        (RECORD, "design/Implemented/a.md", "", {}),
         (COPY, "third_party_docs/a.md", "", {}),
         (COPY, ".agents/skills/pot/a.md", "", {"apm.lock.yaml": "- .agents/skills/pot/a.md"}),
         (COPY, ".claude/skills/pot/a.md", "", {".claude/skills/pot/SKILL.md": LICENSED}),
@@ -242,3 +244,8 @@ def test_a_programs_help_text_is_part_of_a_longer_one(name, source, count):
 )
 def test_a_page_that_was_saved_from_another_site(path, start, count):
     assert len(found({path: " ".join(f"[a]({start}{name}.md)" for name in "xyz")})) == count
+
+
+@pytest.mark.parametrize(("other", "count"), [("v1.10.0", 0), ("v1.2.0", 1), ("README", 1)])
+def test_a_changelog_with_a_file_for_each_release(other, count):
+    assert len(found({"changelogs/v1.9.0.md": DEAD, f"changelogs/{other}.md": ""})) == count
