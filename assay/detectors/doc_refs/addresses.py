@@ -222,6 +222,7 @@ class Addresses:
             return own
         text = split_front_matter(self._files.text(page).lstrip("\n"))[0]  # as Hugo allows
         whole, names, aliases = ([v for key in each for v in _values(text, key)] for each in keys)
+        whole = [each for each in whole if ":" not in each]  # a pattern is in `own` already
         language = folder.partition("/")[0]
         if whole and self.is_language(language) and not rules.falls_back:
             whole.append(f"{language}/{whole[0].lstrip('/')}")

@@ -80,6 +80,8 @@ def files_at(link: Link, addresses: list[str]) -> list[str]:
     library, site, _, path, _ = link
     tops = (*site.static, site.root)
     paths = [join(top, address) for address in addresses if not is_outside(address) for top in tops]
+    if site.rules.has_collections and not link.is_address:
+        paths += [join(site.root, f"_{address}") for address in addresses]
     if link.is_address:  # a folder is no page
         paths = [p for path in paths for p in (path, f"{path}.html", join(path, "index.html"))]
         paths = [path for path in paths if path not in library.files.folders]

@@ -30,6 +30,7 @@ _MOST_PAGES, _ENOUGH_PAGES = 100, 6
 _TO_DOUBT, _TO_BE_SURE, _ALL = 12, 80, 10_000  # targets that hold, or that fail
 # With fewer, it may as well be one writer's way.
 _FEWEST_PAGES, _FEWEST_TARGETS, _FEWEST_OF_A_KIND = 4, 10, 3
+_DOZENS = 24
 _NEARLY_ALL, _A_FEW = 0.9, 0.2
 _ANCHORS, _ADDRESSES, _SECTION = "links to anchors", "absolute links to pages", "links to /"
 _STARTS = (r"\][(:]\s*<?", """href=["']""")
@@ -102,6 +103,8 @@ class Customs:
         kind, sign = self._kind(reference, style)
         if not failing and kind and tally(kind, sign=sign).never_holds():
             failing = kind
+        if not failing and style.endswith("pages") and self._are_dozens(site, top, style):
+            failing = style
         if not failing and self._shares_a_cause(site, top, source, reference, style):
             failing = f"{style} of one folder"
         return _doubted(fault, failing, top) if failing else (fault, "")
@@ -113,6 +116,11 @@ class Customs:
         dead = self._tally(site, top, style, enough=_ALL).dead.items()
         unknown = {to.partition("#")[0]: page for to, page in dead if not self._names_a_page(to)}
         return _is_widespread(unknown)
+
+    def _are_dozens(self, site: Site, top: str, style: str) -> bool:
+        """Readers would have met so many dead addresses, however many others hold."""
+        dead = self._tally(site, top, style, enough=_ALL).dead.items()
+        return _is_widespread({to.partition("#")[0]: page for to, page in dead}, _DOZENS)
 
     def _names_a_page(self, target: str) -> bool:
         """Whether some rule, however lax about folders, could take this link to a page."""
@@ -254,7 +262,7 @@ class Customs:
 
 def _doubted(fault: Fault, failing: str, top: str) -> tuple[Fault, str]:
     return fault._replace(is_certain=False), (
-        f"most {failing} in {top or '.'}/ fail by the rules that we know, so the site may have "
+        f"many {failing} in {top or '.'}/ fail by the rules that we know, so the site may have "
         "its own; they are reported only where a target was deleted"
     )
 

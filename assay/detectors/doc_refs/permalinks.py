@@ -1,4 +1,4 @@
-"""The patterns by which Jekyll's settings give pages their addresses."""
+"""The patterns by which Jekyll gives pages their addresses."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_OWN_PATTERN = r"""(?m)^permalink: *["']?([^\s"']*:[^\s"']*)"""
 _UNREAD = ":unknown"  # a pattern that gives no address
 
 
@@ -23,9 +24,11 @@ class Permalinks:
         self._files, self._site = files, site
 
     def pattern(self, page: str) -> str:
-        """The narrowest default for its front matter, or else its collection's. Most have none."""
-        if not (self._site.rules.has_collections and self._site.mentions("permalink")):
+        """Its own, the narrowest default for that, or else its collection's. Most have none."""
+        if not (self._site.rules.has_collections and self._site.mentions("permalink", "output")):
             return ""
+        if written := re.search(_OWN_PATTERN, split_front_matter(self._files.text(page))[0]):
+            return written[1]
         if (settings := self._settings) is None:
             return _UNREAD
         collection, _ = self._place(page)

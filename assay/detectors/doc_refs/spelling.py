@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable
 from itertools import zip_longest
 
@@ -27,7 +28,9 @@ def is_a_slip(written: str, names: Iterable[str]) -> bool:
 
 def differs_by_a_slip(written: str, path: str) -> bool:
     """Whether the two paths are alike but for one mistyped name, in Markdown or MDX."""
-    names = (each.replace(".mdx", ".md").split("/") for each in (written, path))
-    pairs = zip_longest(*names, fillvalue="")
+    (stem, ending), (other_stem, other_ending) = map(posixpath.splitext, (written, path))
+    if ending.rstrip("x") != other_ending.rstrip("x"):
+        return False
+    pairs = zip_longest(stem.split("/"), other_stem.split("/"), fillvalue="")
     unlike = [(letters(one), letters(other)) for one, other in pairs if one != other]
     return len(unlike) == 1 and is_a_slip(unlike[0][0], unlike[0][1:])

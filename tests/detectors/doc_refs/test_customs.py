@@ -781,3 +781,10 @@ def test_only_a_folder_that_is_called_empty_is_spared():
 def test_a_garbled_address_is_no_page_that_a_build_may_make(target):
     files = {"docs/conf.py": "myst autosummary", "docs/a.md": f"[a]({target}) [b](tea/pots)"}
     assert [each.subject for each in found(files)] == [target]
+
+
+@pytest.mark.parametrize(("pages", "count"), [(7, 21), (8, 0)])
+def test_dozens_of_dead_addresses_are_doubted_among_more_that_hold(pages, count):
+    files = book("[a](/b/x{0}) [a](/b/y{0}) [a](/b/y{0}#tea)", pages)
+    files |= {f"src/b/y{page}-{n}.md": "# Tea" for page in range(pages) for n in range(3)}
+    assert len(found(files)) == count
