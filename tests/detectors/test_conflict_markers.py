@@ -68,6 +68,12 @@ def test_markers(name, text, expected):
         ("a_test.go", "// A merge conflict.\nwant := `", "tea", "`", 0),
         ("a.ts", "q = `A merge conflict:\n\\`\\`\\`", "tea", "\\`\\`\\``", 0),
         ("a_test.go", "want := `", "tea", "`", 2),
+        ("a.bats", "# A conflict\ncat >a <<'EOF'", "tea", "EOF", 0),
+        ("a.bats", "# A conflict\ncat >a <<EOF\nEOF", "tea", "EOF", 2),
+        ("a.rs", '// A merge conflict\nlet a = "\\\n{\\"b\\": 1}', "tea", '";', 0),
+        ("a.rs", '// A merge conflict\nlet a = r#"', "tea", '"#;', 0),
+        ("a.rs", "// A merge conflict\nlet a = b << 2;", "tea", "", 2),
+        ("merge-conflicts.md", "```md\n```js", "tea", "```\n```", 0),
     ],
 )
 def test_an_example_is_whole_quoted_and_announced(name, before, label, after, count):

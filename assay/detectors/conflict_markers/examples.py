@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 _QUOTES = ("```", '"""', "'''")
 _WITH_BACKTICK_STRINGS = (".go", ".js", ".mjs", ".ts", ".tsx")
+# What opens a here-document or a string of Rust. The group is what closes it.
+_OPENING = r"""<<[-~]? ?["']?([A-Z]+)\b|(")\\$|\br#(")[^"]*$"""
+_SIGNS = (" <<", '"\\', 'r#"')
 # Not in a data file, whose reader would slow each start of this hook.
 _CONFLICTS = ("conflict", "konflikt", "conflit", "冲突", "衝突", "충돌")
 _MERGING = ("merge", "marker", "resol", "合并", "解决", "解決", "병합", "# ")  # or it is a heading
@@ -22,9 +25,9 @@ _NEAR = 12  # lines
 
 
 def lines_of_examples(file: File) -> set[int]:
-    """Those of each whole conflict inside one fence or string, if conflicts are the subject."""
+    """Those of each whole conflict inside one fence, string or here-document, if conflicts are the subject."""
     quotes = (*_QUOTES, "`") if file.path.endswith(_WITH_BACKTICK_STRINGS) else _QUOTES
-    if file.size > MEGABYTE or not file.holds(*map(str.encode, quotes)):
+    if file.size > MEGABYTE or not file.holds(*map(str.encode, (*quotes, *_SIGNS))):
         return set()
     try:
         # To ask for its encoding loads `json`, which only a wide one is worth.
@@ -51,11 +54,22 @@ def _quoted_conflicts(lines: list[str], quotes: tuple[str, ...]) -> Iterator[ran
             if start and is_divided and not any(map(is_a_hash, line.split())):
                 inside.append(range(start, index + 1))
             start = 0
-        elif quote and quote in line.replace("\\`", ""):
+        elif quote == "```" and line.startswith(quote) and line.strip("` "):
+            start = 0  # a fence with a language opens, even inside another
+        elif quote and quote in line.replace("\\`", "").replace('\\"', ""):
             yield from inside
             quote, start, inside = "", 0, []
         elif not quote:
-            quote = next((each for each in quotes if line.count(each) % 2), "")
+            quote = next((each for each in quotes if line.count(each) % 2), "") or _opened(line)
+
+
+def _opened(line: str) -> str:
+    if not any(sign in line for sign in _SIGNS):
+        return ""  # which spares each start of this hook the import
+    import re
+
+    found = re.search(_OPENING, line)
+    return found[found.lastindex or 0] if found else ""
 
 
 def _speaks_of_conflicts(text: str) -> bool:
