@@ -58,6 +58,8 @@ class Addresses:
         address = self.site.own_address(self._rules.base_key)
         self._is_base_computed, written = address is None, address or ""
         self.base = re.sub(r"^\w*:?//[^/]*", "", written).strip("/")
+        has_a_domain = join(self.site.root, "CNAME") in files.modes  # served from its top
+        self.needs_base = bool(self.base) and not has_a_domain
         self._is_base_kept = self._rules.keeps_base and written[:1] == "/" and bool(self.base)
         first = self.site.value("defaultContentLanguage") or self.site.value("defaultLocale")
         first = first if LANGUAGE.fullmatch(first) else "en"
@@ -206,9 +208,9 @@ class Addresses:
             *folders, name = (each.replace(" ", "-") for each in (*folders, name))
         elif rules.segments:
             slug = slugs.BY_NAME[rules.segments]
-            *folders, name = (
-                n if re.fullmatch(r"\[\w+\]", n) else slug(n) for n in stem.split("/")
-            )
+            # A catch-all at the top is for the written pages.
+            variable = r"\[[\w.]+\]" if folders else r"\[\w+\]"
+            *folders, name = (n if re.fullmatch(variable, n) else slug(n) for n in stem.split("/"))
         return "/".join(folders), name, is_index
 
     @cached_method()

@@ -21,7 +21,7 @@ def addresses_of(link: Link, table: Addresses) -> list[str]:
         is_based = table.base and f"{whole}/".startswith(f"{table.base}/")
         is_doubled = rules.adds_base and kind == LINK and link.is_address
         found = [whole[len(table.base) + 1 :]] if is_based and not is_doubled else []
-        if not table.base or rules.adds_base or site.rewrites_links or kind == BASED:
+        if not table.needs_base or rules.adds_base or site.rewrites_links or kind == BASED:
             found += table.unmounted(whole)
         return found or [f"../{whole}"]
     found = _from_its_page(link, table)
@@ -80,7 +80,7 @@ def files_at(link: Link, addresses: list[str]) -> list[str]:
     library, site, _, path, _ = link
     tops = (*site.static, site.root)
     paths = [join(top, address) for address in addresses if not is_outside(address) for top in tops]
-    if site.rules.has_collections and not link.is_address:
+    if site.rules.has_collections:
         paths += [join(site.root, f"_{address}") for address in addresses]
     if link.is_address:  # a folder is no page
         paths = [p for path in paths for p in (path, f"{path}.html", join(path, "index.html"))]

@@ -788,3 +788,15 @@ def test_dozens_of_dead_addresses_are_doubted_among_more_that_hold(pages, count)
     files = book("[a](/b/x{0}) [a](/b/y{0}) [a](/b/y{0}#tea)", pages)
     files |= {f"src/b/y{page}-{n}.md": "# Tea" for page in range(pages) for n in range(3)}
     assert len(found(files)) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("old", 0), ("gone", 1)])
+def test_mdbook_redirects_a_link_to_a_source_too(name, count):
+    settings = '[output.html.redirect]\n"/g/old.html" = "a.html"\n'
+    assert len(found({"book.toml": settings, "src/g/a.md": f"[a](./{name}.md)"})) == count
+
+
+@pytest.mark.parametrize(("route", "count"), [("[...slug]", 1), ("pots/[...slug]", 0)])
+def test_a_catch_all_at_the_top_of_starlight_excuses_nothing(route, count):
+    files = {"astro.config.mjs": "starlight()", f"src/pages/{route}.astro": ""}
+    assert len(found(files | {"src/content/docs/pots/a.md": "[a](/pots/b/)"})) == count
