@@ -154,7 +154,11 @@ class Scan:
             file = self.tree.open(path)
             if self.hook.takes_files:
                 self._examine(file)
-            if file.skipped and not (file.skipped == BINARY and self._takes_binary(path, binaries)):
+            if file.is_encrypted and not binaries:
+                self.leave_out("encrypted files")
+            elif file.skipped and not (
+                file.skipped == BINARY and self._takes_binary(path, binaries)
+            ):
                 self.leave_out(file.skipped)
             else:
                 self.counts["files"] += 1

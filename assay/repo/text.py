@@ -22,7 +22,6 @@ CONTEXT_SIZE = 1 << 16
 PARSE_LIMIT = 10 * MEGABYTE
 EXCLUDE_IT = "add it to this hook's `exclude` setting"
 BINARY, UTF_8 = "binary", "utf-8"
-_LOCKED = b"\0GITCRYPT\0"  # as git-crypt leaves a file for those who lack the key
 WESTERN_ENCODINGS = (UTF_8, "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
@@ -78,8 +77,6 @@ class File:
         self.head = head
         self.size = size or len(head)
         has_nul = head.find(0, 0, SNIFFED_BYTES) >= 0
-        if has_nul and head.startswith(_LOCKED):
-            skipped = "encrypted files"
         self.skipped = skipped or (BINARY if has_nul and is_binary(path, head) else "")
         self._location = location
         self._encoding = ""
@@ -117,6 +114,11 @@ class File:
         is_plain = len(self.head) == self.size <= limit and 0 not in self.head
         is_plain = is_plain and not any(map(text.__contains__, "\r\ufeff\ufffd"))
         return text if is_plain else self.as_saved().text(limit)
+
+    @property
+    def is_encrypted(self) -> bool:
+        """As git-crypt leaves a file for those who lack the key."""
+        return self.head.startswith(b"\0GITCRYPT\0")
 
     @property
     def is_lfs_pointer(self) -> bool:

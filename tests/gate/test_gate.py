@@ -86,6 +86,12 @@ class TestOrdinarySituations:
         assert done.code == 0
         assert done.report["counts"] == {"files": 1, "binary": 1, "symlinks": 1, "submodules": 1}
 
+    @pytest.mark.parametrize("hook", ["doc-refs", "rule-mechanisms"])
+    def test_a_file_that_git_crypt_has_locked_is_counted(self, repo, hook):
+        locked = b"\0GITCRYPT\0" + bytes(range(256)) * 9
+        done = repo.commit({"CLAUDE.md": locked, "AGENTS.md": "Tea.\n"}).run(hook, "--all-files")
+        assert (done.code, done.report["counts"]["encrypted files"]) == (0, 1)
+
     def test_a_change_with_nothing_for_the_hook(self, menu):
         menu.git("rm", "other.txt")
         done = menu.stage({"notes.md": "pdb"}).run("debug-statements")

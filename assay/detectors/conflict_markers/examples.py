@@ -25,7 +25,7 @@ _NEAR = 12  # lines
 
 
 def lines_of_examples(file: File) -> set[int]:
-    """Those of each whole conflict inside one fence, string or here-document, if conflicts are the subject."""
+    """Those of each whole conflict that is quoted, if conflicts are the subject."""
     quotes = (*_QUOTES, "`") if file.path.endswith(_WITH_BACKTICK_STRINGS) else _QUOTES
     if file.size > MEGABYTE or not file.holds(*map(str.encode, (*quotes, *_SIGNS))):
         return set()

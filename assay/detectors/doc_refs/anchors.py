@@ -27,7 +27,7 @@ _TEMPLATE = r"\{.*\}|\{.*|<.*>|\]\(.*"  # with all between two, and what a reade
 _BADGE = r"\[[^\[\]]*+\]$"  # which a plug-in may take out of a heading
 _TIGHT_HEADING = r"\n#{1,6}([^#\s].*)"  # which Python-Markdown allows
 _WITH_AN_ENTITY = r"\n#{1,6} (.*&\w+;.*)"
-_TERM, _MEANING = r"(?m)^(\S.*)\n?", r"\n {0,3}:[ \t]"
+_TERM, _MEANING = r"(?m)^(\S(?:.*\S)?)[ \t]*+\n?", r"\n {0,3}:[ \t]"
 _SEPARATOR = r"""toc:(?<!\wtoc:)\n(?:[ \t]+\w.*\n)*?[ \t]+separator: *["']?(.)"""
 _TAB = r'(?m)^[ \t]*===[+!]? +"(.*)"'
 _API_BLOCK = r"(?m)^[ \t]*::: ?([\w-]+)"

@@ -103,8 +103,8 @@ class Customs:
         kind, sign = self._kind(reference, style)
         if not failing and kind and tally(kind, sign=sign).never_holds():
             failing = kind
-        if not failing and style.endswith("pages") and self._are_dozens(site, top, style):
-            failing = style
+        if not failing and style.endswith("pages"):  # readers would have met so many
+            failing = style * _is_widespread(self._dead(site, top, style), _DOZENS)
         if not failing and self._shares_a_cause(site, top, source, reference, style):
             failing = f"{style} of one folder"
         return _doubted(fault, failing, top) if failing else (fault, "")
@@ -113,14 +113,13 @@ class Customs:
         """Writers do not make up page after page, so a build that can make them does."""
         if not site.makes_pages or style.endswith("files") or self._names_a_page(target):
             return False
-        dead = self._tally(site, top, style, enough=_ALL).dead.items()
-        unknown = {to.partition("#")[0]: page for to, page in dead if not self._names_a_page(to)}
-        return _is_widespread(unknown)
+        dead = self._dead(site, top, style).items()
+        return _is_widespread({to: page for to, page in dead if not self._names_a_page(to)})
 
-    def _are_dozens(self, site: Site, top: str, style: str) -> bool:
-        """Readers would have met so many dead addresses, however many others hold."""
-        dead = self._tally(site, top, style, enough=_ALL).dead.items()
-        return _is_widespread({to.partition("#")[0]: page for to, page in dead}, _DOZENS)
+    def _dead(self, site: Site, top: str, style: str) -> dict[str, str]:
+        """Each target that fails, less its anchor, with a page that has it."""
+        dead = self._tally(site, top, style, enough=_ALL).dead
+        return {target.partition("#")[0]: page for target, page in dead.items()}
 
     def _names_a_page(self, target: str) -> bool:
         """Whether some rule, however lax about folders, could take this link to a page."""

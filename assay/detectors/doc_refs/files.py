@@ -137,7 +137,7 @@ class TrackedFiles:
 
     def open(self, path: str) -> File | None:
         file = self.tree.open(path)
-        return None if file.skipped else file
+        return None if file.skipped or file.is_encrypted else file
 
     def text(self, path: str) -> str:
         """The text of a tracked file; nothing for any other path."""

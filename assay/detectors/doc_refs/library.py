@@ -156,8 +156,9 @@ class Library:
         is_a_name = re.fullmatch(r"[\w./-]+", maker)
         if is_a_name and self._is_plain(maker):
             return ""
-        imports = re.findall(rf"\bimport {re.escape(maker)} .*", self.files.text(page))
-        paths = self._named_in(page, "".join(imports) if is_a_name else maker)
+        if is_a_name:
+            maker = "".join(re.findall(rf"\bimport {re.escape(maker)} .*", self.files.text(page)))
+        paths = self._named_in(page, maker)
         parts = {path: part for path in paths if (part := self._part(path))}
         texts = [part.text for part in parts.values()] + [
             self._source_of(path, line, depth + 1) if depth < _DEEPEST_PART else None

@@ -60,8 +60,8 @@ class Past:
             return True
         if not suffix(mention) and WORDS.pattern("empty-folders").search(lines[line - 1]):
             return True  # git tracks no such folder
-        is_made = re.compile(WORDS.expanded("{makes-a-file}") + re.escape(mention) + r"\s*$").search
-        if any(is_made(each) for each in lines if mention in each):
+        commands = (each.removesuffix(mention) for each in lines if each.endswith(f" {mention}"))
+        if any(WORDS.pattern("makes-a-file").search(each) for each in commands):
             return True
         if not gone:  # settings may name what a build makes
             settings = (p for p in self._files.modes if suffix(p) in WORDS["data-suffixes"])
@@ -99,7 +99,7 @@ class Past:
         site = self._library.sites.of(path)
         if (site.kind != GITHUB and site.root) or records.is_found_unaided(path):
             return False
-        pile = [each for each in self._files.children[parent(path)] if each.endswith(SUFFIXES)]
+        pile = [p for p in self._files.children.get(parent(path), ()) if p.endswith(SUFFIXES)]
         is_deep = path.count("/") >= _DEEP
         if not (is_deep or len(pile) >= _PILE) or self._is_linked(path):
             return False

@@ -176,7 +176,8 @@ def _in_mkdocs(link: Link) -> Candidates:
         if is_address and not site.rewrites_links:
             del targets[1:]
     paths = [p for target in targets for p in sources(target)] if is_address else targets
-    if is_translated := site.mentions("- i18n"):  # the plug-in, and not some theme's setting
+    # The plug-in has languages, which a theme's setting of that name lacks.
+    if is_translated := site.mentions("i18n") and site.mentions("- i18n", "languages"):
         paths = paths + _translations(site, targets[0])
     overrides = site.value("custom_dir") and join(site.home, site.value("custom_dir"))
     inside = [p.removeprefix(f"{site.root}/") for p in paths]

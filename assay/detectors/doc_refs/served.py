@@ -98,9 +98,9 @@ def _to_a_source(link: Link) -> Candidates:
     twin = f"{paths[0]}x" * (f"{paths[0]}x" in library.files.modes)
     if is_loose and (page := twin or table.page_at(address)):
         return Candidates([page])  # such as `a.en.md`, `a.mdx` or `a/index.md`
-    is_respelt = path[0] != "/" and site.rules.renamed  # as an address, with no look at the file
-    is_redirected = path[0] == "/" and link.unseen.may_be_served(plain(path))
-    is_redirected = is_redirected or bool(is_respelt and link.unseen.may_be_served(address))
+    # A generator that renames a source makes the link an address with no look at the file.
+    followed = plain(path) if path[0] == "/" else address if site.rules.renamed else ""
+    is_redirected = followed and link.unseen.may_be_served(followed)
     targets = (f"content/{each}.md" for each in translated(link, table, address))
     is_mounted = site.mentions("mounts") and any(map(site.lists, targets))
     if is_redirected or is_mounted or any(map(link.unseen.may_be_moved, table.named_like(path))):
