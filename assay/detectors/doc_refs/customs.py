@@ -116,6 +116,7 @@ class Customs:
         dead = self._dead(site, top, style).items()
         return _is_widespread({to: page for to, page in dead if not self._names_a_page(to)})
 
+    @cached_method()  # asked for each dead link
     def _dead(self, site: Site, top: str, style: str) -> dict[str, str]:
         """Each target that fails, less its anchor, with a page that has it."""
         dead = self._tally(site, top, style, enough=_ALL).dead

@@ -49,8 +49,8 @@ class Scripts:
 
     def _is_written(self, name: str) -> bool:
         """Whether one opens a file of this name to write it."""
-        form = rf"""{re.escape(name)}["']\)?, *["']w"""
-        return name in self._text and bool(re.search(rf"""["'/]{form}""", self._text))
+        form = rf"""["'/]{re.escape(name)}["']\)?, *["']w"""
+        return name in self._text and bool(re.search(form, self._text))
 
     @cached_method()  # it goes through every path
     def _is_there(self, ending: str, site: Site) -> bool:

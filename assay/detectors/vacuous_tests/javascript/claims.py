@@ -66,8 +66,8 @@ def check(place: Spot) -> Iterator[Finding]:
 def _is_assert_its_own(place: Spot) -> bool:
     """The arguments of the file's own may mean anything, and one under test is given constants."""
     source, titles = place.source, place.test.names if place.test else ()
-    is_imported = source.once(holds, (source.script.root, _IMPORTS_ASSERT))
-    is_under_test = is_imported and any("assert" in words_in(title) for title in titles)
+    is_named = any("assert" in words_in(title) for title in titles)
+    is_under_test = is_named and source.once(holds, (source.script.root, _IMPORTS_ASSERT))
     return is_under_test or "assert" in source.own_functions
 
 
